@@ -1,0 +1,20 @@
+package main
+
+import (
+	"log/slog"
+	"os"
+
+	"pointbot/config"
+)
+
+// settings are handed to each command whose Run asks for them.
+type settings struct {
+	config.Config
+	log *slog.Logger
+}
+
+func loadSettings() (settings, error) {
+	loaded, err := config.Load(os.Environ(), ".env")
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: loaded.LogLevel}))
+	return settings{Config: loaded, log: log}, err
+}

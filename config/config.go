@@ -1,0 +1,72 @@
+// Package config reads pointbot's settings into one typed struct, from the
+// environment and then from .env.
+package config
+
+import (
+	"log/slog"
+	"time"
+
+	"pointbot/estimator"
+)
+
+// Config is every setting. docs/settings.md says what each means.
+type Config struct {
+	Addr        string        `env:"POINTBOT_ADDR" envDefault:":8080"`
+	Database    Secret        `env:"POINTBOT_DATABASE" envDefault:"pointbot.db"`
+	Projects    string        `env:"POINTBOT_PROJECTS"`
+	Mode        string        `env:"POINTBOT_MODE" envDefault:"write"`
+	Teams       string        `env:"POINTBOT_TEAMS"`
+	Ignore      string        `env:"POINTBOT_IGNORE" envDefault:"label:no-estimate"`
+	PointsLabel string        `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
+	Labels      string        `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
+	Sweep       time.Duration `env:"POINTBOT_SWEEP" envDefault:"5m"`
+	AdminToken  Secret        `env:"POINTBOT_ADMIN_TOKEN"`
+	LogLevel    slog.Level    `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
+
+	Model    string             `env:"POINTBOT_MODEL" envDefault:"qwen3:4b-instruct"`
+	Strategy estimator.Strategy `env:"POINTBOT_STRATEGY"`
+	Judges   []string           `env:"POINTBOT_JUDGES"`
+	Parser   string             `env:"POINTBOT_PARSER" envDefault:"markdown"`
+	Timeout  time.Duration      `env:"POINTBOT_TIMEOUT" envDefault:"120s"`
+	Calls    int                `env:"POINTBOT_MODEL_CALLS" envDefault:"3"`
+	Window   int                `env:"POINTBOT_MODEL_WINDOW" envDefault:"4096"`
+
+	Grid        string  `env:"POINTBOT_GRID" envDefault:"475"`
+	CPUWatts    float64 `env:"POINTBOT_CPU_WATTS"`
+	RemoteWatts float64 `env:"POINTBOT_REMOTE_WATTS"`
+
+	GiteaURL           string `env:"GITEA_URL"`
+	GiteaToken         Secret `env:"GITEA_TOKEN"`
+	GiteaWebhookSecret Secret `env:"GITEA_WEBHOOK_SECRET"`
+
+	JiraURL           string `env:"JIRA_URL"`
+	JiraUser          string `env:"JIRA_USER"`
+	JiraToken         Secret `env:"JIRA_TOKEN"`
+	JiraWebhookSecret Secret `env:"JIRA_WEBHOOK_SECRET"`
+	JiraPointsField   string `env:"JIRA_POINTS_FIELD"`
+	JiraCloudID       string `env:"JIRA_CLOUD_ID"`
+
+	OllamaHost       string `env:"OLLAMA_HOST"`
+	AnthropicKey     Secret `env:"ANTHROPIC_API_KEY"`
+	AnthropicBaseURL string `env:"ANTHROPIC_BASE_URL"`
+}
+
+// Estimator returns the estimator's share of the settings.
+func (c Config) Estimator(logger *slog.Logger) estimator.Options {
+	return estimator.Options{
+		Model: c.Model, Strategy: c.Strategy, Judges: c.Judges, Parser: c.Parser,
+		Timeout: c.Timeout, Calls: c.Calls, Window: c.Window,
+		OllamaHost: c.OllamaHost, AnthropicKey: string(c.AnthropicKey), AnthropicBaseURL: c.AnthropicBaseURL,
+		Grid: c.Grid, CPUWatts: c.CPUWatts, RemoteWatts: c.RemoteWatts,
+		Logger: logger,
+	}
+}
+
+// Secret is a setting that is never printed. It can also be given as the name
+// of a file, in the variable NAME_FILE.
+type Secret string
+
+func (Secret) String() string { return "[secret]" }
+
+// MarshalText keeps the secret out of logs and JSON.
+func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

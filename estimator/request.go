@@ -1,0 +1,45 @@
+package estimator
+
+import (
+	"time"
+
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+)
+
+// Request asks for the estimate of one story.
+type Request struct {
+	// StoryID names the story. An example with the same id is left out of
+	// its estimate.
+	StoryID string
+	// Project is the name that the prompt gives the project.
+	Project string
+	// Team names the history to estimate from.
+	Team string
+	// Public says that the result will be shown to everyone, so private
+	// examples must be neither quoted nor listed.
+	Public bool
+	Story  story.Story
+	// Strategy replaces the estimator's own, if set.
+	Strategy Strategy
+}
+
+// Example is a story with the points that its team gave it.
+type Example struct {
+	// StoryID identifies the example within its team: learning the same id
+	// again replaces it.
+	StoryID string
+	// Team names the history that the example belongs to.
+	Team    string
+	Story   story.Story
+	Points  points.Given
+	Created time.Time
+	// Private keeps the example out of public requests.
+	Private bool
+	// ModelPoints is what the language model said of the story before the
+	// team set its points, if it was asked. The model earns its weight by these.
+	ModelPoints points.Points
+	// Anchored says that the team saw an estimate before it set the points.
+	// Such examples are mostly corrections, so they teach but do not calibrate.
+	Anchored bool
+}

@@ -1,0 +1,71 @@
+package trackers
+
+import "time"
+
+// Project is a repository or a Jira project.
+type Project struct {
+	// ID outlasts a rename or a transfer.
+	ID string
+	// Name is what people call it: "acme/shop", "SHOP".
+	Name string
+	// Public says that people outside the team can read its issues.
+	Public bool
+}
+
+// User is an account on a tracker.
+type User struct {
+	// ID is what identifies the account; Login is how it is mentioned.
+	ID    string
+	Login string
+}
+
+// Issue is an issue as its tracker shows it now. A pull request is none.
+type Issue struct {
+	// ID is unique in the tracker, and outlasts a rename or a move.
+	ID string
+	// Key is what people call it: "acme/shop#12", "SHOP-12".
+	Key     string
+	URL     string
+	Project Project
+	Title   string
+	// Body is Markdown, whatever the tracker keeps.
+	Body      string
+	Type      string
+	Author    User
+	Assigned  bool
+	Milestone string
+	Created   time.Time
+	Updated   time.Time
+	Closed    bool
+	// Unsized says that issues of its kind get no points unless someone
+	// asks: epics and sub-tasks.
+	Unsized bool
+	// Restricted says that not all readers of the project may read it.
+	Restricted bool
+	// Started says that it is in progress or in an active sprint, where a
+	// changed points field would show in the team's reports.
+	Started bool
+	// Labels are the names of all its labels.
+	Labels []string
+	// Fields are the slots that are fields on this issue.
+	Fields []Slot
+	// Marks are the labels and field values that fill a slot now.
+	Marks []Mark
+	// Changes tell how the marks came and went, oldest first. Every one of
+	// Marks has a Change that adds it, where the tracker knows its origin.
+	Changes []Change
+	// Notes are its comments, oldest first.
+	Notes []Note
+}
+
+// Note is a comment on an issue, by anyone.
+type Note struct {
+	ID     string
+	Author User
+	// Body is Markdown.
+	Body    string
+	Created time.Time
+	Edited  bool
+	// Marker is the Marker of the Comment that the note was written from.
+	Marker string
+}
