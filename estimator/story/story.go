@@ -2,9 +2,63 @@
 // and the Metadata that stands beside it.
 package story
 
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+)
+
+// MaxTitle is the length of the longest title, in characters.
+const MaxTitle = 500
+
 // Story is the text that an estimate is made from.
 type Story struct {
 	Title              string `json:"title"`
 	Description        string `json:"description"`
 	AcceptanceCriteria string `json:"acceptance_criteria"`
+}
+
+// Parse reads an issue. It never fails: what is missing or malformed gets its
+// default. The title is cut at MaxTitle, and the body is read up to 1 MiB.
+func Parse(title, body string) (Story, Metadata) {
+	read := readSections(body)
+	story := Story{Title: title, Description: tidy(read.description), AcceptanceCriteria: tidy(read.acceptance)}
+	return story.Trimmed(), read.metadata().Or(defaults())
+}
+
+// Trimmed returns s with its title on one line, cut at MaxTitle.
+func (s Story) Trimmed() Story {
+	s.Title = strings.Join(strings.Fields(s.Title), " ")
+	if len(s.Title) > MaxTitle {
+		letters := []rune(s.Title)
+		s.Title = strings.TrimSpace(string(letters[:min(len(letters), MaxTitle)]))
+	}
+	return s
+}
+
+var tick = regexp.MustCompile(`(?m)^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[xX]\]`)
+
+// Fingerprint identifies the story's words. Ticking a box, or changing line
+// endings or spacing, leaves it as it was.
+func (s Story) Fingerprint() string {
+	hash := sha256.New()
+	for _, part := range []string{s.Title, s.Description, s.AcceptanceCriteria} {
+		words := strings.Fields(tick.ReplaceAllString(part, "$1[ ]"))
+		hash.Write([]byte(strings.Join(words, " ") + "\n"))
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// tidy joins lines, with at most one blank line in a row and none at the ends.
+func tidy(lines []string) string {
+	var text strings.Builder
+	blank := false
+	for _, line := range lines {
+		if line = strings.TrimRight(line, " \t"); line != "" || !blank {
+			text.WriteString(line + "\n")
+		}
+		blank = line == ""
+	}
+	return strings.Trim(text.String(), "\n")
 }
