@@ -1,0 +1,149 @@
+// Package carbon says how many grams of CO2 a piece of work cost, by
+// CodeCarbon's method: the machine's own energy counters where they can be
+// read, a power model otherwise, times the carbon intensity of the grid.
+// docs/carbon.md has the method and its limits.
+package carbon
+
+import (
+	"cmp"
+	"os"
+	"sync"
+	"time"
+)
+
+// The values of Footprint.Method.
+const (
+	Measured = "measured"
+	Modelled = "modelled"
+)
+
+const (
+	// defaultRemoteWatts stands for a small server with one busy graphics card.
+	defaultRemoteWatts = 250
+	joulesPerKWh       = 3.6e6
+
+	// The kernel counts processor time in steps of 10 ms, so readings closer
+	// than shortestWindow say nothing.
+	shortestWindow = 50 * time.Millisecond
+	// Open spans are sampled early, since a call on a graphics card is short,
+	// and then as often as CodeCarbon samples.
+	firstSample = 100 * time.Millisecond
+	sampleEvery = time.Second
+)
+
+// Options are the settings of a Meter. The zero value works.
+type Options struct {
+	// Grid is grams of CO2 per kWh, or a two- or three-letter country code.
+	Grid string
+	// CPUWatts is this machine's processor power at full load.
+	CPUWatts float64
+	// RemoteWatts is the power of a model's host while it answers.
+	RemoteWatts float64
+}
+
+// Footprint is the cost of one piece of work.
+type Footprint struct {
+	Grams  float64
+	Method string
+}
+
+// Meter meters any number of spans at once. It runs nothing while none is open.
+type Meter struct {
+	gramsPerJoule float64
+	remoteWatts   float64
+
+	mu      sync.Mutex
+	machine *machine
+	open    int
+	// share grows by a second each second, divided by the spans then open.
+	share    float64
+	sharedAt time.Time
+	sampling bool
+}
+
+// New returns a meter for this machine. Only a wrong Grid is an error.
+func New(options Options) (*Meter, error) {
+	grid, err := gridIntensity(options.Grid)
+	if err != nil {
+		return nil, err
+	}
+	return &Meter{
+		gramsPerJoule: grid / joulesPerKWh,
+		remoteWatts:   cmp.Or(options.RemoteWatts, defaultRemoteWatts),
+		machine:       thisMachine(os.DirFS("/sys"), options.CPUWatts),
+	}, nil
+}
+
+// Remote returns the footprint of a model that was busy on another host.
+func (m *Meter) Remote(busy time.Duration) Footprint {
+	return Footprint{Grams: m.remoteWatts * max(busy, 0).Seconds() * m.gramsPerJoule, Method: Modelled}
+}
+
+// Span is work in progress on this machine.
+type Span struct {
+	meter   *Meter
+	began   time.Time
+	share   float64
+	reading reading
+	result  Footprint
+}
+
+// Start opens a span, which the caller must stop.
+func (m *Meter) Start() *Span {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := m.advance()
+	m.open++
+	if !m.sampling {
+		m.sampling = true
+		time.AfterFunc(firstSample, m.sample)
+	}
+	return &Span{meter: m, began: now, share: m.share, reading: m.machine.read(now)}
+}
+
+// Stop returns the span's share of what the machine used since Start. Calling
+// it again returns the same.
+func (s *Span) Stop() Footprint {
+	m := s.meter
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s.result.Method != "" {
+		return s.result
+	}
+	now := m.advance()
+	m.open--
+
+	watts, method := m.machine.oneThreadWatts(), Modelled
+	if now.Sub(s.began) >= shortestWindow {
+		watts, method = m.machine.read(now).since(s.reading)
+	}
+	// A coarse clock can give a short span no length at all.
+	seconds := max(m.share-s.share, time.Microsecond.Seconds())
+	s.result = Footprint{Grams: watts * seconds * m.gramsPerJoule, Method: method}
+	return s.result
+}
+
+// advance brings the share up to date and returns the time.
+func (m *Meter) advance() time.Time {
+	now := time.Now()
+	if m.open > 0 {
+		m.share += now.Sub(m.sharedAt).Seconds() / float64(m.open)
+	}
+	m.sharedAt = now
+	return now
+}
+
+// sample follows the machine's power for as long as a span is open.
+func (m *Meter) sample() {
+	// Asking a graphics card is slow, so no span waits for it.
+	gpuWatts := m.machine.gpu()
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.sampling = m.open > 0
+	if m.sampling {
+		m.machine.gpuWatts = gpuWatts
+		m.machine.read(time.Now())
+		time.AfterFunc(sampleEvery, m.sample)
+	}
+}
