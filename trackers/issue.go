@@ -32,11 +32,12 @@ type Issue struct {
 	Body      string
 	Type      string
 	Author    User
-	Assigned  bool
 	Milestone string
 	Created   time.Time
 	Updated   time.Time
 	Closed    bool
+	// AssignedAt is when it last got an assignee. Listings leave it out.
+	AssignedAt time.Time
 	// Unsized says that issues of its kind get no points unless someone
 	// asks: epics and sub-tasks.
 	Unsized bool
