@@ -1,0 +1,110 @@
+package testbed
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"os"
+	"path/filepath"
+	"syscall"
+	"text/template"
+)
+
+//go:embed gitea.ini
+var giteaSettings string
+
+// GiteaOptions are the choices in starting a Gitea. The zero value works.
+type GiteaOptions struct {
+	// Port is a free one if 0.
+	Port int
+	// AllowedHosts is ALLOWED_HOST_LIST, by default "loopback". Gitea's own
+	// default, which blocks webhooks to this machine, is "external".
+	AllowedHosts string
+}
+
+// Gitea is a real Gitea server with an empty SQLite database.
+type Gitea struct {
+	// URL has no slash at its end.
+	URL string
+	// Admin is the site's administrator.
+	Admin *User
+
+	home    home
+	process *process
+	output  output
+}
+
+// StartGitea starts a Gitea, installing it if need be.
+func StartGitea(ctx context.Context, options GiteaOptions) (*Gitea, error) {
+	program, err := find(ctx, giteaProgram())
+	if err != nil {
+		return nil, err
+	}
+	if options.Port, err = claimPort(options.Port); err != nil {
+		return nil, err
+	}
+	g := &Gitea{URL: "http://" + loopback(options.Port)}
+	if g.home, err = newHome("gitea"); err != nil {
+		return nil, err
+	}
+	if err := g.start(ctx, program, options); err != nil {
+		g.Close()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *Gitea) start(ctx context.Context, program string, options GiteaOptions) error {
+	settings, err := g.writeSettings(options)
+	if err != nil {
+		return err
+	}
+	admin, password := "gitea-admin", rand.Text()
+	for _, args := range [][]string{
+		{"migrate"},
+		{"admin", "user", "create", "--admin", "--username", admin, "--password", password, "--email", admin + "@example.com"},
+	} {
+		if err := run(g.home.command(ctx, program, append(args, "--config", settings)...)); err != nil {
+			return err
+		}
+	}
+	g.process, err = startProcess(g.home.command(context.WithoutCancel(ctx), program, "web", "--config", settings), &g.output)
+	if err != nil {
+		return err
+	}
+	if err := g.process.await(ctx, answers(g.URL+"/api/healthz")); err != nil {
+		return err
+	}
+	g.Admin, err = g.logIn(admin, password)
+	return err
+}
+
+func (g *Gitea) writeSettings(options GiteaOptions) (string, error) {
+	options.AllowedHosts = cmp.Or(options.AllowedHosts, "loopback")
+	var text bytes.Buffer
+	err := template.Must(template.New("").Parse(giteaSettings)).Execute(&text, struct {
+		GiteaOptions
+		Dir string
+	}{options, g.home.dir})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(g.home.dir, "app.ini")
+	if err := os.WriteFile(path, text.Bytes(), 0o600); err != nil {
+		return "", err
+	}
+	return path, g.home.handOver("app.ini")
+}
+
+// Log returns Gitea's warnings and errors so far.
+func (g *Gitea) Log() string { return g.output.String() }
+
+// Close stops the server and removes its data.
+func (g *Gitea) Close() {
+	if g.process != nil {
+		_ = g.process.stop(syscall.SIGKILL)
+	}
+	g.home.remove()
+}

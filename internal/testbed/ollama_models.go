@@ -1,0 +1,151 @@
+package testbed
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ollama/ollama/api"
+	"github.com/schollz/progressbar/v3"
+)
+
+// The models that are imported from Hugging Face, and so need no access to
+// Ollama's own registry. Both are Apache-2.0.
+const (
+	// TestModel is SmolLM2-135M-Instruct. It proves the plumbing, and says
+	// nothing about accuracy.
+	TestModel = "smollm2-hf:135m"
+	// SmallModel is SmolLM2-1.7B-Instruct.
+	SmallModel = "smollm2-hf:1.7b"
+)
+
+// chatML is SmolLM2's prompt format, which an import does not carry over.
+const chatML = `{{- range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+`
+
+// hubModel is a model on Hugging Face, and how to import it.
+type hubModel struct {
+	repository string
+	// weights is the published SHA-256 of model.safetensors.
+	weights  string
+	quantize string
+	threads  int
+}
+
+func hubModels() map[string]hubModel {
+	return map[string]hubModel{
+		TestModel: {
+			repository: "HuggingFaceTB/SmolLM2-135M-Instruct", quantize: "q8_0",
+			weights: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+			// Ollama's threads wait for each other by spinning, which is many
+			// times slower than one thread while other tests use the cores.
+			threads: 1,
+		},
+		SmallModel: {
+			repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", quantize: "q4_K_M",
+			weights: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+		},
+	}
+}
+
+// Get makes sure that the server has a model: TestModel and SmallModel from
+// Hugging Face, any other from Ollama's registry. It downloads a model once.
+func (o *Ollama) Get(ctx context.Context, name string) error {
+	if o.has(ctx, name) {
+		return nil
+	}
+	unlock, err := o.cache.lock(ctx, "models")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if o.has(ctx, name) {
+		return nil
+	}
+	if model, onHub := hubModels()[name]; onHub {
+		return o.importModel(ctx, name, model)
+	}
+	return o.pull(ctx, name)
+}
+
+// GetOr gets the wanted model or, saying so, the fallback, and returns which.
+func (o *Ollama) GetOr(ctx context.Context, wanted, fallback string) (string, error) {
+	err := o.Get(ctx, wanted)
+	if err == nil || ctx.Err() != nil {
+		return wanted, err
+	}
+	fmt.Fprintf(o.cache.progress, "%v\nUsing %s from Hugging Face in its place: a smaller model, whose estimates are poorer.\n", err, fallback)
+	return fallback, o.Get(ctx, fallback)
+}
+
+func (o *Ollama) has(ctx context.Context, name string) bool {
+	_, err := o.Client.Show(ctx, &api.ShowRequest{Model: name})
+	return err == nil
+}
+
+func (o *Ollama) pull(ctx context.Context, name string) error {
+	fmt.Fprintf(o.cache.progress, "Pulling %s\n", name)
+	layers := map[string]*progressbar.ProgressBar{}
+	err := o.Client.Pull(ctx, &api.PullRequest{Model: name}, func(p api.ProgressResponse) error {
+		if p.Total == 0 {
+			return nil
+		}
+		if layers[p.Digest] == nil {
+			layers[p.Digest] = o.cache.bar(p.Status, p.Total)
+		}
+		_ = layers[p.Digest].Set64(p.Completed) // a bar that cannot be drawn stops nothing
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("%s could not be pulled: %w", name, err)
+	}
+	return nil
+}
+
+func (o *Ollama) importModel(ctx context.Context, name string, model hubModel) error {
+	fmt.Fprintf(o.cache.progress, "Importing %s from Hugging Face as %s into %s\n", model.repository, name, o.cache.dir)
+	request := &api.CreateRequest{
+		Model: name, Quantize: model.quantize, Template: chatML, Files: map[string]string{},
+		Parameters: map[string]any{"stop": []string{"<|im_start|>", "<|im_end|>"}},
+	}
+	if model.threads > 0 {
+		request.Parameters["num_thread"] = model.threads
+	}
+	for file, checksum := range map[string]string{
+		"config.json": "", "tokenizer.json": "", "tokenizer_config.json": "", "special_tokens_map.json": "",
+		"model.safetensors": model.weights,
+	} {
+		digest, err := o.upload(ctx, o.hub+"/"+model.repository+"/resolve/main/"+file, checksum)
+		if err != nil {
+			return fmt.Errorf("import %s: %w", name, err)
+		}
+		request.Files[file] = digest
+	}
+	err := o.cache.spin("converting", func() error {
+		return o.Client.Create(ctx, request, func(api.ProgressResponse) error { return nil })
+	})
+	if err != nil {
+		return fmt.Errorf("import %s: %w", name, err)
+	}
+	// The original weights are several times the size of the model made from them.
+	return os.Remove(filepath.Join(o.cache.dir, "models", "blobs", "sha256-"+model.weights))
+}
+
+// upload hands Ollama a file from the web, and returns its digest.
+func (o *Ollama) upload(ctx context.Context, url, checksum string) (string, error) {
+	name := filepath.Join(o.cache.dir, "model.partial")
+	defer os.Remove(name)
+	checksum, err := o.cache.download(ctx, url, name, checksum)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return "sha256:" + checksum, o.Client.CreateBlob(ctx, "sha256:"+checksum, file)
+}

@@ -1,0 +1,138 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// patience is how long Eventually waits. It is generous, for a busy machine.
+const patience = 90 * time.Second
+
+// The servers that a package's tests share, each started at its first use.
+var (
+	sharedGitea    = sync.OnceValues(func() (*Gitea, error) { return StartGitea(context.Background(), GiteaOptions{}) })
+	sharedPostgres = sync.OnceValues(func() (*Postgres, error) { return StartPostgres(context.Background()) })
+	sharedOllama   = sync.OnceValues(func() (*Ollama, error) {
+		o, err := StartOllama(context.Background(), 0)
+		if err != nil {
+			return nil, err
+		}
+		return o, o.Get(context.Background(), TestModel)
+	})
+	teams atomic.Int64
+)
+
+// SharedGitea returns the package's Gitea.
+func SharedGitea(tb testing.TB) *Gitea {
+	tb.Helper()
+	g, err := sharedGitea()
+	Check(tb, err)
+	return g
+}
+
+// NewTeam returns a team of the test's own on the shared Gitea.
+func NewTeam(tb testing.TB) *Team {
+	tb.Helper()
+	team, err := SharedGitea(tb).NewTeam(fmt.Sprint(teams.Add(1)))
+	Check(tb, err)
+	return team
+}
+
+// NewGitea returns a Gitea of the test's own, for one that needs other options.
+func NewGitea(tb testing.TB, options GiteaOptions) *Gitea {
+	tb.Helper()
+	g, err := StartGitea(tb.Context(), options)
+	Check(tb, err)
+	tb.Cleanup(g.Close)
+	return g
+}
+
+// SharedOllama returns the package's real Ollama, which has TestModel.
+func SharedOllama(tb testing.TB) *Ollama {
+	tb.Helper()
+	o, err := sharedOllama()
+	Check(tb, err)
+	return o
+}
+
+// NewDatabase returns the URL of an empty database on the package's PostgreSQL.
+func NewDatabase(tb testing.TB) string {
+	tb.Helper()
+	p, err := sharedPostgres()
+	Check(tb, err)
+	url, err := p.NewDatabase(tb.Context())
+	Check(tb, err)
+	return url
+}
+
+// NewPostgres returns a PostgreSQL of the test's own, for one that stops it.
+func NewPostgres(tb testing.TB) *Postgres {
+	tb.Helper()
+	p, err := StartPostgres(tb.Context())
+	Check(tb, err)
+	tb.Cleanup(p.Close)
+	return p
+}
+
+// NewPointbot returns an installation with these settings, not yet started. A
+// data race in serve fails the test, and a failed test shows serve's log.
+func NewPointbot(tb testing.TB, env ...string) *Pointbot {
+	tb.Helper()
+	p, err := InstallPointbot(0, env...)
+	Check(tb, err)
+	tb.Cleanup(func() {
+		p.Close()
+		if strings.Contains(p.Log(), "WARNING: DATA RACE") {
+			tb.Error("pointbot serve has a data race")
+		}
+		if tb.Failed() {
+			tb.Logf("the log of pointbot at %s:\n%s", p.URL, p.Log())
+		}
+	})
+	return p
+}
+
+// Outcome is how a command ended.
+type Outcome struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+// Run runs a pointbot command to its end, whatever its exit status.
+func (p *Pointbot) Run(tb testing.TB, args ...string) Outcome {
+	tb.Helper()
+	var stdout, stderr strings.Builder
+	cmd := p.Command(tb.Context(), args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		Check(tb, err)
+	}
+	return Outcome{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+}
+
+// Check ends the test at an error.
+func Check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// Eventually waits for something that another process does, and ends the test
+// if it does not come.
+func Eventually(tb testing.TB, what string, happened func() bool) {
+	tb.Helper()
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(pollEvery) {
+		if time.Now().After(deadline) {
+			tb.Fatalf("waited %v in vain for %s", patience, what)
+		}
+	}
+}
