@@ -1,0 +1,131 @@
+version: "2"
+
+run:
+  build-tags: [conformance]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [pointbot]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - gosec
+    - intrange
+    - makezero
+    - modernize
+    - nilnesserr
+    - nolintlint
+    - predeclared
+    - reassign
+    - revive
+    - rowserrcheck
+    - sloglint
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    gocognit:
+      min-complexity: 25
+    gosec:
+      excludes:
+        - G104 # errcheck's job
+        - G115 # integer conversions: counts and ids here are far from overflow
+        - G304 # reading the file that the user names is the command line's job
+        - G404 # seeded sampling and jitter need no secure randomness
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+        # A comment is for what the name does not say.
+        - { name: exported, disabled: true }
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,*testing.B,testing.TB" }]
+
+    # Imports point one way: cmd, bot, then trackers and estimator, then story
+    # and points. A trailing $ matches a package without those below it.
+    depguard:
+      rules:
+        config-is-for-the-command:
+          files: ["!$test", "!**/cmd/pointbot/**"]
+          deny:
+            - { pkg: pointbot/config, desc: only cmd/pointbot reads settings }
+        adapters-are-picked-by-the-command:
+          files: ["!$test", "!**/cmd/pointbot/**", "!**/trackers/gitea/**", "!**/trackers/jira/**"]
+          deny:
+            - { pkg: pointbot/trackers/gitea, desc: only cmd/pointbot picks an adapter }
+            - { pkg: pointbot/trackers/jira, desc: only cmd/pointbot picks an adapter }
+        gitea-sdk:
+          files: ["!$test", "!**/trackers/gitea/**", "!**/internal/testbed/**", "!**/deploy/demo/**"]
+          deny:
+            - { pkg: code.gitea.io/sdk, desc: only the Gitea adapter imports its SDK }
+        jira-sdk:
+          files: ["!$test", "!**/trackers/jira/**", "!**/internal/testbed/**"]
+          deny:
+            - { pkg: github.com/andygrunwald/go-jira, desc: only the Jira adapter imports its SDK }
+        model-sdks:
+          files: ["!$test", "!**/estimator/internal/llm/**", "!**/internal/testbed/**"]
+          deny:
+            - { pkg: github.com/ollama/ollama, desc: only estimator/internal/llm talks to a model }
+            - { pkg: github.com/anthropics/anthropic-sdk-go, desc: only estimator/internal/llm talks to a model }
+        testbed-is-not-shipped:
+          files: ["!$test", "!**/internal/testbed/**", "!**/trackers/internal/contract/**", "!**/deploy/demo/**"]
+          deny:
+            - { pkg: pointbot/internal/testbed, desc: the testbed is for tests and the demo }
+        trackers:
+          files: ["**/trackers/**", "!$test"]
+          deny:
+            - { pkg: pointbot/bot, desc: a tracker knows nothing of the bot }
+        estimator:
+          files: ["**/estimator/**", "!$test"]
+          deny:
+            - { pkg: pointbot/bot, desc: the estimator knows nothing of the bot }
+            - { pkg: pointbot/trackers, desc: the estimator knows no tracker }
+        story-and-points:
+          files: ["**/estimator/story/**", "**/estimator/points/**", "!$test"]
+          deny:
+            - { pkg: pointbot/estimator, desc: the estimator stands on story and points }
+        plumbing:
+          files: ["**/internal/table/**", "**/internal/markdown/**", "!$test"]
+          deny:
+            - { pkg: pointbot/, desc: this package stands on no other of ours }
+        bot-internals:
+          files: ["**/bot/internal/**", "!$test"]
+          deny:
+            - { pkg: pointbot/bot$, desc: an internal package does not import its parent }
+        estimator-internals:
+          files: ["**/estimator/internal/**", "!$test"]
+          deny:
+            - { pkg: pointbot/estimator$, desc: an internal package does not import its parent }
+
+  exclusions:
+    warn-unused: false
+    presets: [std-error-handling]
+    rules:
+      # Tests and the testbed run programs and write files of their own choosing.
+      - path: (_test\.go$|^internal/testbed/|^deploy/demo/)
+        linters: [gosec]
+      - path: _test\.go$
+        linters: [gocognit, unparam]

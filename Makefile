@@ -1,0 +1,71 @@
+# docs/development.md describes the targets, and what they install where.
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+BENCH     ?= .
+FUZZTIME  ?= 10s
+MIN_COVERAGE := 85
+
+BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+PREPARE = go run ./internal/testbed/prepare
+# Code that is not part of the binary does not count towards coverage.
+NOT_PRODUCT := ^pointbot/(internal/testbed|trackers/internal/contract|deploy|e2e)/
+
+.PHONY: build test lint coverage conformance demo bench fuzz dist clean
+
+build:
+	$(BUILD) -o bin/pointbot ./cmd/pointbot
+
+test: lint
+	go vet ./...
+	$(PREPARE)
+	rm -rf coverage && mkdir -p coverage/runs
+	TESTBED_COVERDIR='$(CURDIR)/coverage/runs' go test -race -count=1 -timeout=14m \
+		-coverpkg=./... -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
+		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
+	@$(MAKE) --no-print-directory coverage
+
+lint:
+	linter=$$($(PREPARE) -linter) && "$$linter" run --allow-serial-runners ./...
+
+# Adds what the tests covered to what their runs of the binary covered.
+coverage:
+	@go tool covdata textfmt -i=coverage/runs -o=coverage/runs.out
+	@{ echo 'mode: atomic'; grep -hEv '^mode:|$(NOT_PRODUCT)' coverage/tests.out coverage/runs.out; } >coverage/all.out
+	@go tool cover -func=coverage/all.out >coverage/functions.txt
+	@awk 'END { print "Statement coverage: " $$NF " (at least $(MIN_COVERAGE)% wanted)"; exit $$NF + 0 < $(MIN_COVERAGE) }' coverage/functions.txt
+
+conformance:
+	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=folder' >&2; exit 2; }
+	go test -count=1 -tags conformance ./trackers/jira/... -args -data="$$(cd '$(DATA)' && pwd)"
+
+demo:
+	@go build -o bin/demo ./deploy/demo
+	@exec bin/demo $(if $(MODEL),-model '$(MODEL)')
+
+# One package at a time, so that no benchmark competes with another.
+bench:
+	$(PREPARE)
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -timeout=2h ./...
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; for dir in $$(git grep -l --untracked '^func Fuzz' -- '*_test.go' | xargs -n 1 dirname | sort -u); do \
+		for target in $$(go test -list '^Fuzz' ./$$dir | grep '^Fuzz'); do \
+			echo "$$dir: $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$dir; \
+		done; \
+	done
+
+dist:
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; \
+		file=dist/pointbot-$$os-$$arch; [ $$os != windows ] || file=$$file.exe; \
+		echo $$file; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o $$file ./cmd/pointbot; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) pointbot-* >SHA256SUMS
+
+clean:
+	rm -rf bin dist coverage
