@@ -1,0 +1,101 @@
+package jira
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+func noIssue() reply {
+	return refuse(http.StatusNotFound, "Issue does not exist or you do not have permission to see it.")
+}
+
+func badJSON() reply { return refuse(http.StatusBadRequest, "There was an error parsing JSON.") }
+
+func (s *Server) onIssue(handle func(*http.Request, *Issue) reply) func(*http.Request) reply {
+	return func(r *http.Request) reply {
+		issue := s.findIssue(r.PathValue("issue"))
+		if issue == nil || !s.signedIn(r) {
+			return noIssue()
+		}
+		return handle(r, issue)
+	}
+}
+
+// getIssue embeds the whole changelog on Data Center. Cloud embeds one page of
+// it, newest first.
+func (s *Server) getIssue(r *http.Request, issue *Issue) reply {
+	wanted := listed(r, "fields")
+	if len(wanted) == 0 {
+		wanted = []string{"*all"}
+	}
+	body := s.issueJSON(issue, wanted)
+	if expands(r, "changelog") {
+		entries := s.editsJSON(issue.history)
+		if s.Flavour == Cloud {
+			slices.Reverse(entries)
+			entries = entries[:min(len(entries), PageSize)]
+		}
+		body["changelog"] = object{"histories": entries, "startAt": 0, "maxResults": len(entries), "total": len(issue.history)}
+	}
+	return ok(body)
+}
+
+func editMeta(_ *http.Request, issue *Issue) reply {
+	fields := object{}
+	for _, id := range issue.project.editable() {
+		fields[id] = object{"key": id, "name": id, "required": id == "summary", "operations": []string{"set"}, "schema": object{"type": "any"}}
+	}
+	return ok(object{"fields": fields})
+}
+
+// putIssue takes edits of number fields and labels, all or none.
+func (s *Server) putIssue(r *http.Request, issue *Issue) reply {
+	var body struct {
+		Fields map[string]json.RawMessage
+		Update struct {
+			Labels []struct{ Add, Remove string }
+		}
+	}
+	if json.NewDecoder(r.Body).Decode(&body) != nil {
+		return badJSON()
+	}
+	quiet := r.FormValue("notifyUsers") == "false"
+	if quiet && !issue.project.BotAdministers {
+		return refuse(http.StatusForbidden, "To discard the user notification either admin or project admin permissions are required.")
+	}
+	written := slices.Collect(maps.Keys(body.Fields))
+	if body.Update.Labels != nil {
+		written = append(written, "labels")
+	}
+	for _, id := range written {
+		if !slices.Contains(issue.project.editable(), id) {
+			return refuseField(id, "Field '"+id+"' cannot be set. It is not on the appropriate screen, or unknown.")
+		}
+	}
+	fields := issue.clone()
+	for id, value := range body.Fields {
+		var n *float64
+		if json.Unmarshal(value, &n) != nil {
+			return refuseField(id, "Operation value must be a number")
+		}
+		if delete(fields.Numbers, id); n != nil {
+			fields.Numbers[id] = *n
+		}
+	}
+	for _, operation := range body.Update.Labels {
+		if strings.Contains(operation.Add, " ") {
+			return refuseField("labels", "The label '"+operation.Add+"' contains spaces which is invalid.")
+		}
+		fields.Labels = slices.DeleteFunc(fields.Labels, func(label string) bool { return label == operation.Remove || label == operation.Add })
+		if operation.Add != "" {
+			fields.Labels = append(fields.Labels, operation.Add)
+		}
+	}
+	if s.update(Bot, issue, fields) && !quiet {
+		issue.Mails++
+	}
+	return reply{status: http.StatusNoContent}
+}

@@ -1,0 +1,141 @@
+package jira
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// SetProject adds a project, or configures the one with its key anew.
+func (s *Server) SetProject(p Project) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if old := s.findProject(p.Key); old != nil {
+		p.id, p.opened = old.id, old.opened
+		*old = p
+		return
+	}
+	p.id = s.newID()
+	s.projects = append(s.projects, &p)
+}
+
+// Open creates an issue and returns its id.
+func (s *Server) Open(by, project string, fields Fields) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fields.Type, fields.Status = cmp.Or(fields.Type, "Story"), cmp.Or(fields.Status, ToDo)
+	issue := &Issue{Fields: fields.clone(), ID: s.newID(), creator: by, created: s.now()}
+	issue.updated = issue.created
+	s.place(issue, project)
+	s.issues = append(s.issues, issue)
+	s.announce("jira:issue_created", "issue_created", by, issue, object{})
+	return issue.ID
+}
+
+func (s *Server) place(issue *Issue, project string) {
+	issue.project = s.findProject(project)
+	issue.project.opened++
+	issue.Key = project + "-" + strconv.Itoa(issue.project.opened)
+}
+
+// Update edits an issue's fields.
+func (s *Server) Update(by, id string, edit func(*Fields)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	fields := issue.clone()
+	edit(&fields)
+	s.update(by, issue, fields)
+}
+
+func (s *Server) update(by string, issue *Issue, fields Fields) bool {
+	changes := s.difference(issue.Fields, fields)
+	issue.Fields = fields
+	if len(changes) > 0 {
+		s.log(by, issue, "issue_updated", changes)
+	}
+	return len(changes) > 0
+}
+
+func (s *Server) log(by string, issue *Issue, detail string, changes []change) {
+	issue.updated = s.now()
+	e := edit{s.newID(), by, issue.updated, changes}
+	issue.history = append(issue.history, e)
+	s.announce("jira:issue_updated", detail, by, issue, object{"changelog": object{"id": e.id, "items": s.itemsJSON(changes)}})
+}
+
+// Move puts an issue into another project, where it gets a new key.
+func (s *Server) Move(by, id, project string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	oldKey, oldProject := issue.Key, issue.project.Key
+	s.place(issue, project)
+	s.log(by, issue, "issue_moved", []change{{"project", "project", oldProject, project}, {"", "Key", oldKey, issue.Key}})
+}
+
+// Delete deletes an issue.
+func (s *Server) Delete(by, id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	s.issues = slices.DeleteFunc(s.issues, func(i *Issue) bool { return i == issue })
+	s.announce("jira:issue_deleted", "", by, issue, object{})
+}
+
+// Comment adds a comment and returns its id.
+func (s *Server) Comment(by, id, body string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.addComment(by, s.findIssue(id), body, map[string]json.RawMessage{}).ID
+}
+
+func (s *Server) addComment(by string, issue *Issue, body string, properties map[string]json.RawMessage) Comment {
+	issue.updated = s.now()
+	c := Comment{ID: s.newID(), Author: by, Body: body, created: issue.updated, updated: issue.updated, properties: properties}
+	issue.Comments = append(issue.Comments, c)
+	s.announceComment("comment_created", "issue_commented", issue, c)
+	return c
+}
+
+// EditComment replaces a comment's text.
+func (s *Server) EditComment(id, commentID, body string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	s.editComment(issue, issue.findComment(commentID), body)
+}
+
+func (s *Server) editComment(issue *Issue, c *Comment, body string) {
+	issue.updated = s.now()
+	c.Body, c.updated = body, issue.updated
+	s.announceComment("comment_updated", "issue_comment_edited", issue, *c)
+}
+
+// DeleteComment deletes a comment.
+func (s *Server) DeleteComment(id, commentID string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	s.deleteComment(issue, *issue.findComment(commentID))
+}
+
+func (s *Server) deleteComment(issue *Issue, gone Comment) {
+	issue.updated = s.now()
+	issue.Comments = slices.DeleteFunc(issue.Comments, func(c Comment) bool { return c.ID == gone.ID })
+	s.announceComment("comment_deleted", "issue_comment_deleted", issue, gone)
+}
+
+// Look returns a copy of an issue as it is now.
+func (s *Server) Look(id string) Issue {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := *s.findIssue(id)
+	issue.Fields, issue.Comments = issue.clone(), slices.Clone(issue.Comments)
+	for i, c := range issue.Comments {
+		issue.Comments[i].properties = maps.Clone(c.properties)
+	}
+	return issue
+}

@@ -1,0 +1,115 @@
+package jira
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func (s *Server) searchByPosition(r *http.Request) reply {
+	found, err := s.search(r)
+	if err != nil {
+		return refuse(http.StatusBadRequest, "Error in the JQL Query: "+err.Error())
+	}
+	wanted := listed(r, "fields")
+	if len(wanted) == 0 {
+		wanted = []string{"*navigable"}
+	}
+	from, to := window(r, r.FormValue("startAt"), len(found))
+	return ok(object{"issues": s.issuesJSON(found[from:to], wanted), "startAt": from, "maxResults": PageSize, "total": len(found)})
+}
+
+// searchByToken gives no total, and no fields but those that are listed. Its
+// token is the last id of the page before.
+func (s *Server) searchByToken(r *http.Request) reply {
+	found, err := s.search(r)
+	if err != nil {
+		return refuse(http.StatusBadRequest, "Error in the JQL Query: "+err.Error())
+	}
+	after := strings.TrimPrefix(r.FormValue("nextPageToken"), "after/")
+	found = slices.DeleteFunc(found, func(i *Issue) bool { return i.ID <= after })
+	_, to := window(r, "", len(found))
+	body := object{"issues": s.issuesJSON(found[:to], listed(r, "fields")), "isLast": to == len(found)}
+	if 0 < to && to < len(found) {
+		body["nextPageToken"] = "after/" + found[to-1].ID
+	}
+	return ok(body)
+}
+
+func (s *Server) issuesJSON(issues []*Issue, wanted []string) []object {
+	list := []object{}
+	for _, issue := range issues {
+		list = append(list, s.issueJSON(issue, wanted))
+	}
+	return list
+}
+
+// clause matches one comparison of the JQL that the site knows: comparisons
+// joined by AND, and an order, which is always that of creation.
+var clause = regexp.MustCompile(`^(?i)[\s(]*(\w+)\s*(!=|>=|=)\s*("(?:\\.|[^"\\])*"|[\w-]+)[\s)]*(?:AND\b|ORDER BY created ASC.*|$)`)
+
+func (s *Server) search(r *http.Request) ([]*Issue, error) {
+	if !s.signedIn(r) {
+		return nil, nil
+	}
+	jql := r.FormValue("jql")
+	if jql == "" && s.Flavour == Cloud {
+		return nil, errors.New("unbounded queries are not allowed here")
+	}
+	found := slices.Clone(s.issues)
+	for jql != "" {
+		match := clause.FindStringSubmatch(jql)
+		if match == nil {
+			return nil, fmt.Errorf("cannot read %q", jql)
+		}
+		holds, err := s.comparison(strings.ToLower(match[1]), match[3])
+		if err != nil {
+			return nil, err
+		}
+		found = slices.DeleteFunc(found, func(i *Issue) bool { return holds(i) == (match[2] == "!=") })
+		jql = jql[len(match[0]):]
+	}
+	return found, nil
+}
+
+func (s *Server) comparison(field, written string) (func(*Issue) bool, error) {
+	value, err := strconv.Unquote(written)
+	if err != nil {
+		value = written
+	}
+	switch field {
+	case "project":
+		if p := s.findProject(value); p != nil {
+			return func(i *Issue) bool { return i.project == p }, nil
+		}
+		return nil, fmt.Errorf("the value '%s' does not exist for the field 'project'", value)
+	case "updated":
+		since, err := readDate(written, value)
+		return func(i *Issue) bool { return !i.updated.Before(since) }, err
+	case "statuscategory":
+		return func(i *Issue) bool { return strings.EqualFold(i.Status, value) }, nil
+	case "type", "issuetype":
+		return func(i *Issue) bool { return strings.EqualFold(i.Type, value) }, nil
+	case "labels":
+		return func(i *Issue) bool { return slices.Contains(i.Labels, value) }, nil
+	case "sprint":
+		return func(i *Issue) bool {
+			return slices.ContainsFunc(i.Sprints, func(sprint Sprint) bool { return sprint.Name == value })
+		}, nil
+	}
+	return nil, fmt.Errorf("field '%s' does not exist or you do not have permission to view it", field)
+}
+
+// readDate takes a bare number for milliseconds since 1970, and a date for one
+// in the account's time zone.
+func readDate(written, value string) (time.Time, error) {
+	if millis, err := strconv.ParseInt(written, 10, 64); err == nil {
+		return time.UnixMilli(millis), nil
+	}
+	return time.ParseInLocation("2006-01-02 15:04", strings.ReplaceAll(value, "/", "-"), accountZone())
+}

@@ -1,0 +1,208 @@
+// Package jira is a stand-in for Jira Cloud and Jira Data Center: a stateful
+// HTTP server that sends webhooks and keeps Jira's awkward habits. It follows
+// Atlassian's documentation, and shares no code with the adapter.
+package jira
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// Flavour is a kind of Jira.
+type Flavour string
+
+// The flavours.
+const (
+	Cloud      Flavour = "cloud"
+	DataCenter Flavour = "data-center"
+)
+
+// The bot's credentials. Data Center takes the token alone.
+const (
+	Bot      = "pointbot"
+	BotEmail = "pointbot@example.com"
+	BotToken = "stand-in-token"
+)
+
+// PageSize caps every list, whatever is asked for, so that a few items take
+// several pages.
+const PageSize = 5
+
+// Exchange is one request to the API, and its reply.
+type Exchange struct {
+	Request *http.Request
+	Body    []byte
+	Status  int
+	Header  http.Header
+	Reply   []byte
+}
+
+// Interceptor sees each request first. It reports whether it has answered.
+type Interceptor func(http.ResponseWriter, *http.Request) bool
+
+// Server is one Jira site. People are known by their names, and need no
+// account to be made. Its methods panic on an issue or project that it lacks.
+type Server struct {
+	URL     string
+	Flavour Flavour
+
+	http  *httptest.Server
+	hooks *sender
+
+	mu        sync.Mutex
+	projects  []*Project
+	issues    []*Issue
+	lastID    int
+	lastTime  time.Time
+	expired   bool
+	hook      hook
+	intercept Interceptor
+	exchanges []Exchange
+}
+
+// Start starts a site without projects on a loopback port.
+func Start(flavour Flavour) *Server {
+	s := &Server{Flavour: flavour, hooks: startSender(), lastID: 10000}
+	routes := s.routes()
+	s.http = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serve(routes, w, r) }))
+	s.URL = s.http.URL
+	return s
+}
+
+// Close stops the site.
+func (s *Server) Close() {
+	s.http.Close()
+	s.hooks.stop()
+}
+
+// User is what goes with BotToken: an address on Cloud, nothing on Data Center.
+func (s *Server) User() string {
+	if s.Flavour == Cloud {
+		return BotEmail
+	}
+	return ""
+}
+
+// ExpireToken makes the bot's token worthless, or good again. Like Jira, the
+// site then treats the bot as an anonymous visitor where it can.
+func (s *Server) ExpireToken(expired bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.expired = expired
+}
+
+// Intercept replaces the interceptor; nil removes it.
+func (s *Server) Intercept(intercept Interceptor) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.intercept = intercept
+}
+
+// Throttle answers 429 with Retry-After to every request for some seconds.
+func (s *Server) Throttle(seconds int) {
+	until := time.Now().Add(time.Duration(seconds) * time.Second)
+	s.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+		if time.Now().After(until) {
+			return false
+		}
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+		refuse(http.StatusTooManyRequests, "Rate limit exceeded.").write(w)
+		return true
+	})
+}
+
+// Exchanges returns the requests so far, oldest first.
+func (s *Server) Exchanges() []Exchange {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.exchanges)
+}
+
+func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	s.mu.Lock()
+	intercept := s.intercept
+	s.mu.Unlock()
+	recorded := httptest.NewRecorder()
+	answered := intercept != nil && intercept(recorded, r)
+
+	s.mu.Lock()
+	if !answered {
+		routes.ServeHTTP(recorded, r)
+	}
+	s.exchanges = append(s.exchanges, Exchange{r, body, recorded.Code, recorded.Header(), recorded.Body.Bytes()})
+	s.mu.Unlock()
+
+	maps.Copy(w.Header(), recorded.Header())
+	w.WriteHeader(recorded.Code)
+	_, _ = w.Write(recorded.Body.Bytes()) // The client may have gone.
+}
+
+func (s *Server) signedIn(r *http.Request) bool {
+	if s.Flavour == DataCenter {
+		return !s.expired && r.Header.Get("Authorization") == "Bearer "+BotToken
+	}
+	user, token, _ := r.BasicAuth()
+	return !s.expired && user == BotEmail && token == BotToken
+}
+
+func (s *Server) newID() string {
+	s.lastID++
+	return strconv.Itoa(s.lastID)
+}
+
+// now has Jira's precision, and never repeats.
+func (s *Server) now() time.Time {
+	now := time.Now().Truncate(time.Millisecond)
+	if !now.After(s.lastTime) {
+		now = s.lastTime.Add(time.Millisecond)
+	}
+	s.lastTime = now
+	return now
+}
+
+// object is a JSON object, whose keys in Jira depend on the site and request.
+type object = map[string]any
+
+type reply struct {
+	status int
+	body   any
+}
+
+func ok(body any) reply { return reply{http.StatusOK, body} }
+
+func refuse(status int, message string) reply {
+	return reply{status, object{"errorMessages": []string{message}, "errors": object{}}}
+}
+
+func refuseField(id, message string) reply {
+	return reply{http.StatusBadRequest, object{"errorMessages": []string{}, "errors": object{id: message}}}
+}
+
+func (r reply) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json;charset=UTF-8")
+	w.WriteHeader(r.status)
+	if r.body != nil {
+		_, _ = w.Write(encode(r.body))
+	}
+}
+
+func encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

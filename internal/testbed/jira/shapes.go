@@ -1,0 +1,179 @@
+package jira
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// accountZone is the bot's time zone, in which the site writes times and reads
+// dates. It is far from UTC on purpose.
+func accountZone() *time.Location { return time.FixedZone("America/Phoenix", -7*60*60) }
+
+func stamp(at time.Time) string { return at.In(accountZone()).Format("2006-01-02T15:04:05.000-0700") }
+
+// AccountID returns what identifies a person: an accountId on Cloud, a key on
+// Data Center.
+func (s *Server) AccountID(name string) string {
+	if s.Flavour == Cloud {
+		return fmt.Sprintf("712020:%x", name)
+	}
+	return fmt.Sprintf("JIRAUSER%x", name)
+}
+
+// Mention returns the wiki markup that mentions a person.
+func (s *Server) Mention(name string) string {
+	if s.Flavour == Cloud {
+		return "[~accountid:" + s.AccountID(name) + "]"
+	}
+	return "[~" + name + "]"
+}
+
+func (s *Server) userJSON(name string) object {
+	if name == "" {
+		return nil
+	}
+	user := object{"displayName": name, "active": true, "timeZone": accountZone().String()}
+	if s.Flavour == Cloud {
+		user["accountId"], user["accountType"] = s.AccountID(name), "atlassian"
+	} else {
+		user["key"], user["name"], user["displayName"] = s.AccountID(name), name, strings.ToUpper(name)
+	}
+	return user
+}
+
+func (s *Server) projectJSON(p *Project) object {
+	project := object{"id": p.id, "key": p.Key, "name": "The " + p.Key + " project", "projectTypeKey": "software"}
+	if p.ServiceDesk {
+		project["projectTypeKey"] = "service_desk"
+	}
+	if s.Flavour == Cloud {
+		project["simplified"] = p.TeamManaged
+	}
+	return project
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func category(status string) string {
+	return map[string]string{ToDo: "new", InProgress: "indeterminate", Done: "done"}[status]
+}
+
+// issueJSON holds the fields that were asked for, and null for each empty one.
+func (s *Server) issueJSON(i *Issue, wanted []string) object {
+	issueType := object{"name": i.Type, "subtask": i.Type == "Sub-task"}
+	if s.Flavour == Cloud {
+		issueType["hierarchyLevel"] = map[string]int{"Sub-task": -1, "Epic": 1}[i.Type]
+	}
+	embedded := len(i.Comments)
+	if s.Flavour == Cloud {
+		embedded = min(embedded, PageSize)
+	}
+	fields := object{
+		"summary": i.Summary, "description": orNull(i.Description), "project": s.projectJSON(i.project), "issuetype": issueType,
+		"status":  object{"name": i.Status, "statusCategory": object{"key": category(i.Status)}},
+		"creator": s.userJSON(i.creator), "reporter": s.userJSON(i.creator), "assignee": s.userJSON(i.Assignee),
+		"created": stamp(i.created), "updated": stamp(i.updated), "security": nil,
+		"labels": strings.Fields(i.labelText()), "issuelinks": linksJSON(i),
+		"comment": s.commentsJSON(i, 0, embedded, false),
+	}
+	if i.Security != "" {
+		fields["security"] = object{"id": "10000", "name": i.Security}
+	}
+	for _, f := range s.customFields() {
+		fields[f.id] = nil
+	}
+	for id, n := range i.Numbers {
+		fields[id] = n
+	}
+	fields[acceptanceField], fields[sprintField] = orNull(i.Acceptance), s.sprintsJSON(i.Sprints)
+	if !slices.Contains(wanted, "*all") && !slices.Contains(wanted, "*navigable") {
+		maps.DeleteFunc(fields, func(id string, _ any) bool { return !slices.Contains(wanted, id) })
+	}
+	return object{"id": i.ID, "key": i.Key, "self": s.URL + "/rest/api/2/issue/" + i.ID, "fields": fields}
+}
+
+func linksJSON(i *Issue) []object {
+	blocks := object{"name": "Blocks", "inward": "is blocked by", "outward": "blocks"}
+	links := []object{}
+	for _, key := range i.Blocks {
+		links = append(links, object{"type": blocks, "outwardIssue": object{"key": key}})
+	}
+	for _, key := range i.BlockedBy {
+		links = append(links, object{"type": blocks, "inwardIssue": object{"key": key}})
+	}
+	return links
+}
+
+func (s *Server) sprintsJSON(sprints []Sprint) []any {
+	var values []any
+	for n, sprint := range sprints {
+		if s.Flavour == Cloud {
+			values = append(values, object{"id": n + 1, "name": sprint.Name, "state": sprint.State, "boardId": 1})
+			continue
+		}
+		values = append(values, fmt.Sprintf(
+			"com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d,rapidViewId=1,state=%s,name=%s,startDate=<null>,endDate=<null>,sequence=1,goal=]",
+			n+1, strings.ToUpper(sprint.State), sprint.Name))
+	}
+	return values
+}
+
+func (s *Server) commentsJSON(i *Issue, from, to int, withProperties bool) object {
+	comments := []object{}
+	for _, c := range i.Comments[from:to] {
+		comments = append(comments, s.commentJSON(i, c, withProperties))
+	}
+	return object{"comments": comments, "startAt": from, "maxResults": PageSize, "total": len(i.Comments)}
+}
+
+func (s *Server) commentJSON(i *Issue, c Comment, withProperties bool) object {
+	comment := object{
+		"id": c.ID, "self": s.URL + "/rest/api/2/issue/" + i.ID + "/comment/" + c.ID, "body": c.Body,
+		"author": s.userJSON(c.Author), "updateAuthor": s.userJSON(c.Author), "created": stamp(c.created), "updated": stamp(c.updated),
+	}
+	if s.Flavour == Cloud {
+		comment["jsdPublic"] = !c.Internal()
+	}
+	if withProperties {
+		properties := []object{}
+		for key, value := range c.properties {
+			properties = append(properties, object{"key": key, "value": value})
+		}
+		comment["properties"] = properties
+	}
+	return comment
+}
+
+func (s *Server) editsJSON(edits []edit) []object {
+	entries := []object{}
+	for _, e := range edits {
+		entries = append(entries, object{"id": e.id, "author": s.userJSON(e.author), "created": stamp(e.at), "items": s.itemsJSON(e.changes)})
+	}
+	return entries
+}
+
+func (s *Server) itemsJSON(changes []change) []object {
+	var items []object
+	for _, c := range changes {
+		item := object{"field": c.name, "fieldtype": "jira", "from": nil, "to": nil, "fromString": orNull(c.from), "toString": orNull(c.to)}
+		if strings.HasPrefix(c.id, "customfield_") {
+			item["fieldtype"] = "custom"
+		}
+		if c.id == "assignee" && c.to != "" {
+			item["to"] = s.AccountID(c.to)
+		}
+		if s.Flavour == Cloud && c.id != "" {
+			item["fieldId"] = c.id
+		}
+		items = append(items, item)
+	}
+	return items
+}

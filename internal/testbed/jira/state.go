@@ -1,0 +1,198 @@
+package jira
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The ids of the site's custom fields. Data Center has no TeamPoints.
+const (
+	TeamPoints  = "customfield_10016"
+	StoryPoints = "customfield_10028"
+	// BotEstimate is a number field that an administrator made for the bot.
+	BotEstimate = "customfield_10090"
+
+	sprintField     = "customfield_10020"
+	acceptanceField = "customfield_10050"
+)
+
+type customField struct{ id, name, kind, plugin string }
+
+func (s *Server) customFields() []customField {
+	const builtIn, software = "com.atlassian.jira.plugin.system.customfieldtypes:", "com.pyxis.greenhopper.jira:"
+	fields := []customField{
+		{TeamPoints, "Story point estimate", "number", software + "jsw-story-points"},
+		{sprintField, "Sprint", "array", software + "gh-sprint"},
+		{StoryPoints, "Story Points", "number", builtIn + "float"},
+		{acceptanceField, "Acceptance Criteria", "string", builtIn + "textarea"},
+		{BotEstimate, "Bot estimate", "number", builtIn + "float"},
+	}
+	if s.Flavour == DataCenter {
+		return fields[1:]
+	}
+	return fields
+}
+
+// Project is a project's configuration.
+type Project struct {
+	Key         string
+	TeamManaged bool
+	ServiceDesk bool
+	// Editors may edit issues and be assigned them.
+	Editors []string
+	// OffScreen are the ids of fields that the edit screen lacks.
+	OffScreen []string
+	// BotAdministers lets the bot edit without mailing watchers; BotOnlyComments
+	// takes its Edit Issues and Assign Issues permissions away.
+	BotAdministers  bool
+	BotOnlyComments bool
+
+	id     string
+	opened int
+}
+
+// PointsField is the id of the field that the project's boards read.
+func (p Project) PointsField() string {
+	if p.TeamManaged {
+		return TeamPoints
+	}
+	return StoryPoints
+}
+
+func (p Project) editable() []string {
+	if p.BotOnlyComments {
+		return nil
+	}
+	all := []string{"summary", "description", "labels", sprintField, acceptanceField, BotEstimate, p.PointsField()}
+	return slices.DeleteFunc(all, func(id string) bool { return slices.Contains(p.OffScreen, id) })
+}
+
+// The statuses of every project's workflow.
+const (
+	ToDo       = "To Do"
+	InProgress = "In Progress"
+	Done       = "Done"
+)
+
+// Fields are what people can set on an issue. Text is wiki markup.
+type Fields struct {
+	Summary, Description, Acceptance string
+	// Type is "Story" by default; "Epic" and "Sub-task" are special.
+	Type     string
+	Status   string
+	Assignee string
+	Labels   []string
+	// Numbers are the number fields that are set, by id.
+	Numbers map[string]float64
+	Sprints []Sprint
+	// Security is the name of a security level, which the bot is in.
+	Security string
+	// Blocks and BlockedBy are keys of issues.
+	Blocks, BlockedBy []string
+}
+
+func (f Fields) clone() Fields {
+	numbers := map[string]float64{}
+	maps.Copy(numbers, f.Numbers)
+	f.Numbers, f.Labels = numbers, slices.Clone(f.Labels)
+	return f
+}
+
+// Sprint is a sprint in the state "future", "active" or "closed".
+type Sprint struct{ Name, State string }
+
+// Issue is an issue with all that has happened to it.
+type Issue struct {
+	Fields
+	ID, Key  string
+	Comments []Comment
+	// Mails counts the notifications that the bot has caused.
+	Mails int
+
+	project          *Project
+	creator          string
+	created, updated time.Time
+	history          []edit
+}
+
+// Comment is a comment in wiki markup.
+type Comment struct {
+	ID, Author, Body string
+
+	created, updated time.Time
+	properties       map[string]json.RawMessage
+}
+
+// Internal reports whether Service Management hides the comment from customers.
+func (c Comment) Internal() bool {
+	var visibility struct{ Internal bool }
+	return json.Unmarshal(c.properties["sd.public.comment"], &visibility) == nil && visibility.Internal
+}
+
+type edit struct {
+	id, author string
+	at         time.Time
+	changes    []change
+}
+
+type change struct{ id, name, from, to string }
+
+func (s *Server) difference(before, after Fields) []change {
+	all := []change{
+		{"summary", "summary", before.Summary, after.Summary},
+		{"description", "description", before.Description, after.Description},
+		{"issuetype", "issuetype", before.Type, after.Type},
+		{"status", "status", before.Status, after.Status},
+		{"assignee", "assignee", before.Assignee, after.Assignee},
+		{"security", "security", before.Security, after.Security},
+		{"labels", "labels", before.labelText(), after.labelText()},
+	}
+	for _, f := range s.customFields() {
+		all = append(all, change{f.id, f.name, before.customText(f.id), after.customText(f.id)})
+	}
+	return slices.DeleteFunc(all, func(c change) bool { return c.from == c.to })
+}
+
+func (f Fields) labelText() string { return strings.Join(slices.Sorted(slices.Values(f.Labels)), " ") }
+
+func (f Fields) customText(id string) string {
+	if n, set := f.Numbers[id]; set {
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	if id == sprintField && len(f.Sprints) > 0 {
+		return f.Sprints[len(f.Sprints)-1].Name
+	}
+	if id == acceptanceField {
+		return f.Acceptance
+	}
+	return ""
+}
+
+func (s *Server) findProject(keyOrID string) *Project {
+	for _, p := range s.projects {
+		if p.Key == keyOrID || p.id == keyOrID {
+			return p
+		}
+	}
+	return nil
+}
+
+func (s *Server) findIssue(keyOrID string) *Issue {
+	for _, i := range s.issues {
+		if i.ID == keyOrID || i.Key == keyOrID {
+			return i
+		}
+	}
+	return nil
+}
+
+func (i *Issue) findComment(id string) *Comment {
+	if at := slices.IndexFunc(i.Comments, func(c Comment) bool { return c.ID == id }); at >= 0 {
+		return &i.Comments[at]
+	}
+	return nil
+}

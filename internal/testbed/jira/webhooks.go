@@ -1,0 +1,100 @@
+package jira
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// hook is where webhooks go.
+type hook struct{ url, secret string }
+
+// Hook sends all later events to url, in place of any earlier address. They
+// are signed unless the secret is empty. An empty url stops them.
+func (s *Server) Hook(url, secret string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hook = hook{url, secret}
+}
+
+func (s *Server) announce(event, detail, by string, issue *Issue, body object) {
+	body["user"], body["issue"] = s.userJSON(by), s.issueJSON(issue, []string{"*all"})
+	if detail != "" {
+		body["issue_event_type_name"] = detail
+	}
+	s.deliver(event, body)
+}
+
+// announceComment sends a thin issue on Cloud. Data Center sends none, and the
+// comment a second time inside an event of the issue.
+func (s *Server) announceComment(event, detail string, issue *Issue, c Comment) {
+	comment := s.commentJSON(issue, c, false)
+	if s.Flavour == Cloud {
+		s.deliver(event, object{"comment": comment, "issue": s.issueJSON(issue, []string{"summary", "issuetype", "project", "assignee", "status"})})
+		return
+	}
+	s.deliver(event, object{"comment": comment})
+	s.announce("jira:issue_updated", detail, c.Author, issue, object{"comment": comment})
+}
+
+func (s *Server) deliver(event string, body object) {
+	if s.hook.url != "" {
+		body["webhookEvent"], body["timestamp"] = event, s.now().UnixMilli()
+		s.hooks.queue <- delivery{s.hook, s.newID(), encode(body)}
+	}
+}
+
+type delivery struct {
+	to   hook
+	id   string
+	body []byte
+}
+
+// sender delivers webhooks in order, after the request that caused them.
+type sender struct {
+	queue chan delivery
+	stop  func()
+}
+
+func startSender() *sender {
+	const backlog = 1 << 14
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	s := &sender{queue: make(chan delivery, backlog), stop: func() { cancel(); running.Wait() }}
+	running.Go(func() {
+		for {
+			select {
+			case d := <-s.queue:
+				d.send(ctx)
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	return s
+}
+
+// send makes one attempt: a delivery that fails is lost.
+func (d delivery) send(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, d.to.url, bytes.NewReader(d.body))
+	if err != nil {
+		panic(err)
+	}
+	request.Header.Set("Content-Type", "application/json; charset=UTF-8")
+	request.Header.Set("X-Atlassian-Webhook-Identifier", d.id)
+	if d.to.secret != "" {
+		mac := hmac.New(sha256.New, []byte(d.to.secret))
+		mac.Write(d.body)
+		request.Header.Set("X-Hub-Signature", "sha256="+hex.EncodeToString(mac.Sum(nil)))
+	}
+	if response, err := http.DefaultClient.Do(request); err == nil {
+		_ = response.Body.Close()
+	}
+}
