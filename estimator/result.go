@@ -1,6 +1,10 @@
 package estimator
 
-import "pointbot/estimator/points"
+import (
+	"slices"
+
+	"pointbot/estimator/points"
+)
 
 // Result is the estimate of one story.
 type Result struct {
@@ -35,6 +39,20 @@ type Result struct {
 	Failure Failure `json:"failure,omitzero"`
 }
 
+// Disputed reports whether a judge gave no answer, or two judges were two or
+// more steps apart.
+func (r Result) Disputed() bool {
+	for _, judge := range r.Judges {
+		if judge.IsZero() || slices.ContainsFunc(r.Judges, func(other points.Points) bool { return judge.StepsFrom(other) >= 2 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// TooLarge reports whether the story should be split: it has 13 points or more.
+func (r Result) TooLarge() bool { return r.Points.Int() >= 13 && r.Question == "" }
+
 // Similar is an example that resembles the estimated story.
 type Similar struct {
 	StoryID string       `json:"story_id"`
@@ -58,6 +76,8 @@ type Failure struct {
 	// an estimate is not passing: the model would say the same again.
 	Passing bool `json:"passing"`
 }
+
+func (f Failure) Error() string { return f.Cause }
 
 // Batch is the estimates of several stories, in input order.
 type Batch struct {

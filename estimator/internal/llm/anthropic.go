@@ -1,0 +1,110 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/anthropics/anthropic-sdk-go"
+	"github.com/anthropics/anthropic-sdk-go/option"
+)
+
+const (
+	hostedPrefix = "anthropic/"
+	// hostedWindow is far below what the models take. It bounds a call's price and time.
+	hostedWindow = 16384
+	// hostedTokens is the least that a reply may take, which leaves room to think.
+	hostedTokens = 1024
+)
+
+type hosted struct {
+	client anthropic.Client
+}
+
+func newHosted(key, baseURL string) *hosted {
+	options := []option.RequestOption{option.WithoutEnvironmentDefaults(), option.WithAPIKey(key)}
+	if baseURL != "" {
+		options = append(options, option.WithBaseURL(baseURL))
+	}
+	return &hosted{anthropic.NewClient(options...)}
+}
+
+// hostedName turns a family's name into its current model.
+func hostedName(model string) string {
+	name := strings.TrimPrefix(model, hostedPrefix)
+	current := map[string]string{
+		"sonnet": anthropic.ModelClaudeSonnet5_5, "haiku": anthropic.ModelClaudeHaiku5_5, "opus": anthropic.ModelClaudeOpus5_5,
+	}
+	return cmp.Or(current[name], name)
+}
+
+// Later models reject a temperature.
+var takesTemperature = regexp.MustCompile(`^claude-(3|(haiku|sonnet|opus)-4-[0-6](-|$))`)
+
+func (*hosted) window() int { return hostedWindow }
+
+func (*hosted) local() bool { return false }
+
+func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
+	var schema map[string]any
+	if err := json.Unmarshal(prompt.Schema, &schema); err != nil {
+		return Reply{}, err
+	}
+	dropBounds(schema)
+	request := anthropic.MessageNewParams{
+		Model:        hostedName(model),
+		MaxTokens:    int64(max(prompt.MaxTokens, hostedTokens)),
+		System:       []anthropic.TextBlockParam{{Text: prompt.System}},
+		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt.User))},
+		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: schema}},
+	}
+	if takesTemperature.MatchString(request.Model) {
+		request.Temperature = anthropic.Float(0)
+	}
+	message, err := h.client.Messages.New(ctx, request)
+	if err != nil {
+		return Reply{}, hostedError(err)
+	}
+	reply := Reply{
+		Cut:          message.StopReason == anthropic.StopReasonMaxTokens,
+		PromptTokens: int(message.Usage.InputTokens), ReplyTokens: int(message.Usage.OutputTokens),
+	}
+	for _, block := range message.Content {
+		reply.Text += block.Text
+	}
+	return reply, nil
+}
+
+// dropBounds removes the keywords that Anthropic's structured output refuses.
+// They are there to stop small local models from running on.
+func dropBounds(schema map[string]any) {
+	for _, keyword := range []string{"minLength", "maxLength", "minItems", "maxItems"} {
+		delete(schema, keyword)
+	}
+	for _, value := range schema {
+		if inner, ok := value.(map[string]any); ok {
+			dropBounds(inner)
+		}
+	}
+}
+
+func hostedError(err error) error {
+	if refusal, ok := errors.AsType[*anthropic.Error](err); ok {
+		return statusError{refusal.StatusCode, refusal.RawJSON()}
+	}
+	return err
+}
+
+func (h *hosted) check(ctx context.Context, model string) error {
+	if _, err := h.client.Models.Get(ctx, hostedName(model), anthropic.ModelGetParams{}); err != nil {
+		return fmt.Errorf("%s cannot be used (%w). Check its name, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL", model, hostedError(err))
+	}
+	return nil
+}
+
+// digest is the model's full name: Anthropic publishes no hash of the weights.
+func (*hosted) digest(_ context.Context, model string) (string, error) { return hostedName(model), nil }

@@ -1,0 +1,99 @@
+package llm
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Scores reads a rubric reply: one Answer for each title, and none where the
+// model passed a story over.
+func (r Reply) Scores(titles []string) []Answer {
+	entries := objects(r.spoken(), func(o object) bool { return !o.score().Points.IsZero() })
+	answers := make([]Answer, len(titles))
+	if len(titles) == 1 && len(entries) == 0 {
+		answers[0] = r.Estimate()
+		return answers
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.text("item_name", "title", "name")
+	}
+	for title, entry := range match(titles, names) {
+		if entry >= 0 {
+			answers[title] = entries[entry].score()
+			answers[title].Source = entries[entry].source
+		}
+	}
+	return answers
+}
+
+// score takes the highest factor, whatever the model made of them itself.
+func (o object) score() Answer {
+	complexity, effort, risk := value(o.text("complexity")), value(o.text("effort")), value(o.text("risk"))
+	byPoints := func(a, b Answer) int { return cmp.Compare(a.Points.Int(), b.Points.Int()) }
+	highest := slices.MaxFunc([]Answer{complexity, effort, risk}, byPoints)
+	if complexity.Points.IsZero() || effort.Points.IsZero() || risk.Points.IsZero() {
+		return slices.MaxFunc([]Answer{o.answer(), highest}, byPoints)
+	}
+	highest.Complexity, highest.Effort, highest.Risk = complexity.Points, effort.Points, risk.Points
+	highest.Reasoning = o.text("reasoning")
+	return highest
+}
+
+// match returns the index of each title's name, or -1. Models shorten, number
+// and reword titles, so it tries ever looser rules on what is left.
+func match(titles, names []string) []int {
+	matched := slices.Repeat([]int{-1}, len(titles))
+	titleKeys, nameKeys := keys(titles), keys(names)
+	taken := make([]bool, len(names))
+	// A name that is some story's title never stands for another story.
+	foreign := func(name int) bool { return !slices.Contains(titleKeys, nameKeys[name]) }
+	related := func(title, name int) bool {
+		return strings.Contains(titleKeys[title], nameKeys[name]) || strings.Contains(nameKeys[name], titleKeys[title])
+	}
+	for _, rule := range []func(title, name int) bool{
+		func(title, name int) bool { return titles[title] == names[name] },
+		func(title, name int) bool { return titleKeys[title] == nameKeys[name] },
+		func(title, name int) bool {
+			for other := range titles {
+				if matched[other] < 0 && related(other, name) != (other == title) {
+					return false
+				}
+			}
+			return foreign(name)
+		},
+		func(title, name int) bool {
+			return len(titles) == len(names) && title == name && foreign(name) &&
+				(len(titles) == 1 || names[name] == "" || shareWord(titleKeys[title], nameKeys[name]))
+		},
+	} {
+		for title := range titles {
+			for name := 0; name < len(names) && matched[title] < 0; name++ {
+				if !taken[name] && rule(title, name) {
+					matched[title], taken[name] = name, true
+				}
+			}
+		}
+	}
+	return matched
+}
+
+var titleLabel = regexp.MustCompile(`^\s*(?:\d+[.)]\s|title:)`)
+
+// keys reduces each text to its words in lower case, with a space around each.
+func keys(texts []string) []string {
+	reduced := make([]string, len(texts))
+	for i, text := range texts {
+		text = titleLabel.ReplaceAllString(strings.ToLower(text), "")
+		words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+		reduced[i] = " " + strings.Join(words, " ") + " "
+	}
+	return reduced
+}
+
+func shareWord(a, b string) bool {
+	return slices.ContainsFunc(strings.Fields(a), func(word string) bool { return len(word) > 3 && strings.Contains(b, " "+word+" ") })
+}
