@@ -20,8 +20,6 @@ type Ollama struct {
 
 	cache   cache
 	process *process
-	// hub is the address of Hugging Face.
-	hub string
 }
 
 // StartOllama starts an Ollama, installing it if need be. A port of 0 is any
@@ -35,16 +33,11 @@ func StartOllama(ctx context.Context, port int) (*Ollama, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.startOllama(ctx, program, port)
-}
-
-func (c cache) startOllama(ctx context.Context, program string, port int) (*Ollama, error) {
-	port, err := claimPort(port)
-	if err != nil {
+	if port, err = claimPort(port); err != nil {
 		return nil, err
 	}
 	address := &url.URL{Scheme: "http", Host: loopback(port)}
-	o := &Ollama{URL: address.String(), Client: api.NewClient(address, http.DefaultClient), cache: c, hub: "https://huggingface.co"}
+	o := &Ollama{URL: address.String(), Client: api.NewClient(address, http.DefaultClient), cache: c}
 
 	cmd := exec.Command(program, "serve")
 	cmd.Env = append(os.Environ(),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ollama/ollama/api"
 	"github.com/schollz/progressbar/v3"
@@ -118,7 +119,7 @@ func (o *Ollama) importModel(ctx context.Context, name string, model hubModel) e
 		"config.json": "", "tokenizer.json": "", "tokenizer_config.json": "", "special_tokens_map.json": "",
 		"model.safetensors": model.weights,
 	} {
-		digest, err := o.upload(ctx, o.hub+"/"+model.repository+"/resolve/main/"+file, checksum)
+		digest, err := o.upload(ctx, "https://huggingface.co/"+model.repository+"/resolve/main/"+file, checksum)
 		if err != nil {
 			return fmt.Errorf("import %s: %w", name, err)
 		}
@@ -130,8 +131,34 @@ func (o *Ollama) importModel(ctx context.Context, name string, model hubModel) e
 	if err != nil {
 		return fmt.Errorf("import %s: %w", name, err)
 	}
-	// The original weights are several times the size of the model made from them.
-	return os.Remove(filepath.Join(o.cache.dir, "models", "blobs", "sha256-"+model.weights))
+	return o.cache.prune()
+}
+
+// prune removes the files that no model uses: an import leaves the original
+// weights and an unquantised copy, each several times the size of the model.
+// The caller holds the lock on the models.
+func (c cache) prune() error {
+	// A manifest lies at host/namespace/model/tag.
+	manifests, _ := filepath.Glob(filepath.Join(c.dir, "models", "manifests", "*", "*", "*", "*"))
+	var used strings.Builder
+	for _, name := range manifests {
+		manifest, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		used.Write(manifest)
+	}
+	blobs, _ := filepath.Glob(filepath.Join(c.dir, "models", "blobs", "sha256-*"))
+	for _, blob := range blobs {
+		// A pull that was cut short resumes from its "-partial" files.
+		digest := strings.TrimPrefix(filepath.Base(blob), "sha256-")
+		if !strings.Contains(used.String(), digest) && !strings.Contains(digest, "-partial") {
+			if err := os.Remove(blob); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // upload hands Ollama a file from the web, and returns its digest.

@@ -135,15 +135,19 @@ func (m *Meter) advance() time.Time {
 
 // sample follows the machine's power for as long as a span is open.
 func (m *Meter) sample() {
+	m.mu.Lock()
+	m.sampling = m.open > 0
+	sampling := m.sampling
+	m.mu.Unlock()
+	if !sampling {
+		return
+	}
 	// Asking a graphics card is slow, so no span waits for it.
 	gpuWatts := m.machine.gpu()
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.sampling = m.open > 0
-	if m.sampling {
-		m.machine.gpuWatts = gpuWatts
-		m.machine.read(time.Now())
-		time.AfterFunc(sampleEvery, m.sample)
-	}
+	m.machine.gpuWatts = gpuWatts
+	m.machine.read(time.Now())
+	time.AfterFunc(sampleEvery, m.sample)
 }
