@@ -1,0 +1,118 @@
+// Package policy holds the administrator's choices: which projects the bot
+// serves, in which mode, and what it leaves alone. Each type reads the
+// comma-separated spelling of its setting.
+package policy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pointbot/trackers"
+)
+
+// Policy is all of the choices. The zero Policy serves every project, writes
+// no labels and ignores nothing.
+type Policy struct {
+	Projects Projects
+	Modes    Modes
+	Teams    Teams
+	Ignore   Ignore
+	Labels   Labels
+}
+
+// Projects is an allow-list of project names with globs: "acme/*,SHOP".
+type Projects []string
+
+// UnmarshalText reads the list.
+func (p *Projects) UnmarshalText(text []byte) error {
+	*p = entries(text)
+	for _, pattern := range *p {
+		if err := checkPattern(pattern); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Allow reports whether the list is empty or matches the project.
+func (p Projects) Allow(project string) bool {
+	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, project) })
+}
+
+// Teams says which projects share one history: "core=acme/*,SHOP,web=site/*".
+// A pattern without a name belongs to the team before it.
+type Teams []membership
+
+type membership struct{ team, pattern string }
+
+// UnmarshalText reads the list.
+func (t *Teams) UnmarshalText(text []byte) error {
+	*t = nil
+	var team string
+	for _, pattern := range entries(text) {
+		if name, rest, named := strings.Cut(pattern, "="); named {
+			team, pattern = strings.TrimSpace(name), strings.TrimSpace(rest)
+		}
+		if team == "" {
+			return fmt.Errorf("%q belongs to no team: write TEAM=%s", pattern, pattern)
+		}
+		if err := checkPattern(pattern); err != nil {
+			return err
+		}
+		*t = append(*t, membership{team, pattern})
+	}
+	return nil
+}
+
+// Of returns the first team that matches the project, or "".
+func (t Teams) Of(project string) string {
+	for _, member := range t {
+		if matches(member.pattern, project) {
+			return member.team
+		}
+	}
+	return ""
+}
+
+// Labels are the labels to write: "points,confidence,gco2", or "none".
+type Labels []trackers.Slot
+
+// UnmarshalText reads the list.
+func (l *Labels) UnmarshalText(text []byte) error {
+	*l = nil
+	for _, entry := range entries(text) {
+		switch slot := trackers.Slot(strings.ToLower(entry)); slot {
+		case trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel:
+			*l = append(*l, slot)
+		case "none":
+		default:
+			return fmt.Errorf("%q is not a label: use points, confidence, gco2 or none", entry)
+		}
+	}
+	return nil
+}
+
+func entries(text []byte) []string {
+	var list []string
+	for entry := range strings.SplitSeq(string(text), ",") {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			list = append(list, entry)
+		}
+	}
+	return list
+}
+
+func checkPattern(pattern string) error {
+	if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.ContainsAny(pattern, " ;=") {
+		return fmt.Errorf("%q is not a project or a pattern such as acme/*; separate several with commas", pattern)
+	}
+	return nil
+}
+
+// matches ignores letter case, as the trackers do. A lone * matches every project.
+func matches(pattern, project string) bool {
+	matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(project))
+	return matched || pattern == "*"
+}
