@@ -69,7 +69,7 @@ linters:
     depguard:
       rules:
         config-is-for-the-command:
-          files: ["!$test", "!**/cmd/pointbot/**"]
+          files: ["!$test", "!**/cmd/pointbot/**", "!**/deploy/demo/**"]
           deny:
             - { pkg: pointbot/config, desc: only cmd/pointbot reads settings }
         adapters-are-picked-by-the-command:

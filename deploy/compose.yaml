@@ -1,0 +1,73 @@
+# pointbot and Ollama; with --profile gitea or --profile postgres, those too.
+# Settings come from the .env beside this file. See docs/deploy.md.
+name: pointbot
+
+services:
+  pointbot:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    restart: unless-stopped
+    env_file: .env
+    environment:
+      POINTBOT_ADDR: ":8080"
+      OLLAMA_HOST: http://ollama:11434
+    ports: ["${PUBLISH_ON:-127.0.0.1}:8080:8080"]
+    volumes: [pointbot:/data]
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    stop_grace_period: 45s
+    depends_on:
+      ollama: { condition: service_healthy }
+      postgres: { condition: service_healthy, required: false }
+
+  ollama:
+    image: &ollama ollama/ollama:0.24.0
+    restart: unless-stopped
+    environment:
+      OLLAMA_NO_CLOUD: "1"
+    volumes: [ollama:/root/.ollama]
+    healthcheck:
+      test: [CMD, ollama, list]
+      interval: 10s
+
+  # Downloads the model and ends. pointbot does not wait for it.
+  pull-model:
+    image: *ollama
+    command: [pull, "${POINTBOT_MODEL:-qwen3:4b-instruct}"]
+    environment:
+      OLLAMA_HOST: http://ollama:11434
+    depends_on:
+      ollama: { condition: service_healthy }
+
+  gitea:
+    profiles: [gitea]
+    image: docker.gitea.com/gitea:1.25.5-rootless
+    restart: unless-stopped
+    environment:
+      # Gitea sends no webhook to a private address that is not listed here.
+      GITEA__webhook__ALLOWED_HOST_LIST: external,pointbot
+    ports: ["${PUBLISH_ON:-127.0.0.1}:3000:3000"]
+    volumes: [gitea-data:/var/lib/gitea, gitea-config:/etc/gitea]
+
+  postgres:
+    profiles: [postgres]
+    image: postgres:18
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: pointbot
+      # PostgreSQL refuses to start while this is empty.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    volumes: [postgres:/var/lib/postgresql]
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=pointbot]
+      interval: 5s
+
+volumes:
+  pointbot:
+  ollama:
+  gitea-data:
+  gitea-config:
+  postgres:

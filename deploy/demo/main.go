@@ -1,0 +1,137 @@
+// Command demo shows pointbot at work on a real Gitea and a real Ollama, all on
+// loopback, with a sample team. It is what `make demo` runs.
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"pointbot/config"
+	"pointbot/internal/testbed"
+)
+
+func main() {
+	model := flag.String("model", "", "an Ollama model, anthropic/NAME, or none for the team's history alone (default: pointbot's)")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	d := &demo{out: os.Stdout, progress: os.Stderr}
+	err := d.start(ctx, *model)
+	if err == nil {
+		<-ctx.Done()
+	}
+	interrupted := ctx.Err() != nil
+	stop()
+	d.close()
+	if !interrupted {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+	fmt.Fprintln(os.Stderr, "\nStopped, and removed the demo's data. Downloads are kept for next time.")
+}
+
+// demo is the servers and the people of one run.
+type demo struct {
+	out, progress io.Writer
+
+	ollama     *testbed.Ollama
+	gitea      *testbed.Gitea
+	bot        *testbed.Pointbot
+	team       *team
+	adminToken string
+}
+
+// start brings everything up, has some issues estimated, and says where to look.
+func (d *demo) start(ctx context.Context, model string) error {
+	model, err := d.startModel(ctx, model)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(d.progress, "Starting Gitea")
+	if d.gitea, err = testbed.StartGitea(ctx, testbed.GiteaOptions{}); err != nil {
+		return err
+	}
+	fmt.Fprintln(d.progress, "Filing a sample team's finished issues, with their points (all model-written)")
+	if d.team, err = newTeam(ctx, d.gitea); err != nil {
+		return err
+	}
+	fmt.Fprintln(d.progress, "Building and starting pointbot")
+	if err := d.startBot(ctx, model); err != nil {
+		return err
+	}
+	fmt.Fprintf(d.progress, "Filing new issues, for pointbot to estimate (model: %s)\n\n", model)
+	if err := d.showEstimates(ctx); err != nil {
+		return fmt.Errorf("%w\npointbot's log:\n%s", err, d.bot.Log())
+	}
+	fmt.Fprintf(d.out, `
+Gitea      %s/%s/issues
+           sign in as %s with the password %s
+Dashboard  %s/
+           admin token %s
+
+Open an issue of your own, or comment "/estimate explain" on one. Ctrl-C ends the demo.
+`, d.gitea.URL, d.team.Repo, d.team.Member.Name, d.team.Member.Password, d.bot.URL, d.adminToken)
+	return nil
+}
+
+// startModel returns the model to use. Only the default one is ever replaced.
+func (d *demo) startModel(ctx context.Context, model string) (string, error) {
+	if model == "none" || strings.HasPrefix(model, "anthropic/") {
+		return model, nil
+	}
+	defaults, err := config.Load(nil, os.DevNull)
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintln(d.progress, "Starting Ollama (make demo MODEL=none needs no model)")
+	if d.ollama, err = testbed.StartOllama(ctx, 0); err != nil {
+		return "", err
+	}
+	if model == "" {
+		return d.ollama.GetOr(ctx, defaults.Model, testbed.SmallModel)
+	}
+	return model, d.ollama.Get(ctx, model)
+}
+
+// startBot does what an administrator would: settings, import, serve, webhook.
+func (d *demo) startBot(ctx context.Context, model string) (err error) {
+	secret := rand.Text()
+	d.adminToken = rand.Text()
+	d.bot, err = testbed.InstallPointbot(0,
+		"GITEA_URL="+d.gitea.URL, "GITEA_TOKEN="+d.team.Bot.Token, "GITEA_WEBHOOK_SECRET="+secret,
+		"POINTBOT_MODEL="+model, "POINTBOT_ADMIN_TOKEN="+d.adminToken,
+		"POINTBOT_GRID="+os.Getenv("POINTBOT_GRID"), "ANTHROPIC_API_KEY="+os.Getenv("ANTHROPIC_API_KEY"))
+	if err != nil {
+		return err
+	}
+	if d.ollama != nil {
+		d.bot.Env = append(d.bot.Env, "OLLAMA_HOST="+d.ollama.URL)
+	}
+	if out, err := d.bot.Command(ctx, "import", d.team.Repo.String()).CombinedOutput(); err != nil {
+		return fmt.Errorf("pointbot import: %w\n%s", err, out)
+	}
+	if err := d.bot.Start(ctx); err != nil {
+		return err
+	}
+	_, err = d.team.Repo.AddWebhook(d.bot.URL+"/webhooks/gitea", secret)
+	return err
+}
+
+func (d *demo) close() {
+	if d.bot != nil {
+		d.bot.Close()
+	}
+	if d.gitea != nil {
+		d.gitea.Close()
+	}
+	if d.ollama != nil {
+		d.ollama.Close()
+	}
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+)
+
+var (
+	//go:embed history.tsv
+	finishedIssues string
+	//go:embed new.tsv
+	newIssues string
+)
+
+// sample is an issue of the sample team, and the points that they give it.
+type sample struct {
+	title, body string
+	points      int
+}
+
+func samples(table string) []sample {
+	var all []sample
+	for line := range strings.Lines(table) {
+		cells := strings.Split(strings.TrimSpace(line), "\t")
+		points, err := strconv.Atoi(cells[0])
+		if err != nil {
+			continue // a comment
+		}
+		all = append(all, sample{points: points, title: cells[1], body: strings.Join(cells[2:], "\n\n## Acceptance criteria\n\n- [ ] ")})
+	}
+	return all
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"code.gitea.io/sdk/gitea"
+
+	"pointbot/estimator/points"
+	"pointbot/internal/testbed"
+)
+
+const (
+	issuesPerSprint = 10
+	// betweenIssues spreads a sprint's issues over two weeks.
+	betweenIssues = 14 * 24 * time.Hour / issuesPerSprint
+)
+
+// team is the sample team. All that it does, its Member does.
+type team struct {
+	*testbed.Team
+	// labels has the id of the label for each number of points.
+	labels map[int]int64
+	// sprint is the current milestone.
+	sprint int64
+	// sprints counts the milestones so far.
+	sprints int
+}
+
+// newTeam makes the team's repository, with three months of finished sprints.
+func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
+	people, err := server.NewTeam("")
+	if err != nil {
+		return nil, err
+	}
+	t := &team{Team: people, labels: map[int]int64{}}
+	t.Member.Client.SetContext(ctx)
+	if err := t.makeLabels(); err != nil {
+		return nil, err
+	}
+	history := samples(finishedIssues)
+	for i, issue := range history {
+		if i%issuesPerSprint == 0 {
+			if err := t.startSprint(); err != nil {
+				return nil, err
+			}
+		}
+		number, err := t.finish(issue)
+		if err != nil {
+			return nil, err
+		}
+		if err := server.Backdate(ctx, t.Repo, number, time.Duration(len(history)-i)*betweenIssues); err != nil {
+			return nil, err
+		}
+	}
+	return t, t.startSprint()
+}
+
+func (t *team) makeLabels() error {
+	_, _, err := t.Owner.Client.EditRepo(t.Repo.Owner, t.Repo.Name, gitea.EditRepoOption{
+		Description: new("A sample project. Its issues and their points are model-written."),
+	})
+	if err != nil {
+		return err
+	}
+	for step := range points.Steps {
+		value := points.At(step)
+		label, _, err := t.Member.Client.CreateLabel(t.Repo.Owner, t.Repo.Name, gitea.CreateLabelOption{
+			Name: fmt.Sprint("points/", value), Color: "#1d76db", Exclusive: true,
+		})
+		if err != nil {
+			return err
+		}
+		t.labels[value.Int()] = label.ID
+	}
+	return nil
+}
+
+// startSprint closes the current sprint and opens the next.
+func (t *team) startSprint() error {
+	if t.sprints > 0 {
+		_, _, err := t.Member.Client.EditMilestone(t.Repo.Owner, t.Repo.Name, t.sprint, gitea.EditMilestoneOption{State: new(gitea.StateClosed)})
+		if err != nil {
+			return err
+		}
+	}
+	t.sprints++
+	sprint, _, err := t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, gitea.CreateMilestoneOption{Title: fmt.Sprint("Sprint ", t.sprints)})
+	if err == nil {
+		t.sprint = sprint.ID
+	}
+	return err
+}
+
+// open files an issue in the current sprint, without points.
+func (t *team) open(issue sample) (number int64, err error) {
+	opened, _, err := t.Member.Client.CreateIssue(t.Repo.Owner, t.Repo.Name, gitea.CreateIssueOption{Title: issue.title, Body: issue.body, Milestone: t.sprint})
+	if err != nil {
+		return 0, fmt.Errorf("file %q: %w", issue.title, err)
+	}
+	return opened.Index, nil
+}
+
+// finish files an issue, gives it its points and closes it.
+func (t *team) finish(issue sample) (number int64, err error) {
+	if number, err = t.open(issue); err != nil {
+		return 0, err
+	}
+	client := t.Member.Client
+	if _, _, err := client.AddIssueLabels(t.Repo.Owner, t.Repo.Name, number, gitea.IssueLabelsOption{Labels: []int64{t.labels[issue.points]}}); err != nil {
+		return 0, err
+	}
+	_, _, err = client.EditIssue(t.Repo.Owner, t.Repo.Name, number, gitea.EditIssueOption{State: new(gitea.StateClosed)})
+	return number, err
+}
+
+func (t *team) comment(number int64, text string) error {
+	_, _, err := t.Member.Client.CreateIssueComment(t.Repo.Owner, t.Repo.Name, number, gitea.CreateIssueCommentOption{Body: text})
+	return err
+}

@@ -1,0 +1,34 @@
+package testbed
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	_ "modernc.org/sqlite" // Gitea's database
+)
+
+// Backdate moves an issue and its timeline into the past. Gitea's API cannot,
+// so this writes to its database.
+func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.Duration) error {
+	db, err := sql.Open("sqlite", filepath.Join(g.home.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	const (
+		shift = "created_unix = created_unix - ?1, updated_unix = updated_unix - ?1"
+		issue = `repo_id = ?2 AND "index" = ?3`
+	)
+	for _, statement := range []string{
+		"UPDATE issue SET " + shift + ", closed_unix = max(0, closed_unix - ?1) WHERE " + issue,
+		"UPDATE comment SET " + shift + " WHERE issue_id = (SELECT id FROM issue WHERE " + issue + ")",
+	} {
+		if _, err := db.ExecContext(ctx, statement, int64(by.Seconds()), repo.ID, number); err != nil {
+			return fmt.Errorf("backdate %s#%d: %w", repo, number, err)
+		}
+	}
+	return nil
+}
