@@ -1,0 +1,119 @@
+package scene
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+
+	"pointbot/internal/testbed/jira"
+)
+
+// Jira is a company-managed project on a stand-in of its own.
+type Jira struct {
+	Site *jira.Server
+
+	project jira.Project
+}
+
+// NewJira starts a stand-in with the project SHOP.
+func NewJira(tb testing.TB, flavour jira.Flavour) *Jira {
+	s := &Jira{Site: jira.Start(flavour)}
+	tb.Cleanup(s.Site.Close)
+	s.Configure(func(p *jira.Project) { p.Key, p.Editors = "SHOP", []string{string(Maintainer), jira.Bot} })
+	return s
+}
+
+// Configure changes the project, as Jira's administrator would.
+func (s *Jira) Configure(change func(*jira.Project)) {
+	change(&s.project)
+	s.Site.SetProject(s.project)
+}
+
+func (s *Jira) Project() string        { return s.project.Key }
+func (s *Jira) Login(role Role) string { return string(role) }
+func (s *Jira) Hook(botURL string)     { s.Site.Hook(botURL+"/webhooks/jira", Secret) }
+
+func (s *Jira) Env() []string {
+	return []string{"JIRA_URL=" + s.Site.URL, "JIRA_USER=" + s.Site.User(), "JIRA_TOKEN=" + jira.BotToken, "JIRA_WEBHOOK_SECRET=" + Secret}
+}
+
+func (s *Jira) Open(by Role, draft Draft) Issue {
+	fields := jira.Fields{Summary: draft.Title, Description: draft.Body}
+	for _, label := range draft.Labels {
+		fields.Labels = append(fields.Labels, jiraLabel(label))
+	}
+	if draft.Assigned {
+		fields.Assignee = string(Maintainer)
+	}
+	if draft.Points != 0 {
+		fields.Numbers = map[string]float64{s.project.PointsField(): draft.Points}
+	}
+	return s.OpenWith(by, fields)
+}
+
+// OpenWith opens an issue with fields that only Jira has.
+func (s *Jira) OpenWith(by Role, fields jira.Fields) Issue {
+	return jiraIssue{s.Site, s.Site.Open(string(by), s.project.Key, fields), s.project.PointsField()}
+}
+
+var scoped = regexp.MustCompile(`^(points|confidence|gco2)[/-]`)
+
+func jiraLabel(name string) string { return scoped.ReplaceAllString(name, "$1-") }
+
+type jiraIssue struct {
+	site        *jira.Server
+	id          string
+	pointsField string
+}
+
+func (i jiraIssue) update(edit func(*jira.Fields)) { i.site.Update(string(Maintainer), i.id, edit) }
+
+func (i jiraIssue) ID() string  { return i.id }
+func (i jiraIssue) Key() string { return i.site.Look(i.id).Key }
+func (i jiraIssue) Assign()     { i.update(func(f *jira.Fields) { f.Assignee = string(Maintainer) }) }
+func (i jiraIssue) Close()      { i.update(func(f *jira.Fields) { f.Status = jira.Done }) }
+func (i jiraIssue) Reopen()     { i.update(func(f *jira.Fields) { f.Status = jira.ToDo }) }
+func (i jiraIssue) Delete()     { i.site.Delete(string(Maintainer), i.id) }
+
+func (i jiraIssue) Comment(by Role, text string) string {
+	return i.site.Comment(string(by), i.id, text)
+}
+func (i jiraIssue) EditComment(id, text string) { i.site.EditComment(i.id, id, text) }
+func (i jiraIssue) DeleteComment(id string)     { i.site.DeleteComment(i.id, id) }
+
+func (i jiraIssue) Edit(title, body string) {
+	i.update(func(f *jira.Fields) { f.Summary, f.Description = title, body })
+}
+
+func (i jiraIssue) SetPoints(points float64) {
+	i.update(func(f *jira.Fields) { f.Numbers[i.pointsField] = points })
+}
+
+func (i jiraIssue) RemovePoints() {
+	i.update(func(f *jira.Fields) { delete(f.Numbers, i.pointsField) })
+}
+
+func (i jiraIssue) AddLabel(name string) {
+	i.update(func(f *jira.Fields) { f.Labels = append(without(f.Labels, name), jiraLabel(name)) })
+}
+
+func (i jiraIssue) RemoveLabel(name string) {
+	i.update(func(f *jira.Fields) { f.Labels = without(f.Labels, name) })
+}
+
+func without(labels []string, name string) []string {
+	return slices.DeleteFunc(labels, func(label string) bool { return label == jiraLabel(name) })
+}
+
+func (i jiraIssue) Look() View {
+	issue := i.site.Look(i.id)
+	view := View{Points: issue.Numbers[i.pointsField]}
+	for _, label := range issue.Labels {
+		view.Labels = append(view.Labels, scoped.ReplaceAllString(label, "$1/"))
+	}
+	slices.Sort(view.Labels)
+	for _, comment := range issue.Comments {
+		view.Comments = append(view.Comments, Comment{ID: comment.ID, By: Role(comment.Author), Text: comment.Body})
+	}
+	return view
+}

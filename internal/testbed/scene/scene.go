@@ -1,0 +1,122 @@
+// Package scene lets a test act as the people of one project, in the same words
+// on real Gitea and on the stand-ins for Jira Cloud and Data Center. A step that
+// cannot be done fails the test.
+package scene
+
+import (
+	"testing"
+
+	"pointbot/internal/testbed/jira"
+)
+
+// Secret signs the webhooks of every scene.
+const Secret = "scene-secret"
+
+// Role is who acts.
+type Role string
+
+// The roles. Bot is a person who uses the bot's own account.
+const (
+	Maintainer Role = "maintainer"
+	// Author and Stranger can open issues and comment, and no more.
+	Author   Role = "author"
+	Stranger Role = "stranger"
+	Bot      Role = "pointbot"
+)
+
+// Scene is a project of the test's own, on some tracker.
+type Scene interface {
+	// Project is the project's name: "acme1/shop", "SHOP".
+	Project() string
+	// Env is the settings that point pointbot at the tracker, Secret included.
+	Env() []string
+	// Hook sends the project's webhooks to the pointbot at an address.
+	Hook(botURL string)
+	// Login is the name of a role's account.
+	Login(Role) string
+	Open(by Role, draft Draft) Issue
+}
+
+// Draft is an issue to be opened. Only those who can edit may give more than a
+// title and a body.
+type Draft struct {
+	Title string
+	// Body should keep to the Markdown that wiki markup leaves alone:
+	// paragraphs, "##" headings and "-" lists.
+	Body     string
+	Assigned bool
+	Labels   []string
+	Points   float64
+}
+
+// Issue is an issue that people act on. The Maintainer acts, unless a role is
+// named. Labels are spelt as on Gitea, "confidence/low", on every tracker.
+type Issue interface {
+	// ID and Key are those of trackers.Issue.
+	ID() string
+	Key() string
+	Edit(title, body string)
+	Assign()
+	// SetPoints and RemovePoints use the tracker's own place for points: a
+	// label on Gitea, the field on Jira.
+	SetPoints(points float64)
+	RemovePoints()
+	AddLabel(name string)
+	RemoveLabel(name string)
+	// Comment returns the new comment's id.
+	Comment(by Role, text string) string
+	EditComment(id, text string)
+	DeleteComment(id string)
+	Close()
+	Reopen()
+	Delete()
+	Look() View
+}
+
+// View is what an issue shows.
+type View struct {
+	// Labels are sorted.
+	Labels []string
+	// Points are those in the tracker's own place for them, or 0.
+	Points   float64
+	Comments []Comment
+}
+
+// Comment is a comment, in the tracker's markup.
+type Comment struct {
+	ID   string
+	By   Role
+	Text string
+}
+
+// By returns the comments of one role.
+func (v View) By(role Role) []Comment {
+	var comments []Comment
+	for _, comment := range v.Comments {
+		if comment.By == role {
+			comments = append(comments, comment)
+		}
+	}
+	return comments
+}
+
+// Each runs a test on all three trackers, in parallel.
+func Each(t *testing.T, test func(*testing.T, Scene)) {
+	t.Helper()
+	t.Run("gitea", func(t *testing.T) {
+		t.Parallel()
+		test(t, NewGitea(t))
+	})
+	EachJira(t, func(t *testing.T, s *Jira) { test(t, s) })
+}
+
+// EachJira runs a test on both flavours of Jira, in parallel.
+func EachJira(t *testing.T, test func(*testing.T, *Jira)) {
+	t.Helper()
+	for _, flavour := range []jira.Flavour{jira.Cloud, jira.DataCenter} {
+		t.Run("jira-"+string(flavour), func(t *testing.T) {
+			t.Parallel()
+			test(t, NewJira(t, flavour))
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package contract
+
+import (
+	"slices"
+
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+)
+
+// step is a Change without its time.
+type step struct {
+	Value          string
+	By             string
+	Added, Opening bool
+}
+
+// steps returns the changes of the points slot.
+func (s suite) steps(issue trackers.Issue) []step {
+	s.Helper()
+	if !slices.IsSortedFunc(issue.Changes, func(a, b trackers.Change) int { return a.At.Compare(b.At) }) {
+		s.Errorf("the changes are not oldest first: %+v", issue.Changes)
+	}
+	var steps []step
+	for _, c := range issue.Changes {
+		if c.Mark.Slot == s.Points {
+			steps = append(steps, step{c.Mark.Value, c.By.Login, c.Added, c.Opening})
+		}
+	}
+	return steps
+}
+
+func (s suite) peoplesPoints() {
+	person := s.Scene.Login(scene.Maintainer)
+	sized := s.read(s.Scene.Open(scene.Maintainer, scene.Draft{Title: "Sized", Points: 3}))
+	equal(s, "opened with points", s.steps(sized), []step{{"3", person, true, true}})
+
+	opened := s.Scene.Open(scene.Author, scene.Draft{Title: "Export orders"})
+	opened.SetPoints(0.5)
+	opened.SetPoints(40)
+	equal(s, "marks", s.read(opened).Marks, []trackers.Mark{{Slot: s.Points, Value: "40"}})
+	opened.RemovePoints()
+	opened.AddLabel("sp-8")
+	issue := s.read(opened)
+	equal(s, "marks", issue.Marks, []trackers.Mark{{Slot: trackers.PointsLabel, Value: "8", Label: "sp-8"}})
+	steps := slices.DeleteFunc(s.steps(issue), func(c step) bool { return c.Value == "8" })
+	equal(s, "changes", steps, []step{
+		{"0.5", person, true, false}, {"0.5", person, false, false}, {"40", person, true, false}, {"40", person, false, false},
+	})
+}
+
+func (s suite) marking() {
+	opened := s.open()
+	issue := s.read(opened)
+	// Comes after the read, so that writing back a list would lose it.
+	opened.AddLabel("backend")
+	low := trackers.Mark{Slot: trackers.ConfidenceLabel, Value: "low"}
+	high := trackers.Mark{Slot: trackers.ConfidenceLabel, Value: "high"}
+	grams := trackers.Mark{Slot: trackers.CarbonLabel, Value: "under-0.1"}
+	three, five := []trackers.Mark{{Slot: s.Points, Value: "3"}}, []trackers.Mark{{Slot: s.Points, Value: "5"}}
+	mark := func(add, remove []trackers.Mark) {
+		s.Helper()
+		s.check(s.Tracker.Mark(s.Context(), issue, add, remove))
+	}
+
+	mark([]trackers.Mark{low, grams}, nil)
+	mark([]trackers.Mark{high}, []trackers.Mark{low})
+	mark([]trackers.Mark{high}, nil)
+	equal(s, "labels", opened.Look().Labels, []string{"backend", "confidence/high", "gco2/under-0.1"})
+
+	mark(three, nil)
+	mark(five, three)
+	equal(s, "points", opened.Look().Points, 5)
+	bot := s.Scene.Login(scene.Bot)
+	equal(s, "changes", s.steps(s.read(opened)), []step{{"3", bot, true, false}, {"3", bot, false, false}, {"5", bot, true, false}})
+
+	mark(nil, five)
+	equal(s, "points after removal", opened.Look().Points, 0)
+	opened.SetPoints(8)
+	mark(nil, five)
+	equal(s, "a person's points after the removal of other ones", opened.Look().Points, 8)
+}

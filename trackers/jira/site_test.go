@@ -1,0 +1,99 @@
+package jira_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"pointbot/internal/testbed"
+	standin "pointbot/internal/testbed/jira"
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+	"pointbot/trackers/jira"
+)
+
+// site is a stand-in with the adapter connected to it.
+type site struct {
+	*scene.Jira
+	t       *testing.T
+	tracker *jira.Tracker
+}
+
+func newSite(t *testing.T, s *scene.Jira) *site {
+	connected := &site{Jira: s, t: t}
+	connected.tracker = connected.connect(func(*jira.Options) {})
+	return connected
+}
+
+func onBoth(t *testing.T, test func(*testing.T, *site)) {
+	scene.EachJira(t, func(t *testing.T, s *scene.Jira) { test(t, newSite(t, s)) })
+}
+
+func (s *site) connect(change func(*jira.Options)) *jira.Tracker {
+	options := jira.Options{URL: s.Site.URL + "/", User: s.Site.User(), Token: standin.BotToken, WebhookSecret: scene.Secret}
+	change(&options)
+	tracker, err := jira.New(options)
+	testbed.Check(s.t, err)
+	return tracker
+}
+
+func (s *site) read(id string) trackers.Issue {
+	s.t.Helper()
+	issue, err := s.tracker.Issue(s.t.Context(), id)
+	testbed.Check(s.t, err)
+	return issue
+}
+
+// open opens an issue and reads it.
+func (s *site) open(fields standin.Fields) trackers.Issue {
+	s.t.Helper()
+	return s.read(s.OpenWith(scene.Maintainer, fields).ID())
+}
+
+func (s *site) add(issue trackers.Issue, slot trackers.Slot, value string) error {
+	return s.tracker.Mark(s.t.Context(), issue, []trackers.Mark{{Slot: slot, Value: value}}, nil)
+}
+
+// keys lists issues.
+func (s *site) keys(project trackers.Project, query trackers.Query) (keys []string, _ error) {
+	for issue, err := range s.tracker.Issues(s.t.Context(), project, query) {
+		if err != nil {
+			return keys, err
+		}
+		keys = append(keys, issue.Key)
+	}
+	return keys, nil
+}
+
+// answer gives a fixed reply to the requests whose path has an ending.
+func (s *site) answer(ending string, status int, body string) {
+	s.Site.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasSuffix(r.URL.Path, ending) {
+			return false
+		}
+		w.WriteHeader(status)
+		_, _ = w.Write([]byte(body))
+		return true
+	})
+}
+
+// requests counts those that something takes.
+func (s *site) requests(act func()) int {
+	before := len(s.Site.Exchanges())
+	act()
+	return len(s.Site.Exchanges()) - before
+}
+
+func equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func saying(text string) trackers.Comment {
+	return trackers.Comment{Body: []trackers.Block{{Spans: []trackers.Span{{Text: text}}}}, Marker: text}
+}
