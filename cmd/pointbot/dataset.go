@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"pointbot/estimator/eval"
+)
+
+type datasetCommand struct {
+	JiraSR subsetCommand `cmd:"" name:"jira-sr" help:"Sample 50 issues of each priority from a Jira SR export."`
+	Tawos  subsetCommand `cmd:"" help:"Sample up to 50 issues of each size from a TAWOS export."`
+	Verify verifyCommand `cmd:"" help:"Check the subsets against checksums.txt."`
+}
+
+func (datasetCommand) Help() string {
+	return `Example:
+
+	pointbot dataset tawos tawos.csv
+	pointbot dataset verify`
+}
+
+type subsetCommand struct {
+	File string `arg:"" help:"The export: CSV, TSV, xlsx or JSON."`
+	Out  string `default:"data/processed" placeholder:"DIR" help:"Where to write the subset and checksums.txt (default: ${default})."`
+}
+
+func (subsetCommand) Help() string {
+	return `The rows and their order are those that pandas samples with random_state=42.
+
+Example:
+
+	pointbot dataset jira-sr issues.csv
+	pointbot dataset tawos tawos.csv --out subsets`
+}
+
+func (c subsetCommand) Run(call *kong.Context) error {
+	export, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer export.Close()
+	subset, err := eval.MakeSubset(call.Selected().Name, export, c.Out)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	fmt.Printf("Wrote %d rows to %s\nSHA-256 %s\n", subset.Rows, subset.Path, subset.SHA256)
+	return nil
+}
+
+type verifyCommand struct {
+	Dir string `arg:"" optional:"" default:"data/processed" help:"The folder of the subsets (default: ${default})."`
+}
+
+func (verifyCommand) Help() string {
+	return `Example:
+
+	pointbot dataset verify subsets`
+}
+
+func (c verifyCommand) Run() error {
+	checks, err := eval.VerifySubsets(c.Dir)
+	for _, check := range checks {
+		if check.Problem == "" {
+			fmt.Println("PASS", check.File)
+			continue
+		}
+		fmt.Printf("FAIL %s: %s\n", check.File, check.Problem)
+		err = errors.New("a subset does not match its checksum: make it again from the export")
+	}
+	return err
+}

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"pointbot/estimator"
+	"pointbot/estimator/eval"
+)
+
+type evalCommand struct {
+	File      string               `arg:"" help:"The history: CSV, TSV, xlsx or JSON with title and story_points; - for standard input."`
+	Model     []string             `placeholder:"NAME" help:"The model, or several to compare: none, anthropic/NAME or an Ollama model (default: POINTBOT_MODEL)."`
+	Strategy  []estimator.Strategy `placeholder:"NAME" help:"The strategy, or several to compare: zero-shot, few-shot-3 (default), cot or rubric."`
+	Format    string               `enum:"markdown,json,csv" default:"markdown" help:"The output: markdown, json or csv."`
+	Lag       lag                  `default:"7d" help:"How much older an issue must be to teach another: days, as 7 or 7d, or a time, as 36h."`
+	Sample    uint                 `placeholder:"N" help:"Estimate only N issues, the same in every run. The others still teach."`
+	NoHistory bool                 `help:"Score the model alone."`
+	Dates     eval.DateOrder       `placeholder:"ORDER" help:"How to read dates such as 03/04/2024: day-first or month-first."`
+	Cache     string               `placeholder:"DIR" help:"Keep the model's replies here, so that a run that was stopped resumes."`
+	Plot      string               `placeholder:"FILE.svg" help:"Draw the error over time and the confusion matrix."`
+}
+
+func (evalCommand) Help() string {
+	return `Estimates each issue of the file from the earlier ones of its project, as the bot would have. It needs no tracker and no database.
+
+Example:
+
+	pointbot eval jira-export.csv --model none --plot accuracy.svg
+	pointbot eval jira-export.csv --model qwen3:4b-instruct --strategy few-shot-3,cot --sample 100 --cache replies`
+}
+
+// lag is a duration that may also be given in days.
+type lag time.Duration
+
+func (l *lag) UnmarshalText(text []byte) error {
+	const mostDays = 36500
+	duration, err := time.ParseDuration(string(text))
+	if days, notDays := strconv.ParseFloat(strings.TrimSuffix(string(text), "d"), 64); notDays == nil && days <= mostDays {
+		duration, err = time.Duration(days*24*float64(time.Hour)), nil
+	}
+	if err != nil || duration < 0 {
+		return fmt.Errorf("%q is not a number of days, as 7, or a time, as 36h", text)
+	}
+	*l = lag(duration)
+	return nil
+}
+
+func (c evalCommand) Run(ctx context.Context, s settings) error {
+	runs, err := c.runs(s)
+	if err != nil {
+		return err
+	}
+	issues, err := readHistoryFile(c.File, c.Dates)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(issues, func(issue estimator.Example) bool { return issue.Points.Teaches() }) {
+		return fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
+	}
+	var comparison eval.Comparison
+	for _, run := range runs {
+		report, err := eval.Replay(ctx, issues, eval.Options{
+			Estimator: run, Lag: time.Duration(c.Lag), Sample: int(c.Sample), NoHistory: c.NoHistory,
+			Progress: replayProgress(run.Model),
+		})
+		if err != nil {
+			return err
+		}
+		comparison = append(comparison, report)
+	}
+	return c.write(comparison)
+}
+
+// runs returns the options of each replay: every model with every strategy,
+// and the history alone to compare them with. It finds wrong usage before the
+// first of them has taken hours.
+func (c evalCommand) runs(s settings) (runs []estimator.Options, err error) {
+	if c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".svg") {
+		return nil, usagef("--plot draws SVG, so its file must end in .svg, not %q", c.Plot)
+	}
+	models, strategies := slices.Clone(c.Model), c.Strategy
+	if len(models) == 0 {
+		models = []string{s.Model}
+	}
+	if len(strategies) == 0 {
+		strategies = []estimator.Strategy{cmp.Or(s.Strategy, estimator.FewShot)}
+	}
+	isNone := func(model string) bool { return strings.EqualFold(strings.TrimSpace(model), estimator.NoModel) }
+	switch hasNone := slices.ContainsFunc(models, isNone); {
+	case hasNone && c.NoHistory:
+		return nil, usagef("with --no-history and no model there is nothing to estimate from: name one with --model")
+	case !hasNone && !c.NoHistory:
+		models = append(models, estimator.NoModel)
+	}
+	for _, model := range models {
+		for _, strategy := range strategies {
+			run := s.Estimator(s.log)
+			run.Model, run.Strategy, run.CacheDir, run.Judges, run.Parser = model, strategy, c.Cache, nil, ""
+			if _, err := estimator.New(run); err != nil {
+				return nil, err
+			}
+			if runs = append(runs, run); isNone(model) {
+				break
+			}
+		}
+	}
+	return runs, nil
+}
+
+func (c evalCommand) write(comparison eval.Comparison) error {
+	write := comparison.WriteMarkdown
+	switch c.Format {
+	case "json":
+		write = comparison.WriteJSON
+	case "csv":
+		write = comparison.WriteCSV
+		for _, note := range comparison[0].Notes {
+			fmt.Fprintln(os.Stderr, note)
+		}
+	}
+	if err := write(os.Stdout); err != nil || c.Plot == "" {
+		return err
+	}
+	var drawing bytes.Buffer
+	if err := comparison[0].Summary.WriteSVG(&drawing); err != nil {
+		return err
+	}
+	return os.WriteFile(c.Plot, drawing.Bytes(), 0o600)
+}
+
+// readHistoryFile reads the history at path, or standard input for "-".
+func readHistoryFile(path string, order eval.DateOrder) (issues []estimator.Example, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	if issues, err = eval.ReadHistory(file, order); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return issues, nil
+}
+
+// replayProgress shows a bar at a terminal, and elsewhere a line now and then.
+func replayProgress(model string) func(done, total int) {
+	var bar *progressbar.ProgressBar
+	atTerminal, shown := term.IsTerminal(int(os.Stderr.Fd())), time.Now()
+	return func(done, total int) {
+		switch {
+		case atTerminal && bar == nil:
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(model),
+				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+			fallthrough
+		case atTerminal:
+			_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+		case time.Since(shown) > 10*time.Second:
+			fmt.Fprintf(os.Stderr, "%s: %d of %d issues\n", model, done, total)
+			shown = time.Now()
+		}
+	}
+}

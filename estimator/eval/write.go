@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+
+	"pointbot/internal/table"
+)
+
+// Comparison is one or more replays of the same issues. The first is the main one.
+type Comparison []Report
+
+// WriteJSON writes the first report. If there are more, "comparison" holds the
+// summaries of all.
+func (c Comparison) WriteJSON(w io.Writer) error {
+	document := struct {
+		Report
+		Total      int       `json:"total"`
+		Comparison []Summary `json:"comparison,omitempty"`
+	}{Report: c[0]}
+	document.Notes = c.notes()
+	for _, item := range c[0].Items {
+		if item.Question == "" {
+			document.Total += item.Points.Int()
+		}
+	}
+	if len(c) > 1 {
+		for _, report := range c {
+			document.Comparison = append(document.Comparison, report.Summary)
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// WriteCSV writes a row for each item of each report.
+func (c Comparison) WriteCSV(w io.Writer) error {
+	rows := [][]string{{
+		"story_id", "project", "created", "title", "story_points", "predicted_sp", "confidence", "fallback",
+		"model_sp", "median_sp", "latency_s", "emissions_gco2", "emissions_method", "model", "strategy",
+	}}
+	number := func(x float64) string { return strconv.FormatFloat(x, 'f', 6, 64) }
+	unless := func(none bool, cell string) string {
+		if none {
+			return ""
+		}
+		return cell
+	}
+	for _, report := range c {
+		for _, item := range report.Items {
+			rows = append(rows, []string{
+				item.StoryID, item.Project, unless(item.Created.IsZero(), item.Created.Format(time.RFC3339)), item.Title,
+				unless(!item.Actual.Teaches(), item.Actual.String()), item.Points.String(), string(item.Confidence),
+				strconv.FormatBool(item.Fallback), unless(item.ModelPoints.IsZero(), item.ModelPoints.String()), item.Median.String(),
+				number(item.Seconds), number(item.Grams), item.GramsMethod, item.Model, string(item.Strategy),
+			})
+		}
+	}
+	return table.WriteCSV(w, rows)
+}
+
+// notes returns the notes of all the reports, each once.
+func (c Comparison) notes() []string {
+	notes := []string{}
+	for _, report := range c {
+		for _, note := range report.Notes {
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
