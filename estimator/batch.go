@@ -9,10 +9,11 @@ import (
 // their order. Those that go by the rubric are scored side by side: up to five
 // in one pass, more by three judges. Like Estimate, it never fails.
 //
-// Progress counts stories, may be nil, and is never called concurrently.
+// Progress counts stories from 0, may be nil, and is never called concurrently.
 func (e *Estimator) EstimateAll(ctx context.Context, requests []Request, progress func(done, total int)) []Result {
 	results := make([]Result, len(requests))
 	counter := &counter{report: progress, total: len(requests)}
+	counter.add(0)
 	var together []Request
 	var places []int
 	for i, request := range requests {

@@ -98,7 +98,7 @@ func (r *Result) charge(reply llm.Reply, stories int) {
 func (e *Estimator) finish(request Request, result Result) Result {
 	began, doubtful := time.Now(), result.Confidence == points.Low
 	result = e.blend(request, result)
-	result.Question = question(request.Story)
+	result.Question = Question(request.Story)
 	if doubtful || result.Question != "" {
 		result.Confidence = points.Low
 	}

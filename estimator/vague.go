@@ -28,10 +28,10 @@ var emptyWords = sync.OnceValue(func() map[string]string {
 	return words
 })
 
-// question asks for the detail that a vague story lacks. One concrete word
+// Question asks for the detail that a vague story lacks. One concrete word
 // anywhere in the story is enough to ask nothing, so a language that the list
 // does not know is never vague.
-func question(s story.Story) string {
+func Question(s story.Story) string {
 	asked := ""
 	for _, text := range []string{s.Title, s.Description, s.AcceptanceCriteria} {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {

@@ -1,3 +1,26 @@
 package main
 
-type storyCommands struct{}
+import (
+	"cmp"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+)
+
+type storyCommands struct {
+	Estimate estimateCommand `cmd:"" help:"Estimate a backlog, or one story."`
+	Parse    parseCommand    `cmd:"" help:"Print the story and metadata of a Markdown issue as JSON."`
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func isStdin(path string) bool { return cmp.Or(path, "-") == "-" }
+
+// openFileOrStdin opens a file, or standard input for "-" or no name.
+func openFileOrStdin(path string) (io.ReadCloser, error) {
+	if isStdin(path) {
+		return os.Stdin, nil
+	}
+	return os.Open(path)
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"pointbot/estimator"
+	"pointbot/estimator/backlog"
+	"pointbot/estimator/eval"
+)
+
+type estimateCommand struct {
+	File string `arg:"" optional:"" help:"The backlog: Markdown, plain lines, CSV, TSV, xlsx or JSON; - for standard input."`
+
+	Title       string `help:"Estimate one story with this title."`
+	Description string `help:"The story's description, in Markdown."`
+	Acceptance  string `help:"The story's acceptance criteria."`
+
+	Project   string `help:"Estimate this project's open issues. With a file or a title, only name the project to the model."`
+	Milestone string `xor:"query" help:"Only the issues of this milestone or sprint."`
+	JQL       string `xor:"query" name:"jql" help:"Only the Jira issues that match this query."`
+
+	Model    string             `placeholder:"NAME" help:"An Ollama model, anthropic/NAME, or none for the history alone (POINTBOT_MODEL)."`
+	Strategy estimator.Strategy `help:"zero-shot, few-shot-3, cot or rubric (POINTBOT_STRATEGY, else rubric)."`
+	Judges   []string           `placeholder:"A,B,C" help:"The three models that score more than five items (POINTBOT_JUDGES, else the model)."`
+	History  string             `placeholder:"FILE" help:"Learn from the stories and points in this file."`
+	Dates    eval.DateOrder     `placeholder:"ORDER" help:"How to read the history's dates such as 03/04/2024: day-first or month-first."`
+
+	Format      string `enum:"markdown,json,csv" default:"markdown" help:"markdown, json or csv."`
+	ShowFactors bool   `help:"Add complexity, effort, risk and the judges' points to the table."`
+	NoInput     bool   `help:"Ask no questions, even at a terminal."`
+	Decisions   string `placeholder:"FILE" help:"Log questions and answers here, and reuse the answers next time."`
+}
+
+func (estimateCommand) Help() string {
+	return `Examples:
+
+    pointbot estimate backlog.md --show-factors
+    pointbot estimate --title "Export orders as CSV" --format json
+    pointbot estimate new.csv --history done.csv --model none
+    pointbot estimate --project acme/shop --milestone "Sprint 12"`
+}
+
+func (c estimateCommand) Run(ctx context.Context, s settings) error {
+	if err := c.checkUsage(); err != nil {
+		return err
+	}
+	meter := newEstimateProgress(os.Stderr)
+	engine, err := estimator.New(c.options(s, slog.New(slog.NewTextHandler(meter, &slog.HandlerOptions{Level: s.LogLevel}))))
+	if err != nil {
+		return err
+	}
+	planner := backlog.Planner{Estimator: engine, Decisions: c.Decisions, Progress: meter.show}
+	if !c.NoInput && isTerminal(os.Stdin) {
+		planner.Terminal = backlog.NewTerminal(os.Stdin, os.Stderr)
+	}
+	items, err := c.items(ctx, s, planner.Terminal)
+	if err != nil {
+		return err
+	}
+	if err := c.learn(engine, items); err != nil {
+		return err
+	}
+	plan, err := planner.Run(ctx, items)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted")
+	} else if err != nil {
+		return err
+	}
+	if err := c.write(plan.Batch); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(plan.Items, lacksAnswer) {
+		if cure := engine.Check(ctx); cure != nil {
+			fmt.Fprintln(os.Stderr, "pointbot:", cure)
+		}
+	}
+	if len(plan.Items) > 1 || meter.busy >= longEstimate {
+		fmt.Fprintf(os.Stderr, "Estimated in %s, for %.2g gCO2 (%s).\n", meter.busy.Round(time.Millisecond), plan.Grams, plan.Items[0].GramsMethod)
+	}
+	return nil
+}
+
+func lacksAnswer(item estimator.Result) bool {
+	for _, judge := range item.Judges {
+		if judge.IsZero() {
+			return true
+		}
+	}
+	return item.Failure.Passing
+}
+
+func (c estimateCommand) checkUsage() error {
+	switch {
+	case c.Title != "" && c.File != "":
+		return usagef("give a file or --title, not both")
+	case strings.TrimSpace(c.Title) == "" && c.Title+c.Description+c.Acceptance != "":
+		return usagef("a story needs a --title")
+	case c.Milestone+c.JQL != "" && (c.Project == "" || c.Title+c.File != ""):
+		return usagef("--milestone and --jql choose among a tracker's issues: give --project, and no file or title")
+	case len(c.Judges) != 0 && len(c.Judges) != 3:
+		return usagef("--judges takes three models, as in a,b,c")
+	}
+	return nil
+}
+
+func (c estimateCommand) options(s settings, log *slog.Logger) estimator.Options {
+	options := s.Estimator(log)
+	options.Model = cmp.Or(c.Model, options.Model)
+	options.Strategy = cmp.Or(c.Strategy, options.Strategy, estimator.Rubric)
+	options.Parser = ""
+	if c.Judges != nil {
+		options.Judges = c.Judges
+	}
+	return options
+}
+
+func (c estimateCommand) write(batch estimator.Batch) error {
+	switch c.Format {
+	case "json":
+		return backlog.WriteJSON(os.Stdout, batch)
+	case "csv":
+		if err := backlog.WriteCSV(os.Stdout, batch); err != nil {
+			return err
+		}
+		return backlog.WriteNotes(os.Stderr, batch.Notes)
+	}
+	return backlog.WriteMarkdown(os.Stdout, batch, c.ShowFactors)
+}

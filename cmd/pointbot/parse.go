@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+
+	"pointbot/estimator"
+	"pointbot/estimator/story"
+	"pointbot/internal/table"
+)
+
+type parseCommand struct {
+	File  string `arg:"" optional:"" help:"The issue's body in Markdown; - or nothing for standard input."`
+	Title string `help:"The issue's title."`
+	Model string `placeholder:"NAME" help:"A model that fills the metadata which the Markdown does not give, such as anthropic/sonnet (POINTBOT_PARSER)."`
+}
+
+func (parseCommand) Help() string {
+	return `Example:
+
+    pointbot parse issue.md --title "Export orders as CSV"`
+}
+
+func (c parseCommand) Run(ctx context.Context, s settings) error {
+	if c.File == "" && isTerminal(os.Stdin) {
+		return usagef("give a Markdown file, or pipe the issue's body in")
+	}
+	body, err := c.body()
+	if err != nil {
+		return err
+	}
+	options := s.Estimator(s.log)
+	options.Model, options.Parser = estimator.NoModel, cmp.Or(c.Model, options.Parser)
+	engine, err := estimator.New(options)
+	if err != nil {
+		return err
+	}
+	read, _ := story.Parse(c.Title, body)
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		story.Story
+		story.Metadata
+	}{read, engine.Metadata(ctx, c.Title, body)})
+}
+
+func (c parseCommand) body() (string, error) {
+	file, err := openFileOrStdin(c.File)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := table.Load(file)
+	if err != nil {
+		return "", err
+	}
+	if text, err := table.Text(data); err == nil {
+		return text, nil
+	}
+	// Parsing never fails, not even on a body with NUL bytes in it.
+	return string(data), nil
+}

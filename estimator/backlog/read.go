@@ -1,0 +1,153 @@
+// Package backlog takes a list of stories from a file to a finished table: it
+// reads the list, asks about vague and large items, checks the points for
+// consistency and writes the result.
+package backlog
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pointbot/estimator"
+	"pointbot/estimator/story"
+	"pointbot/internal/table"
+)
+
+// MaxItems is the length of the longest backlog.
+const MaxItems = 50_000
+
+var (
+	// ErrEmpty says that the input holds no item.
+	ErrEmpty = errors.New("found no items: give a list, one title a line, a table or JSON")
+	// ErrTooMany says that the input holds more than MaxItems.
+	ErrTooMany = fmt.Errorf("there are more than %d items: estimate them in parts", MaxItems)
+)
+
+// List is a backlog as it was read.
+type List struct {
+	Items []estimator.Request
+	// Skipped holds the sentences that were taken for an introduction.
+	Skipped []string
+}
+
+// Read reads a backlog: Markdown, plain lines, CSV, TSV, xlsx or JSON. It goes
+// by the content, and by the file's name, if any, where that leaves a doubt.
+func Read(r io.Reader, name string) (List, error) {
+	data, err := table.Load(r)
+	if err != nil {
+		return List{}, err
+	}
+	list, err := parse(data, strings.ToLower(filepath.Ext(name)))
+	switch {
+	case err != nil:
+		return List{}, err
+	case len(list.Items) == 0:
+		return List{}, ErrEmpty
+	case len(list.Items) > MaxItems:
+		return List{}, ErrTooMany
+	}
+	return list, nil
+}
+
+var (
+	markdownStart = regexp.MustCompile(`^\s*(#+ |[-*+•] |\d+[.)] |\[[ xX]\] |\||<!--)`)
+	tableRule     = regexp.MustCompile(`(?m)^[ :|-]*(-:? *\||\| *:?-)[ :|-]*$`)
+)
+
+func parse(data []byte, extension string) (List, error) {
+	rows, tableErr := table.Parse(data)
+	if table.IsWorkbook(data) {
+		return fromTable(rows), tableErr
+	}
+	text, err := table.Text(data)
+	if err != nil || strings.TrimSpace(text) == "" {
+		return List{}, err
+	}
+	named := slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, extension)
+	marked := !named && (extension == ".md" || markdownStart.MatchString(text))
+	switch {
+	case tableErr == nil && (named || surelyTable(rows, text)):
+		return fromTable(rows), nil
+	case tableErr == nil, marked:
+		return fromMarkdown(text)
+	case !errors.Is(tableErr, table.ErrNoHeader):
+		return List{}, tableErr
+	case hasColumns(text) || extension == ".json":
+		return List{}, fmt.Errorf("%w: name the column that holds the titles", tableErr)
+	case named:
+		rows, err = table.Parse([]byte("title\n" + text))
+		return fromTable(rows), err
+	}
+	return fromMarkdown(text)
+}
+
+// surelyTable tells a table from prose with a line such as "Summary", and from
+// Markdown with a table in it, which may hold lists and more tables too.
+func surelyTable(rows *table.Table, text string) bool {
+	if text = strings.TrimLeft(text, " \t"); len(rows.Rows) == 0 || strings.ContainsAny(text[:1], "[{") && !markdownStart.MatchString(text) {
+		return true
+	}
+	above := strings.SplitN(text, "\n", rows.Rows[0].Line)
+	above = above[:len(above)-1]
+	if slices.ContainsFunc(above, tableRule.MatchString) {
+		return false
+	}
+	if slices.ContainsFunc([]table.Column{table.ID, table.Description, table.Acceptance, table.Points}, rows.Has) {
+		return true
+	}
+	headerAlone := !strings.Contains(strings.TrimSpace(strings.Join(above, "\n")), "\n")
+	return headerAlone && !markdownStart.MatchString(rows.Rows[0].Get(table.Title))
+}
+
+var cellBreak = regexp.MustCompile(`\S\t|[;,]\S`)
+
+// hasColumns reports whether each of the first lines is cut into cells, as
+// sentences are not.
+func hasColumns(text string) bool {
+	const enough = 5
+	lines := 0
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if !cellBreak.MatchString(line) {
+			return false
+		}
+		if lines++; lines == enough {
+			break
+		}
+	}
+	return lines > 1
+}
+
+func fromTable(rows *table.Table) List {
+	var list List
+	if rows == nil {
+		return list
+	}
+	for _, row := range rows.Rows {
+		read := story.Story{Title: row.Get(table.Title), Description: row.Get(table.Description), AcceptanceCriteria: row.Get(table.Acceptance)}
+		if read.Title == "" {
+			read.Title, _ = firstSentence(strings.TrimSpace(read.Description + "\n" + read.AcceptanceCriteria))
+		}
+		if read.Title != "" && len(list.Items) <= MaxItems {
+			list.Items = append(list.Items, estimator.Request{StoryID: row.Get(table.ID), Project: row.Get(table.Project), Story: read.Trimmed()})
+		}
+	}
+	return list
+}
+
+var sentenceEnd = regexp.MustCompile(`\n|\pL\pL[.!?] +\p{Lu}`)
+
+func firstSentence(text string) (first, rest string) {
+	at := sentenceEnd.FindStringIndex(text)
+	if at == nil {
+		return text, ""
+	}
+	end := at[0] + strings.IndexAny(text[at[0]:], " \n")
+	return text[:end], strings.TrimSpace(text[end:])
+}

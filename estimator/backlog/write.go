@@ -1,0 +1,150 @@
+package backlog
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"pointbot/estimator"
+	"pointbot/estimator/points"
+	"pointbot/internal/table"
+)
+
+// WriteJSON writes the batch with all its fields.
+func WriteJSON(w io.Writer, batch estimator.Batch) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(batch)
+}
+
+// WriteCSV writes a row for each item, under the names of the JSON fields. No
+// cell is a formula.
+func WriteCSV(w io.Writer, batch estimator.Batch) error {
+	rows := [][]string{{
+		"story_id", "title", "predicted_sp", "confidence", "fallback", "reasoning", "raw_response", "latency_s", "emissions_gco2",
+		"emissions_method", "model", "strategy", "complexity", "effort", "risk", "judges", "question",
+	}}
+	for _, item := range batch.Items {
+		rows = append(rows, slices.Concat([]string{
+			item.StoryID, item.Title, item.Points.String(), string(item.Confidence), strconv.FormatBool(item.Fallback),
+			item.Reasoning, item.RawResponse, strconv.FormatFloat(item.Seconds, 'f', 3, 64), strconv.FormatFloat(item.Grams, 'f', 8, 64),
+			item.GramsMethod, item.Model, string(item.Strategy),
+		}, factors(item, ""), []string{strings.Join(cells(item.Judges, "null"), ";"), item.Question}))
+	}
+	return table.WriteCSV(w, rows)
+}
+
+func factors(item estimator.Result, none string) []string {
+	return cells([]points.Points{item.Factors.Complexity, item.Factors.Effort, item.Factors.Risk}, none)
+}
+
+func cells(values []points.Points, none string) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		if texts[i] = value.String(); value.IsZero() {
+			texts[i] = none
+		}
+	}
+	return texts
+}
+
+// WriteMarkdown writes the table of items and points, and the notes below it.
+// With showFactors it adds the rubric's factors and the judges' points.
+func WriteMarkdown(w io.Writer, batch estimator.Batch, showFactors bool) error {
+	header := []string{"Item", "Points"}
+	if showFactors {
+		header = append(header, "Complexity", "Effort", "Risk")
+		if slices.ContainsFunc(batch.Items, func(item estimator.Result) bool { return item.Judges != nil }) {
+			header = append(header, "Judges")
+		}
+	}
+	rows := [][]string{header}
+	notes := batch.Notes
+	for _, item := range batch.Items {
+		row := []string{escape(item.Title), mark(item)}
+		if item.Question == "" {
+			row = append(append(row, factors(item, "–")...), strings.Join(cells(item.Judges, "–"), " / "))
+		}
+		rows = append(rows, row)
+	}
+	rows = append(rows, []string{"Total", strconv.Itoa(batch.Total)})
+	if slices.ContainsFunc(batch.Items, func(item estimator.Result) bool { return item.Disputed() && item.Question == "" && !item.Fallback }) {
+		notes = append([]string{"⚠ Low confidence: the judges were two or more steps apart, or one gave no answer."}, notes...)
+	}
+	var text strings.Builder
+	writeRows(&text, rows)
+	if _, err := io.WriteString(w, text.String()); err != nil {
+		return err
+	}
+	return WriteNotes(w, notes)
+}
+
+// WriteNotes writes each note as a paragraph of Markdown.
+func WriteNotes(w io.Writer, notes []string) error {
+	var text strings.Builder
+	for _, note := range notes {
+		fmt.Fprintf(&text, "\n%s\n", escape(note))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func mark(item estimator.Result) string {
+	switch {
+	case item.Question != "":
+		return "?"
+	case item.Fallback:
+		return item.Points.String() + " (placeholder)"
+	case item.Disputed():
+		return item.Points.String() + " ⚠"
+	}
+	return item.Points.String()
+}
+
+// writeRows lines the header's columns up for a terminal. One long title does
+// not widen them all.
+func writeRows(text *strings.Builder, rows [][]string) {
+	const widest = 72
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range min(len(row), len(widths)) {
+			widths[i] = max(widths[i], min(uniseg.StringWidth(row[i]), widest))
+		}
+	}
+	rule := make([]string, len(widths))
+	for i, width := range widths {
+		rule[i] = strings.Repeat("-", width)
+	}
+	for _, row := range slices.Insert(rows, 1, rule) {
+		for i, width := range widths {
+			cell := ""
+			if i < len(row) {
+				cell = row[i]
+			}
+			fmt.Fprintf(text, "| %s%s ", cell, strings.Repeat(" ", max(0, width-uniseg.StringWidth(cell))))
+		}
+		text.WriteString("|\n")
+	}
+}
+
+var markup = regexp.MustCompile("[\\\\|*`\\[<~]|\\b_|_\\b|&[#\\w]+;")
+
+// escape keeps text from being Markdown, or a terminal's control sequence.
+func escape(text string) string { return markup.ReplaceAllString(printable(text), `\$0`) }
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
