@@ -4,65 +4,8 @@ import (
 	"context"
 	"iter"
 	"net/url"
-	"regexp"
 	"strconv"
-	"strings"
-
-	"pointbot/trackers"
 )
-
-// Issues lists a project's issues, oldest first. Query.Filter is JQL.
-func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query trackers.Query) iter.Seq2[trackers.Issue, error] {
-	return func(yield func(trackers.Issue, error) bool) {
-		fields, err := t.catalog(ctx)
-		if err != nil {
-			yield(trackers.Issue{}, err)
-			return
-		}
-		for raw, err := range t.search(ctx, jql(project, query), fields.wanted()) {
-			if err != nil {
-				yield(trackers.Issue{}, err)
-				return
-			}
-			shown, _ := recall[screen](t, screenKey(raw))
-			issue := t.convert(raw, fields, t.slots(fields, raw, shown))
-			// The index lags behind the issues, and a filter can reach outside
-			// the project.
-			if issue.Project.ID != project.ID || query.OpenOnly && issue.Closed {
-				continue
-			}
-			if !yield(issue, nil) {
-				return
-			}
-		}
-	}
-}
-
-var ordering = regexp.MustCompile(`(?is)\border\s+by\s[\w\s,\[\]]*$`)
-
-func jql(project trackers.Project, query trackers.Query) string {
-	clauses := []string{"project = " + quote(project.Name)}
-	if !query.UpdatedSince.IsZero() {
-		// A date would be read in the account's time zone. A bare number is
-		// milliseconds since 1970.
-		clauses = append(clauses, "updated >= "+strconv.FormatInt(max(query.UpdatedSince.UnixMilli(), 0), 10))
-	}
-	if query.OpenOnly {
-		clauses = append(clauses, "statusCategory != Done")
-	}
-	if query.Milestone != "" {
-		clauses = append(clauses, "sprint = "+quote(query.Milestone))
-	}
-	// A query that is pasted from Jira ends in an order of its own.
-	if filter := strings.TrimSpace(ordering.ReplaceAllString(query.Filter, "")); filter != "" {
-		clauses = append(clauses, "("+filter+")")
-	}
-	return strings.Join(clauses, " AND ") + " ORDER BY created ASC, key ASC"
-}
-
-func quote(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(text) + `"`
-}
 
 // results is a page of either search: Cloud's has a token, Data Center's a total.
 type results struct {
@@ -86,16 +29,19 @@ func (c *cursor) advance(p results) bool {
 		c.token = p.Next
 		return more
 	}
-	// Each issue that left the results meanwhile moved a later one onto a page
-	// that was read already.
-	left := c.total - p.Total
-	c.total = p.Total
-	if left > 0 {
-		c.startAt = max(c.startAt-left, 0)
-		return true
-	}
 	c.startAt += len(p.Issues)
 	return len(p.Issues) > 0 && c.startAt < p.Total
+}
+
+// stepBack reports whether a page came from too far on. Each issue that left
+// the results meanwhile may have moved a later one onto the page before.
+func (c *cursor) stepBack(p results) bool {
+	left := c.total - p.Total
+	if c.total = p.Total; c.byToken || left <= 0 {
+		return false
+	}
+	c.startAt = max(c.startAt-left, 0)
+	return true
 }
 
 // search runs a query and holds one page at a time.
@@ -107,22 +53,24 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 			return
 		}
 		at := cursor{byToken: self.onCloud()}
-		var older, newer map[id]bool // The last two pages, which a step back repeats.
+		var before map[id]bool // The last page, which a step back may repeat.
 		for more := true; more; {
 			p, err := t.searchPage(ctx, jql, fields, &at)
 			if err != nil {
 				yield(rawIssue{}, err)
 				return
 			}
+			if at.stepBack(p) {
+				continue
+			}
 			seen := make(map[id]bool, len(p.Issues))
 			for _, raw := range p.Issues {
 				seen[raw.ID] = true
-				if !older[raw.ID] && !newer[raw.ID] && !yield(raw, nil) {
+				if !before[raw.ID] && !yield(raw, nil) {
 					return
 				}
 			}
-			older, newer = newer, seen
-			more = at.advance(p)
+			before, more = seen, at.advance(p)
 		}
 	}
 }

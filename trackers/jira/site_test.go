@@ -80,6 +80,14 @@ func (s *site) answer(ending string, status int, body string) {
 	})
 }
 
+// withoutProperties makes the site one that never sends them with a comment.
+func (s *site) withoutProperties() {
+	s.Site.Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "expand=properties", "", 1)
+		return false
+	})
+}
+
 // requests counts those that something takes.
 func (s *site) requests(act func()) int {
 	before := len(s.Site.Exchanges())

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -97,7 +96,7 @@ func (d document) block(n node) string {
 		return d.paragraph([]node{n})
 	}
 	if n.Attrs.Title != "" {
-		return "**" + escapeText(n.Attrs.Title) + "**\n\n" + inner.blocks(n.Content)
+		return "**" + strings.Join(strings.Fields(n.Attrs.Title), " ") + "**\n\n" + inner.blocks(n.Content)
 	}
 	return inner.blocks(n.Content)
 }
@@ -139,11 +138,7 @@ func (d document) table(n node) string {
 func (d document) paragraph(nodes []node) string {
 	var out strings.Builder
 	d.inline(&out, nodes)
-	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return strings.Join(lines, "\n")
+	return prose(out.String())
 }
 
 func (d document) inline(out *strings.Builder, nodes []node) {
@@ -154,14 +149,14 @@ func (d document) inline(out *strings.Builder, nodes []node) {
 		case "hardBreak":
 			out.WriteString("\n")
 		case "mention":
-			out.WriteString(escapeText(d.names.mention(n.Attrs.ID, n.Attrs.Text)))
+			out.WriteString(d.names.mention(n.Attrs.ID, n.Attrs.Text))
 		case "date":
 			if millis, err := strconv.ParseInt(n.Attrs.Timestamp, 10, 64); err == nil {
 				out.WriteString(time.UnixMilli(millis).UTC().Format(time.DateOnly))
 			}
 		case "placeholder": // A template's hint, which nobody typed.
 		default:
-			out.WriteString(escapeText(cmp.Or(n.Attrs.Text, n.Attrs.ShortName, n.Attrs.URL)))
+			out.WriteString(cmp.Or(n.Attrs.Text, n.Attrs.ShortName, n.Attrs.URL))
 			d.inline(out, n.Content)
 			if n.Type == "paragraph" {
 				out.WriteString("\n")
@@ -181,7 +176,7 @@ func marked(n node) string {
 	for _, mark := range n.Marks {
 		marks[mark.Type] = mark
 	}
-	text := escapeText(core)
+	text := core
 	if _, ok := marks["code"]; ok {
 		text = codeSpan(strings.Join(strings.Fields(core), " "))
 	}
@@ -194,15 +189,4 @@ func marked(n node) string {
 		text = link(text, target)
 	}
 	return before + text + after
-}
-
-// hiding matches what would make Markdown take the text after it for code or
-// for HTML. Other marks that people type mean in Markdown what they look like.
-var hiding = regexp.MustCompile("(?m)^\\s*(?:```|~~~|<)")
-
-func escapeText(text string) string {
-	return hiding.ReplaceAllStringFunc(text, func(match string) string {
-		at := strings.IndexAny(match, "`~<")
-		return match[:at] + `\` + match[at:]
-	})
 }

@@ -8,20 +8,20 @@ import (
 	"unicode/utf8"
 )
 
-// token matches the pieces of a line that are not plain text. Each starts with
-// a character of its own, by which piece tells them apart.
+// token matches the pieces of a line that are not plain text.
 var token = regexp.MustCompile(strings.Join([]string{
-	` *\\\\ *`,                           // A line break.
-	`\\[[:punct:]]`,                      // An escape.
-	`\{\{(?:\\.|\{\}|[^{}])+\}\}`,        // Monospace.
-	`\{(?:color|anchor)(?::[^{}]*)?\}`,   // Macros that leave no trace.
-	`\{[*_+^~-]\}`,                       // An effect inside a word.
-	"`[^`]+`",                            // Pasted Markdown's code.
-	`\[(?:\\.|[^\[\]\\])+\]`,             // A link or mention.
-	`![^\s!|][^!|]*\.\w+(?:\|[^!]*)?!`,   // A picture.
-	`https?://[^\s\[\]{}|]*[[:alnum:]/]`, // An address, whose signs are no effects.
-	`&#?\w+;`,                            // A character reference.
-	`\*+|_+|-+|\++`,                      // Perhaps an effect.
+	`\\\\[\w.$-]+\\\w+`,                // A Windows path.
+	` *\\\\ *`,                         // A line break.
+	`\\[[:punct:]]`,                    // An escape.
+	`\{\{(?:\\.|\{\}|[^{}])+\}\}`,      // Monospace.
+	`\{(?:color|anchor)(?::[^{}]*)?\}`, // Macros that leave no trace.
+	`\{[*_+^~-]\}`,                     // An effect inside a word.
+	"`[^`]+`",                          // Pasted Markdown's code.
+	`\[(?:\\.|[^\[\]\\])+\]`,           // A link or mention.
+	`![^\s!|][^!|]*\.(?i:png|jpe?g|gif|svg|webp|bmp|mp4|mov)(?:\|[^!]*)?!`, // A picture.
+	`https?://[^\s\[\]{}|]*[[:alnum:]/]`,                                   // An address, whose signs are no effects.
+	`&#?\w+;`,                                                              // A character reference.
+	`\*+|_+|-+|\++`,                                                        // Perhaps an effect.
 }, "|"))
 
 var (
@@ -69,7 +69,7 @@ func (w *wiki) inline(line string) string {
 		}
 		pieces = append(pieces, match)
 	}
-	return strings.TrimSpace(strings.Join(pieces, "") + line[end:])
+	return prose(strings.Join(pieces, "") + line[end:])
 }
 
 // bounds reports whether a sign between two characters can start or end an
@@ -82,7 +82,7 @@ func (w *wiki) piece(match string, startsLine bool) string {
 	switch {
 	case strings.TrimSpace(match) == `\\`:
 		return "\n"
-	case match[0] == '\\':
+	case match[0] == '\\' && len(match) == len(`\*`):
 		return literal(match[1:], startsLine)
 	case match[0] == '&':
 		return literal(html.UnescapeString(match), startsLine)

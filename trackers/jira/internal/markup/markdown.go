@@ -95,3 +95,18 @@ func table(rows [][]string) string {
 	}
 	return strings.TrimSpace(out.String())
 }
+
+// hiding matches a line that would make Markdown take those after it for code
+// or HTML. Other signs that people type mean in Markdown what they look like.
+var hiding = regexp.MustCompile("^(?:```+[^`]*$|~~~|<)")
+
+// prose returns lines that stay visible text.
+func prose(text string) string {
+	lines := strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		if lines[i] = strings.TrimSpace(line); hiding.MatchString(lines[i]) {
+			lines[i] = `\` + lines[i]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
