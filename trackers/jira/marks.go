@@ -103,11 +103,11 @@ func (t *Tracker) write(ctx context.Context, issue trackers.Issue, f field, chan
 		return err
 	}
 	advice := fmt.Sprintf("The field %q could not be set. ", f.name)
-	// Jira words its reasons in the account's language, so both cures are given
-	// unless the status settles it.
+	// Jira gives one reason for a field off the screen and for a missing
+	// permission, so both cures are named.
 	if reason, ok := refused.fields[f.id]; ok {
-		advice += fmt.Sprintf("Jira says: %.200q If it is not on the edit screen of %s issues in %s, a Jira administrator can add it there. ",
-			reason, issue.Type, issue.Project.Name)
+		advice += fmt.Sprintf("Jira says: %.200s. If it is not on the edit screen of %s issues in %s, a Jira administrator can add it there. ",
+			strings.TrimSuffix(reason, "."), issue.Type, issue.Project.Name)
 	}
 	return &trackers.FieldError{Advice: advice + "pointbot's account needs the Edit Issues permission, and the issue's status must allow edits."}
 }

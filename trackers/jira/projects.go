@@ -82,13 +82,13 @@ func (t *Tracker) Projects(ctx context.Context) ([]trackers.Project, error) {
 }
 
 // CanEdit reports whether the issue can be assigned to the user, which is the
-// nearest that Jira tells an account without administrator rights.
+// nearest that Jira tells an account without administrator rights. Where
+// the account may not even ask that, having changed a mark is the proof.
 func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
 	self, err := t.account(ctx)
 	if err != nil || who.ID == "" {
 		return false, err
 	}
-	hasEdited := slices.ContainsFunc(issue.Changes, func(c trackers.Change) bool { return c.By.ID == who.ID && !c.Opening })
 	if who.ID == self.user().ID {
 		return true, nil
 	}
@@ -100,14 +100,14 @@ func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who tracker
 	}
 	var assignable []user
 	err = t.get(ctx, "user/assignable/search", query, &assignable)
-	// Data Center answers 401 to a good token that may not assign issues.
+	// Jira answers 401 even to a good token that may not assign issues.
+	denied := isPermanent(err)
 	if hasStatus(err, http.StatusUnauthorized) {
-		if _, err = t.Self(ctx); err == nil {
-			return hasEdited, nil
-		}
+		_, err = t.Self(ctx)
+		denied = err == nil
 	}
-	if isPermanent(err) {
-		return hasEdited, nil
+	if denied {
+		return slices.ContainsFunc(issue.Changes, func(c trackers.Change) bool { return c.By.ID == who.ID && !c.Opening }), nil
 	}
 	// The search also finds names that merely start alike.
 	return slices.ContainsFunc(assignable, func(u user) bool { return u.user().ID == who.ID }), err

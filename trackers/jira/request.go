@@ -53,11 +53,11 @@ func isMissing(err error) bool {
 }
 
 func issuePath(id string, below ...string) string {
-	path := "issue/" + url.PathEscape(id)
+	segments := []string{"issue", url.PathEscape(id)}
 	for _, segment := range below {
-		path += "/" + url.PathEscape(segment)
+		segments = append(segments, url.PathEscape(segment))
 	}
-	return path
+	return strings.Join(segments, "/")
 }
 
 func (t *Tracker) get(ctx context.Context, path string, query url.Values, reply any) error {

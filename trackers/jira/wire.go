@@ -64,8 +64,9 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 // markdown reads a text field, which holds wiki markup, a document or null.
 func (t *Tracker) markdown(field json.RawMessage) string {
 	var names markup.Names
-	if self := t.self.Load(); self != nil {
-		names = markup.Names{self.user().ID: self.user().Login}
+	if self := t.self.Load(); self != nil && self.onCloud() {
+		// Cloud mentions by id, and a display name may be several words.
+		names = markup.Names{self.AccountID: "pointbot"}
 	}
 	var wiki string
 	if json.Unmarshal(field, &wiki) == nil {

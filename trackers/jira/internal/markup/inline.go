@@ -105,7 +105,7 @@ func literal(char string, startsLine bool) string {
 	if strings.TrimSpace(char) == "" {
 		return " "
 	}
-	if len(char) == 1 && (strings.Contains("*_`<\\", char) || startsLine && strings.Contains("#-+>~/", char)) {
+	if len(char) == 1 && (strings.ContainsAny(char, "*_`<\\") || startsLine && strings.ContainsAny(char, "#-+>~/")) {
 		return `\` + char
 	}
 	return char
