@@ -11,7 +11,7 @@ import (
 // token matches the pieces of a line that are not plain text.
 var token = regexp.MustCompile(strings.Join([]string{
 	`\\\\[\w.$-]+\\\w+`,                // A Windows path.
-	` *\\\\ *`,                         // A line break.
+	`\\\\`,                             // A line break.
 	`\\[[:punct:]]`,                    // An escape.
 	`\{\{(?:\\.|\{\}|[^{}])+\}\}`,      // Monospace.
 	`\{(?:color|anchor)(?::[^{}]*)?\}`, // Macros that leave no trace.
@@ -45,6 +45,9 @@ func effect(sign byte) string {
 
 // inline reads one line. A sign is an effect once its partner is found.
 func (w *wiki) inline(line string) string {
+	if !strings.ContainsAny(line, `\{[!&*_+-`) {
+		return prose(line)
+	}
 	var pieces []string
 	opened := map[byte]int{}
 	end := 0
@@ -80,7 +83,7 @@ func bounds(outside, inside rune) bool {
 
 func (w *wiki) piece(match string, startsLine bool) string {
 	switch {
-	case strings.TrimSpace(match) == `\\`:
+	case match == `\\`:
 		return "\n"
 	case match[0] == '\\' && len(match) == len(`\*`):
 		return literal(match[1:], startsLine)

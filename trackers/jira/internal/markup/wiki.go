@@ -24,7 +24,8 @@ var (
 func Wiki(text string, names Names) string {
 	w := wiki{names: names}
 	rest := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text)
-	for from := 0; ; {
+	hasBlocks := strings.ContainsAny(rest, "{`~")
+	for from := 0; hasBlocks; {
 		at := blockTag.FindStringSubmatchIndex(rest[from:])
 		if at == nil {
 			break
