@@ -11,7 +11,6 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/backlog"
-	"pointbot/estimator/eval"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
 )
@@ -101,14 +100,9 @@ func (c estimateCommand) learn(engine *estimator.Estimator, items []estimator.Re
 	if c.History == "" {
 		return nil
 	}
-	file, err := os.Open(c.History)
+	examples, err := readHistoryFile(c.History, c.Dates)
 	if err != nil {
 		return err
-	}
-	defer file.Close()
-	examples, err := eval.ReadHistory(file, c.Dates)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.History, err)
 	}
 	projects, wanted := map[string]bool{}, map[string]bool{}
 	for _, example := range examples {

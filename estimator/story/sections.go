@@ -40,7 +40,8 @@ func sectionNamed(label string) section {
 		return noSection
 	}
 	label = aside.ReplaceAllString(strings.ToLower(label), "")
-	words := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
+	label = strings.TrimLeftFunc(label, isNoLetter)
+	words := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	match := sectionNames.FindStringSubmatch(strings.Join(words, " "))
 	for i := 1; i < len(match); i++ {
 		if match[i] != "" {
@@ -49,6 +50,8 @@ func sectionNamed(label string) section {
 	}
 	return noSection
 }
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 // sections holds a body's lines, each where it belongs.
 type sections struct {
@@ -104,7 +107,7 @@ func (r *sectionReader) read(line line) {
 		level = labelLevel
 	}
 	named := noSection
-	if level > 0 || labelled || line.opens {
+	if (level > 0 || labelled || line.opens) && strings.Contains(line.Prose, ":") == labelled {
 		named = sectionNamed(label)
 	}
 	switch {
@@ -124,9 +127,9 @@ func (r *sectionReader) read(line line) {
 	case relation.MatchString(line.Prose):
 		r.values[blockedBySection] = append(r.values[blockedBySection], line)
 	default:
-		if level > 0 && !line.listed && (line.heading > 0 || r.current().filled) {
+		if line.heading > 0 {
 			r.closeTo(level)
-		} else if line.opens && r.current().filled && !scenario.MatchString(line.Text) {
+		} else if (line.opens || level > 0 && !line.listed) && r.current().filled && !sequel.MatchString(line.Text) {
 			// A label holds only what follows it directly.
 			r.closeTo(labelLevel)
 		}
@@ -134,7 +137,8 @@ func (r *sectionReader) read(line line) {
 	}
 }
 
-var scenario = regexp.MustCompile(`(?i)^(scenario|given|when|then|and)\b`)
+// sequel finds a paragraph that goes on with the criteria or the sum above it.
+var sequel = regexp.MustCompile(`(?i)^(scenario|given|when|then|and|total)\b`)
 
 // takeValue takes a line such as "Difficulty: easy" if it holds a value. One
 // that does not, such as "Agent: cannot see the queue", is part of the story.

@@ -33,6 +33,9 @@ func (d Document) WithoutComments() Document {
 			cut(node.Segments.At(0).Start, node.Segments.At(node.Segments.Len()-1).Stop)
 		case *ast.HTMLBlock:
 			cut(node.Lines().At(0).Start, node.Lines().At(node.Lines().Len()-1).Stop)
+			if node.HasClosure() {
+				cut(node.ClosureLine.Start, node.ClosureLine.Stop)
+			}
 		}
 	}
 	return ParseAll(string(append(kept, d.Source[from:]...)))

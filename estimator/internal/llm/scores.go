@@ -8,10 +8,14 @@ import (
 	"unicode"
 )
 
+var nameFields = []string{"item_name", "title", "name"}
+
 // Scores reads a rubric reply: one Answer for each title, and none where the
 // model passed a story over.
 func (r Reply) Scores(titles []string) []Answer {
-	entries := objects(r.spoken(), func(o object) bool { return !o.score().Points.IsZero() })
+	entries := objects(r.spoken(), func(o object) bool {
+		return !o.has("items") && !o.score().Points.IsZero() && (o.has("complexity") || o.text(nameFields...) != "")
+	})
 	answers := make([]Answer, len(titles))
 	if len(titles) == 1 && len(entries) == 0 {
 		answers[0] = r.Estimate()
@@ -19,7 +23,7 @@ func (r Reply) Scores(titles []string) []Answer {
 	}
 	names := make([]string, len(entries))
 	for i, entry := range entries {
-		names[i] = entry.text("item_name", "title", "name")
+		names[i] = entry.text(nameFields...)
 	}
 	for title, entry := range match(titles, names) {
 		if entry >= 0 {
@@ -67,7 +71,7 @@ func match(titles, names []string) []int {
 		},
 		func(title, name int) bool {
 			return len(titles) == len(names) && title == name && foreign(name) &&
-				(len(titles) == 1 || names[name] == "" || shareWord(titleKeys[title], nameKeys[name]))
+				(len(titles) == 1 || names[name] == "" || reworded(titleKeys[title], nameKeys[name]))
 		},
 	} {
 		for title := range titles {
@@ -94,6 +98,15 @@ func keys(texts []string) []string {
 	return reduced
 }
 
-func shareWord(a, b string) bool {
-	return slices.ContainsFunc(strings.Fields(a), func(word string) bool { return len(word) > 3 && strings.Contains(b, " "+word+" ") })
+// reworded reports whether name has a word of the title's, and no number that the title lacks.
+func reworded(title, name string) bool {
+	shared := false
+	for word := range strings.FieldsSeq(name) {
+		inTitle := strings.Contains(title, " "+word+" ")
+		if !inTitle && strings.ContainsFunc(word, unicode.IsDigit) {
+			return false
+		}
+		shared = shared || inTitle && len(word) > 3
+	}
+	return shared
 }

@@ -24,9 +24,9 @@ func (r Reply) Stories() []story.Story {
 			stories = append(stories, s)
 		}
 	}
-	titled := func(o object) bool { return !o.has("items") && o.text("title", "item_name", "name") != "" }
+	titled := func(o object) bool { return !o.has("items") && o.text(nameFields...) != "" }
 	for _, entry := range objects(text, titled) {
-		add(entry.text("title", "item_name", "name"), entry.text("description"))
+		add(entry.text(nameFields...), entry.text("description"))
 	}
 	for _, list := range objects(text, func(o object) bool { return o.has("items") }) {
 		var titles []string
