@@ -6,22 +6,23 @@ import (
 	"log/slog"
 	"time"
 
+	"pointbot/bot/policy"
 	"pointbot/estimator"
 )
 
 // Config is every setting. docs/settings.md says what each means.
 type Config struct {
-	Addr        string        `env:"POINTBOT_ADDR" envDefault:":8080"`
-	Database    Secret        `env:"POINTBOT_DATABASE" envDefault:"pointbot.db"`
-	Projects    string        `env:"POINTBOT_PROJECTS"`
-	Mode        string        `env:"POINTBOT_MODE" envDefault:"write"`
-	Teams       string        `env:"POINTBOT_TEAMS"`
-	Ignore      string        `env:"POINTBOT_IGNORE" envDefault:"label:no-estimate"`
-	PointsLabel string        `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
-	Labels      string        `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
-	Sweep       time.Duration `env:"POINTBOT_SWEEP" envDefault:"5m"`
-	AdminToken  Secret        `env:"POINTBOT_ADMIN_TOKEN"`
-	LogLevel    slog.Level    `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
+	Addr        string          `env:"POINTBOT_ADDR" envDefault:":8080"`
+	Database    Secret          `env:"POINTBOT_DATABASE" envDefault:"pointbot.db"`
+	Projects    policy.Projects `env:"POINTBOT_PROJECTS"`
+	Mode        policy.Modes    `env:"POINTBOT_MODE" envDefault:"write"`
+	Teams       policy.Teams    `env:"POINTBOT_TEAMS"`
+	Ignore      policy.Ignore   `env:"POINTBOT_IGNORE" envDefault:"label:no-estimate"`
+	PointsLabel string          `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
+	Labels      policy.Labels   `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
+	Sweep       time.Duration   `env:"POINTBOT_SWEEP" envDefault:"5m"`
+	AdminToken  Secret          `env:"POINTBOT_ADMIN_TOKEN"`
+	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
 
 	Model    string             `env:"POINTBOT_MODEL" envDefault:"qwen3:4b-instruct"`
 	Strategy estimator.Strategy `env:"POINTBOT_STRATEGY"`
@@ -60,6 +61,11 @@ func (c Config) Estimator(logger *slog.Logger) estimator.Options {
 		Grid: c.Grid, CPUWatts: c.CPUWatts, RemoteWatts: c.RemoteWatts,
 		Logger: logger,
 	}
+}
+
+// Policy returns the settings that say where the bot works, and how.
+func (c Config) Policy() policy.Policy {
+	return policy.Policy{Projects: c.Projects, Modes: c.Mode, Teams: c.Teams, Ignore: c.Ignore, Labels: c.Labels}
 }
 
 // Secret is a setting that is never printed. It can also be given as the name

@@ -1,6 +1,9 @@
 package trackers
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Project is a repository or a Jira project.
 type Project struct {
@@ -57,6 +60,11 @@ type Issue struct {
 	Changes []Change
 	// Notes are its comments, oldest first.
 	Notes []Note
+}
+
+// HasPoints reports whether a label or a field gives the issue points.
+func (i Issue) HasPoints() bool {
+	return slices.ContainsFunc(i.Marks, func(mark Mark) bool { return mark.Slot.HoldsPoints() })
 }
 
 // Note is a comment on an issue, by anyone.

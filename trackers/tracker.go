@@ -4,6 +4,8 @@ package trackers
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 	"net/http"
 	"time"
@@ -52,6 +54,19 @@ type Tracker interface {
 // Reactor is a Tracker that can answer a command with a thumb up or down.
 type Reactor interface {
 	React(ctx context.Context, issue Issue, noteID string, accepted bool) error
+}
+
+// Find returns a project with the first of the trackers that has it.
+func Find(ctx context.Context, all []Tracker, name string) (Tracker, Project, error) {
+	failures := []error{fmt.Errorf("cannot find the project %q", name)}
+	for _, tracker := range all {
+		project, err := tracker.Project(ctx, name)
+		if err == nil {
+			return tracker, project, nil
+		}
+		failures = append(failures, err)
+	}
+	return nil, Project{}, errors.Join(failures...)
 }
 
 // Query narrows a listing. The zero Query lists every issue, open or closed.

@@ -41,6 +41,9 @@ func (p Projects) Allow(project string) bool {
 	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, project) })
 }
 
+// IsPattern reports whether an entry may match more than one project.
+func IsPattern(entry string) bool { return strings.ContainsAny(entry, "*?[") }
+
 // Teams says which projects share one history: "core=acme/*,SHOP,web=site/*".
 // A pattern without a name belongs to the team before it.
 type Teams []membership

@@ -15,6 +15,9 @@ type settings struct {
 
 func loadSettings() (settings, error) {
 	loaded, err := config.Load(os.Environ(), ".env")
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: loaded.LogLevel}))
-	return settings{Config: loaded, log: log}, err
+	return settings{Config: loaded, log: newLogger(loaded.LogLevel)}, err
+}
+
+func newLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 }

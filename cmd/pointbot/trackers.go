@@ -6,24 +6,39 @@ import (
 
 	"pointbot/trackers"
 	"pointbot/trackers/gitea"
+	"pointbot/trackers/jira"
 )
 
 // trackers returns an adapter for each tracker that the settings name.
 func (s settings) trackers() ([]trackers.Tracker, error) {
-	var all []trackers.Tracker
+	var (
+		all      []trackers.Tracker
+		failures []error
+	)
+	add := func(tracker trackers.Tracker, err error) {
+		all, failures = append(all, tracker), append(failures, err)
+	}
 	if s.GiteaURL != "" || s.GiteaToken != "" {
-		tracker, err := gitea.New(gitea.Options{
+		add(gitea.New(gitea.Options{
 			URL: s.GiteaURL, Token: string(s.GiteaToken), WebhookSecret: string(s.GiteaWebhookSecret), PointsLabel: s.PointsLabel,
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, tracker)
+		}))
+	}
+	if s.JiraURL != "" || s.JiraToken != "" {
+		add(jira.New(jira.Options{
+			URL: s.JiraURL, User: s.JiraUser, Token: string(s.JiraToken), WebhookSecret: string(s.JiraWebhookSecret),
+			PointsField: s.JiraPointsField, CloudID: s.JiraCloudID, PointsLabel: s.PointsLabel,
+		}))
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	if len(all) == 0 {
+		return nil, errNoTracker
 	}
 	return all, nil
 }
 
-var errNoTracker = errors.New("no tracker is set: set GITEA_URL and GITEA_TOKEN, or JIRA_URL and JIRA_TOKEN")
+var errNoTracker = errors.New("no tracker is set: run pointbot setup, or set GITEA_URL and GITEA_TOKEN, or JIRA_URL and JIRA_TOKEN")
 
 // project finds a project on whichever tracker has it.
 func (s settings) project(ctx context.Context, name string) (trackers.Tracker, trackers.Project, error) {
@@ -31,16 +46,5 @@ func (s settings) project(ctx context.Context, name string) (trackers.Tracker, t
 	if err != nil {
 		return nil, trackers.Project{}, err
 	}
-	if len(all) == 0 {
-		return nil, trackers.Project{}, errNoTracker
-	}
-	var failures []error
-	for _, tracker := range all {
-		project, err := tracker.Project(ctx, name)
-		if err == nil {
-			return tracker, project, nil
-		}
-		failures = append(failures, err)
-	}
-	return nil, trackers.Project{}, errors.Join(failures...)
+	return trackers.Find(ctx, all, name)
 }

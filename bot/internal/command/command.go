@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func (c Command) For(logins ...string) bool {
 	return false
 }
 
-var commandLine = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(?:@(\S+?)[:,]?[\s\p{Zs}]+)?/(?:re-?)?estimate(?:[\s\p{Zs}]+(.*))?$`)
+var commandLine = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(?:@([^/@]{1,80}?)[:,]?[\s\p{Zs}]+)?/(?:re-?)?estimate(?:[\s\p{Zs}]+(.*))?$`)
 
 // Parse returns the first command that starts a line of a Markdown comment.
 // Quotes, lists, code and HTML hold none.
@@ -56,17 +57,22 @@ func Parse(comment string) (Command, bool) {
 	if !strings.Contains(strings.ToLower(comment), "estimate") {
 		return Command{}, false
 	}
+	// A login may hold spaces, so only the caller can tell a mention of the bot
+	// from a sentence that starts with someone else's.
+	var addressed Command
 	document := markdown.Parse(comment)
 	for block := document.Root.FirstChild(); block != nil; block = block.NextSibling() {
 		for _, line := range plainLines(block, document.Source) {
 			if match := commandLine.FindStringSubmatch(line); match != nil {
 				command := withArgument(strings.ToLower(strings.TrimSpace(match[2])))
-				command.Mention = match[1]
-				return command, true
+				if command.Mention = match[1]; command.For() {
+					return command, true
+				}
+				addressed = cmp.Or(addressed, command)
 			}
 		}
 	}
-	return Command{}, false
+	return addressed, addressed != Command{}
 }
 
 // plainLines returns the lines of a paragraph that start outside any code

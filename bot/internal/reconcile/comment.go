@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// splitFrom is the size at which the comment offers a split.
-	splitFrom = 13
 	// maxQuoted limits, in characters, any text that the comment quotes.
 	maxQuoted = 1500
 	maxTitle  = 120
@@ -78,7 +76,7 @@ func summary(estimate *Estimate, besideTeams bool) []trackers.Block {
 		blocks = append(blocks, paragraph(plain("This is from the team's history alone, because "+cause+".")))
 	}
 	blocks = append(append(blocks, question(estimate)...), similar(estimate)...)
-	if estimate.Points.Int() >= splitFrom && len(estimate.Parts) == 0 && !besideTeams {
+	if estimate.TooLarge() && len(estimate.Parts) == 0 && !besideTeams {
 		blocks = append(blocks, paragraph(plain("This is a large story. Should it be split? Reply "), code("/estimate split"), plain(" for a proposal.")))
 	}
 	if record := estimate.Record; record.Issues > 0 {
@@ -143,7 +141,11 @@ func parts(proposed []Part) []trackers.Block {
 	}
 	blocks := []trackers.Block{paragraph(plain("It could be split into:"))}
 	for _, part := range proposed {
-		blocks = append(blocks, item(plain(cut(part.Title, maxTitle)+" ("+count(strconv.Itoa(part.Points))+")")))
+		size := "not estimated"
+		if !part.Points.IsZero() {
+			size = count(part.Points.String())
+		}
+		blocks = append(blocks, item(plain(cut(part.Title, maxTitle)+" ("+size+")")))
 	}
 	return blocks
 }

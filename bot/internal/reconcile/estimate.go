@@ -11,8 +11,6 @@ import (
 type Redo struct {
 	At    time.Time `json:"at"`
 	Tries int       `json:"tries"`
-	// Dormant holds while the issue is not to be estimated, as when closed.
-	Dormant bool `json:"dormant,omitempty"`
 }
 
 const (
@@ -31,10 +29,11 @@ func (s *State) NeedsEstimate(fingerprint string, now time.Time) bool {
 		!s.Redo.At.IsZero() && !now.Before(s.Redo.At)
 }
 
-// Adopt takes a new estimate, and shows it if the mode or a command says so.
-func (s *State) Adopt(estimate *Estimate, setting Setting, now time.Time) {
-	s.planRedo(estimate, now)
-	s.Estimates.Latest = estimate
+// Adopt makes the new estimate the latest, and shows it if the mode or a
+// command says so.
+func (s *State) Adopt(setting Setting, now time.Time) {
+	s.planRedo(s.Estimates.New, now)
+	s.Estimates.Latest, s.Estimates.New = s.Estimates.New, nil
 	if s.Ask != nil {
 		s.Ask.Fresh = false
 	}
@@ -70,21 +69,21 @@ func (s *State) Show(setting Setting) {
 	if s.Redo.At.IsZero() || !latest.Failure.Passing {
 		s.Ask = nil
 	}
+	s.Display.Hidden = setting.Mode == policy.Suggest
+	s.Revealed = s.Revealed || latest.real() && (!s.Display.Hidden || s.Display.Explained)
 	if shown != nil && sameFailure(latest, shown) {
 		return
 	}
-	s.Estimates.Shown = latest
-	s.Display.Hidden = setting.Mode == policy.Suggest
-	s.Display.Asked = asked
-	s.Revealed = s.Revealed || latest.real() && (!s.Display.Hidden || s.Display.Explained)
+	s.Estimates.Shown, s.Display.Asked = latest, s.Display.Asked || asked
 	s.MarksDue, s.Advice = true, ""
 	s.Revision++
-	if !asked {
+	if !asked || s.Reply == TooManyReply {
 		s.Reply = ""
 	}
 }
 
 // sameFailure spares the comment an edit for each try while the model is down.
 func sameFailure(a, b *Estimate) bool {
-	return a.Failure.Cause != "" && a.Failure == b.Failure && a.Points == b.Points && a.Fingerprint == b.Fingerprint
+	return a.Failure.Cause != "" && a.Failure == b.Failure && a.Points == b.Points &&
+		a.Fingerprint == b.Fingerprint && len(a.Parts) == len(b.Parts)
 }

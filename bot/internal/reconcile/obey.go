@@ -20,6 +20,15 @@ type Order struct {
 	Rights trackers.Rights `json:"rights,omitempty"`
 }
 
+// OrderIn returns the command in a comment. The bot's own comment holds none.
+func OrderIn(note trackers.Note) (Order, bool) {
+	if note.Marker != "" {
+		return Order{}, false
+	}
+	parsed, ok := command.Parse(note.Body)
+	return Order{Command: parsed, NoteID: note.ID, By: note.Author, At: note.Created}, ok
+}
+
 // Outcome is what became of an Order.
 type Outcome string
 

@@ -55,6 +55,12 @@ func (s *State) Settle() {
 	}
 }
 
+// Mute drops what waits to be shown, so that leaving shadow mode writes nothing.
+func (s *State) Mute() {
+	s.Settle()
+	s.Ask, s.Posted = nil, s.Revision
+}
+
 type planner struct {
 	issue  trackers.Issue
 	state  *State
@@ -150,7 +156,8 @@ func carbonBand(grams float64) string {
 // Undo returns the removal of the bot's marks, and forgets what was shown.
 // Marks that a command or a repair made the team's stay.
 func (s *State) Undo(issue trackers.Issue) Writes {
-	s.Estimates.Shown, s.Ask, s.Redo, s.Reply, s.MarksDue = nil, nil, Redo{}, "", false
+	s.Mute()
+	s.Estimates.Shown, s.Redo, s.Reply, s.Advice = nil, Redo{}, "", ""
 	team := s.Ledger.Team
 	var writes Writes
 	for _, mark := range marksOf(issue) {
@@ -173,4 +180,12 @@ func (s *State) CommentDue(issue trackers.Issue, setting Setting) bool {
 	}
 	marker, _ := readMarker(notes[0].Marker)
 	return s.Revision > max(marker.Revision, s.Posted)
+}
+
+// Advise has the comment say why a write was refused.
+func (s *State) Advise(advice string) {
+	if s.Advice == "" {
+		s.Advice = advice
+		s.Revision++
+	}
 }

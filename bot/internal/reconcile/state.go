@@ -8,6 +8,7 @@ import (
 
 	"pointbot/bot/policy"
 	"pointbot/estimator"
+	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
 
@@ -60,6 +61,20 @@ type State struct {
 type Estimates struct {
 	Latest *Estimate `json:"latest,omitempty"`
 	Shown  *Estimate `json:"shown,omitempty"`
+	// New waits for the next reading of the issue. Points that this reading
+	// finds were set before the estimate was made, and do not score it.
+	New *Estimate `json:"new,omitempty"`
+}
+
+// Redact drops the model's words, which may quote the issue.
+func (e *Estimates) Redact() {
+	for _, estimate := range []**Estimate{&e.Latest, &e.Shown} {
+		if old := *estimate; old != nil && (old.Reasoning+old.Question != "" || len(old.Parts) > 0) {
+			redacted := *old
+			redacted.Reasoning, redacted.Question, redacted.Parts = "", "", nil
+			*estimate = &redacted
+		}
+	}
 }
 
 // Estimate is a result with what the comment says beside it. It is never
@@ -87,10 +102,10 @@ type Record struct {
 	WithinStep  float64 `json:"within_step"`
 }
 
-// Part is a proposed sub-item.
+// Part is a proposed sub-item. It has no points if the model gave none.
 type Part struct {
-	Title  string `json:"title"`
-	Points int    `json:"points"`
+	Title  string        `json:"title"`
+	Points points.Points `json:"points"`
 }
 
 // Display is how an estimate is shown.

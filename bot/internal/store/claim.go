@@ -89,6 +89,8 @@ type Ending struct {
 	Done bool
 	// Failure is for the administrator to see; empty if all went well.
 	Failure string
+	// RedoAt is when to visit again, if ever.
+	RedoAt time.Time
 }
 
 // Release gives the issue up. If hints came meanwhile, it queues the next
@@ -101,12 +103,13 @@ func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) err
 			project string
 		)
 		err := tx.QueryRowContext(ctx, `
-			UPDATE issues SET lease = '', lease_until = 0, failure = $6, failed_at = $7, redo_at = $8,
+			UPDATE issues SET lease = '', lease_until = 0, failure = $6, failed_at = $7, queued = FALSE,
+				redo_at = CASE WHEN $5 OR done >= wanted THEN CAST($8 AS BIGINT) ELSE 0 END,
 				done = CASE WHEN $5 THEN $4 ELSE done END,
 				wanted_at = CASE WHEN $5 THEN $7 ELSE wanted_at END
 			WHERE tracker = $1 AND id = $2 AND lease = $3
 			RETURNING wanted > $4, lane, project`,
-			c.Issue.Tracker, c.Issue.ID, c.lease, c.wanted, ending.Done, text(ending.Failure), nanos(time.Now()), c.redoAt(ending),
+			c.Issue.Tracker, c.Issue.ID, c.lease, c.wanted, ending.Done, text(ending.Failure), nanos(time.Now()), nanos(ending.RedoAt),
 		).Scan(&again, &ticket.Lane, &project)
 		if err != nil || !again {
 			return ignoreNoRows(err)
@@ -115,10 +118,3 @@ func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) err
 	})
 }
 
-// redoAt is 0 for a redo that the visit passed over, as on a closed issue.
-func (c *Claim) redoAt(ending Ending) int64 {
-	if !ending.Done || c.State.Redo.Dormant {
-		return 0
-	}
-	return nanos(c.State.Redo.At)
-}

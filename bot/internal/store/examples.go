@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"pointbot/estimator/points"
@@ -28,6 +29,17 @@ type Lesson struct {
 	Created     time.Time     `json:"created,omitzero"`
 	ModelPoints points.Points `json:"model_points,omitzero"`
 	Anchored    bool          `json:"anchored,omitempty"`
+}
+
+// maxLesson limits, in bytes, each stored part of a story. The history reads less.
+const maxLesson = 8 << 10
+
+// NewLesson returns the lesson of a story, cut to the size worth keeping.
+func NewLesson(taught story.Story, given points.Given, created time.Time) *Lesson {
+	for _, part := range []*string{&taught.Description, &taught.AcceptanceCriteria} {
+		*part = strings.ToValidUTF8((*part)[:min(len(*part), maxLesson)], "")
+	}
+	return &Lesson{Story: taught, Points: given, Created: created.UTC()}
 }
 
 // FileID returns the id of a row that was imported from a file.

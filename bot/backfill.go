@@ -1,0 +1,117 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/work"
+	"pointbot/bot/policy"
+	"pointbot/estimator"
+	"pointbot/estimator/story"
+	"pointbot/trackers"
+)
+
+// BackfillPlan is the open issues of a project that have no points, and what
+// estimating them will cost.
+type BackfillPlan struct {
+	Issues int
+	Mode   policy.Mode
+	// Time and Grams are those of one trial estimate, times Issues.
+	Time  time.Duration
+	Grams float64
+
+	project store.Project
+	ids     []string
+}
+
+// PlanBackfill lists the issues, and estimates one as a trial. It writes
+// nothing to the tracker.
+func (b *Bot) PlanBackfill(ctx context.Context, name string) (BackfillPlan, error) {
+	var trial trackers.Issue
+	project, ids, err := b.list(ctx, name, trackers.Query{OpenOnly: true}, func(issue trackers.Issue) bool {
+		wanted := !issue.HasPoints() && !issue.Unsized && b.options.Policy.Ignore.Match(issue) == ""
+		if wanted && trial.ID == "" {
+			trial = issue
+		}
+		return wanted
+	})
+	plan := BackfillPlan{Issues: len(ids), Mode: b.options.Policy.Modes.Of(project.Name), project: project, ids: ids}
+	if err != nil || len(ids) == 0 {
+		return plan, err
+	}
+	if err := b.queue.History.CatchUp(ctx); err != nil {
+		return plan, err
+	}
+	parsed, _ := story.Parse(trial.Title, trial.Body)
+	result := b.options.Estimator.Estimate(ctx, estimator.Request{
+		Project: project.Name, Team: b.queue.History.Team(project.Tracker, project.Project), Public: project.Public, Story: parsed,
+	})
+	if result.Failure.Passing {
+		return plan, fmt.Errorf("the trial estimate failed: %w", result.Failure)
+	}
+	plan.Time = time.Duration(result.Seconds * float64(len(ids)) * float64(time.Second))
+	plan.Grams = result.Grams * float64(len(ids))
+	return plan, nil
+}
+
+// Backfilled counts what a backfill did.
+type Backfilled struct {
+	// Estimated issues have an estimate now; for Failed ones there was none.
+	Estimated, Failed int
+	Grams             float64
+}
+
+// BackfillOptions say how to backfill.
+type BackfillOptions struct {
+	// Comments posts the bot's comment too, which notifies each issue's watchers.
+	Comments bool
+	Progress Progress
+}
+
+// Backfill learns the project's history, and then carries out a plan. It stops
+// if the model goes down; the next backfill repeats no finished estimate.
+func (b *Bot) Backfill(ctx context.Context, plan BackfillPlan, options BackfillOptions) (Backfilled, error) {
+	var done Backfilled
+	if plan.project.Cursor.Listed.IsZero() {
+		if _, err := b.Import(ctx, plan.project.Name, nil); err != nil {
+			return done, err
+		}
+	}
+	task := work.Backfill
+	if options.Comments {
+		task = work.BackfillWithComment
+	}
+	err := b.visitAll(ctx, plan.project, plan.ids, task, options.Progress, func(result work.Result) error {
+		switch estimate := result.Estimate; {
+		case estimate == nil:
+		case estimate.Failure.Passing:
+			return fmt.Errorf("stopped because %w; run the backfill again to go on", estimate.Failure)
+		case estimate.Fallback:
+			done.Failed++
+		default:
+			done.Estimated++
+			done.Grams += estimate.Grams
+		}
+		return nil
+	})
+	return done, err
+}
+
+// Undo removes the bot's labels, field values and comments from all of a
+// project's issues, and nothing of a person's. It returns how many it changed.
+func (b *Bot) Undo(ctx context.Context, name string, progress Progress) (int, error) {
+	project, ids, err := b.list(ctx, name, trackers.Query{}, func(trackers.Issue) bool { return true })
+	if err != nil {
+		return 0, err
+	}
+	changed := 0
+	err = b.visitAll(ctx, project, ids, work.Undo, progress, func(result work.Result) error {
+		if result.Wrote {
+			changed++
+		}
+		return nil
+	})
+	return changed, err
+}

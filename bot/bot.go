@@ -1,0 +1,108 @@
+// Package bot is pointbot at work on issue trackers: it takes their webhooks,
+// estimates their issues, and learns from the points that people set.
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"pointbot/bot/internal/metrics"
+	"pointbot/bot/internal/queue"
+	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/web"
+	"pointbot/bot/internal/work"
+	"pointbot/bot/policy"
+	"pointbot/estimator"
+	"pointbot/trackers"
+)
+
+// Options are what a Bot is made of.
+type Options struct {
+	// Database is a SQLite file or a postgres:// URL.
+	Database  string
+	Trackers  []trackers.Tracker
+	Estimator *estimator.Estimator
+	Policy    policy.Policy
+	// Calls is how many model calls the Estimator allows at once.
+	Calls int
+	// Sweep is how often to look for missed events; 0 for never.
+	Sweep time.Duration
+	// AdminToken guards the API and the dashboard. Without it they are off.
+	AdminToken string
+	Logger     *slog.Logger
+}
+
+// Bot is one process's view of the bot. Several may share a database.
+type Bot struct {
+	options Options
+	queue   *queue.Queue
+}
+
+// New opens the database, and migrates it if it is from an older release.
+func New(ctx context.Context, options Options) (*Bot, error) {
+	db, err := store.Open(ctx, options.Database)
+	if err != nil {
+		return nil, fmt.Errorf("POINTBOT_DATABASE: %w", err)
+	}
+	parts := work.Parts{
+		Store: db, Estimator: options.Estimator, Trackers: map[string]trackers.Tracker{}, Policy: options.Policy,
+		Metrics: metrics.New(), Log: cmp.Or(options.Logger, slog.Default()),
+	}
+	for _, tracker := range options.Trackers {
+		parts.Trackers[tracker.Name()] = tracker
+	}
+	q, err := queue.New(work.New(parts), queue.Options{Calls: options.Calls, Sweep: options.Sweep})
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &Bot{options: options, queue: q}, nil
+}
+
+// Close closes the database.
+func (b *Bot) Close() error { return b.queue.Store.Close() }
+
+// Run serves until ctx ends. Work that is unfinished then stays in the
+// database, for another process or the next start.
+func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
+	started := time.Now()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return web.Serve(ctx, listener, web.New(b.queue, web.Options{AdminToken: b.options.AdminToken}), b.queue.Log)
+	})
+	group.Go(func() error { return b.queue.Run(ctx, started) })
+	group.Go(func() error { b.warnOfFaults(ctx); return nil })
+	return group.Wait()
+}
+
+// warnOfFaults does not stop the start: events are stored meanwhile, and
+// worked on when the tracker or the model is back.
+func (b *Bot) warnOfFaults(ctx context.Context) {
+	log := b.queue.Log
+	for _, tracker := range b.options.Trackers {
+		if self, err := b.queue.Self(ctx, tracker); err == nil {
+			log.Info("connected", "tracker", tracker.Name(), "account", self.Login)
+		} else if ctx.Err() == nil {
+			log.Error("cannot use the tracker", "tracker", tracker.Name(), "error", err)
+		}
+	}
+	if err := b.options.Estimator.Check(ctx); err != nil && ctx.Err() == nil {
+		log.Warn("cannot use the model", "error", err)
+	}
+}
+
+// Backup copies a database, which may be in use, into a new SQLite file.
+func Backup(ctx context.Context, database, file string) error {
+	return store.Backup(ctx, database, file)
+}
+
+// Restore fills an empty database, SQLite or PostgreSQL, from a SQLite file.
+func Restore(ctx context.Context, file, database string) error {
+	return store.Restore(ctx, file, database)
+}

@@ -1,0 +1,166 @@
+// Package queue gets issues visited: it stores hints, runs their jobs on River,
+// retries what fails, and sweeps the trackers for what no webhook told.
+package queue
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/work"
+)
+
+const (
+	// storeTimeout bounds a database write that must outlast its request.
+	storeTimeout = 10 * time.Second
+	// stopGrace is how long visits may go on after a shutdown begins.
+	stopGrace = 3 * time.Second
+	// keepFinished is how long finished jobs stay in the database.
+	keepFinished = 10 * time.Minute
+)
+
+// Each lane has its own workers, so a command never waits for a free one
+// behind bulk work, nor a lesson behind the model.
+var laneNames = map[store.Lane]string{store.HistoryLane: "history", store.IssueLane: "issues", store.CommandLane: "commands"}
+
+// Options tune the queue.
+type Options struct {
+	// Calls is how many model calls may be in flight.
+	Calls int
+	// Sweep is the time between sweeps; with 0 a project is only imported.
+	Sweep time.Duration
+}
+
+// Queue is one process's part in the shared queue.
+type Queue struct {
+	*work.Worker
+	options Options
+	river   *river.Client[*sql.Tx]
+	pauses  pauses
+
+	// open is the batch that hints join while the one before it commits.
+	open       *batch
+	openLock   sync.Mutex
+	commitLock sync.Mutex
+	// stored tells the sweeper that a project may be new.
+	stored chan struct{}
+}
+
+// New returns a queue that takes hints at once, and works on them once it runs.
+func New(worker *work.Worker, options Options) (*Queue, error) {
+	q := &Queue{Worker: worker, options: options, stored: make(chan struct{}, 1)}
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &visitor{queue: q})
+	var err error
+	q.river, err = river.NewClient(worker.Store.Driver(), &river.Config{
+		Workers: workers,
+		Queues: map[string]river.QueueConfig{
+			laneNames[store.HistoryLane]: {MaxWorkers: 4},
+			laneNames[store.IssueLane]:   {MaxWorkers: max(options.Calls, 1) + 1},
+			laneNames[store.CommandLane]: {MaxWorkers: 2},
+		},
+		FetchCooldown:     5 * time.Millisecond,
+		FetchPollInterval: 250 * time.Millisecond,
+		// The lease, not the job, says whether an issue's worker is alive.
+		JobTimeout:                  -1,
+		SoftStopTimeout:             stopGrace,
+		CompletedJobRetentionPeriod: keepFinished,
+		CancelledJobRetentionPeriod: keepFinished,
+		DiscardedJobRetentionPeriod: keepFinished,
+		Logger:                      slog.New(warningsOnly{worker.Log.Handler()}),
+	})
+	return q, err
+}
+
+// warningsOnly keeps River's running commentary out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+// Run works until ctx ends, and then gives up the issues that it holds.
+func (q *Queue) Run(ctx context.Context, started time.Time) error {
+	if err := q.river.Start(ctx); err != nil {
+		if errors.Is(err, context.Canceled) {
+			return nil
+		}
+		return err
+	}
+	var tasks sync.WaitGroup
+	tasks.Go(func() { q.keepUp(ctx) })
+	tasks.Go(func() { q.sweepOn(ctx) })
+	for _, tracker := range q.Trackers {
+		tasks.Go(func() { q.discoverOn(ctx, tracker, started) })
+	}
+	tasks.Wait()
+	<-q.river.Stopped()
+	return nil
+}
+
+type batch struct {
+	hints  []store.Hint
+	commit sync.Once
+	err    error
+}
+
+// Add returns once the hint is on disk. Hints that come together share one
+// transaction, and so one wait for the disk.
+func (q *Queue) Add(ctx context.Context, hint store.Hint) error {
+	q.openLock.Lock()
+	if q.open == nil {
+		q.open = &batch{}
+	}
+	joined := q.open
+	joined.hints = append(joined.hints, hint)
+	q.openLock.Unlock()
+
+	joined.commit.Do(func() {
+		q.commitLock.Lock()
+		defer q.commitLock.Unlock()
+		q.openLock.Lock()
+		q.open = nil
+		q.openLock.Unlock()
+
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+		defer cancel()
+		joined.err = q.Store.Want(ctx, q.enqueue, joined.hints...)
+		q.wakeSweeper()
+	})
+	return joined.err
+}
+
+func (q *Queue) wakeSweeper() {
+	select {
+	case q.stored <- struct{}{}:
+	default:
+	}
+}
+
+func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, ticket store.Ticket) (int64, error) {
+	options := &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: 1}
+	if ticket.Crowded {
+		options.Priority = 2
+	}
+	inserted, err := q.river.InsertTx(ctx, tx, visitJob{Issue: ticket.Issue}, options)
+	if err != nil {
+		return 0, err
+	}
+	return inserted.Job.ID, nil
+}
+
+// wait reports whether the time passed before ctx ended.
+func wait(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

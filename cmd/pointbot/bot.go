@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"pointbot/bot"
+	"pointbot/estimator"
+)
+
+// withBot opens the bot for the length of a command. The trackers may be
+// missing: a command that needs one says so itself.
+func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
+	all, err := s.trackers()
+	if err != nil && !errors.Is(err, errNoTracker) {
+		return err
+	}
+	engine, err := estimator.New(s.Estimator(s.log))
+	if err != nil {
+		return err
+	}
+	b, err := bot.New(ctx, bot.Options{
+		Database: string(s.Database), Trackers: all, Estimator: engine, Policy: s.Policy(),
+		Calls: s.Calls, Sweep: s.Sweep, AdminToken: string(s.AdminToken), Logger: s.log,
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(b), b.Close())
+}
+
+// withTrackerBot is withBot for a command that works through a tracker's
+// issues. It logs only warnings, to leave the terminal to the progress bar.
+func (s settings) withTrackerBot(ctx context.Context, use func(*bot.Bot) error) error {
+	if _, err := s.trackers(); err != nil {
+		return err
+	}
+	if s.LogLevel == slog.LevelInfo {
+		s.log = newLogger(slog.LevelWarn)
+	}
+	return s.withBot(ctx, use)
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"pointbot/bot"
+)
+
+type backupCommand struct {
+	File string `arg:"" help:"The SQLite file to create."`
+}
+
+func (backupCommand) Help() string {
+	return `Works on a running bot, with SQLite and PostgreSQL alike.
+
+Example:
+
+	pointbot backup pointbot-backup.db`
+}
+
+func (c backupCommand) Run(ctx context.Context, s settings) error {
+	if err := bot.Backup(ctx, string(s.Database), c.File); err != nil {
+		return err
+	}
+	fmt.Printf("Backed up to %s.\n", c.File)
+	return nil
+}
+
+type restoreCommand struct {
+	File string `arg:"" help:"A backup, or the SQLite file of a stopped bot."`
+}
+
+func (restoreCommand) Help() string {
+	return `Copies into POINTBOT_DATABASE, which must be empty. This is also the way from SQLite to PostgreSQL.
+
+Example:
+
+	POINTBOT_DATABASE=postgres://pointbot@db/pointbot pointbot restore pointbot.db`
+}
+
+func (c restoreCommand) Run(ctx context.Context, s settings) error {
+	if err := bot.Restore(ctx, c.File, string(s.Database)); err != nil {
+		return err
+	}
+	fmt.Printf("Restored from %s.\n", c.File)
+	return nil
+}
+
+type purgeCommand struct {
+	Project string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+}
+
+func (purgeCommand) Help() string {
+	return `Deletes the project's history, estimates and commands from the database. The tracker is left as it is.
+
+Example:
+
+	pointbot purge acme/retired`
+}
+
+func (c purgeCommand) Run(ctx context.Context, s settings) error {
+	return s.withBot(ctx, func(b *bot.Bot) error {
+		if err := b.Purge(ctx, c.Project); err != nil {
+			return err
+		}
+		fmt.Printf("Purged %s.\n", c.Project)
+		return nil
+	})
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"pointbot/bot"
+	"pointbot/estimator"
+	"pointbot/estimator/eval"
+)
+
+type importCommand struct {
+	Project string         `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	File    string         `arg:"" optional:"" help:"An export to learn from in place of the tracker's issues; - for standard input."`
+	Dates   eval.DateOrder `placeholder:"ORDER" help:"How to read dates such as 03/04/2024: day-first or month-first."`
+}
+
+func (importCommand) Help() string {
+	return `Writes nothing to the tracker, and can run beside the bot. The bot does the same by itself when it first meets a project.
+
+Example:
+
+	pointbot import acme/shop
+	pointbot import acme/shop old-tracker.csv`
+}
+
+func (c importCommand) Run(ctx context.Context, s settings) error {
+	return s.withTrackerBot(ctx, func(b *bot.Bot) error {
+		imported, err := c.learn(ctx, b)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("Learned the points of %d issues for %s.\n", imported.Learned, c.Project)
+		if imported.Skipped > 0 {
+			fmt.Printf("Skipped %d whose points are blank, zero, not a person's or known already, or that are restricted, epics or sub-tasks.\n", imported.Skipped)
+		}
+		return nil
+	})
+}
+
+func (c importCommand) learn(ctx context.Context, b *bot.Bot) (bot.Imported, error) {
+	if c.File == "" {
+		return b.Import(ctx, c.Project, progressBar("Importing"))
+	}
+	examples, err := readHistoryFile(c.File, c.Dates)
+	if err == nil {
+		examples, err = rowsOf(c.Project, examples)
+	}
+	if err != nil {
+		return bot.Imported{}, err
+	}
+	return b.ImportExamples(ctx, c.Project, examples)
+}
+
+// rowsOf picks one project's rows from a file that holds several.
+func rowsOf(project string, examples []estimator.Example) ([]estimator.Example, error) {
+	byProject := map[string][]estimator.Example{}
+	for _, example := range examples {
+		name := strings.ToLower(example.Team)
+		byProject[name] = append(byProject[name], example)
+	}
+	if len(byProject) <= 1 {
+		return examples, nil
+	}
+	if rows, ok := byProject[strings.ToLower(project)]; ok {
+		return rows, nil
+	}
+	return nil, fmt.Errorf("the file holds several projects, %q, and none is %s: export one project, or remove the project column",
+		slices.Sorted(maps.Keys(byProject)), project)
+}
