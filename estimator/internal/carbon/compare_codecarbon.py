@@ -36,7 +36,7 @@ def main(pointbot: str, model: str) -> None:
     ours = theirs = 0.0
     print("pointbot g  CodeCarbon g  ratio")
     for title in TITLES:
-        tracker = OfflineEmissionsTracker(country_iso_code=COUNTRY, save_to_file=False, log_level="error")
+        tracker = OfflineEmissionsTracker(country_iso_code=COUNTRY, output_methods=[], log_level="error")
         tracker.start()
         grams = estimate(pointbot, model, title)
         reference = 1000 * tracker.stop()
