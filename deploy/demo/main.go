@@ -95,7 +95,7 @@ func (d *demo) startModel(ctx context.Context, model string) (string, error) {
 		return "", err
 	}
 	if model == "" {
-		return d.ollama.GetOr(ctx, defaults.Model, testbed.SmallModel)
+		return d.ollama.GetOr(ctx, defaults.Model, testbed.TestModel)
 	}
 	return model, d.ollama.Get(ctx, model)
 }

@@ -78,7 +78,7 @@ func (o *Ollama) GetOr(ctx context.Context, wanted, fallback string) (string, er
 	if err == nil || ctx.Err() != nil {
 		return wanted, err
 	}
-	fmt.Fprintf(o.cache.progress, "%v\nUsing %s from Hugging Face in its place: a smaller model, whose estimates are poorer.\n", err, fallback)
+	fmt.Fprintf(o.cache.progress, "%v\nUsing %s from Hugging Face in its place: enough to show a real model being called, but too small to judge a story.\n", err, fallback)
 	return fallback, o.Get(ctx, fallback)
 }
 
