@@ -8,8 +8,8 @@ import (
 )
 
 func TestGridIsGramsOrACountry(t *testing.T) {
-	for setting, want := range map[string]float64{"": 475, " 56.5 ": 56.5, "DE": 330, "deu": 330, "Fr": 41, "GB": 217, "UK": 217, "USA": 384} {
-		if got, err := gridIntensity(setting); got != want || err != nil {
+	for setting, want := range map[string]float64{"": 475, "56.5": 56.5, "DE": 330, "deu": 330, "Fr": 41, "GB": 217, "UK": 217, "USA": 384} {
+		if got, err := gridIntensity(" " + setting + " "); got != want || err != nil {
 			t.Errorf("%q: got %g, %v; want %g", setting, got, err, want)
 		}
 	}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pointbot/internal/testbed"
+)
+
+func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
+	var out strings.Builder
+	d := &demo{out: &out, progress: io.Discard}
+	t.Cleanup(d.close)
+	testbed.Check(t, d.start(t.Context(), "none"))
+
+	for _, want := range []string{
+		`(?m)^#61 +[12] +\w+ +\S+ +Fix a typo`,
+		`(?m)^#63 +(8|13) +\w+ +\S+ +Pay in instalments`,
+		d.team.Member.Password,
+		d.adminToken,
+	} {
+		if !regexp.MustCompile(want).MatchString(out.String()) {
+			t.Errorf("no %s in:\n%s", want, out.String())
+		}
+	}
+
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, d.gitea.URL+"/api/v1/user", nil)
+	testbed.Check(t, err)
+	request.SetBasicAuth(d.team.Member.Name, d.team.Member.Password)
+	response, err := http.DefaultClient.Do(request)
+	testbed.Check(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("signing in with the printed password: %s", response.Status)
+	}
+}
