@@ -20,8 +20,10 @@ const (
 // that bar were right often enough. So a team on which the forecasts are too
 // sure of themselves is held to a higher bar.
 var (
-	highBars   = [...]float64{0.86, 0.91, 0.96}
-	mediumBars = [...]float64{0.7, 0.78, 0.86}
+	highBars = [...]float64{0.82, 0.86, 0.91, 0.96}
+	// The lowest bar is for teams whose record clears the rate with room to spare.
+	highMargins = [len(highBars)]float64{0.02}
+	mediumBars  = [...]float64{0.7, 0.78, 0.86}
 )
 
 // calibration tallies the trials that cleared each bar.
@@ -60,7 +62,8 @@ func (c *calibration) add(o outcome) {
 func (c *calibration) level(claim float64) points.Confidence {
 	for i, t := range c.high {
 		// High has to be shown: it starts with half a miss against it.
-		if claim >= highBars[i] && c.trials >= leastTrials && t.hits >= highRate*(t.trials+0.5) {
+		needed := (highRate+highMargins[i])*t.trials + 0.5
+		if claim >= highBars[i] && c.trials >= leastTrials && t.hits >= needed {
 			return points.High
 		}
 	}

@@ -33,9 +33,9 @@ type Estimate struct {
 const (
 	// An untried model weighs as much as a history of evenEvidence, and less by
 	// the square as the history grows.
-	evenEvidence = 6
+	evenEvidence = 5
 	// longShot are the starting odds of a use of the model that has to be earned.
-	longShot = 0.03
+	longShot = 0.02
 )
 
 // Estimate blends a forecast that is not zero with the model's answer, which
@@ -58,21 +58,15 @@ func (f Forecast) blends(model points.Points) []points.Distribution {
 	if f.typicalModelStep.count > 0 {
 		unusual = float64(model.Step()) - f.typicalModelStep.value
 	}
-	tilted := func(strength float64) points.Distribution {
-		var by shift
-		for step := range by {
-			by[step] = float32(strength * unusual)
-		}
-		return by.apply(f.history)
-	}
+	tilted := func(strength float64) points.Distribution { return uniform(strength * unusual).apply(f.history) }
 	var exactly points.Distribution
 	exactly[model.Step()] = 1
-	return []points.Distribution{f.history, around(model), plus(around(model), exactly, 3).Normalized(), tilted(0.4), tilted(1.2)}
+	return []points.Distribution{f.history, Around(model), plus(Around(model), exactly, 3).Normalized(), tilted(0.4), tilted(1.2)}
 }
 
-// around spreads a model's answer over the scale as widely as medium
+// Around spreads a model's answer over the scale as widely as medium
 // confidence says, with the answer as its median.
-func around(model points.Points) (d points.Distribution) {
+func Around(model points.Points) (d points.Distribution) {
 	for step := range d {
 		d[step] = math.Pow(0.42, float64(points.At(step).StepsFrom(model)))
 	}

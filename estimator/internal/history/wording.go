@@ -9,6 +9,13 @@ import (
 // shift is added to the log-odds of lying above each step but the last.
 type shift [points.Steps - 1]float32
 
+func uniform(by float64) (s shift) {
+	for step := range s {
+		s[step] = float32(by)
+	}
+	return s
+}
+
 func (s *shift) add(other shift, factor float64) {
 	for step := range s {
 		s[step] += float32(factor) * other[step]
@@ -33,10 +40,11 @@ const (
 	// at firstCertainty and grows with every example that has the term.
 	firstCertainty  = 0.67
 	certaintyGrowth = 1.5
-	// The error at one step moves the odds at every step by sharedError, and at
-	// that step by ownError more, so that a word can come to mean "exactly 3".
+	// sharedError of the error at one step moves the odds at every step.
 	sharedError = 0.6
-	ownError    = 0.3
+	// stepRate moves the odds at each step by its own error as well, so that a
+	// word can come to mean "exactly 3" and not only "more" or "less".
+	stepRate = 0.3
 	// Longer descriptions are taken to mean more points until the team shows
 	// otherwise.
 	firstLengthWeight = 0.2
@@ -49,31 +57,33 @@ const (
 // online. It predicts only how a story differs from the team's usual one: the
 // level is left to the habits, which follow a change much sooner.
 type wording struct {
-	terms        map[uint32]*termWeight
-	lengthWeight float64
-	usualLength  average
-	usualShift   shift
+	terms                  map[uint32]*termWeight
+	lengthWeight           float64
+	usualLength, usualSize average
 }
 
 type termWeight struct {
-	shift     shift
-	certainty float32
+	// size moves all the odds together, and steps each by itself.
+	size, certainty float32
+	steps           shift
 }
 
 func newWording() wording {
 	return wording{terms: map[uint32]*termWeight{}, lengthWeight: firstLengthWeight}
 }
 
-func (w *wording) shiftOf(f features) (s shift) {
-	for step := range s {
-		s[step] = float32(w.lengthWeight*w.extraLength(f)) - w.usualShift[step]
-	}
+// shiftOf also returns the part of the shift that all steps share, before the
+// usual story's is taken off.
+func (w *wording) shiftOf(f features) (s shift, size float64) {
+	size = w.lengthWeight * w.extraLength(f)
 	for _, t := range f.terms {
 		if weight := w.terms[t.hash]; weight != nil {
-			s.add(weight.shift, t.value())
+			size += float64(weight.size) * t.value()
+			s.add(weight.steps, t.value())
 		}
 	}
-	return s
+	s.add(uniform(size-w.usualSize.value), 1)
+	return s, size
 }
 
 func (w *wording) extraLength(f features) float64 {
@@ -86,8 +96,8 @@ func (w *wording) extraLength(f features) float64 {
 // learn takes one Kalman step, with a variance for each term, from the usual
 // distribution towards the actual step. It returns how far f's shift moved.
 func (w *wording) learn(f features, usual points.Distribution, actual int) (taught shift) {
-	before := w.shiftOf(f)
-	errors, shared, curvature := errorsOf(before.apply(usual), actual)
+	before, size := w.shiftOf(f)
+	misses, shared, curvature := errorsOf(before.apply(usual), actual)
 
 	weights := make([]*termWeight, len(f.terms))
 	var variance float64
@@ -100,22 +110,24 @@ func (w *wording) learn(f features, usual points.Distribution, actual int) (taug
 	}
 	damping := 1 / (1 + variance*curvature)
 	for i, t := range f.terms {
-		weights[i].shift.add(errors, damping*t.value()/float64(weights[i].certainty))
+		weights[i].steps.add(misses, stepRate*t.value())
+		weights[i].size += float32(shared*damping*t.value()) / weights[i].certainty
 		weights[i].certainty += float32(certaintyGrowth * curvature * t.value() * t.value())
 	}
 	w.lengthWeight += lengthRate * shared * w.extraLength(f)
 	w.usualLength.add(f.length, usualSpan)
-	w.usualShift.add(before, 1/w.usualLength.count)
+	w.usualSize.add(size, usualSpan)
 
-	taught.add(errors, damping*variance)
+	taught = uniform(shared * damping * variance)
+	taught.add(misses, stepRate)
 	return taught
 }
 
-// errorsOf returns which way each log-odds should move, the part of that which
-// all share, and how much the example can tell.
-func errorsOf(forecast points.Distribution, actual int) (errors shift, shared, curvature float64) {
+// errorsOf returns by how much the forecast missed at each step and at all
+// together, and how much the example can tell.
+func errorsOf(forecast points.Distribution, actual int) (misses shift, shared, curvature float64) {
 	var below float64
-	for step := range errors {
+	for step := range misses {
 		below += forecast[step]
 		miss := below
 		if actual <= step {
@@ -124,11 +136,8 @@ func errorsOf(forecast points.Distribution, actual int) (errors shift, shared, c
 		if step == actual || step == actual-1 {
 			curvature += below * (1 - below)
 		}
-		errors[step] = float32(ownError * miss)
+		misses[step] = float32(miss)
 		shared += sharedError * miss
 	}
-	for step := range errors {
-		errors[step] += float32(shared)
-	}
-	return errors, shared, curvature
+	return misses, shared, curvature
 }
