@@ -12,9 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
 )
@@ -73,7 +70,7 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	for _, run := range runs {
 		report, err := eval.Replay(ctx, issues, eval.Options{
 			Estimator: run, Lag: time.Duration(c.Lag), Sample: int(c.Sample), NoHistory: c.NoHistory,
-			Progress: replayProgress(run.Model),
+			Progress: replayProgress(newEstimateProgress(os.Stderr), run.Model),
 		})
 		if err != nil {
 			return err
@@ -156,19 +153,11 @@ func readHistoryFile(path string, order eval.DateOrder) (issues []estimator.Exam
 }
 
 // replayProgress shows a bar at a terminal, and elsewhere a line now and then.
-func replayProgress(model string) func(done, total int) {
-	var bar *progressbar.ProgressBar
-	atTerminal, shown := term.IsTerminal(int(os.Stderr.Fd())), time.Now()
+func replayProgress(bar *estimateProgress, model string) func(done, total int) {
+	shown := time.Now()
 	return func(done, total int) {
-		switch {
-		case atTerminal && bar == nil:
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(model),
-				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-			fallthrough
-		case atTerminal:
-			_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
-		case time.Since(shown) > 10*time.Second:
-			fmt.Fprintf(os.Stderr, "%s: %d of %d issues\n", model, done, total)
+		if bar.show(done, total); time.Since(shown) > 10*time.Second && !isTerminal(bar.out) {
+			fmt.Fprintf(bar, "%s: %d of %d issues\n", model, done, total)
 			shown = time.Now()
 		}
 	}

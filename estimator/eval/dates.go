@@ -84,7 +84,7 @@ var (
 	dotted  = regexp.MustCompile(`^\d\d?\. ?\d\d?\.`)
 	clock   = regexp.MustCompile(`(?i)(?:t|\bat )?(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?[\s\pZ]*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-]\d\d):?(\d\d)?)?(?:\s*\(?[a-z]{1,3}t\b\)?|\s*utc)?`)
 	weekday = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
-	part    = regexp.MustCompile(`(\d+)(?:st|nd|rd|th)?|(\pL{1,3})\pL*`)
+	part    = regexp.MustCompile(`(?i)(\d+)(?:st|nd|rd|th)?|([a-z]{1,3})\pL*`)
 )
 
 // readDate reads a date with or without a time of day. One without a zone is

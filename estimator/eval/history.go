@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
@@ -38,7 +40,7 @@ func ReadHistory(r io.Reader, order DateOrder) ([]estimator.Example, error) {
 	if err != nil {
 		return nil, err
 	}
-	examples := make([]estimator.Example, len(rows))
+	examples, projects := make([]estimator.Example, len(rows)), spellings{}
 	for i, row := range rows {
 		given, err := readPoints(row.Get(table.Points))
 		if err != nil {
@@ -46,7 +48,7 @@ func ReadHistory(r io.Reader, order DateOrder) ([]estimator.Example, error) {
 		}
 		examples[i] = estimator.Example{
 			StoryID: cmp.Or(row.Get(table.ID), "row-"+strconv.Itoa(i+1)),
-			Team:    row.Get(table.Project),
+			Team:    projects.spelling(row.Get(table.Project)),
 			Story: story.Story{
 				Title:              row.Get(table.Title),
 				Description:        row.Get(table.Description),
@@ -57,6 +59,15 @@ func ReadHistory(r io.Reader, order DateOrder) ([]estimator.Example, error) {
 		}
 	}
 	return examples, nil
+}
+
+// spellings makes "Shop", "SHOP" and "shop." one project, named as it was first.
+type spellings map[string]string
+
+func (s spellings) spelling(name string) string {
+	key := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), "."))
+	s[key] = cmp.Or(s[key], name)
+	return s[key]
 }
 
 var (
@@ -71,7 +82,7 @@ func readPoints(cell string) (points.Given, error) {
 	if noPoints.MatchString(cell) {
 		return 0, nil
 	}
-	if match := somePoints.FindStringSubmatch(half.Replace(cell)); match != nil {
+	if match := somePoints.FindStringSubmatch(norm.NFKC.String(half.Replace(cell))); match != nil {
 		if number, err := strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64); err == nil {
 			return points.Given(number), nil
 		}

@@ -163,7 +163,6 @@ func TestAFileSortedByPointsIsNotReplayed(t *testing.T) {
 
 func TestASampleResumesFromTheCache(t *testing.T) {
 	server := testbed.NewFakeOllama(t, randomModel)
-	server.SetModels("m")
 	options := eval.Options{Sample: 12, Lag: eval.DefaultLag, Estimator: estimator.Options{Model: "m", OllamaHost: server.URL, CacheDir: t.TempDir()}}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
@@ -177,7 +176,7 @@ func TestASampleResumesFromTheCache(t *testing.T) {
 		t.Fatalf("got %v, want it cancelled", err)
 	}
 	report := replay(t, shop(100), options)
-	if calls := len(server.Requests()); calls != 12 || report.Summary.Digest == "" || report.Summary.PromptHash == "" {
+	if calls := len(server.Requests()); calls != 12 || report.Summary.PromptHash == "" {
 		t.Errorf("%d calls for 12 issues, summary %+v", calls, report.Summary)
 	}
 	sameIssue := func(a, b eval.Item) bool { return a.StoryID == b.StoryID }

@@ -105,8 +105,12 @@ func Text(data []byte) (string, error) {
 		encoding = charmap.Windows1252
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", errors.New("the file is neither text nor xlsx: save it as xlsx or as CSV in UTF-8")
+	if err != nil {
+		return "", err
+	}
+	if before, _, found := bytes.Cut(decoded, []byte{0}); found {
+		return "", fmt.Errorf("line %d holds a NUL byte, so the file is not text: save it as xlsx or as CSV in UTF-8",
+			1+bytes.Count(before, []byte("\n")))
 	}
 	text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
 	return strings.ReplaceAll(text, "\r", "\n"), nil

@@ -33,7 +33,7 @@ func Cell(text string) string {
 
 func unguard(cell string) string {
 	if text, ok := strings.CutPrefix(cell, "'"); ok && needsGuard(text) {
-		return text
+		return strings.TrimSpace(text)
 	}
 	return cell
 }

@@ -1,0 +1,77 @@
+package history_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"pointbot/estimator/internal/history"
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+)
+
+// corpus makes issues of about a hundred words, as unevenly common as a real team's.
+func corpus(issues int) []history.Example {
+	random := rand.New(rand.NewPCG(1, 2))
+	vocabulary := rand.NewZipf(random, 1.2, 8, 200_000)
+	text := func(words int) string {
+		all := make([]string, words)
+		for i := range all {
+			all[i] = fmt.Sprintf("%dwrd", vocabulary.Uint64())
+		}
+		return strings.Join(all, " ")
+	}
+	examples := make([]history.Example, issues)
+	for i := range examples {
+		examples[i] = history.Example{
+			ID: fmt.Sprint(i), Story: story.Story{Title: text(8), Description: text(random.IntN(180))},
+			Points: points.Given(points.At(random.IntN(6)).Int()), Created: start.Add(time.Duration(i) * time.Hour),
+		}
+	}
+	return examples
+}
+
+func heap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// BenchmarkHistory shows how the costs grow. compare_sklearn.py sets an estimate
+// beside scikit-learn's.
+func BenchmarkHistory(b *testing.B) {
+	const queries = 200
+	for _, issues := range []int{1000, 10_000, 100_000} {
+		empty := heap()
+		examples := corpus(issues + queries)
+		var h *history.History
+		b.Run(fmt.Sprint("load/", issues), func(b *testing.B) {
+			for b.Loop() {
+				h = learned(examples[:issues]...)
+				h.Trials(1)
+			}
+			b.ReportMetric((heap()-empty)/1e6, "MB-with-text")
+		})
+		if h == nil {
+			h = learned(examples[:issues]...)
+		}
+		b.Run(fmt.Sprint("estimate/", issues), func(b *testing.B) {
+			h.Trials(1)
+			for i := 0; b.Loop(); i++ {
+				h.Recall(history.Query{Story: examples[issues+i%queries].Story}).Estimate(noModel)
+			}
+		})
+		b.Run(fmt.Sprint("correct-a-recent-issue/", issues), func(b *testing.B) {
+			corrected := examples[issues-20]
+			for b.Loop() {
+				corrected.Points++
+				h.Learn(corrected)
+				h.Trials(1)
+			}
+		})
+	}
+}
