@@ -24,7 +24,7 @@ func (e *Estimator) Estimate(ctx context.Context, request Request) (result Resul
 	case request.Story.Title == "":
 		return fallback(result, Failure{Cause: "the story has no title"})
 	case e.options.Model == NoModel:
-		return e.finish(request, result)
+		return e.fromHistory(request, result)
 	}
 	var team []llm.Example
 	if request.Strategy == FewShot {
@@ -41,6 +41,16 @@ func (e *Estimator) Estimate(ctx context.Context, request Request) (result Resul
 	result.RawResponse = reply.Text
 	result.charge(reply, 1)
 	return e.finish(request, result)
+}
+
+// fromHistory meters the history's own work, which beside a model's is too small to count.
+func (e *Estimator) fromHistory(request Request, blank Result) (result Result) {
+	span := e.meter.Start()
+	defer func() {
+		used := span.Stop()
+		result.Grams, result.GramsMethod = used.Grams, used.Method
+	}()
+	return e.finish(request, blank)
 }
 
 func (e *Estimator) complete(request Request) Request {

@@ -20,6 +20,7 @@ var ErrModelMissing = llm.ErrMissing
 type Estimator struct {
 	options   Options
 	client    *llm.Client
+	meter     *carbon.Meter
 	parses    *parses
 	histories histories
 }
@@ -42,7 +43,7 @@ func New(options Options) (*Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Estimator{options: options, client: client, parses: newParses()}, nil
+	return &Estimator{options: options, client: client, meter: meter, parses: newParses()}, nil
 }
 
 // Check reports whether the model, the judges and the parser are there to be

@@ -35,7 +35,7 @@ func (c estimateCommand) items(ctx context.Context, s settings, terminal *backlo
 		return nil, err
 	}
 	for _, text := range list.Skipped {
-		fmt.Fprintf(os.Stderr, "Read as an introduction, not as an item: %.80q\n", text)
+		fmt.Fprintf(os.Stderr, "Not read as an item: %.80q\n", text)
 	}
 	for i := range list.Items {
 		list.Items[i].Project = cmp.Or(list.Items[i].Project, c.Project)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	tables "github.com/yuin/goldmark/extension/ast"
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
@@ -22,16 +21,8 @@ const (
 	maxMarkdownLines = 500_000
 )
 
-var (
-	// groupName finds the words of a heading or sentence that stands over items.
-	groupName = regexp.MustCompile(`(?i)^\W*(?:[\w.-]+ ){0,2}(backlog|roadmap|to[ -]?dos?|ideas|stories|tasks|items|wish ?list)\W*$|` +
-		`^\W*(sprint|milestone|release|phase|iteration) \S+( \W.*)?$`)
-	introduction = regexp.MustCompile(`(?i):$|\b(backlog|sprint|following|below|here (is|are)|these|please estimate)\b`)
-	// detailName finds the headings and labels that belong to the item above them.
-	detailName = regexp.MustCompile(`(?i)^\W*(description|details|notes?|context( estimate)?|background|acceptance( criteria)?|ac|` +
-		`definition of done|dependencies|difficulty|steps to reproduce|(expected|actual) (behaviou?r|result))\s*(:|$)`)
-	typedBullet = regexp.MustCompile(`(?m)^([ \t]*)(?:[•●▪‣◦–·][ \t]*|(\[[ xX]\] ))`)
-)
+// typedBullet finds the list marks of word processors, and boxes without a bullet.
+var typedBullet = regexp.MustCompile(`(?m)^([ \t]*)(?:[•●▪‣◦–·][ \t]*|(\[[ xX]\] ))`)
 
 type reader struct {
 	markdown.Document
@@ -47,7 +38,7 @@ func fromMarkdown(text string) (List, error) {
 		return List{}, fmt.Errorf("a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
 			MaxItems, maxMarkdownLines, maxMarkdownBytes>>20)
 	}
-	text = typedBullet.ReplaceAllString(dedent(withoutFrontMatter(text)), "$1- $2")
+	text = typedBullet.ReplaceAllString(dedent(unwrap(text)), "$1- $2")
 	r := &reader{Document: markdown.ParseAll(text).WithoutComments()}
 	r.outline(children(r.Root))
 	r.add(estimator.Request{})
@@ -63,7 +54,13 @@ func fromMarkdown(text string) (List, error) {
 
 var frontMatter = regexp.MustCompile(`\A---\n(\w[\w-]*:.*\n)([\w ].*\n)*---\n`)
 
-func withoutFrontMatter(text string) string { return text[len(frontMatter.FindString(text)):] }
+// unwrap takes off front matter, and a code fence around the whole list.
+func unwrap(text string) string {
+	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
+		_, text, _ = strings.Cut(fenced, "\n")
+	}
+	return text[len(frontMatter.FindString(text)):]
+}
 
 func children(parent ast.Node) []ast.Node {
 	var nodes []ast.Node
@@ -125,91 +122,6 @@ func (r *reader) start(block ast.Node) int {
 
 func (r *reader) lineStart(at int) int {
 	return bytes.LastIndexByte(r.Source[:min(max(at, 0), len(r.Source))], '\n') + 1
-}
-
-// level is that of a heading which opens an item or a group, or 0.
-func (r *reader) level(block ast.Node) int {
-	if heading, ok := block.(*ast.Heading); ok && heading.HasChildren() && !detailName.MatchString(r.Text(heading)) {
-		return heading.Level
-	}
-	return 0
-}
-
-// outline reads each heading with the blocks up to the next.
-func (r *reader) outline(blocks []ast.Node) {
-	var headings []int
-	for i, block := range blocks {
-		if r.level(block) > 0 {
-			headings = append(headings, i)
-		}
-	}
-	ends := append(slices.Clone(headings), len(blocks))
-	r.group(blocks[:ends[0]], false)
-	for n, at := range headings {
-		title, body := r.Text(blocks[at]), blocks[at+1:ends[n+1]]
-		parent := n+1 < len(headings) && r.level(blocks[ends[n+1]]) > r.level(blocks[at])
-		if parent || groupName.MatchString(title) || r.holdsItems(body, len(headings) == 1 && at == 0) {
-			r.group(body, parent || slices.ContainsFunc(body, isCollection))
-		} else {
-			r.addText(title)
-			r.describe(body...)
-		}
-	}
-}
-
-func isCollection(block ast.Node) bool {
-	return block.Kind() == ast.KindList || block.Kind() == tables.KindTable
-}
-
-// holdsItems tells a group's body from an item's description. A heading over a
-// list is a group, and so is a document's only heading over a list or titles.
-func (r *reader) holdsItems(body []ast.Node, only bool) bool {
-	if len(body) == 0 || slices.ContainsFunc(body, r.isDetail) {
-		return false
-	}
-	if isCollection(body[0]) || only && slices.ContainsFunc(body, isCollection) {
-		return true
-	}
-	titles := 0
-	for _, block := range body {
-		if block.Kind() != ast.KindParagraph || endsSentence(r.Text(block)) {
-			return false
-		}
-		titles += block.Lines().Len()
-	}
-	return only && titles > 1
-}
-
-func (r *reader) isDetail(block ast.Node) bool {
-	return (block.Kind() == ast.KindHeading || block.Kind() == ast.KindParagraph) && detailName.MatchString(r.Text(block))
-}
-
-// group reads blocks that stand for items. Under a heading, sentences before
-// the first list are its introduction.
-func (r *reader) group(blocks []ast.Node, introduced bool) {
-	first := len(r.drafts)
-	for i := 0; i < len(blocks); i++ {
-		switch block := blocks[i]; {
-		case r.isDetail(block) && len(r.drafts) > first:
-			r.describe(block)
-			if i+1 < len(blocks) && (block.Kind() == ast.KindHeading || strings.HasSuffix(r.Text(block), ":")) {
-				i++
-				r.describe(blocks[i])
-			}
-		case block.Kind() == ast.KindList:
-			for _, item := range children(block) {
-				r.listItem(item)
-			}
-		case block.Kind() == tables.KindTable:
-			r.table(block)
-		case block.Kind() == ast.KindBlockquote && len(r.drafts) == first:
-			r.group(children(block), introduced)
-		case block.Kind() == ast.KindParagraph:
-			r.paragraph(block, introduced && len(r.drafts) == first)
-		case block.Kind() != ast.KindThematicBreak && len(r.drafts) > first:
-			r.describe(block)
-		}
-	}
 }
 
 // listItem takes the first line for the title, and all else for the description.

@@ -23,7 +23,7 @@ func (r *reader) paragraph(block ast.Node, introduces bool) {
 	switch {
 	case introduces && endsSentence(text), leads && len(lines) == 1 && (last.Bold || introduction.MatchString(text)):
 		r.list.Skipped = append(r.list.Skipped, text)
-	case len(lines) > 1 && !endsSentence(lines[0].Text) && !wraps(lines[0].Text, lines[1].Text) &&
+	case len(lines) > 1 && !endsSentence(lines[0].Text) && !strings.HasSuffix(last.Text, ":") && !wraps(lines[0].Text, lines[1].Text) &&
 		(lines[0].Bold || endsSentence(last.Text) && block.Parent().ChildCount() > 1):
 		r.addText(lines[0].Text)
 		r.describeFrom(r.lineStart(lines[1].Offset), block)
@@ -40,7 +40,7 @@ func (r *reader) titles(lines []markdown.Line, leads bool) {
 		indented := r.lineStart(line.Offset) < len(r.Source) && unicode.IsSpace(rune(r.Source[r.lineStart(line.Offset)]))
 		label := strings.HasSuffix(line.Text, ":") || i == 0 && groupName.MatchString(line.Text)
 		switch {
-		case i > 0 && (indented || detailName.MatchString(line.Text) && !label):
+		case i > 0 && (indented || detailName.MatchString(line.Text)):
 			r.details.WriteString(line.Text + "\n")
 		case label && (leads || i < len(lines)-1):
 			r.list.Skipped = append(r.list.Skipped, line.Text)
@@ -77,12 +77,12 @@ func isWrapped(lines []markdown.Line) bool {
 	return false
 }
 
-// dedent removes the indentation that all lines share.
+// dedent removes the indentation and quote marks that all lines share.
 func dedent(text string) string {
 	shared := len(text)
 	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) != "" {
-			shared = min(shared, len(line)-len(strings.TrimLeft(line, " \t")))
+		if strings.Trim(line, " \t\n>") != "" {
+			shared = min(shared, len(line)-len(strings.TrimLeft(line, " \t>")))
 		}
 	}
 	if shared == 0 {
@@ -90,7 +90,7 @@ func dedent(text string) string {
 	}
 	var out strings.Builder
 	for line := range strings.Lines(text) {
-		out.WriteString(line[min(shared, len(line)-len(strings.TrimLeft(line, " \t"))):])
+		out.WriteString(line[min(shared, len(line)-len(strings.TrimLeft(line, " \t>"))):])
 	}
 	return out.String()
 }

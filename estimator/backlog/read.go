@@ -30,7 +30,7 @@ var (
 // List is a backlog as it was read.
 type List struct {
 	Items []estimator.Request
-	// Skipped holds the sentences that were taken for an introduction.
+	// Skipped holds what was taken for an introduction, a label or an empty group.
 	Skipped []string
 }
 
@@ -100,7 +100,7 @@ func surelyTable(rows *table.Table, text string) bool {
 		return true
 	}
 	headerAlone := !strings.Contains(strings.TrimSpace(strings.Join(above, "\n")), "\n")
-	return headerAlone && !markdownStart.MatchString(rows.Rows[0].Get(table.Title))
+	return headerAlone && !slices.ContainsFunc(rows.Rows, func(row table.Row) bool { return markdownStart.MatchString(row.Get(table.Title)) })
 }
 
 var cellBreak = regexp.MustCompile(`\S\t|[;,]\S`)

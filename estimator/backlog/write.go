@@ -35,7 +35,7 @@ func WriteCSV(w io.Writer, batch estimator.Batch) error {
 	for _, item := range batch.Items {
 		rows = append(rows, slices.Concat([]string{
 			item.StoryID, item.Title, item.Points.String(), string(item.Confidence), strconv.FormatBool(item.Fallback),
-			item.Reasoning, item.RawResponse, strconv.FormatFloat(item.Seconds, 'f', 3, 64), strconv.FormatFloat(item.Grams, 'f', 8, 64),
+			item.Reasoning, item.RawResponse, strconv.FormatFloat(item.Seconds, 'f', 3, 64), strconv.FormatFloat(item.Grams, 'g', 4, 64),
 			item.GramsMethod, item.Model, string(item.Strategy),
 		}, factors(item, ""), []string{strings.Join(cells(item.Judges, "null"), ";"), item.Question}))
 	}

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"pointbot/estimator"
@@ -45,7 +46,9 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./internal/reference MODEL")
 		os.Exit(2)
 	}
-	options := estimator.Options{Model: os.Args[1], OllamaHost: os.Getenv("OLLAMA_HOST"), AnthropicKey: os.Getenv("ANTHROPIC_API_KEY")}
+	options := estimator.Options{
+		Model: os.Args[1], OllamaHost: os.Getenv("OLLAMA_HOST"), AnthropicKey: os.Getenv("ANTHROPIC_API_KEY"), Timeout: 10 * time.Minute,
+	}
 	if err := run(context.Background(), options, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -88,7 +88,9 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Hangul, // which joins its particles to them
 }
 
-func isUnspaced(r rune) bool { return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unspaced...)) }
+func isUnspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unspaced...))
+}
 
 // words splits text into lower-case words. In scripts without spaces, every
 // two neighbouring characters count as one.

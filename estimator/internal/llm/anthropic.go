@@ -50,11 +50,10 @@ func (*hosted) window() int { return hostedWindow }
 func (*hosted) local() bool { return false }
 
 func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
-	var schema map[string]any
-	if err := json.Unmarshal(prompt.Schema, &schema); err != nil {
+	schema, err := hostedSchema(prompt.Schema)
+	if err != nil {
 		return Reply{}, err
 	}
-	dropBounds(schema)
 	request := anthropic.MessageNewParams{
 		Model:        hostedName(model),
 		MaxTokens:    int64(max(prompt.MaxTokens, hostedTokens)),
@@ -79,17 +78,19 @@ func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 	return reply, nil
 }
 
-// dropBounds removes the keywords that Anthropic's structured output refuses.
-// They are there to stop small local models from running on.
-func dropBounds(schema map[string]any) {
-	for _, keyword := range []string{"minLength", "maxLength", "minItems", "maxItems"} {
-		delete(schema, keyword)
+// bounds finds the keywords that Anthropic's structured output refuses. They are
+// there to stop small local models from running on.
+var bounds = regexp.MustCompile(`, "m(in|ax)(Length|Items)": \d+`)
+
+// hostedSchema leaves all below the top level raw, so that properties keep their order.
+func hostedSchema(schema json.RawMessage) (map[string]any, error) {
+	var raw map[string]json.RawMessage
+	err := json.Unmarshal(bounds.ReplaceAll(schema, nil), &raw)
+	keywords := map[string]any{}
+	for keyword, value := range raw {
+		keywords[keyword] = value
 	}
-	for _, value := range schema {
-		if inner, ok := value.(map[string]any); ok {
-			dropBounds(inner)
-		}
-	}
+	return keywords, err
 }
 
 func hostedError(err error) error {

@@ -118,6 +118,10 @@ func (o *ollama) digest(ctx context.Context, model string) (string, error) {
 			return installed.Digest, nil
 		}
 	}
+	// Ollama also knows a model by spellings that its list does not show.
+	if _, err := o.client.Show(ctx, &api.ShowRequest{Model: model}); err == nil {
+		return "", nil
+	}
 	return "", fmt.Errorf("%w: Ollama at %s has no %s. Get it with `ollama pull %[3]s`", ErrMissing, o.address.Redacted(), model)
 }
 
