@@ -104,14 +104,15 @@ func Text(data []byte) (string, error) {
 	if !utf8.Valid(data) {
 		encoding = charmap.Windows1252
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	if err != nil {
+	var decoded strings.Builder
+	decoded.Grow(len(data))
+	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(encoding.NewDecoder()))); err != nil {
 		return "", err
 	}
-	if before, _, found := bytes.Cut(decoded, []byte{0}); found {
+	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
+	if before, _, found := strings.Cut(text, "\x00"); found {
 		return "", fmt.Errorf("line %d holds a NUL byte, so the file is not text: save it as xlsx or as CSV in UTF-8",
-			1+bytes.Count(before, []byte("\n")))
+			1+strings.Count(before, "\n"))
 	}
-	text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
-	return strings.ReplaceAll(text, "\r", "\n"), nil
+	return text, nil
 }

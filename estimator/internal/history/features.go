@@ -29,18 +29,27 @@ type features struct {
 	length float64
 }
 
-// term is a word, or something made of words, in one story. A large history
-// holds millions, so it is packed into eight bytes.
+// term is a word, or something made of words, in one story.
 type term struct {
 	hash uint32
-	// weight is the term's part of the story's unit vector, in 65535ths.
-	weight uint16
+	// weight is the term's part of the story's unit vector.
+	weight float32
 	count  uint8
 	// subject marks the stems of the title, which say what a story is about.
 	subject bool
 }
 
-func (t term) value() float64 { return float64(t.weight) / math.MaxUint16 }
+func (t term) value() float64 { return float64(t.weight) }
+
+// clipped cuts a story to what is read of it, letting go of the rest.
+func clipped(s story.Story) story.Story {
+	for _, text := range []*string{&s.Title, &s.Description, &s.AcceptanceCriteria} {
+		if kept := prefix(*text, mostLetters); len(kept) < len(*text) {
+			*text = strings.Clone(kept)
+		}
+	}
+	return s
+}
 
 func featuresOf(s story.Story) features {
 	var terms []term
@@ -95,7 +104,7 @@ func isUnspaced(r rune) bool {
 // words splits text into lower-case words. In scripts without spaces, every
 // two neighbouring characters count as one.
 func words(text string) (all []string) {
-	text = strings.ToLower(norm.NFKC.String(prefix(text, mostLetters)))
+	text = strings.ToLower(norm.NFKC.String(text))
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r <= unicode.MaxLatin1 || !unicode.IsMark(r))
 	}) {

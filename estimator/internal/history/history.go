@@ -42,6 +42,7 @@ type Example struct {
 // entry is an example with what has been worked out from it.
 type entry struct {
 	Example
+	// features are kept only while the entry teaches the wording.
 	features
 	// arrival orders examples that were created at the same time.
 	arrival int
@@ -73,7 +74,9 @@ type History struct {
 	intact  int
 
 	entries []*entry
-	index   index
+	// featureless counts the first entries, which have dropped their features.
+	featureless int
+	index       index
 	// current has learned every entry. lagging stays a week behind it, to make
 	// the trials.
 	current, lagging *learner
@@ -82,7 +85,8 @@ type History struct {
 // Learn adds an example, in place of any with the same id. One whose points
 // teach nothing only removes that other.
 func (h *History) Learn(example Example) {
-	learned := &entry{Example: example, features: featuresOf(example.Story), position: -1}
+	example.Story = clipped(example.Story)
+	learned := &entry{Example: example, position: -1}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.arrivals++
@@ -127,23 +131,29 @@ func (h *History) forget(e *entry) {
 // settle applies the waiting changes. It redoes the index from the earliest
 // entry that they touch, which is usually the end.
 func (h *History) settle() {
-	keep := h.intact
-	for _, e := range h.waiting {
+	isForgotten := func(e *entry) bool { return e.forgotten }
+	redo, keep := slices.DeleteFunc(h.waiting, isForgotten), h.intact
+	for _, e := range redo {
 		keep = sort.Search(keep, func(i int) bool { return inOrder(h.entries[i], e) > 0 })
 	}
+	redo = slices.DeleteFunc(append(redo, h.entries[keep:]...), isForgotten)
+	worded := firstWorded(keep + len(redo))
+	if worded < min(keep, h.featureless) { // A history that shrank needs older features again.
+		redo, keep = append(redo, h.entries[worded:keep]...), worded
+	}
 	if keep < len(h.entries) {
-		h.current = nil
+		h.index.truncate(keep)
+		h.entries, h.current = slices.Delete(h.entries, keep, len(h.entries)), nil
 	}
-	for _, e := range slices.Backward(h.entries[keep:]) {
-		h.index.removeLast(e.terms)
-	}
-	redo := slices.DeleteFunc(append(h.waiting, h.entries[keep:]...), func(e *entry) bool { return e.forgotten })
 	slices.SortFunc(redo, inOrder)
-	h.entries = slices.Delete(h.entries, keep, len(h.entries))
+	h.featureless = min(h.featureless, keep)
 	for _, e := range redo {
-		e.position, e.trial = len(h.entries), nil
+		e.position, e.trial, e.features = len(h.entries), nil, featuresOf(e.Story)
 		h.index.add(e.terms)
 		h.entries = append(h.entries, e)
+		for ; h.featureless < min(worded, len(h.entries)); h.featureless++ {
+			h.entries[h.featureless].features = features{}
+		}
 	}
 	h.waiting, h.intact = nil, len(h.entries)
 	h.train()

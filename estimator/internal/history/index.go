@@ -19,10 +19,18 @@ type index struct {
 	scores scores
 }
 
-type posting struct {
-	position int32
-	weight   float32
+// posting is a term's use in one story. They are most of a history's memory,
+// so the story's position takes three bytes and the term's weight one.
+type posting uint32
+
+func newPosting(position int, weight float32) posting {
+	return posting(position)<<8 | posting(weight*math.MaxUint8+0.5)
 }
+
+func (p posting) position() int { return int(p >> 8) }
+
+// weight is in 255ths.
+func (p posting) weight() float32 { return float32(p & math.MaxUint8) }
 
 // weigh sets the terms' weights as for the next story.
 func (x *index) weigh(terms []term) {
@@ -34,7 +42,7 @@ func (x *index) weigh(terms []term) {
 		sum += raw[i] * raw[i]
 	}
 	for i := range terms {
-		terms[i].weight = uint16(raw[i] / math.Sqrt(sum) * math.MaxUint16)
+		terms[i].weight = float32(raw[i] / math.Sqrt(sum))
 	}
 }
 
@@ -44,21 +52,25 @@ func (x *index) add(terms []term) {
 	}
 	x.weigh(terms)
 	for _, t := range terms {
-		x.postings[t.hash] = append(x.postings[t.hash], posting{int32(x.size), float32(t.value())})
+		x.postings[t.hash] = append(x.postings[t.hash], newPosting(x.size, t.weight))
 	}
 	x.size++
 }
 
-// removeLast undoes the latest add, which was of these terms.
-func (x *index) removeLast(terms []term) {
-	for _, t := range terms {
-		if list := x.postings[t.hash]; len(list) > 1 {
-			x.postings[t.hash] = list[:len(list)-1]
-		} else {
-			delete(x.postings, t.hash)
+// truncate keeps the first stories.
+func (x *index) truncate(stories int) {
+	for hash, list := range x.postings {
+		kept := len(list)
+		for kept > 0 && list[kept-1].position() >= stories {
+			kept--
+		}
+		if kept == 0 {
+			delete(x.postings, hash)
+		} else if kept < len(list) {
+			x.postings[hash] = list[:kept]
 		}
 	}
-	x.size--
+	x.size = stories
 }
 
 // scores are the similarities of a story to those in the index, by position.
@@ -70,12 +82,12 @@ func (x *index) search(terms []term, stories int) scores {
 	found := slices.Grow(x.scores[:0], stories)[:stories]
 	clear(found)
 	for _, t := range terms {
-		weight := float32(t.value())
+		weight := t.weight / math.MaxUint8
 		for _, p := range x.postings[t.hash] {
-			if uint(p.position) >= uint(len(found)) {
+			if p.position() >= len(found) {
 				break
 			}
-			found[p.position] += weight * p.weight
+			found[p.position()] += weight * p.weight()
 		}
 	}
 	x.scores = found

@@ -38,7 +38,7 @@ type Recall struct {
 
 // Recall looks a story up. With no examples it returns the zero Recall.
 func (h *History) Recall(query Query) Recall {
-	f := featuresOf(query.Story)
+	f := featuresOf(clipped(query.Story))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.settle()
@@ -65,7 +65,7 @@ func (h *History) Recall(query Query) Recall {
 		e := h.entries[n.position]
 		recall.Shots = append(recall.Shots, e.Example)
 		if n.similarity >= typical+standsOut ||
-			n.similarity >= somewhatAlike && cosine(subjectOf(f), subjectOf(e.features)) >= sameSubject {
+			n.similarity >= somewhatAlike && cosine(h.subjectOf(query.Story), h.subjectOf(e.Story)) >= sameSubject {
 			recall.Similar = append(recall.Similar, e.Example)
 		}
 	}
@@ -77,6 +77,9 @@ func (h *History) Recall(query Query) Recall {
 	return recall
 }
 
-func subjectOf(f features) []term {
-	return slices.DeleteFunc(slices.Clone(f.terms), func(t term) bool { return !t.subject })
+func (h *History) subjectOf(s story.Story) []term {
+	title := featuresOf(story.Story{Title: prefix(s.Title, mostLetters)})
+	subject := slices.DeleteFunc(title.terms, func(t term) bool { return !t.subject })
+	h.index.weigh(subject)
+	return subject
 }

@@ -32,11 +32,14 @@ type trial struct {
 	outcome   outcome
 }
 
+// firstWorded is the first of so many entries to teach the wording.
+func firstWorded(entries int) int { return max(0, entries/stride*stride-wordingWindow) }
+
 // train brings the learners up to the last entry.
 func (h *History) train() {
 	strides := len(h.entries) / stride * stride
 	if h.current == nil || strides > trialWindow && h.current.seen < strides {
-		h.current, h.lagging = newLearner(strides-wordingWindow), newLearner(strides-wordingWindow)
+		h.current, h.lagging = newLearner(firstWorded(strides)), newLearner(firstWorded(strides))
 	}
 	for _, e := range h.entries[h.current.seen:] {
 		known := 0
