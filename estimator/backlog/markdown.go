@@ -38,7 +38,8 @@ func fromMarkdown(text string) (List, error) {
 		return List{}, fmt.Errorf("a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
 			MaxItems, maxMarkdownLines, maxMarkdownBytes>>20)
 	}
-	text = typedBullet.ReplaceAllString(dedent(unwrap(text)), "$1- $2")
+	text = strings.ReplaceAll(text[len(frontMatter.FindString(text)):], "\u00a0", " ")
+	text = typedBullet.ReplaceAllString(dedent(text), "$1- $2")
 	r := &reader{Document: markdown.ParseAll(text).WithoutComments()}
 	r.outline(children(r.Root))
 	r.add(estimator.Request{})
@@ -53,14 +54,6 @@ func fromMarkdown(text string) (List, error) {
 }
 
 var frontMatter = regexp.MustCompile(`\A---\n(\w[\w-]*:.*\n)([\w ].*\n)*---\n`)
-
-// unwrap takes off front matter, and a code fence around the whole list.
-func unwrap(text string) string {
-	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
-		_, text, _ = strings.Cut(fenced, "\n")
-	}
-	return text[len(frontMatter.FindString(text)):]
-}
 
 func children(parent ast.Node) []ast.Node {
 	var nodes []ast.Node

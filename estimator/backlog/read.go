@@ -54,19 +54,24 @@ func Read(r io.Reader, name string) (List, error) {
 }
 
 var (
-	markdownStart = regexp.MustCompile(`^\s*(#+ |[-*+•] |\d+[.)] |\[[ xX]\] |\||<!--)`)
+	markdownStart = regexp.MustCompile(`^\s*(#+ |[-*+•][ \t\x{a0}]|\d+[.)] |\[[ xX]\] |\||<!--)`)
 	tableRule     = regexp.MustCompile(`(?m)^[ :|-]*(-:? *\||\| *:?-)[ :|-]*$`)
 )
 
 func parse(data []byte, extension string) (List, error) {
-	rows, tableErr := table.Parse(data)
 	if table.IsWorkbook(data) {
-		return fromTable(rows), tableErr
+		rows, err := table.Parse(data)
+		return fromTable(rows), err
 	}
 	text, err := table.Text(data)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return List{}, err
 	}
+	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
+		_, text, _ = strings.Cut(fenced, "\n") // Lists that are copied from a chat come in a code fence.
+		data = []byte(text)
+	}
+	rows, tableErr := table.Parse(data)
 	named := slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, extension)
 	marked := !named && (extension == ".md" || markdownStart.MatchString(text))
 	switch {
@@ -76,7 +81,9 @@ func parse(data []byte, extension string) (List, error) {
 		return fromMarkdown(text)
 	case !errors.Is(tableErr, table.ErrNoHeader):
 		return List{}, tableErr
-	case hasColumns(text) || extension == ".json":
+	case extension == ".json":
+		return List{}, errors.New(`the file is not a JSON list of stories, such as [{"title": "…"}]`)
+	case hasColumns(text):
 		return List{}, fmt.Errorf("%w: name the column that holds the titles", tableErr)
 	case named:
 		rows, err = table.Parse([]byte("title\n" + text))
@@ -103,12 +110,11 @@ func surelyTable(rows *table.Table, text string) bool {
 	return headerAlone && !slices.ContainsFunc(rows.Rows, func(row table.Row) bool { return markdownStart.MatchString(row.Get(table.Title)) })
 }
 
-var cellBreak = regexp.MustCompile(`\S\t|[;,]\S`)
+var cellBreak = regexp.MustCompile(`\S\t|;\S|,[^\s\d]|\D,\d`)
 
-// hasColumns reports whether each of the first lines is cut into cells, as
+// hasColumns reports whether both of the first lines are cut into cells, as
 // sentences are not.
 func hasColumns(text string) bool {
-	const enough = 5
 	lines := 0
 	for line := range strings.Lines(text) {
 		if strings.TrimSpace(line) == "" {
@@ -117,11 +123,11 @@ func hasColumns(text string) bool {
 		if !cellBreak.MatchString(line) {
 			return false
 		}
-		if lines++; lines == enough {
-			break
+		if lines++; lines == 2 {
+			return true
 		}
 	}
-	return lines > 1
+	return false
 }
 
 func fromTable(rows *table.Table) List {
