@@ -66,7 +66,7 @@ func split(t *testing.T, issues []estimator.Example) (items []eval.Item) {
 	return items
 }
 
-func TestRealTeams(t *testing.T) {
+func TestConformanceOfAccuracy(t *testing.T) {
 	projects := realProjects(t)
 	var replays [][]eval.Item
 	for _, issues := range projects {
@@ -134,7 +134,7 @@ func coverage(items []eval.Item, size int) (share float64) {
 	return share
 }
 
-func TestRandomModelDoesNotSpoilRealTeams(t *testing.T) {
+func TestConformanceWithARandomModel(t *testing.T) {
 	issues := slices.Concat(realProjects(t)...)
 	options := eval.Options{Sample: 3000}
 	history := replay(t, issues, options).Summary

@@ -27,6 +27,7 @@ type features struct {
 	terms []term
 	// length is the logarithm of the length of the story's body.
 	length float64
+	hint   float64
 }
 
 // term is a word, or something made of words, in one story.
@@ -74,7 +75,7 @@ func featuresOf(s story.Story) features {
 		add(word, 1, false)
 	}
 	letters := utf8.RuneCountInString(s.Description) + utf8.RuneCountInString(s.AcceptanceCriteria)
-	return features{terms: merged(terms), length: math.Log(float64(50 + min(letters, mostLetters)))}
+	return features{terms: merged(terms), length: math.Log(float64(50 + min(letters, mostLetters))), hint: hintOf(title)}
 }
 
 // merged sorts terms and sums the counts of equal ones.

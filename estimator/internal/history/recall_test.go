@@ -101,3 +101,11 @@ func TestPrivateExamplesAreNotShownInPublic(t *testing.T) {
 		t.Errorf("in public, similar are %v and shots %v", ids(recall.Similar), ids(recall.Shots))
 	}
 }
+
+func TestAWordThatTheTeamNeverUsedCanStillHint(t *testing.T) {
+	h := learned(team(30, smallSizes)...)
+	small, large := h.Recall(titled("Renaming typos")).Estimate(noModel), h.Recall(titled("Redesigned architecture")).Estimate(noModel)
+	if small.Points.Int() >= large.Points.Int() {
+		t.Errorf("got %v for the small issue and %v for the large", small.Points, large.Points)
+	}
+}

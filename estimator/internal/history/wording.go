@@ -47,8 +47,10 @@ const (
 	stepRate = 0.3
 	// Longer descriptions are taken to mean more points until the team shows
 	// otherwise.
-	firstLengthWeight = 0.2
+	firstLengthWeight = 0.25
 	lengthRate        = 0.005
+	// hintWeight is small enough for a few of the team's issues to overrule.
+	hintWeight = 0.3
 	// usualSpan is the number of issues over which the usual story is averaged.
 	usualSpan = 50
 )
@@ -75,7 +77,7 @@ func newWording() wording {
 // shiftOf also returns the part of the shift that all steps share, before the
 // usual story's is taken off.
 func (w *wording) shiftOf(f features) (s shift, size float64) {
-	size = w.lengthWeight * w.extraLength(f)
+	size = hintWeight*f.hint + w.lengthWeight*w.extraLength(f)
 	for _, t := range f.terms {
 		if weight := w.terms[t.hash]; weight != nil {
 			size += float64(weight.size) * t.value()
