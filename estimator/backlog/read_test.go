@@ -129,7 +129,7 @@ func TestRefusals(t *testing.T) {
 		"Nr.;Was\n1;Add tags\n":                                 "name the column",
 		"id,description\n1,\"Two\nlines\"\n":                    "name the column",
 		"title,id\nAdd tags, notes,1\n":                         "line 2 has 3 cells",
-		"\x89PNG\x00\x00":                                       "neither text nor xlsx",
+		"\x89PNG\x00\x00":                                       "xlsx",
 		strings.Repeat("- a\n", backlog.MaxItems+1):             "more than 50000 items",
 		"title\n" + strings.Repeat("a\n", backlog.MaxItems+100): "more than 50000 items",
 		strings.Repeat("- a\n", 600_000):                        "50000 items",

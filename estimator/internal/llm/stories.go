@@ -51,8 +51,7 @@ func (r Reply) Stories() []story.Story {
 // wrong is zero.
 func (r Reply) Metadata() (_ story.Metadata, ok bool) {
 	found := objects(r.spoken(), func(o object) bool {
-		return slices.ContainsFunc([]string{"estimated_context", "difficulty", "assigned_agent", "blocks", "blocked_by"},
-			func(key string) bool { return o.has(key) })
+		return slices.ContainsFunc([]string{"estimated_context", "difficulty", "assigned_agent", "blocks", "blocked_by"}, o.has)
 	})
 	if len(found) == 0 {
 		return story.Metadata{}, false
