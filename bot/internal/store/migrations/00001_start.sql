@@ -64,6 +64,11 @@ CREATE TABLE issues (
 CREATE INDEX issues_by_project ON issues (tracker, project);
 CREATE INDEX issues_wanted ON issues (tracker, project, lane) WHERE wanted > done;
 CREATE INDEX issues_to_redo ON issues (redo_at) WHERE redo_at > 0;
+-- With these a report reads a bounded number of the table's wide rows.
+CREATE INDEX issues_by_standing ON issues (tracker, project, standing, bot_points, team_points) WHERE standing <> '';
+CREATE INDEX issues_by_milestone ON issues (tracker, project, milestone, closed, created) WHERE milestone <> '';
+CREATE INDEX issues_open ON issues (tracker, project, created) WHERE NOT closed AND title <> '';
+CREATE INDEX issues_failed ON issues (tracker, project, failure, failed_at, issue_key) WHERE failure <> '';
 
 CREATE TABLE commands (
     tracker TEXT NOT NULL,
@@ -82,11 +87,13 @@ CREATE TABLE examples (
     seq       BIGINT NOT NULL,
     issue_key TEXT NOT NULL,
     url       TEXT NOT NULL,
+    created   BIGINT NOT NULL DEFAULT 0,  -- as in the body
     body      TEXT NOT NULL,
     PRIMARY KEY (tracker, id)
 );
 CREATE UNIQUE INDEX examples_by_seq ON examples (seq);
 CREATE INDEX examples_by_key ON examples (tracker, project, issue_key);
+CREATE INDEX examples_by_age ON examples (tracker, project, created, seq) WHERE body <> '';
 
 CREATE TABLE counters (
     name  TEXT NOT NULL PRIMARY KEY,
