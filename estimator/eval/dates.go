@@ -118,9 +118,9 @@ func readDate(cell string, order DateOrder) (time.Time, bool) {
 
 // timeOfDay turns a match of clock into the time since midnight in UTC.
 func timeOfDay(match []string) time.Duration {
-	number := func(group int) time.Duration {
+	number := func(group int) int {
 		n, _ := strconv.Atoi(match[group]) // A part that is left out is 0.
-		return time.Duration(n)
+		return n
 	}
 	hour, zoneMinutes := number(1), number(7)
 	switch strings.ToLower(match[5]) {
@@ -132,7 +132,7 @@ func timeOfDay(match []string) time.Duration {
 	if strings.HasPrefix(match[6], "-") {
 		zoneMinutes = -zoneMinutes
 	}
-	return (hour-number(6))*time.Hour + (number(2)-zoneMinutes)*time.Minute + number(3)*time.Second
+	return time.Duration((hour-number(6))*3600+(number(2)-zoneMinutes)*60+number(3)) * time.Second
 }
 
 // numericDate reads a spreadsheet's day number, 20240331, or Unix time in

@@ -121,13 +121,15 @@ func markdownTable(rows [][]string) string {
 	var text strings.Builder
 	for number, row := range rows {
 		fmt.Fprintf(&text, "| %-*s |", widths[0], row[0])
-		rule := "|" + strings.Repeat("-", widths[0]+2) + "|"
 		for i := 1; i < len(row); i++ {
 			fmt.Fprintf(&text, " %*s |", widths[i], row[i])
-			rule += strings.Repeat("-", widths[i]+1) + ":|"
 		}
 		if text.WriteString("\n"); number == 0 {
-			text.WriteString(rule + "\n")
+			text.WriteString("|" + strings.Repeat("-", widths[0]+2) + "|")
+			for _, width := range widths[1:] {
+				text.WriteString(strings.Repeat("-", width+1) + ":|")
+			}
+			text.WriteString("\n")
 		}
 	}
 	return text.String()

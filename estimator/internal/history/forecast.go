@@ -43,7 +43,7 @@ const (
 func (f Forecast) Estimate(model points.Points) Estimate {
 	blend := f.history
 	if !model.IsZero() {
-		untried := max(longShot, math.Pow(evenEvidence/f.evidence, 2))
+		untried := max(longShot, evenEvidence*evenEvidence/(f.evidence*f.evidence))
 		blend = f.blendWeights.mix(f.blends(model), []float64{1, untried, longShot, longShot, longShot})
 	}
 	answer := blend.Median()

@@ -106,11 +106,11 @@ func everyone(int) bool { return true }
 func (s scores) best(count int, allowed func(position int) bool) []neighbour {
 	best := make([]neighbour, 0, count+1)
 	var least float32
-	for position := len(s) - 1; position >= 0; position-- {
-		if s[position] <= least || !allowed(position) {
+	for position, score := range slices.Backward(s) {
+		if score <= least || !allowed(position) {
 			continue
 		}
-		next := neighbour{position, float64(s[position])}
+		next := neighbour{position, float64(score)}
 		best = slices.Insert(best, sort.Search(len(best), func(i int) bool { return best[i].similarity < next.similarity }), next)
 		if len(best) >= count {
 			best = best[:count]
