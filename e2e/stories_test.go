@@ -15,7 +15,7 @@ func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {
 	t.Parallel()
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
 		w := running(t, s)
-		body := "Accounting wants a monthly file.\n\n## Difficulty\nhard\n\n## Acceptance Criteria\n- [ ] One row per order\n"
+		body := "Accounting wants a monthly file.\n\nDifficulty: hard\n\nAcceptance criteria:\n- [ ] One row per order\n"
 		issue := w.estimated(scene.Draft{Title: export.Title, Body: body, Assigned: true})
 		w.do(issue, func() {})
 		if labels := issue.Look().Labels; len(labels) != 3 || labels[0] != "confidence/medium" || !strings.HasPrefix(labels[1], "gco2/under-") {

@@ -18,7 +18,7 @@ const (
 )
 
 // Comment returns what the bot's comment should say.
-func (s *State) Comment(issue trackers.Issue) trackers.Comment {
+func (s *State) Comment(issue trackers.Issue, cited []Citation) trackers.Comment {
 	comment := trackers.Comment{Marker: s.marker()}
 	shown := s.Estimates.Shown
 	choice, chosen := s.Ledger.Choice(issue)
@@ -30,14 +30,14 @@ func (s *State) Comment(issue trackers.Issue) trackers.Comment {
 	case shown.Fallback:
 		comment.Body = append(comment.Body, s.placeholder())
 	case s.Display.Explained:
-		comment.Body = append(append(comment.Body, summary(shown, chosen)...), details(shown, true)...)
+		comment.Body = append(append(comment.Body, summary(shown, cited, chosen)...), details(shown, true)...)
 	case s.Display.Hidden:
 		comment.Body = append(comment.Body, paragraph(plain("An estimate is ready, and kept out of sight so that it sways nobody. Reply "),
 			code("/estimate explain"), plain(" to show it, or "), code("/estimate accept"), plain(" to take it.")))
 		comment.Body = append(comment.Body, question(shown)...)
-		comment.Fold, comment.Folded = "Show the estimate", append(summary(shown, chosen), details(shown, false)...)
+		comment.Fold, comment.Folded = "Show the estimate", append(summary(shown, cited, chosen), details(shown, false)...)
 	default:
-		comment.Body = append(comment.Body, summary(shown, chosen)...)
+		comment.Body = append(comment.Body, summary(shown, cited, chosen)...)
 		comment.Fold, comment.Folded = "Details", details(shown, false)
 	}
 	if shown != nil {
@@ -65,7 +65,7 @@ func (s *State) placeholder() trackers.Block {
 	return paragraph(strong("No estimate yet"), plain(text+". Reply "), code("/estimate"), plain(" to try again."))
 }
 
-func summary(estimate *Estimate, besideTeams bool) []trackers.Block {
+func summary(estimate *Estimate, cited []Citation, besideTeams bool) []trackers.Block {
 	headline := paragraph(strong(count(estimate.Points.String())),
 		plain(fmt.Sprintf(" · %s confidence · %s gCO2 (%s)", estimate.Confidence, grams(estimate.Grams), estimate.GramsMethod)))
 	if besideTeams {
@@ -75,7 +75,7 @@ func summary(estimate *Estimate, besideTeams bool) []trackers.Block {
 	if cause := estimate.Failure.Cause; cause != "" {
 		blocks = append(blocks, paragraph(plain("This is from the team's history alone, because "+cause+".")))
 	}
-	blocks = append(append(blocks, question(estimate)...), similar(estimate)...)
+	blocks = append(append(blocks, question(estimate)...), similar(cited)...)
 	if estimate.TooLarge() && len(estimate.Parts) == 0 && !besideTeams {
 		blocks = append(blocks, paragraph(plain("This is a large story. Should it be split? Reply "), code("/estimate split"), plain(" for a proposal.")))
 	}
@@ -94,16 +94,13 @@ func question(estimate *Estimate) []trackers.Block {
 	return []trackers.Block{paragraph(plain("The story needs more detail: " + cut(estimate.Question, maxQuoted)))}
 }
 
-func similar(estimate *Estimate) []trackers.Block {
-	if len(estimate.Similar) == 0 {
+func similar(cited []Citation) []trackers.Block {
+	if len(cited) == 0 {
 		return nil
 	}
 	blocks := []trackers.Block{paragraph(plain("Similar issues:"))}
-	for i, other := range estimate.Similar {
-		name := code(other.StoryID)
-		if i < len(estimate.Links) {
-			name.URL = estimate.Links[i]
-		}
+	for _, other := range cited {
+		name := trackers.Span{Text: other.Key, Style: trackers.Code, URL: other.URL}
 		blocks = append(blocks, item(name, plain(" "+cut(other.Title, maxTitle)+" ("+count(other.Points.String())+")")))
 	}
 	return blocks

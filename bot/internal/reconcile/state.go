@@ -83,8 +83,9 @@ type Estimate struct {
 	estimator.Result
 	// Fingerprint is that of the story that was estimated.
 	Fingerprint string `json:"fingerprint"`
-	// Links are the addresses of Result.Similar, where they have one.
-	Links []string `json:"links,omitempty"`
+	// Cites are the ids of the similar issues. Their text is looked up for each
+	// comment, so that it is stored in one place and can be deleted there.
+	Cites []string `json:"cites,omitempty"`
 	// Record is how the bot had done on the project at the time.
 	Record Record `json:"record,omitzero"`
 	// Parts are the proposed sub-items, after a split.
@@ -93,6 +94,12 @@ type Estimate struct {
 
 // real reports whether e is an estimate, and not missing or a placeholder.
 func (e *Estimate) real() bool { return e != nil && !e.Fallback }
+
+// Citation is a similar issue as it is now.
+type Citation struct {
+	Key, URL, Title string
+	Points          points.Given
+}
 
 // Record is the bot's error on a team's issues beside that of their median.
 type Record struct {

@@ -42,6 +42,12 @@ func NewLesson(taught story.Story, given points.Given, created time.Time) *Lesso
 	return &Lesson{Story: taught, Points: given, Created: created.UTC()}
 }
 
+// ParseKey reads what Key.String gives, which is an example's id in the estimator.
+func ParseKey(s string) Key {
+	tracker, id, _ := strings.Cut(s, ":")
+	return Key{tracker, id}
+}
+
 // FileID returns the id of a row that was imported from a file.
 func FileID(project Key, storyID string) Key {
 	return Key{project.Tracker, "file/" + project.ID + "/" + text(storyID)}
@@ -63,10 +69,13 @@ func (s *Store) LearnedAfter(ctx context.Context, seq int64, limit int) ([]Learn
 		WHERE e.seq > $1 ORDER BY e.seq LIMIT $2`, seq, limit)
 }
 
-// Cite returns an example's key and URL.
-func (s *Store) Cite(ctx context.Context, id Key) (key, url string, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT issue_key, url FROM examples WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID).Scan(&key, &url)
-	return key, url, ignoreNoRows(err)
+// Example returns one example. It has no Lesson if it is gone.
+func (s *Store) Example(ctx context.Context, id Key) (Learned, error) {
+	l := Learned{Example: Example{ID: id}}
+	err := s.reader.QueryRowContext(ctx, `
+		SELECT e.issue_key, e.url, e.body, p.public FROM examples e JOIN projects p ON p.tracker = e.tracker AND p.id = e.project
+		WHERE e.tracker = $1 AND e.id = $2`, id.Tracker, id.ID).Scan(&l.Key, &l.URL, document[*Lesson]{&l.Lesson}, &l.Project.Public)
+	return l, ignoreNoRows(err)
 }
 
 // Teach stores what an issue teaches now, which may be nothing. It takes the

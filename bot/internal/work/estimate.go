@@ -197,11 +197,12 @@ func (v *visit) callModel(ctx context.Context, request estimator.Request) (*reco
 	if err := v.spend(ctx, result); err != nil {
 		return nil, err
 	}
-	result.Title, result.RawResponse = "", ""
 	estimate := &reconcile.Estimate{Result: result, Fingerprint: request.Story.Fingerprint(), Record: v.History.record(request.Team)}
-	var err error
-	estimate.Links, err = v.History.Cite(ctx, estimate.Similar)
-	return estimate, err
+	for _, similar := range result.Similar {
+		estimate.Cites = append(estimate.Cites, similar.StoryID)
+	}
+	estimate.Title, estimate.RawResponse, estimate.Similar = "", "", nil
+	return estimate, nil
 }
 
 // split returns the estimate with the sub-items that the model proposes.

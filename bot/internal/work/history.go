@@ -2,7 +2,6 @@ package work
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"unique"
 
@@ -68,19 +67,16 @@ func (h *History) CatchUp(ctx context.Context) error {
 	}
 }
 
-// Cite replaces the ids of similar issues by the keys that people know them
-// by, and returns their addresses.
-func (h *History) Cite(ctx context.Context, similar []estimator.Similar) ([]string, error) {
-	var links []string
+// Cite replaces the ids of similar issues by the keys that people know them by.
+func (h *History) Cite(ctx context.Context, similar []estimator.Similar) error {
 	for i := range similar {
-		tracker, id, _ := strings.Cut(similar[i].StoryID, ":")
-		key, url, err := h.parts.Store.Cite(ctx, store.Key{Tracker: tracker, ID: id})
+		example, err := h.parts.Store.Example(ctx, store.ParseKey(similar[i].StoryID))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		similar[i].StoryID, links = key, append(links, url)
+		similar[i].StoryID = example.Key
 	}
-	return links, nil
+	return nil
 }
 
 func (h *History) record(team string) reconcile.Record {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
@@ -104,8 +105,11 @@ func (v *visit) writeComment(ctx context.Context) error {
 		if err := v.save(ctx); err != nil {
 			return err
 		}
-		var err error
-		if comment := v.state.Comment(v.issue); len(notes) == 0 {
+		cited, err := v.citations(ctx)
+		if err != nil {
+			return err
+		}
+		if comment := v.state.Comment(v.issue, cited); len(notes) == 0 {
 			v.state.NoteID, err = v.tracker.Post(ctx, v.issue, comment)
 		} else {
 			err = v.tracker.Edit(ctx, v.issue, notes[0].ID, comment)
@@ -118,6 +122,26 @@ func (v *visit) writeComment(ctx context.Context) error {
 	}
 	v.state.Posted = v.state.Revision
 	return nil
+}
+
+// citations leaves out the similar issues that have since been deleted, lost
+// their points, or become too private for this project.
+func (v *visit) citations(ctx context.Context) ([]reconcile.Citation, error) {
+	shown := v.state.Estimates.Shown
+	if shown == nil {
+		return nil, nil
+	}
+	var cited []reconcile.Citation
+	for _, id := range shown.Cites {
+		example, err := v.Store.Example(ctx, store.ParseKey(id))
+		if err != nil {
+			return nil, err
+		}
+		if example.Lesson != nil && (example.Project.Public || !v.project.Public) {
+			cited = append(cited, reconcile.Citation{Key: example.Key, URL: example.URL, Title: example.Lesson.Story.Title, Points: example.Lesson.Points})
+		}
+	}
+	return cited, nil
 }
 
 func (v *visit) deleteNotes(ctx context.Context, notes []trackers.Note) error {
