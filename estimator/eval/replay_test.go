@@ -198,7 +198,7 @@ func TestIssuesCreatedInBulkGetAHint(t *testing.T) {
 	for i := range issues {
 		issues[i].Created = issues[0].Created.Add(time.Duration(i) * day / 100)
 	}
-	if report := replay(t, issues, eval.Options{}); !hasNote(report, "--lag 0") {
+	if report := replay(t, issues, eval.Options{}); !hasNote(report, "--lag 0") || report.Summary.Verdict != eval.NotEnough {
 		t.Errorf("notes %q", report.Notes)
 	}
 }

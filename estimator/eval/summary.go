@@ -156,13 +156,16 @@ func scoreOf(items []Item, guess func(Item) points.Given) Score {
 }
 
 func outcomeOf(items []Item) Outcome {
-	differences := make([]float64, len(items))
+	differences, fallbacks := make([]float64, len(items)), 0
 	for i, item := range items {
+		if item.Fallback {
+			fallbacks++
+		}
 		differences[i] = math.Abs(float64(item.Points.Int())-float64(item.Actual)) - math.Abs(float64(item.Median-item.Actual))
 	}
 	outcome := Outcome{Record: recordOf(items), Interval: interval(differences), Verdict: NoBetter}
 	switch {
-	case len(items) < leastIssues:
+	case len(items) < leastIssues || fallbacks > len(items)/2:
 		outcome.Verdict = NotEnough
 	case outcome.Interval[1] < 0:
 		outcome.Verdict = Better
