@@ -6,10 +6,9 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"pointbot/estimator"
+	"pointbot/internal/table"
 )
 
 // WriteMarkdown writes the verdict and the figures behind it, in tables that
@@ -20,7 +19,7 @@ func (c Comparison) WriteMarkdown(w io.Writer) error {
 		blocks = append(blocks, projectTable(projects))
 	}
 	for _, note := range c.notes() {
-		blocks = append(blocks, plain(note)+"\n")
+		blocks = append(blocks, table.Plain(note)+"\n")
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
@@ -60,7 +59,7 @@ func (c Comparison) scores() string {
 	add("Always the median", baselines.Median, "")
 	add("Always the mean", baselines.Mean, "")
 	add("Always 5", baselines.Constant, "")
-	return markdownTable(rows)
+	return table.Markdown(rows)
 }
 
 func (o Outcome) difference() string {
@@ -81,7 +80,7 @@ func (c Comparison) confidence() string {
 		}
 		rows = append(rows, row)
 	}
-	return markdownTable(rows)
+	return table.Markdown(rows)
 }
 
 func (c Comparison) costs() string {
@@ -93,7 +92,7 @@ func (c Comparison) costs() string {
 			fmt.Sprintf("%.12s", cmp.Or(strings.TrimPrefix(s.Digest, "sha256:"), "none")), cmp.Or(s.PromptHash, "none"),
 		})
 	}
-	return markdownTable(rows)
+	return table.Markdown(rows)
 }
 
 func projectTable(projects []Project) string {
@@ -104,47 +103,7 @@ func projectTable(projects []Project) string {
 			fmt.Sprintf("%.2f", p.MAE), fmt.Sprintf("%.2f", p.MedianMAE), p.difference(), string(p.Verdict),
 		})
 	}
-	return markdownTable(rows)
+	return table.Markdown(rows)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
-// markdownTable pads its columns: the first to the left, the rest to the right.
-func markdownTable(rows [][]string) string {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i := range row {
-			row[i] = plain(row[i])
-			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
-		}
-	}
-	var text strings.Builder
-	for number, row := range rows {
-		fmt.Fprintf(&text, "| %-*s |", widths[0], row[0])
-		for i := 1; i < len(row); i++ {
-			fmt.Fprintf(&text, " %*s |", widths[i], row[i])
-		}
-		if text.WriteString("\n"); number == 0 {
-			text.WriteString("|" + strings.Repeat("-", widths[0]+2) + "|")
-			for _, width := range widths[1:] {
-				text.WriteString(strings.Repeat("-", width+1) + ":|")
-			}
-			text.WriteString("\n")
-		}
-	}
-	return text.String()
-}
-
-// plain keeps a name from being markup, or a terminal's control code.
-func plain(text string) string {
-	var escaped strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) {
-			r = ' '
-		} else if strings.ContainsRune("\\`*_[]<>|~&", r) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(r)
-	}
-	return escaped.String()
-}

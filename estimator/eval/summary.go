@@ -23,9 +23,10 @@ const (
 	Worse     Verdict = "worse than the median"
 )
 
+// LeastIssues is the number that a verdict needs.
+const LeastIssues = 30
+
 const (
-	// leastIssues is the number that a verdict needs.
-	leastIssues = 30
 	resamples   = 2000
 	mostPeriods = 24
 	seed        = 42
@@ -101,7 +102,7 @@ type Period struct {
 // points, which come project by project in order of time.
 func summarize(all, scored []Item) Summary {
 	summary := Summary{
-		Outcome: outcomeOf(scored),
+		Outcome: OutcomeOf(scored),
 		Baselines: Baselines{
 			Median:   scoreOf(scored, func(item Item) points.Given { return item.Median }),
 			Mean:     scoreOf(scored, func(item Item) points.Given { return item.Mean }),
@@ -155,7 +156,8 @@ func scoreOf(items []Item, guess func(Item) points.Given) Score {
 	return Score{MAE: record.MedianMAE, Exact: record.Exact, WithinOneStep: record.WithinOneStep}
 }
 
-func outcomeOf(items []Item) Outcome {
+// OutcomeOf judges items that have points, given in order of time.
+func OutcomeOf(items []Item) Outcome {
 	differences, fallbacks := make([]float64, len(items)), 0
 	for i, item := range items {
 		if item.Fallback {
@@ -165,7 +167,7 @@ func outcomeOf(items []Item) Outcome {
 	}
 	outcome := Outcome{Record: recordOf(items), Interval: interval(differences), Verdict: NoBetter}
 	switch {
-	case len(items) < leastIssues || fallbacks > len(items)/2:
+	case len(items) < LeastIssues || fallbacks > len(items)/2:
 		outcome.Verdict = NotEnough
 	case outcome.Interval[1] < 0:
 		outcome.Verdict = Better
@@ -206,7 +208,7 @@ func projectsOf(items []Item) (projects []Project) {
 		} else if end < 0 {
 			end = len(items)
 		}
-		projects, items = append(projects, Project{name, outcomeOf(items[:end])}), items[end:]
+		projects, items = append(projects, Project{name, OutcomeOf(items[:end])}), items[end:]
 	}
 	return projects
 }

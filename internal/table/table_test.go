@@ -156,3 +156,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestMarkdownKeepsTextPlain(t *testing.T) {
+	want := "| Name    | N |\n|---------|--:|\n| é\\|\\< x | 1 |\n"
+	if diff := cmp.Diff(want, table.Markdown([][]string{{"Name", "N"}, {"é|<\nx", "1"}})); diff != "" {
+		t.Error(diff)
+	}
+}
