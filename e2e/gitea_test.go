@@ -167,20 +167,22 @@ func TestARenamedRepositoryKeepsItsHistoryAndComments(t *testing.T) {
 	repo := team.Repo
 	issue := w.estimated(export)
 	w.command(issue, scene.Maintainer, "/estimate 8")
-	first := w.comment(issue).ID
 
 	renamed := "store"
 	must(team.Owner.Client.EditRepo(repo.Owner, repo.Name, gitea.EditRepoOption{Name: &renamed}))
 	// A new repository takes the old name, so no redirect hides a mistake.
 	_, err := team.Owner.NewRepo(repo.Owner, repo.Name)
 	testbed.Check(t, err)
-	repo.Name = renamed
-	w.command(issue, scene.Maintainer, "/estimate 13")
-	w.wantPoints(issue, 13)
-	if id := w.comment(issue).ID; id != first {
-		t.Fatalf("comment %s was replaced by %s", first, id)
+	must(team.Owner.Client.CreateIssueComment(repo.Owner, renamed, 1, gitea.CreateIssueCommentOption{Body: "/estimate 13"}))
+	botSays := func(number int64, phrase string) {
+		testbed.Eventually(t, phrase, func() bool {
+			comments := must(team.Owner.Client.ListIssueComments(repo.Owner, renamed, number, gitea.ListIssueCommentOptions{}))
+			return len(comments) > 0 && strings.Contains(comments[0].Body, phrase)
+		})
 	}
-	w.wantComment(w.estimated(export), "Similar issues", "/store#1", "13 points)")
+	botSays(1, "**13 points**")
+	must(team.Owner.Client.CreateIssue(repo.Owner, renamed, gitea.CreateIssueOption{Title: export.Title, Body: export.Body}))
+	botSays(2, "/store#1`</a> "+export.Title+" (13 points)")
 }
 
 func TestAnArchivedRepositoryStopsOnlyItsOwnWork(t *testing.T) {

@@ -148,7 +148,7 @@ func (v *visit) ignored() bool { return v.Policy.Ignore.Match(v.issue) != "" }
 // noteAssignment makes a newly assigned issue due, and logs its metadata.
 func (v *visit) noteAssignment(ctx context.Context) {
 	at := v.issue.AssignedAt
-	unseen := at.After(v.state.Handled) && !at.Before(v.project.Arrived)
+	unseen := at.After(v.state.Handled) && (v.claim.Due || !at.Before(v.project.Arrived))
 	if v.ignored() || !unseen && (!v.claim.Assigned || !v.state.Handled.IsZero()) {
 		return
 	}

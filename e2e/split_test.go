@@ -1,0 +1,37 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ollama/ollama/api"
+
+	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/scene"
+)
+
+func TestALargeIssueIsSplitAndAVagueOneQuestioned(t *testing.T) {
+	t.Parallel()
+	scene.Each(t, func(t *testing.T, s scene.Scene) {
+		w := running(t, s)
+		w.model.SetScript(answer(21))
+		issue := w.estimated(export)
+		w.command(issue, scene.Maintainer, "/estimate split")
+		w.wantComment(issue, "Should it be split?", "could not propose a split")
+
+		w.model.SetScript(func(request api.ChatRequest) testbed.Reply {
+			if strings.Contains(string(request.Format), "complexity") {
+				return testbed.Reply{Content: `{"items": [
+					{"item_name": "Write the rows", "complexity": 3, "effort": 5, "risk": 2, "points": 5},
+					{"item_name": "Mail the file", "complexity": 2, "effort": 2, "risk": 1, "points": 2}]}`}
+			}
+			return testbed.Reply{Content: `{"items": [{"title": "Write the rows"}, {"title": "Mail the file"}]}`}
+		})
+		w.command(issue, scene.Maintainer, "/estimate split")
+		w.wantComment(issue, "Write the rows (5 points)", "Mail the file (2 points)")
+		w.wantPoints(issue, 21)
+
+		w.model.SetScript(answer(5))
+		w.wantComment(w.estimated(scene.Draft{Title: "Improve performance"}), "needs more detail", "low confidence")
+	})
+}
