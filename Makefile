@@ -37,7 +37,7 @@ coverage:
 
 conformance:
 	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=folder' >&2; exit 2; }
-	go test -count=1 -v -tags conformance -run Conformance ./trackers/jira -args -data="$$(cd '$(DATA)' && pwd)"
+	go test -count=1 -v -tags conformance -run Conformance ./trackers/jira ./estimator/eval -args -data="$$(cd '$(DATA)' && pwd)"
 
 demo:
 	@go build -o bin/demo ./deploy/demo
