@@ -14,6 +14,7 @@ var (
 		"|(?m:^ {0,3}(```+|~~~+)([^`\n]*)$)")
 	heading    = regexp.MustCompile(`^[hH]([1-6])\.\s*(.*)`)
 	listItem   = regexp.MustCompile(`^([*#]+|-+)\s+(.*)`)
+	taskBox    = regexp.MustCompile(`^\[[ xX]\] `)
 	ruler      = regexp.MustCompile(`^-{3,}$`)
 	panelTitle = regexp.MustCompile(`(?:^|\|)title=([^|]+)`)
 	cellPart   = regexp.MustCompile(`\\.|\[[^\[\]]*\]|\{\{[^{}]*\}\}|![^\s!|]+\.\w+\|[^!|]*!|\|\|?`)
@@ -143,7 +144,8 @@ func (w *wiki) line(line string) {
 	case item != nil && strings.HasPrefix(line, "##") && (len(w.levels) == 0 || w.levels[0].bullet != '#'):
 		alone(item[1] + " " + w.inline(item[2])) // No list starts at its second level: this is Markdown's heading.
 	case item != nil:
-		w.item(item[1], w.inline(item[2]))
+		box := taskBox.FindString(item[2])
+		w.item(item[1], box+w.inline(item[2][len(box):]))
 	case line[0] == '|':
 		w.row(line)
 	default:

@@ -21,6 +21,7 @@ func wikiCases() []textCase {
 		{"signs that are no effects", "snake_case_name, 2 * 3 * 4, a-b-c, -5 to 5-, C++ --force", "snake_case_name, 2 * 3 * 4, a-b-c, -5 to 5-, C++ --force"},
 		{"lists", "* a\n** b\n*# c\n*# d\n* e\nmore", "- a\n  - b\n  1. c\n  2. d\n- e\n  more"},
 		{"numbered lists", " # a\n ## b\n # c", "1. a\n   1. b\n2. c"},
+		{"typed boxes", "* [ ] a\n* [x] b", "- [ ] a\n- [x] b"},
 		{"a list after text", "Steps:\n- a\n- b", "Steps:\n\n- a\n- b"},
 		{"table", "||A||B||\n|[x|http://a.example]|{{a|b}}|\n|1| |3|", "| A | B | |\n| --- | --- | --- |\n| [x](http://a.example) | `a\\|b` |\n| 1 |  | 3 |"},
 		{"code", "See {code:java|title=A}h1. *x*{CODE} here", "See\n\n```java\nh1. *x*\n```\n\nhere"},
