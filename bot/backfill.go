@@ -13,47 +13,44 @@ import (
 	"pointbot/trackers"
 )
 
-// BackfillPlan is the open issues of a project that have no points, and what
-// estimating them will cost.
+// BackfillPlan is the open issues of a project that have no points.
 type BackfillPlan struct {
 	Issues int
 	Mode   policy.Mode
-	// Time and Grams are those of one trial estimate, times Issues.
-	Time  time.Duration
-	Grams float64
 
 	project store.Project
 	ids     []string
+	sample  story.Story
 }
 
-// PlanBackfill lists the issues, and estimates one as a trial. It writes
-// nothing to the tracker.
+// PlanBackfill lists the issues. It writes nothing to the tracker.
 func (b *Bot) PlanBackfill(ctx context.Context, name string) (BackfillPlan, error) {
-	var trial trackers.Issue
+	var sample story.Story
 	project, ids, err := b.list(ctx, name, trackers.Query{OpenOnly: true}, func(issue trackers.Issue) bool {
 		wanted := !issue.HasPoints() && !issue.Unsized && b.options.Policy.Ignore.Match(issue) == ""
-		if wanted && trial.ID == "" {
-			trial = issue
+		if wanted && sample.Title == "" {
+			sample, _ = story.Parse(issue.Title, issue.Body)
 		}
 		return wanted
 	})
-	plan := BackfillPlan{Issues: len(ids), Mode: b.options.Policy.Modes.Of(project.Name), project: project, ids: ids}
-	if err != nil || len(ids) == 0 {
-		return plan, err
-	}
+	return BackfillPlan{Issues: len(ids), Mode: b.options.Policy.Modes.Of(project.Name), project: project, ids: ids, sample: sample}, err
+}
+
+// BackfillCost estimates one of a plan's issues as a trial, and returns its
+// time and grams of CO2 times the number of issues.
+func (b *Bot) BackfillCost(ctx context.Context, plan BackfillPlan) (time.Duration, float64, error) {
 	if err := b.queue.History.CatchUp(ctx); err != nil {
-		return plan, err
+		return 0, 0, err
 	}
-	parsed, _ := story.Parse(trial.Title, trial.Body)
-	result := b.options.Estimator.Estimate(ctx, estimator.Request{
-		Project: project.Name, Team: b.queue.History.Team(project.Tracker, project.Project), Public: project.Public, Story: parsed,
+	project := plan.project
+	trial := b.options.Estimator.Estimate(ctx, estimator.Request{
+		Project: project.Name, Team: b.queue.History.Team(project.Tracker, project.Project), Public: project.Public, Story: plan.sample,
 	})
-	if result.Failure.Passing {
-		return plan, fmt.Errorf("the trial estimate failed: %w", result.Failure)
+	if trial.Failure.Passing {
+		return 0, 0, trial.Failure
 	}
-	plan.Time = time.Duration(result.Seconds * float64(len(ids)) * float64(time.Second))
-	plan.Grams = result.Grams * float64(len(ids))
-	return plan, nil
+	issues := float64(plan.Issues)
+	return time.Duration(trial.Seconds * issues * float64(time.Second)), trial.Grams * issues, nil
 }
 
 // Backfilled counts what a backfill did.

@@ -39,10 +39,10 @@ func (c backfillCommand) Run(ctx context.Context, s settings) error {
 			fmt.Printf("%s has no open issue without points.\n", c.Project)
 			return nil
 		}
-		fmt.Printf("%s has %d open issues without points. Going by one trial, estimating them takes about %s and %.2g gCO2.\n%s\n",
-			c.Project, plan.Issues, max(plan.Time.Round(time.Second), time.Second), plan.Grams, c.writes(plan.Mode))
+		fmt.Printf("%s has %d open issues without points. %s\n", c.Project, plan.Issues, c.writes(plan.Mode))
 		if !c.Yes {
-			fmt.Println("Nothing was written. Run it again with --yes to go ahead.")
+			printCost(b.BackfillCost(ctx, plan))
+			fmt.Println(nothingWritten)
 			return nil
 		}
 		done, err := b.Backfill(ctx, plan, bot.BackfillOptions{Comments: c.Comments, Progress: progressBar("Estimating")})
@@ -52,6 +52,16 @@ func (c backfillCommand) Run(ctx context.Context, s settings) error {
 		}
 		return err
 	})
+}
+
+const nothingWritten = "Nothing was written. Run it again with --yes to go ahead."
+
+func printCost(took time.Duration, grams float64, err error) {
+	if err != nil {
+		fmt.Printf("The time and the gCO2 are unknown, because the trial estimate failed: %v.\n", err)
+		return
+	}
+	fmt.Printf("Going by one trial, estimating them takes about %s and %.2g gCO2.\n", max(took.Round(time.Second), time.Second), grams)
 }
 
 func (c backfillCommand) writes(mode policy.Mode) string {
@@ -69,8 +79,7 @@ func (c backfillCommand) writes(mode policy.Mode) string {
 
 func (c backfillCommand) undo(ctx context.Context, b *bot.Bot) error {
 	if !c.Yes {
-		fmt.Printf("This removes the bot's labels, field values and comments from every issue of %s.\n"+
-			"Nothing was written. Run it again with --yes to go ahead.\n", c.Project)
+		fmt.Printf("This removes the bot's labels, field values and comments from every issue of %s.\n%s\n", c.Project, nothingWritten)
 		return nil
 	}
 	changed, err := b.Undo(ctx, c.Project, progressBar("Undoing"))
