@@ -64,7 +64,11 @@ func (v *visit) estimateIfDue(ctx context.Context) error {
 		}
 		return nil
 	}
-	defer func() { v.result.RedoAt = v.state.Redo.At }()
+	defer func() {
+		if v.result.RedoAt = v.state.Redo.At; v.state.Estimates.Latest != nil {
+			v.result.Trouble = v.state.Estimates.Latest.Failure.Cause
+		}
+	}()
 	shown := v.state.Estimates.Shown
 	if v.backfilling() && shown == nil {
 		v.state.NoComment = v.task == Backfill
@@ -193,7 +197,6 @@ func (v *visit) callModel(ctx context.Context, request estimator.Request) (*reco
 	} else {
 		v.downSince.Store(0)
 	}
-	v.result.Trouble = result.Failure.Cause
 	if err := v.spend(ctx, result); err != nil {
 		return nil, err
 	}
