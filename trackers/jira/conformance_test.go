@@ -74,7 +74,7 @@ func TestConformanceToTheDescription(t *testing.T) {
 	for _, operation := range slices.Sorted(maps.Keys(lacking)) {
 		t.Logf("not in the description %4d  %s", lacking[operation], operation)
 	}
-	equal(t, "operations checked", len(checked), 13)
+	equal(t, "operations checked", len(checked), 14)
 }
 
 var (
@@ -128,6 +128,7 @@ func takeOtherPaths(t *testing.T, s *site) {
 		opened.SetPoints(float64(n))
 	}
 	issue := s.read(opened.ID())
+	equal(t, "permissions", s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Writes: true})[0].Verdict, trackers.OK)
 	advises(t, s.add(issue, trackers.PointsField, "3"))
 	_, err := s.tracker.Post(t.Context(), issue, saying("Five"))
 	testbed.Check(t, err)

@@ -98,6 +98,11 @@ func (t *Tracker) screen(ctx context.Context, fields catalog, raw rawIssue) (scr
 	if known, ok := recall[screen](t, screenKey(raw)); ok || !fields.ambiguous() {
 		return known, nil
 	}
+	return t.editScreen(ctx, raw)
+}
+
+// editScreen asks for an issue's edit screen.
+func (t *Tracker) editScreen(ctx context.Context, raw rawIssue) (screen, error) {
 	var meta struct {
 		Fields map[string]json.RawMessage `json:"fields"`
 	}

@@ -44,7 +44,7 @@ func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, e
 		return found.project(), err
 	}
 	// A token may be allowed to read a project's issues but not the project.
-	for raw, err := range t.search(ctx, "project = "+quote(key), "project") {
+	for raw, err := range t.search(ctx, projectJQL(trackers.Project{Name: key}), "project") {
 		if err != nil && !isPermanent(err) {
 			return trackers.Project{}, err
 		}

@@ -23,7 +23,8 @@ const (
 	pageSize   = "100"
 )
 
-// request is one call of the API. Its path is below rest/api/2.
+// request is one call of the API. Its path is below rest/api/2, or below the
+// site if it starts with a slash.
 type request struct {
 	method string
 	path   string
@@ -100,7 +101,10 @@ func (t *Tracker) callQuietly(ctx context.Context, project trackers.Project, r r
 // send makes one request. It decodes into our own types, since go-jira's drop
 // comment properties, field ids in changelogs and documents in text fields.
 func (t *Tracker) send(ctx context.Context, r request, reply any) error {
-	target := "rest/api/2/" + r.path
+	target, belowSite := strings.CutPrefix(r.path, "/")
+	if !belowSite {
+		target = "rest/api/2/" + target
+	}
 	if len(r.query) > 0 {
 		target += "?" + r.query.Encode()
 	}

@@ -77,12 +77,16 @@ func (t *Tracker) Event(request *http.Request, body []byte) (trackers.Event, err
 	return event, nil
 }
 
+func (t *Tracker) sign(body []byte) []byte {
+	mac := hmac.New(sha256.New, []byte(t.secret))
+	mac.Write(body)
+	return mac.Sum(nil)
+}
+
 func (t *Tracker) authentic(request *http.Request, body []byte) bool {
 	if signature, ok := strings.CutPrefix(request.Header.Get("X-Hub-Signature"), "sha256="); ok {
-		mac := hmac.New(sha256.New, []byte(t.secret))
-		mac.Write(body)
 		given, err := hex.DecodeString(signature)
-		return err == nil && hmac.Equal(given, mac.Sum(nil))
+		return err == nil && hmac.Equal(given, t.sign(body))
 	}
 	// Digests are compared so that the time does not tell the secret's length.
 	want := sha256.Sum256([]byte(t.secret))

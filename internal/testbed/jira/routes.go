@@ -9,10 +9,12 @@ import (
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
+	s.routeWebhooks(mux)
 	route := func(method, path string, handle func(*http.Request) reply) {
 		mux.HandleFunc(method+" /rest/api/2/"+path, func(w http.ResponseWriter, r *http.Request) { handle(r).write(w) })
 	}
 	route("GET", "myself", s.myself)
+	route("GET", "mypermissions", s.myPermissions)
 	route("GET", "field", s.listFields)
 	route("GET", "project", func(r *http.Request) reply { return ok(s.visibleProjects(r)) })
 	route("GET", "project/{key}", s.getProject)

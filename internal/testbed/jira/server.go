@@ -64,6 +64,7 @@ type Server struct {
 	lastTime  time.Time
 	expired   bool
 	hook      hook
+	webhooks  []Webhook
 	intercept Interceptor
 	exchanges []Exchange
 }
@@ -150,12 +151,17 @@ func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Reque
 	_, _ = w.Write(recorded.Body.Bytes()) // The client may have gone.
 }
 
+// signedIn takes the administrator for the bot, with more rights.
 func (s *Server) signedIn(r *http.Request) bool {
+	return !s.expired && s.presents(r, BotEmail, BotToken) || s.administers(r)
+}
+
+func (s *Server) presents(r *http.Request, email, token string) bool {
 	if s.Flavour == DataCenter {
-		return !s.expired && r.Header.Get("Authorization") == "Bearer "+BotToken
+		return r.Header.Get("Authorization") == "Bearer "+token
 	}
-	user, token, _ := r.BasicAuth()
-	return !s.expired && user == BotEmail && token == BotToken
+	user, password, _ := r.BasicAuth()
+	return user == email && password == token
 }
 
 func (s *Server) newID() string {

@@ -27,7 +27,7 @@ func (s *Server) announce(event, detail, by string, issue *Issue, body object) {
 	if detail != "" {
 		body["issue_event_type_name"] = detail
 	}
-	s.deliver(event, body)
+	s.deliver(event, issue, body)
 }
 
 // announceComment sends a thin issue on Cloud. Data Center sends none, and the
@@ -35,17 +35,25 @@ func (s *Server) announce(event, detail, by string, issue *Issue, body object) {
 func (s *Server) announceComment(event, detail string, issue *Issue, c Comment) {
 	comment := s.commentJSON(issue, c, false)
 	if s.Flavour == Cloud {
-		s.deliver(event, object{"comment": comment, "issue": s.issueJSON(issue, []string{"summary", "issuetype", "project", "assignee", "status"})})
+		s.deliver(event, issue, object{"comment": comment, "issue": s.issueJSON(issue, []string{"summary", "issuetype", "project", "assignee", "status"})})
 		return
 	}
-	s.deliver(event, object{"comment": comment})
+	s.deliver(event, issue, object{"comment": comment})
 	s.announce("jira:issue_updated", detail, c.Author, issue, object{"comment": comment})
 }
 
-func (s *Server) deliver(event string, body object) {
-	if s.hook.url != "" {
+func (s *Server) deliver(event string, issue *Issue, body object) {
+	send := func(to hook) {
 		body["webhookEvent"], body["timestamp"] = event, s.now().UnixMilli()
-		s.hooks.queue <- delivery{s.hook, s.newID(), encode(body)}
+		s.hooks.queue <- delivery{to, s.newID(), encode(body)}
+	}
+	if s.hook.url != "" {
+		send(s.hook)
+	}
+	for _, w := range s.webhooks {
+		if w.wants(event, issue) {
+			send(hook{w.URL, w.Secret})
+		}
 	}
 }
 

@@ -1,0 +1,160 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"pointbot/bot/policy"
+	"pointbot/estimator"
+	"pointbot/estimator/story"
+	"pointbot/trackers"
+)
+
+// issuesSampled is how many of a project's issues are searched for one that
+// the bot's account opened.
+const issuesSampled = 50
+
+// CheckOptions say what Check may use beside the bot's own parts.
+type CheckOptions struct {
+	// Addr is where the bot listens on this machine.
+	Addr string
+	// Admins are trackers with an administrator's token, who may see webhooks.
+	Admins []trackers.Tracker
+	// Report is told each finding as it is made.
+	Report func(trackers.Finding)
+}
+
+// Check examines the database, each tracker with its projects and webhooks, the
+// model and the source of grams. It changes nothing on a tracker.
+func (b *Bot) Check(ctx context.Context, options CheckOptions) {
+	c := checker{Bot: b, CheckOptions: options}
+	if err := b.queue.Store.Ready(ctx); err != nil {
+		c.Report(trackers.Broken.Of("database", "It takes no writes: %v. Check POINTBOT_DATABASE, its permissions and the free space.", err))
+	} else {
+		c.Report(trackers.OK.Of("database", "It is up to date and takes writes."))
+	}
+	listening, stop := c.listen(ctx)
+	defer stop()
+	for _, served := range c.projects(ctx) {
+		for _, project := range served.projects {
+			c.inspect(ctx, served, project)
+		}
+		c.webhooks(ctx, served, listening)
+	}
+	c.model(ctx)
+}
+
+type checker struct {
+	*Bot
+	CheckOptions
+}
+
+// served is a tracker that accepts the token, with the bot's projects there.
+type served struct {
+	tracker  trackers.Tracker
+	self     trackers.User
+	projects []trackers.Project
+}
+
+// projects checks the tokens, and finds the projects of the allow-list or, where
+// there is none, those that the bot has met.
+func (c checker) projects(ctx context.Context) []served {
+	var all []served
+	for _, tracker := range c.options.Trackers {
+		self, err := tracker.Self(ctx)
+		if err != nil {
+			c.Report(refusedToken(tracker, err))
+			continue
+		}
+		c.Report(trackers.OK.Of(tracker.Name()+" token", "It belongs to %s.", self.Login))
+		all = append(all, served{tracker: tracker, self: self})
+	}
+	entries, verdict := c.options.Policy.Projects, trackers.Broken
+	if len(entries) == 0 && len(all) > 0 {
+		entries, verdict = c.metProjects(ctx), trackers.Warning
+	}
+	for _, entry := range entries {
+		var failures []error
+		for i := range all {
+			found, err := policy.Expand(ctx, all[i].tracker, entry)
+			if err != nil {
+				failures = append(failures, err)
+			}
+			known := all[i].projects
+			all[i].projects = append(known, slices.DeleteFunc(found, func(p trackers.Project) bool { return slices.Contains(known, p) })...)
+		}
+		// A project may be on a tracker whose token has been reported.
+		if len(failures) == len(c.options.Trackers) && len(failures) > 0 {
+			c.Report(verdict.Of(entry, "%v", errors.Join(failures...)))
+		}
+	}
+	return all
+}
+
+func (c checker) metProjects(ctx context.Context) []string {
+	// A database that fails has been reported.
+	met, _ := c.queue.Store.Projects(ctx)
+	if len(met) == 0 {
+		c.Report(trackers.Warning.Of("projects", "No webhook has come yet, and POINTBOT_PROJECTS names none to check. Run pointbot setup."))
+	}
+	names := make([]string, len(met))
+	for i, project := range met {
+		names[i] = project.Name
+	}
+	return names
+}
+
+func (c checker) inspect(ctx context.Context, on served, project trackers.Project) {
+	if inspector, ok := on.tracker.(trackers.Inspector); ok {
+		for _, finding := range inspector.Inspect(ctx, project, c.options.Policy.Needs(project.Name)) {
+			finding.Subject = project.Name + " " + finding.Subject
+			c.Report(finding)
+		}
+	}
+	sampled := 0
+	for issue, err := range on.tracker.Issues(ctx, project, trackers.Query{}) {
+		if sampled++; err != nil || sampled > issuesSampled {
+			return
+		}
+		if issue.Author.ID == on.self.ID {
+			c.Report(trackers.Warning.Of(project.Name+" account", "%s opened %s, so the token belongs to a person. The bot cannot always tell "+
+				"that person's points from its own. Give it an account of its own.", on.self.Login, issue.Key))
+			return
+		}
+	}
+}
+
+// model makes one estimate, which also shows where its grams come from.
+func (c checker) model(ctx context.Context) {
+	if err := c.options.Estimator.Check(ctx); err != nil {
+		c.Report(trackers.Broken.Of("model", "%v. POINTBOT_MODEL names the model.", err))
+		return
+	}
+	trial := c.options.Estimator.Estimate(ctx, estimator.Request{Story: story.Story{
+		Title: "Export orders as CSV", Description: "Accounting wants a monthly file with one row for each order.",
+	}})
+	switch {
+	case trial.Model == estimator.NoModel:
+		c.Report(trackers.OK.Of("model", "There is none: estimates come from the team's history alone."))
+	case trial.Failure.Cause != "":
+		c.Report(trackers.Broken.Of("model", "%s gave no estimate: %s. Raise POINTBOT_TIMEOUT for a slow machine, or set another POINTBOT_MODEL.", trial.Model, trial.Failure.Cause))
+		return
+	default:
+		c.Report(trackers.OK.Of("model", "%s estimated a trial story in %.1f s.", trial.Model, trial.Seconds))
+	}
+	text := "The trial cost %.2g gCO2, %s."
+	if trial.GramsMethod != "measured" {
+		text += " Measuring takes a local model and readable RAPL counters: see docs/carbon.md."
+	}
+	c.Report(trackers.OK.Of("carbon", text, trial.Grams, trial.GramsMethod))
+}
+
+func refusedToken(tracker trackers.Tracker, err error) trackers.Finding {
+	subject := tracker.Name() + " token"
+	if errors.Is(err, trackers.ErrToken) {
+		return trackers.Broken.Of(subject, "%v", err)
+	}
+	return trackers.Broken.Of(subject, "%v. Check %s_URL, and the scopes of %[2]s_TOKEN in docs/%s.md.", err, strings.ToUpper(tracker.Name()), tracker.Name())
+}

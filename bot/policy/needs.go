@@ -1,0 +1,37 @@
+package policy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"pointbot/trackers"
+)
+
+// Needs returns what the bot will do in a project.
+func (p Policy) Needs(project string) trackers.Needs {
+	switch mode := p.Modes.Of(project); mode {
+	case Write, OnRequest:
+		return trackers.Needs{Writes: true, Labels: p.Labels, Field: true}
+	default:
+		return trackers.Needs{Writes: mode == Suggest}
+	}
+}
+
+// Expand returns the projects that one entry of Projects names on a tracker,
+// and fails if there is none.
+func Expand(ctx context.Context, tracker trackers.Tracker, entry string) ([]trackers.Project, error) {
+	if !IsPattern(entry) {
+		project, err := tracker.Project(ctx, entry)
+		if err != nil {
+			return nil, err
+		}
+		return []trackers.Project{project}, nil
+	}
+	all, err := tracker.Projects(ctx)
+	all = slices.DeleteFunc(all, func(project trackers.Project) bool { return !matches(entry, project.Name) })
+	if err == nil && len(all) == 0 {
+		err = fmt.Errorf("the bot's %s account belongs to no project that matches %s: add it to them", tracker.Name(), entry)
+	}
+	return all, err
+}
