@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"encoding/base64"
 	"flag"
 	"fmt"
 	"os"
@@ -90,4 +91,16 @@ func prose(prefix string, blocks ...trackers.Block) string {
 		out.WriteString("\n")
 	}
 	return out.String()
+}
+
+func TestTheFirstReleasesMarkerIsStillRead(t *testing.T) {
+	const marker = `{"revision":1,"ledger":{"read":"2001-09-09T01:46:41Z","read_then":1,"own":[{"slot":"points","value":"3"}]},"revealed":true,
+		"shown":{"predicted_sp":3,"confidence":"low","emissions_gco2":0.0001,"emissions_method":"modelled","model":"m","strategy":"cot","fingerprint":"e5c4"}}`
+	b := newBoard(t)
+	b.add(self, label(3))
+	b.issue.Notes = []trackers.Note{{ID: "7", Author: self, Marker: base64.RawURLEncoding.EncodeToString([]byte(marker))}}
+	b.look()
+	if _, chosen := b.state.Ledger.Choice(b.issue); chosen || b.state.NeedsEstimate("e5c4", b.clock) || b.state.CommentDue(b.issue, b.setting) {
+		t.Fatalf("the recovered state is %+v", b.state)
+	}
 }
