@@ -82,8 +82,8 @@ func (c checker) projects(ctx context.Context) []served {
 			if err != nil {
 				failures = append(failures, err)
 			}
-			known := all[i].projects
-			all[i].projects = append(known, slices.DeleteFunc(found, func(p trackers.Project) bool { return slices.Contains(known, p) })...)
+			found = slices.DeleteFunc(found, func(p trackers.Project) bool { return slices.Contains(all[i].projects, p) })
+			all[i].projects = append(all[i].projects, found...)
 		}
 		// A project may be on a tracker whose token has been reported.
 		if len(failures) == len(c.options.Trackers) && len(failures) > 0 {

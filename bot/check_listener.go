@@ -96,7 +96,7 @@ func get(ctx context.Context, address string) (string, error) {
 // exchange asks the bot, past any proxy, and fails unless it says OK.
 func exchange(request *http.Request) (string, error) {
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: replyTimeout}
-	response, err := client.Do(request) //nolint:gosec // The address is the bot's own, as its administrator gave it.
+	response, err := client.Do(request)
 	if err != nil {
 		return "", errors.Unwrap(err)
 	}
