@@ -40,7 +40,7 @@ func TestParserFillsOnlyWhatIsMissingInOneCall(t *testing.T) {
 func TestParserFailureIsLoggedAndLeavesTheDefaults(t *testing.T) {
 	_, want := story.Parse("T", looseBody)
 	for reply, logged := range map[string]string{
-		"No idea.": "held no metadata", `{"estimated_context": -1, "difficulty": 3, "assigned_agent": "gpt", "blocked_by": "12"}`: "model answered",
+		"No idea.": "held no metadata", `{"estimated_context": 5, "difficulty": 3, "assigned_agent": "gpt", "blocked_by": "12"}`: "model answered",
 	} {
 		var log logbook
 		engine, server := scripted(t, testbed.Always(reply), estimator.Options{Parser: "reader", Logger: log.logger()})

@@ -68,7 +68,7 @@ type Factors struct {
 }
 
 // Failure is the reason for a missing answer.
-type Failure struct {
+type Failure struct { //nolint:errname // It is a field of Result first, and an error only for Split.
 	// Cause is a clause that is fit to show on an issue, with no address or
 	// secret in it: "the model server could not be reached".
 	Cause string `json:"cause"`

@@ -28,14 +28,14 @@ type object struct {
 
 func (o object) has(key string) bool { return o.fields[key] != nil }
 
-// maxBraces bounds the search for objects, each of which may read the whole reply.
+// maxBraces bounds the fruitless tries at an object, each of which may read the whole reply.
 const maxBraces = 1000
 
 // objects returns the outermost JSON objects in text that want accepts,
 // wherever they stand: in prose, in a fence, or in JSON that was cut short.
 func objects(text string, want func(object) bool) []object {
 	var found []object
-	for range maxBraces {
+	for tried := 0; tried < maxBraces+len(found); tried++ {
 		at := strings.IndexByte(text, '{')
 		if at < 0 {
 			break

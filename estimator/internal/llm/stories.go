@@ -62,7 +62,8 @@ func (r Reply) Metadata() (_ story.Metadata, ok bool) {
 		AssignedAgent: oneOf(o.text("assigned_agent"), "sonnet", "haiku", "opus", "glm"),
 		Blocks:        o.numbers("blocks"), BlockedBy: o.numbers("blocked_by"),
 	}
-	if context, err := strconv.Atoi(o.text("estimated_context")); err == nil && context > 0 && context <= math.MaxInt32 {
+	const leastContext = 100 // Less is some other number of the text.
+	if context, err := strconv.Atoi(o.text("estimated_context")); err == nil && context >= leastContext && context <= math.MaxInt32 {
 		read.EstimatedContext = context
 	}
 	return read, true
