@@ -143,7 +143,7 @@ func newLabel(name string, mark trackers.Mark) sdk.CreateLabelOption {
 	label := sdk.CreateLabelOption{Name: name, Exclusive: strings.Contains(name, "/")}
 	switch mark.Slot {
 	case trackers.ConfidenceLabel:
-		label.Color, label.Description = "#6e7781", "How sure pointbot is of its estimate"
+		label.Color, label.Description = "#4b5563", "How sure pointbot is of its estimate"
 	case trackers.CarbonLabel:
 		label.Color, label.Description = "#2d8a4e", "Grams of CO2 that pointbot's estimate cost"
 	default:
