@@ -11,6 +11,7 @@ import (
 type storyCommands struct {
 	Estimate estimateCommand `cmd:"" help:"Estimate a backlog, or one story."`
 	Parse    parseCommand    `cmd:"" help:"Print the story and metadata of a Markdown issue as JSON."`
+	Report   reportCommand   `cmd:"" help:"Print accuracy, totals and CO2 so far."`
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -139,10 +139,14 @@ func putExample(ctx context.Context, tx *sql.Tx, project Key, example Example) e
 	if err != nil {
 		return err
 	}
+	var created time.Time
+	if example.Lesson != nil {
+		created = example.Lesson.Created
+	}
 	_, err = tx.ExecContext(ctx, `
-		INSERT INTO examples (tracker, id, project, seq, issue_key, url, body) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (tracker, id) DO UPDATE SET project = $3, seq = $4, issue_key = $5, url = $6, body = $7`,
-		example.ID.Tracker, example.ID.ID, project.ID, seq, text(example.Key), text(example.URL), body)
+		INSERT INTO examples (tracker, id, project, seq, issue_key, url, body, created) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (tracker, id) DO UPDATE SET project = $3, seq = $4, issue_key = $5, url = $6, body = $7, created = $8`,
+		example.ID.Tracker, example.ID.ID, project.ID, seq, text(example.Key), text(example.URL), body, nanos(created))
 	return err
 }
 

@@ -23,6 +23,9 @@ const (
 	idleTimeout   = 2 * time.Minute
 	readyTimeout  = 3 * time.Second
 	stopGrace     = 5 * time.Second
+
+	// contentPolicy allows no script, no inline style and no other site.
+	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 // Options are the routes' settings.
@@ -40,12 +43,30 @@ type server struct {
 func New(q *queue.Queue, options Options) http.Handler {
 	s := server{q, options}
 	routes := echo.New()
-	routes.Use(middleware.Recover())
+	routes.Use(middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
+		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", ReferrerPolicy: "no-referrer",
+	}))
 	routes.POST("/webhooks/:tracker", s.webhook)
 	routes.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	routes.GET("/readyz", s.ready)
 	routes.GET("/metrics", s.metrics)
+	if options.AdminToken == "" {
+		routes.GET("/", off)
+		routes.Any("/api/*", off)
+		return routes
+	}
+	routes.POST("/api/v1/estimates", s.estimates)
+	routes.GET("/api/v1/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
+	routes.GET("/", s.dashboard)
+	routes.GET("/login", goHome)
+	routes.POST("/login", s.logIn)
+	routes.POST("/logout", logOut)
+	routes.StaticFS("/assets/", echo.MustSubFS(files, "assets"))
 	return routes
+}
+
+func off(c echo.Context) error {
+	return c.String(http.StatusNotFound, "The dashboard and the API are off. Set POINTBOT_ADMIN_TOKEN to turn them on.\n")
 }
 
 func (s server) ready(c echo.Context) error {

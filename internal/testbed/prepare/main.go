@@ -32,6 +32,10 @@ func printLinter(ctx context.Context) error {
 }
 
 func servers(ctx context.Context) error {
+	if _, err := testbed.Chromium(ctx); err != nil {
+		return err
+	}
+
 	gitea, err := testbed.StartGitea(ctx, testbed.GiteaOptions{})
 	if err != nil {
 		return err

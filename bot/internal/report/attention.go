@@ -1,0 +1,105 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
+	"pointbot/estimator"
+	"pointbot/estimator/backlog"
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+)
+
+const (
+	// readIssues is how many of the newest open issues are looked through.
+	readIssues  = 1000
+	shownIssues = 10
+)
+
+// Reason is why an issue needs a person.
+type Reason string
+
+// The reasons.
+const (
+	Vague    Reason = "vague"
+	Large    Reason = "13 or more"
+	Doubtful Reason = "low confidence"
+)
+
+// Attention is the open issues that most need a person.
+type Attention struct {
+	// Total counts the issues with a reason, of which Issues are the foremost.
+	Total  int     `json:"total"`
+	Issues []Issue `json:"issues"`
+	// Pairs have like titles and points far apart. The smaller comes first.
+	Pairs [][2]Issue `json:"inconsistent_pairs"`
+}
+
+// Issue is an open issue with its team's points, or else the bot's.
+type Issue struct {
+	Key     string       `json:"story_id"`
+	Title   string       `json:"title"`
+	URL     string       `json:"url"`
+	Points  points.Given `json:"points"`
+	ByTeam  bool         `json:"by_team"`
+	Reasons []Reason     `json:"reasons,omitempty"`
+}
+
+func (r Reporter) attention(ctx context.Context, project store.Key) (Attention, error) {
+	open, err := r.Store.OpenIssues(ctx, project, readIssues)
+	needy, sized := []Issue{}, []Issue{}
+	for _, stored := range open {
+		issue := Issue{Key: stored.Key, Title: stored.Title, URL: stored.URL, Points: stored.Team, ByTeam: stored.Team.Teaches()}
+		if stored.Standing == reconcile.Untouched {
+			issue.Points, issue.Reasons = points.Given(stored.Points.Int()), reasons(stored.Summary)
+		}
+		if len(issue.Reasons) > 0 {
+			needy = append(needy, issue)
+		}
+		if issue.Points.Teaches() && !stored.Vague {
+			sized = append(sized, issue)
+		}
+	}
+	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency() - a.urgency() })
+	return Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized)}, err
+}
+
+func reasons(estimate reconcile.Summary) (all []Reason) {
+	if estimate.Vague {
+		return []Reason{Vague} // Its points are a guess, and its confidence always low.
+	}
+	if (estimator.Result{Points: estimate.Points}).TooLarge() {
+		all = append(all, Large)
+	}
+	if estimate.Confidence == points.Low {
+		all = append(all, Doubtful)
+	}
+	return all
+}
+
+// urgency puts first the issues that have no usable estimate, and then those
+// with the most points at stake.
+func (i Issue) urgency() int {
+	if slices.Contains(i.Reasons, Vague) {
+		return points.Steps * 2
+	}
+	return i.Points.Snap().Step() + len(i.Reasons)
+}
+
+// pairs compares titles alone, as the bot keeps no other text of an issue
+// that the team has not given points.
+func pairs(issues []Issue) [][2]Issue {
+	rows, byRow := make([]backlog.Row, len(issues)), map[backlog.Row]Issue{}
+	for i, issue := range issues {
+		rows[i] = backlog.Row{Story: story.Story{Title: issue.Title}, Points: issue.Points.Snap()}
+		byRow[rows[i]] = issue
+	}
+	strongest, _ := backlog.Inconsistencies(rows)
+	found := [][2]Issue{}
+	for _, pair := range slices.Compact(strongest) {
+		found = append(found, [2]Issue{byRow[pair.A], byRow[pair.B]})
+	}
+	return found
+}

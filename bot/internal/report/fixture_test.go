@@ -1,0 +1,94 @@
+package report_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/report"
+	"pointbot/bot/internal/store"
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+	"pointbot/internal/testbed"
+	"pointbot/trackers"
+)
+
+// fixture is a project in a real database, whose issues are a day apart.
+type fixture struct {
+	t       *testing.T
+	db      *store.Store
+	project store.Project
+	issues  int
+}
+
+func newFixture(t *testing.T, database string) *fixture {
+	t.Helper()
+	db, err := store.Open(t.Context(), database)
+	testbed.Check(t, err)
+	t.Cleanup(func() { testbed.Check(t, db.Close()) })
+	project, err := db.Meet(t.Context(), "gitea", trackers.Project{ID: "1", Name: "acme/shop"}, time.Now())
+	testbed.Check(t, err)
+	return &fixture{t: t, db: db, project: project}
+}
+
+func sqlite(t *testing.T) string { return filepath.Join(t.TempDir(), "pointbot.db") }
+
+type issue struct {
+	title, milestone, failure string
+	standing                  reconcile.Standing
+	bot                       float64
+	team                      points.Given
+	low, vague, closed        bool
+}
+
+// add stores issues as a visit would.
+func (f *fixture) add(issues ...issue) {
+	f.t.Helper()
+	ctx := f.t.Context()
+	for _, i := range issues {
+		f.issues++
+		id, key := store.Key{Tracker: "gitea", ID: fmt.Sprint(f.issues)}, fmt.Sprint("acme/shop#", f.issues)
+		created := time.Date(2025, 1, f.issues, 0, 0, 0, 0, time.UTC)
+		summary := reconcile.Summary{Title: i.title, Standing: i.standing, Team: i.team, Vague: i.vague}
+		if i.bot > 0 {
+			summary.Points, summary.Confidence = points.Snap(i.bot), points.High
+		}
+		if i.low {
+			summary.Confidence = points.Low
+		}
+		claim, err := f.db.ClaimNow(ctx, id, f.project.ID)
+		testbed.Check(f.t, err)
+		testbed.Check(f.t, claim.Save(ctx, trackers.Issue{Key: key, Project: f.project.Project, Milestone: i.milestone, Created: created, Closed: i.closed}, summary))
+		if i.failure != "" {
+			testbed.Check(f.t, claim.Release(ctx, nil, store.Ending{Failure: i.failure}))
+		}
+		if i.team > 0 {
+			lesson := store.NewLesson(story.Story{Title: i.title}, i.team, created)
+			lesson.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
+			testbed.Check(f.t, f.db.Teach(ctx, f.project.Key(), store.Example{ID: id, Key: key, Lesson: lesson}))
+		}
+	}
+}
+
+// addSized adds closed issues whose titles tell their team's points. The bot
+// had estimated them with a guess, unless it is nil.
+func (f *fixture) addSized(n int, standing reconcile.Standing, guess func(team float64) float64) {
+	f.t.Helper()
+	kinds := []issue{{title: "Fix a typo in the footer", team: 1}, {title: "Export a list as CSV", team: 3}, {title: "Integrate a payment provider", team: 8}}
+	for i := range n {
+		sized := kinds[i%len(kinds)]
+		if sized.standing, sized.closed = standing, true; guess != nil {
+			sized.bot = guess(float64(sized.team))
+		}
+		f.add(sized)
+	}
+}
+
+func (f *fixture) report() report.Report {
+	f.t.Helper()
+	figures, err := report.Reporter{Store: f.db}.Report(f.t.Context(), "ACME/Shop")
+	testbed.Check(f.t, err)
+	return figures
+}

@@ -1,0 +1,138 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"pointbot/estimator/eval"
+	"pointbot/internal/table"
+)
+
+// shownPeriods is how many rows stand for the dashboard's chart.
+const shownPeriods = 8
+
+// WriteMarkdown writes a section for each project.
+func (r Report) WriteMarkdown(w io.Writer) error {
+	var d document
+	if len(r.Projects) == 0 {
+		d.say("No project yet. One appears with its first webhook, or after `pointbot import PROJECT`.")
+	}
+	for _, p := range r.Projects {
+		d.say("# %s", table.Plain(p.Name))
+		d.accuracy(p.Accuracy)
+		d.standings(p.Standings)
+		d.attention(p.Attention)
+		d.milestones(p.Milestones)
+		d.running(p)
+	}
+	_, err := io.WriteString(w, strings.Join(d, "\n"))
+	return err
+}
+
+// document is a list of Markdown blocks.
+type document []string
+
+func (d *document) say(format string, args ...any) {
+	*d = append(*d, fmt.Sprintf(format+"\n", args...))
+}
+
+// table leaves out a table that has only its header.
+func (d *document) table(rows [][]string) {
+	if len(rows) > 1 {
+		*d = append(*d, table.Markdown(rows))
+	}
+}
+
+func (d *document) accuracy(a Accuracy) {
+	d.say("**Verdict: %s.** %s", a.Verdict, a.Finding())
+	d.say("%s", a.Evidence())
+	if a.Verdict != eval.NotEnough {
+		d.say("The bot's error minus the median's: %s. Within one step of the team: %s.", a.Gap(), Percent(a.WithinOneStep))
+	}
+	rows := [][]string{{"Error up to", "Issues", "Bot", "Median"}}
+	stride := max(1, (len(a.OverTime)+shownPeriods-1)/shownPeriods)
+	for i, period := range a.OverTime {
+		until := period.Until.Format(time.DateOnly)
+		if period.Until.IsZero() {
+			until = "no date"
+		}
+		if (len(a.OverTime)-1-i)%stride == 0 {
+			rows = append(rows, []string{until, strconv.Itoa(period.Issues), fmt.Sprintf("%.2f", period.MAE), fmt.Sprintf("%.2f", period.MedianMAE)})
+		}
+	}
+	d.table(rows)
+	rows = [][]string{{"Confidence", "Issues", "Within one step"}}
+	for _, level := range a.Levels() {
+		if level.Issues > 0 {
+			rows = append(rows, []string{string(level.Confidence), strconv.Itoa(level.Issues), Percent(level.Share())})
+		}
+	}
+	d.table(rows)
+}
+
+func (d *document) standings(standings []Standing) {
+	d.say("## What the team did with the estimates")
+	rows := [][]string{{"Standing", "Issues", "Off by"}}
+	for _, standing := range standings {
+		rows = append(rows, []string{string(standing.Name), strconv.Itoa(standing.Issues), standing.OffBy()})
+	}
+	d.table(rows)
+}
+
+func (d *document) attention(a Attention) {
+	if len(a.Issues)+len(a.Pairs) == 0 {
+		return
+	}
+	d.say("## Needs a person")
+	var list []string
+	for _, issue := range a.Issues {
+		list = append(list, fmt.Sprintf("- %s: %s", issue.markdown(), issue.because()))
+	}
+	if more := a.Total - len(a.Issues); more > 0 {
+		list = append(list, fmt.Sprintf("- and %d more", more))
+	}
+	for _, pair := range a.Pairs {
+		list = append(list, fmt.Sprintf("- %s and %s: alike, but far apart", pair[0].markdown(), pair[1].markdown()))
+	}
+	d.say("%s", strings.Join(list, "\n"))
+}
+
+func (i Issue) markdown() string {
+	return fmt.Sprintf("%s %s (%s: %s)", table.Plain(i.Key), table.Plain(i.Title), i.Whose(), i.Size())
+}
+
+func (i Issue) because() string {
+	words := make([]string, len(i.Reasons))
+	for n, reason := range i.Reasons {
+		words[n] = string(reason)
+	}
+	return strings.Join(words, ", ")
+}
+
+func (d *document) milestones(milestones []Milestone) {
+	if len(milestones) == 0 {
+		return
+	}
+	d.say("## Points per milestone")
+	rows := [][]string{{"Milestone", "Issues", "Open", "Unsized", "Team's points", "Bot's points", "Total (80% range)"}}
+	for _, m := range milestones {
+		rows = append(rows, []string{m.Name, strconv.Itoa(m.Issues), strconv.Itoa(m.Open), strconv.Itoa(m.Unsized), m.Team.String(), strconv.Itoa(m.Bot), m.Span()})
+	}
+	d.table(rows)
+}
+
+func (d *document) running(p Project) {
+	d.say("## Running")
+	list := []string{
+		fmt.Sprintf("- Mode: %s", p.Mode),
+		fmt.Sprintf("- So far: %s, %s gCO2 (%s)", count(p.Estimates, "estimate"), p.Emissions(), p.GramsMethod),
+		fmt.Sprintf("- Queue: %d %s", p.Queue.Issues, p.Queue.Age()),
+	}
+	for _, failure := range p.Failures {
+		list = append(list, fmt.Sprintf("- Failed: %s: %s", table.Plain(failure.Struck()), table.Plain(failure.Cause)))
+	}
+	d.say("%s", strings.Join(list, "\n"))
+}

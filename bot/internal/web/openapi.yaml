@@ -1,0 +1,127 @@
+openapi: 3.0.3
+info:
+  title: pointbot
+  version: "1"
+  description: Story points, a confidence and the estimate's cost in grams of CO2.
+paths:
+  /api/v1/estimates:
+    post:
+      operationId: estimate
+      summary: Estimate stories
+      description: Answers once all items are estimated, in their order. Nothing is written to a tracker, and nothing is learned.
+      security: [{ adminToken: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Request" }
+            example:
+              items: [{ title: Export orders as CSV, description: One row for each order., project: acme/shop }]
+      responses:
+        "200":
+          description: The estimates. A model's failure shows in the items, not in the status.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Batch" }
+        "400": { $ref: "#/components/responses/Refusal" }
+        "401": { $ref: "#/components/responses/Refusal" }
+        "413": { $ref: "#/components/responses/Refusal" }
+        "503": { $ref: "#/components/responses/Refusal" }
+components:
+  securitySchemes:
+    adminToken: { type: http, scheme: bearer, description: The value of POINTBOT_ADMIN_TOKEN. }
+  responses:
+    Refusal:
+      description: "400: the body is wrong. 401: the token is missing or wrong. 413: the body is over 5 MiB. 503: the database is away."
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [message]
+            properties:
+              message: { type: string }
+  schemas:
+    Request:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          minItems: 1
+          maxItems: 100
+          items: { $ref: "#/components/schemas/Story" }
+        strategy:
+          type: string
+          enum: [zero-shot, few-shot-3, cot, rubric]
+          description: By default, POINTBOT_STRATEGY.
+    Story:
+      type: object
+      required: [title]
+      properties:
+        title: { type: string, maxLength: 500, pattern: '\S' }
+        description: { type: string }
+        acceptance_criteria: { type: string }
+        project: { type: string, description: "The project whose history to use: owner/repo on Gitea, the key on Jira." }
+        story_id: { type: string, description: Comes back as it is. An issue with this key is left out of the history. }
+    Batch:
+      type: object
+      required: [items, total, notes]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Estimate" }
+        total: { type: integer, description: The sum of the items that have no question. }
+        notes:
+          type: array
+          items: { type: string }
+    Estimate:
+      type: object
+      required:
+        [story_id, title, predicted_sp, confidence, fallback, reasoning, raw_response,
+         latency_s, emissions_gco2, emissions_method, model, strategy]
+      properties:
+        story_id: { type: string }
+        title: { type: string }
+        predicted_sp: { $ref: "#/components/schemas/Points" }
+        confidence: { type: string, enum: [low, medium, high] }
+        fallback: { type: boolean, description: "True for the placeholder of 5 points, which is no estimate." }
+        reasoning: { type: string }
+        raw_response: { type: string }
+        latency_s: { type: number }
+        emissions_gco2: { type: number }
+        emissions_method: { type: string, enum: [measured, modelled] }
+        model: { type: string }
+        strategy: { type: string, description: Empty if the model is none. }
+        distribution:
+          type: object
+          description: The probability of each value of the scale, where there is a history.
+          additionalProperties: { type: number, minimum: 0, maximum: 1 }
+        similar:
+          type: array
+          items:
+            type: object
+            required: [story_id, title, story_points]
+            properties:
+              story_id: { type: string }
+              title: { type: string }
+              story_points: { type: number }
+        factors:
+          type: object
+          properties:
+            complexity: { $ref: "#/components/schemas/PointsOrNone" }
+            effort: { $ref: "#/components/schemas/PointsOrNone" }
+            risk: { $ref: "#/components/schemas/PointsOrNone" }
+        judges:
+          type: array
+          items: { $ref: "#/components/schemas/PointsOrNone" }
+        question: { type: string, description: Set if the story is too vague to estimate. }
+        model_sp: { $ref: "#/components/schemas/Points" }
+        failure:
+          type: object
+          description: Why the model gave no answer.
+          required: [cause, passing]
+          properties:
+            cause: { type: string }
+            passing: { type: boolean, description: The same request may succeed later. }
+    Points: { type: integer, enum: [1, 2, 3, 5, 8, 13, 21] }
+    PointsOrNone: { type: integer, nullable: true, enum: [1, 2, 3, 5, 8, 13, 21, null] }

@@ -1,0 +1,40 @@
+package testbed
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+)
+
+// Chromium returns the path of the browser. As root on a system with apt-get
+// it installs one that is missing.
+func Chromium(ctx context.Context) (string, error) {
+	c, err := userCache()
+	if err != nil {
+		return "", err
+	}
+	unlock, err := c.lock(ctx, "chromium")
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	const cure = "the dashboard's tests need Chromium or Chrome on PATH; on Debian: sudo apt-get install chromium"
+	if _, err := exec.LookPath("apt-get"); err != nil || !isRoot() {
+		return "", fmt.Errorf("no browser was found: %s", cure)
+	}
+	fmt.Fprintln(c.progress, "Installing Chromium with apt-get")
+	for _, args := range [][]string{{"update"}, {"install", "--yes", "--no-install-recommends", "chromium"}} {
+		apt := exec.CommandContext(ctx, "apt-get", args...)
+		apt.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
+		if err := c.spin("apt-get "+args[0], func() error { return run(apt) }); err != nil {
+			return "", fmt.Errorf("%w\n%s", err, cure)
+		}
+	}
+	return exec.LookPath("chromium")
+}
