@@ -77,4 +77,3 @@ func (b *Bot) Purge(ctx context.Context, name string) error {
 	}
 	return b.queue.Store.PurgeProject(ctx, projects[i].Key())
 }
-

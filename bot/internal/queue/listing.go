@@ -11,7 +11,7 @@ import (
 const (
 	// overlap is how late an update may turn up in a listing, as when a
 	// tracker's search index lags.
-	overlap = 2 * time.Minute
+	overlap     = 2 * time.Minute
 	hintsAtOnce = 50
 )
 

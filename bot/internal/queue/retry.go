@@ -24,7 +24,7 @@ const (
 // together do not retry together.
 func backOff(attempt int) time.Duration {
 	limit := min(firstBackOff<<min(max(attempt-1, 0), 16), lastBackOff)
-	return limit/2 + rand.N(limit/2) //nolint:gosec // Jitter is no secret.
+	return limit/2 + rand.N(limit/2)
 }
 
 // pauses holds, for each tracker, until when it asked to be left alone.

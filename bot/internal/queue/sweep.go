@@ -76,4 +76,3 @@ func (q *Queue) sweep(ctx context.Context, tracker trackers.Tracker, project sto
 		q.Log.Error("the database failed", "error", err)
 	}
 }
-

@@ -117,4 +117,3 @@ func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) err
 		return queue(ctx, tx, enqueue, ticket, project)
 	})
 }
-
