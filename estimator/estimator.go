@@ -6,7 +6,6 @@ package estimator
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"pointbot/estimator/internal/carbon"
 	"pointbot/estimator/internal/llm"
@@ -33,7 +32,7 @@ func New(options Options) (*Estimator, error) {
 	}
 	meter, err := carbon.New(carbon.Options{Grid: options.Grid, CPUWatts: options.CPUWatts, RemoteWatts: options.RemoteWatts})
 	if err != nil {
-		return nil, fmt.Errorf("POINTBOT_GRID: %w", err)
+		return nil, err
 	}
 	client, err := llm.New(llm.Options{
 		OllamaHost: options.OllamaHost, AnthropicKey: options.AnthropicKey, AnthropicBaseURL: options.AnthropicBaseURL,

@@ -30,10 +30,7 @@ func (p *estimateProgress) show(done, total int) {
 	defer p.mutex.Unlock()
 	if p.bar == nil {
 		p.began = time.Now()
-		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(p.out), progressbar.OptionSetVisibility(isTerminal(p.out)),
-			progressbar.OptionSetDescription("Estimating"), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		p.bar = newBar(p.out, "Estimating", total)
 	}
 	_ = p.bar.Set(done)
 	if done == total {

@@ -35,7 +35,7 @@ const maxBraces = 1000
 // wherever they stand: in prose, in a fence, or in JSON that was cut short.
 func objects(text string, want func(object) bool) []object {
 	var found []object
-	for tried := 0; tried < maxBraces+len(found); tried++ {
+	for tried := 0; tried-len(found) < maxBraces; tried++ {
 		at := strings.IndexByte(text, '{')
 		if at < 0 {
 			break

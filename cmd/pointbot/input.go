@@ -8,12 +8,6 @@ import (
 	"golang.org/x/term"
 )
 
-type storyCommands struct {
-	Estimate estimateCommand `cmd:"" help:"Estimate a backlog, or one story."`
-	Parse    parseCommand    `cmd:"" help:"Print the story and metadata of a Markdown issue as JSON."`
-	Report   reportCommand   `cmd:"" help:"Print accuracy, totals and CO2 so far."`
-}
-
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func isStdin(path string) bool { return cmp.Or(path, "-") == "-" }
