@@ -9,7 +9,7 @@ MIN_COVERAGE := 85
 BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 PREPARE = go run ./internal/testbed/prepare
 # Code that is not part of the binary does not count towards coverage.
-NOT_PRODUCT := ^pointbot/(internal/testbed|trackers/internal/contract|deploy|e2e)/
+NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/contract|deploy|e2e)/
 
 .PHONY: build test lint coverage conformance demo bench fuzz dist clean
 
