@@ -48,13 +48,13 @@ func (w *world) fetch(method, path, authorization, body string) reply {
 // importHistory teaches 60 issues, a day apart, whose titles tell their points.
 func (w *world) importHistory() {
 	w.t.Helper()
-	history := "story_id,created,title,story_points\n"
+	history := []byte("story_id,created,title,story_points\n")
 	for i := range 60 {
 		kind := []string{"Fix a typo in the footer,1", "Export a list as CSV,3", "Integrate a payment provider,8"}[i%3]
-		history += fmt.Sprintf("OLD-%d,%s,%s\n", i, time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), kind)
+		history = fmt.Appendf(history, "OLD-%d,%s,%s\n", i, time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), kind)
 	}
 	file := filepath.Join(w.t.TempDir(), "history.csv")
-	testbed.Check(w.t, os.WriteFile(file, []byte(history), 0o600))
+	testbed.Check(w.t, os.WriteFile(file, history, 0o600))
 	w.run("import", w.Project(), file)
 }
 

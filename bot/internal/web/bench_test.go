@@ -54,7 +54,7 @@ func dashboardOf(b *testing.B, issues, milestones int) (load func() time.Duratio
 		began := time.Now()
 		routes.ServeHTTP(page, request)
 		took := time.Since(began)
-		if !strings.Contains(page.Body.String(), "Over 500 issues") {
+		if !strings.Contains(page.Body.String(), "the bot was off by") {
 			b.Fatalf("status %d:\n%s", page.Code, page.Body)
 		}
 		return took
