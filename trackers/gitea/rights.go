@@ -2,6 +2,8 @@ package gitea
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"slices"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -26,7 +28,7 @@ func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who tracker
 		return false, plain(err)
 	}
 	teams, _, err := client.GetRepoTeams(at.owner, at.repo)
-	if denied(err) {
+	if refusal, ok := errors.AsType[*trackers.Error](err); ok && refusal.Status == http.StatusMethodNotAllowed {
 		return true, nil // A person's repository has no teams.
 	}
 	if err != nil {
