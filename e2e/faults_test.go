@@ -1,0 +1,223 @@
+package e2e
+
+import (
+	"database/sql"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	_ "github.com/jackc/pgx/v5/stdlib"
+	"github.com/ollama/ollama/api"
+	"golang.org/x/sync/errgroup"
+	_ "modernc.org/sqlite"
+
+	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/scene"
+)
+
+var (
+	faultIssues = flag.Int("faults.issues", 16, "how many issues a fault run opens")
+	faultKills  = flag.Int("faults.kills", 2, "how often a fault run kills the bot")
+	faultSeed   = flag.Uint64("faults.seed", 1, "the seed of a fault run's people and faults")
+)
+
+const (
+	// resumeWithin is the promise for work that a killed process held.
+	resumeWithin = 30 * time.Second
+	// issueEvery is the pace at which a fault run's issues are opened.
+	issueEvery = 400 * time.Millisecond
+)
+
+func TestFaultsOnSQLite(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "pointbot.db")
+	newFaultRun(t, 1, file, openSQLite(t, file)).play()
+}
+
+func TestFaultsOnPostgreSQL(t *testing.T) {
+	t.Parallel()
+	database := testbed.NewDatabase(t)
+	newFaultRun(t, 1, database, openTables(t, "pgx", database)).play()
+}
+
+func TestFaultsOnThreeReplicas(t *testing.T) {
+	t.Parallel()
+	server := testbed.NewPostgres(t)
+	database, err := server.NewDatabase(t.Context())
+	testbed.Check(t, err)
+	run := newFaultRun(t, 3, database, openTables(t, "pgx", database))
+	run.midway = func() { testbed.Check(t, server.Restart(t.Context())) }
+	run.play()
+}
+
+// openTables opens the bot's database for reading, with no connection kept
+// between queries: the bot recovers from a crash alone.
+func openTables(tb testing.TB, driver, name string) *sql.DB {
+	tb.Helper()
+	tables, err := sql.Open(driver, name)
+	testbed.Check(tb, err)
+	tables.SetMaxIdleConns(0)
+	tb.Cleanup(func() { testbed.Check(tb, tables.Close()) })
+	return tables
+}
+
+func openSQLite(tb testing.TB, file string) *sql.DB {
+	tb.Helper()
+	return openTables(tb, "sqlite", "file:"+file+"?mode=ro&_pragma=busy_timeout(10000)")
+}
+
+// pairs returns the rows of a query with two columns.
+func pairs[V comparable](tb testing.TB, tables *sql.DB, query string) map[string]V {
+	tb.Helper()
+	rows, err := tables.Query(query)
+	testbed.Check(tb, err)
+	defer rows.Close()
+	all := map[string]V{}
+	for rows.Next() {
+		var key string
+		var value V
+		testbed.Check(tb, rows.Scan(&key, &value))
+		all[key] = value
+	}
+	testbed.Check(tb, rows.Err())
+	return all
+}
+
+// faultRun has people work on a real Gitea while all that can go wrong does.
+type faultRun struct {
+	t      *testing.T
+	team   *testbed.Team
+	model  *testbed.FakeOllama
+	bots   []*testbed.Pointbot
+	dice   *testbed.Dice
+	tables *sql.DB
+	// midway is a further disaster, half way through the kills.
+	midway func()
+
+	// orphaned holds the leases that were out at a kill, and when that was.
+	orphaned      map[string]time.Time
+	slowestResume time.Duration
+}
+
+func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *faultRun {
+	s := scene.NewGitea(t)
+	run := &faultRun{t: t, team: s.Team, tables: tables, midway: func() {}, orphaned: map[string]time.Time{}}
+	run.dice = testbed.NewDice(*faultSeed, map[testbed.Fault]float64{
+		testbed.ServerError: 0.02, testbed.Throttled: 0.003, testbed.LostReply: 0.15,
+		testbed.Dropped: 0.25, testbed.Repeated: 0.2, testbed.Delayed: 0.3,
+	})
+	run.model = testbed.NewFakeOllama(t, func(api.ChatRequest) testbed.Reply {
+		return testbed.Reply{Content: fmt.Sprintf(`{"points": %d}`, scale[rand.IntN(len(scale))]), Delay: rand.N(200 * time.Millisecond)}
+	})
+	env := append(s.Env(), "GITEA_URL="+testbed.NewFaultProxy(t, s.URL, run.dice), "OLLAMA_HOST="+run.model.URL,
+		"POINTBOT_DATABASE="+database, "POINTBOT_PROJECTS="+s.Project(), "POINTBOT_SWEEP=2s")
+	var addresses []string
+	for range replicas {
+		bot := testbed.NewPointbot(t, env...)
+		testbed.Check(t, bot.Start(t.Context()))
+		run.bots, addresses = append(run.bots, bot), append(addresses, bot.URL)
+	}
+	s.Hook(testbed.NewRelay(t, run.dice, addresses...))
+	return run
+}
+
+func (r *faultRun) play() {
+	began := time.Now()
+	people := newPeople(r.t, r.team)
+	lives := make([]life, *faultIssues)
+	var working errgroup.Group
+	defer working.Wait() //nolint:errcheck // It is for a test that ends early.
+	for i := range lives {
+		working.Go(func() (err error) {
+			time.Sleep(time.Duration(i) * issueEvery)
+			lives[i], err = people.live(rand.New(rand.NewPCG(*faultSeed, uint64(i))), i)
+			return err
+		})
+	}
+	r.kill(time.Duration(len(lives)) * issueEvery)
+	done := make(chan error, 1)
+	go func() { done <- working.Wait() }()
+	r.watchUntil(func() bool { return len(done) > 0 })
+	testbed.Check(r.t, <-done)
+	r.dice.Calm()
+	r.settle()
+
+	outcomes := r.check(lives)
+	r.t.Logf("seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v", *faultSeed, len(lives), *faultKills,
+		time.Since(began).Round(time.Second), r.dice.Thrown(), outcomes, r.slowestResume.Round(100*time.Millisecond))
+	if r.slowestResume > resumeWithin {
+		r.t.Errorf("work that a killed process held waited %v", r.slowestResume)
+	}
+}
+
+// kill spreads the kills over a time, each while some issue is being visited.
+// Of several replicas, the last to be killed stays dead.
+func (r *faultRun) kill(over time.Duration) {
+	began := time.Now()
+	for i := range *faultKills {
+		due := began.Add(over * time.Duration(i+1) / time.Duration(*faultKills+1))
+		r.watchUntil(func() bool {
+			return time.Now().After(due) && (len(r.leases()) > len(r.orphaned) || time.Since(began) > over)
+		})
+		victim := r.bots[i%len(r.bots)]
+		victim.Kill()
+		for lease := range r.leases() {
+			if _, known := r.orphaned[lease]; !known {
+				r.orphaned[lease] = time.Now()
+			}
+		}
+		if i+1 < *faultKills || len(r.bots) == 1 {
+			testbed.Check(r.t, victim.Start(r.t.Context()))
+		}
+		if i+1 == (*faultKills+1)/2 {
+			r.midway()
+		}
+	}
+}
+
+func (r *faultRun) leases() map[string]string {
+	return pairs[string](r.t, r.tables, `SELECT lease, id FROM issues WHERE lease <> ''`)
+}
+
+// watchUntil waits, and meanwhile notes how soon orphaned work is taken up.
+func (r *faultRun) watchUntil(done func() bool) {
+	for ; !done(); time.Sleep(200 * time.Millisecond) {
+		if len(r.orphaned) == 0 {
+			continue
+		}
+		leases := r.leases()
+		maps.DeleteFunc(r.orphaned, func(lease string, killed time.Time) bool {
+			r.slowestResume = max(r.slowestResume, time.Since(killed))
+			return leases[lease] == ""
+		})
+	}
+}
+
+// settle waits until two sweeps in a row have ended with nothing to do.
+func (r *faultRun) settle() {
+	const patience = 2 * time.Minute
+	var progress map[string]int64
+	var sweeps []int64
+	progressed := time.Now()
+	r.watchUntil(func() bool {
+		now := pairs[int64](r.t, r.tables, `SELECT id, wanted + done FROM issues`)
+		waiting := pairs[string](r.t, r.tables, `SELECT id, failure FROM issues WHERE wanted > done`)
+		if !maps.Equal(now, progress) {
+			progress, progressed, sweeps = now, time.Now(), nil
+		}
+		if time.Since(progressed) > patience {
+			r.t.Fatalf("the bot is stuck after %d sweeps, with these waiting: %v", len(sweeps), waiting)
+		}
+		for _, ended := range pairs[int64](r.t, r.tables, `SELECT id, failed_at FROM projects WHERE failure = ''`) {
+			if ended > progressed.UnixNano() {
+				sweeps = slices.Compact(append(sweeps, ended))
+			}
+		}
+		return len(waiting) == 0 && len(sweeps) >= 2
+	})
+}
