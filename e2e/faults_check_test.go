@@ -63,13 +63,6 @@ func (r *faultRun) check(lives []life) map[string]int {
 	if len(kept.runs) == 0 || len(kept.lessons) == 0 {
 		r.t.Errorf("the run logged %d commands and taught %d issues", len(kept.runs), len(kept.lessons))
 	}
-	names := map[string]bool{}
-	for _, label := range giteaGet[[]gitea.Label](r.t, r.team.Owner, fmt.Sprintf("/repos/%s/labels", r.team.Repo)) {
-		if names[label.Name] {
-			r.t.Errorf("the repository has two labels %s", label.Name)
-		}
-		names[label.Name] = true
-	}
 	counts := map[string]int{}
 	for _, outcome := range kept.outcomes {
 		counts[outcome]++

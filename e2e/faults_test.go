@@ -128,6 +128,7 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 
 func (r *faultRun) play() {
 	began := time.Now()
+	defer r.dump()
 	people := newPeople(r.t, r.team)
 	lives := make([]life, *faultIssues)
 	var working errgroup.Group

@@ -129,6 +129,8 @@ func (t *Tracker) dropDuplicates(ctx context.Context, project trackers.Project, 
 	return known, nil
 }
 
+// withScopes puts the wanted marks last, so that a creation that is cut short
+// is taken up again by the next try.
 func withScopes(marks []trackers.Mark) []trackers.Mark {
 	var all []trackers.Mark
 	for _, mark := range marks {
@@ -136,7 +138,7 @@ func withScopes(marks []trackers.Mark) []trackers.Mark {
 			all = append(all, trackers.Mark{Slot: mark.Slot, Value: value})
 		}
 	}
-	return append(all, marks...)
+	return append(slices.DeleteFunc(all, func(mark trackers.Mark) bool { return slices.Contains(marks, mark) }), marks...)
 }
 
 func newLabel(name string, mark trackers.Mark) sdk.CreateLabelOption {

@@ -67,7 +67,7 @@ type listing struct {
 	known  map[string]store.Known
 	newest time.Time
 	hints  []store.Hint
-	// latest are the hints for the issues that were updated at newest.
+	// latest are the hints for the issues that were the newest when listed.
 	latest []store.Hint
 }
 
@@ -75,7 +75,7 @@ func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
 	known, stored := l.known[issue.ID]
 	delete(l.known, issue.ID)
 	if issue.Updated.After(l.newest) {
-		l.newest, l.latest = issue.Updated, nil
+		l.newest = issue.Updated
 	}
 	hint := l.hint(issue.ID, store.HistoryLane)
 	hint.Listed = issue.Updated
@@ -92,6 +92,7 @@ func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
 		hint.Listed = time.Time{} // New issues wait for the first listing, so it leaves the second look to the next.
 	} else if recent && issue.Updated.Equal(l.newest) {
 		l.latest = append(l.latest, hint)
+		hint.Listed = time.Time{} // Only the second look counts, and a kill or a failed page may come before it.
 	}
 	return l.add(ctx, hint)
 }

@@ -5,7 +5,6 @@ package queue
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -87,11 +86,11 @@ func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 
 // Run works until ctx ends, and then gives up the issues that it holds.
 func (q *Queue) Run(ctx context.Context, started time.Time) error {
-	if err := q.river.Start(ctx); err != nil {
-		if errors.Is(err, context.Canceled) {
+	for err := q.river.Start(ctx); err != nil; err = q.river.Start(ctx) {
+		if !wait(ctx, upkeepEvery) {
 			return nil
 		}
-		return err
+		q.Log.Error("the database failed", "error", err)
 	}
 	var tasks sync.WaitGroup
 	tasks.Go(func() { q.keepUp(ctx) })
@@ -144,10 +143,7 @@ func (q *Queue) wakeSweeper() {
 }
 
 func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, ticket store.Ticket) (int64, error) {
-	options := &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: 1}
-	if ticket.Crowded {
-		options.Priority = 2
-	}
+	options := &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: int(ticket.Place)}
 	inserted, err := q.river.InsertTx(ctx, tx, visitJob{Issue: ticket.Issue}, options)
 	if err != nil {
 		return 0, err

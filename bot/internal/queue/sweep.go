@@ -14,9 +14,7 @@ import (
 const (
 	// fullListing is how often all of a project's issues are listed, to find
 	// the deleted and the newly restricted ones.
-	fullListing = 24 * time.Hour
-	// sweepLease is how long a sweep is left to the process that began it.
-	sweepLease   = 10 * time.Minute
+	fullListing  = 24 * time.Hour
 	sweepRetry   = 10 * time.Second
 	sweepsAtOnce = 4
 )
@@ -49,9 +47,11 @@ func (q *Queue) sweepOn(ctx context.Context) {
 	}
 }
 
+// sweep holds the project by a lease, so a kill or a database failure on the
+// way leaves it due again within seconds.
 func (q *Queue) sweep(ctx context.Context, tracker trackers.Tracker, project store.Project) {
 	defer q.wakeSweeper()
-	if taken, err := q.Store.TakeSweep(ctx, project.Key(), time.Now().Add(sweepLease)); err != nil || !taken {
+	if taken, err := q.Store.TakeSweep(ctx, project.Key(), time.Now().Add(store.LeaseLife)); err != nil || !taken {
 		return // The database's failure shows in the upkeep, and the project stays due.
 	}
 	interval, failure := q.options.Sweep, ""
@@ -60,7 +60,11 @@ func (q *Queue) sweep(ctx context.Context, tracker trackers.Tracker, project sto
 	}
 	cursor, err := project.Cursor, error(nil)
 	if q.options.Sweep > 0 || cursor.Listed.IsZero() {
+		stop := renewing(ctx, func(ctx context.Context) {
+			_ = q.Store.PutOffSweep(ctx, project.Key(), time.Now().Add(store.LeaseLife)) // At worst, two processes sweep.
+		})
 		cursor, err = q.list(ctx, tracker, project)
+		stop()
 	}
 	if ctx.Err() != nil {
 		return

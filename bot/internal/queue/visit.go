@@ -83,16 +83,12 @@ func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, t
 // visit holds the claim for as long as the task takes, and releases it.
 func (q *Queue) visit(ctx context.Context, claim *store.Claim, task work.Task) (result work.Result, err error) {
 	leased, end := context.WithCancelCause(ctx)
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
-		for wait(leased, store.LeaseLife/4) {
-			if err := claim.Renew(leased); errors.Is(err, store.ErrLeaseLost) {
-				end(err)
-			}
-		}
-	})
-	defer renewing.Wait()
 	defer end(nil)
+	defer renewing(leased, func(ctx context.Context) {
+		if err := claim.Renew(ctx); errors.Is(err, store.ErrLeaseLost) {
+			end(err)
+		}
+	})()
 
 	result, err = q.Visit(leased, claim, task)
 	ending := store.Ending{Done: task == work.Tend && (err == nil || work.Permanent(err)), Failure: result.Trouble, RedoAt: result.RedoAt}
@@ -102,4 +98,22 @@ func (q *Queue) visit(ctx context.Context, claim *store.Claim, task work.Task) (
 	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
 	return result, errors.Join(err, claim.Release(releasing, q.enqueue, ending))
+}
+
+// renewing renews a lease in good time, until stop is called.
+func renewing(ctx context.Context, renew func(context.Context)) (stop func()) {
+	stopped, cancel := context.WithCancel(ctx)
+	var loop sync.WaitGroup
+	loop.Go(func() {
+		for wait(stopped, store.LeaseLife/4) {
+			// One that is cut short might reach the database after the lease's end.
+			timely, done := context.WithTimeout(ctx, storeTimeout)
+			renew(timely)
+			done()
+		}
+	})
+	return func() {
+		cancel()
+		loop.Wait()
+	}
 }

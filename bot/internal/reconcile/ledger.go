@@ -105,8 +105,15 @@ func (l *Ledger) byPerson(change trackers.Change, inDoubt bool) {
 		}
 		l.Off[mark.Slot] = change.At
 	}
-	// A change that is read after a later command is superseded by it.
-	if !mark.Slot.HoldsPoints() || change.At.Before(l.Changed) {
+	if !mark.Slot.HoldsPoints() {
+		return
+	}
+	// A change that is read after a later command is superseded by it, and may
+	// have displaced its points.
+	if change.At.Before(l.Changed) {
+		if l.Team != nil && l.Team.Source == ByCommand {
+			l.Team = &Choice{Mark: l.Team.Mark, Source: ByCommand, Unwritten: true}
+		}
 		return
 	}
 	l.Changed = change.At

@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -66,6 +67,17 @@ func TestWhatAnIssueEndsUpWith(t *testing.T) {
 			b.add(person, label(8))
 			b.order("/estimate 2", asked)
 		}, "points=8", "8", ""},
+		{"a label that is read after a later command gives way to it", func(b *board) {
+			b.estimate(3)
+			stale := b.issue
+			stale.Marks = slices.Clone(stale.Marks)
+			b.add(person, label(8))
+			current := b.issue
+			b.issue = stale
+			b.order("/estimate 3", b.tick())
+			b.issue.Marks, b.issue.Changes = current.Marks, current.Changes
+			b.tend()
+		}, "points=3", "3", reconcile.Accepted},
 		{"accepted points are the team's", func(b *board) { b.estimate(3); b.order("/estimate accept", b.tick()); b.estimate(5) }, "points=3", "3", reconcile.Accepted},
 		{"points set in shadow mode are blind", func(b *board) {
 			b.setting.Mode = policy.Shadow

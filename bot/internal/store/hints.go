@@ -45,10 +45,22 @@ type Hint struct {
 
 // Ticket asks for a job that visits an issue.
 type Ticket struct {
-	Issue   Key
-	Lane    Lane
-	Crowded bool
+	Issue Key
+	Lane  Lane
+	Place Place
 }
+
+// Place is where in its lane a job goes.
+type Place int
+
+// The places, from the front.
+const (
+	// Resumed visits were cut short by a kill, and have had their wait.
+	Resumed Place = iota + 1
+	InTurn
+	// Crowded is for a project that has many issues waiting.
+	Crowded
+)
 
 // Enqueue inserts a job within a transaction, and returns its id.
 type Enqueue func(ctx context.Context, tx *sql.Tx, ticket Ticket) (int64, error)
@@ -115,11 +127,20 @@ func want(ctx context.Context, tx *sql.Tx, enqueue Enqueue, hint Hint) error {
 }
 
 func queue(ctx context.Context, tx *sql.Tx, enqueue Enqueue, ticket Ticket, project string) error {
+	var abandoned, crowded bool
 	err := tx.QueryRowContext(ctx, `
-		SELECT EXISTS (SELECT 1 FROM issues WHERE tracker = $1 AND project = $2 AND lane = $3 AND wanted > done LIMIT 1 OFFSET $4)`,
-		ticket.Issue.Tracker, project, ticket.Lane, crowd).Scan(&ticket.Crowded)
-	if err != nil {
-		return err
+		SELECT lease <> '', EXISTS (SELECT 1 FROM issues WHERE tracker = $1 AND project = $3 AND lane = $4 AND wanted > done LIMIT 1 OFFSET $5)
+		FROM issues WHERE tracker = $1 AND id = $2`,
+		ticket.Issue.Tracker, ticket.Issue.ID, project, ticket.Lane, crowd).Scan(&abandoned, &crowded)
+	switch {
+	case err != nil:
+		return ignoreNoRows(err)
+	case abandoned:
+		ticket.Place = Resumed
+	case crowded:
+		ticket.Place = Crowded
+	default:
+		ticket.Place = InTurn
 	}
 	job, err := enqueue(ctx, tx, ticket)
 	if err != nil {

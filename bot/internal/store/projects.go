@@ -99,6 +99,12 @@ func (s *Store) TakeSweep(ctx context.Context, project Key, until time.Time) (bo
 		project.Tracker, project.ID, nanos(until), nanos(time.Now())))
 }
 
+// PutOffSweep keeps other processes from a sweep that is under way.
+func (s *Store) PutOffSweep(ctx context.Context, project Key, until time.Time) error {
+	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = $3 WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, nanos(until))
+	return err
+}
+
 // EndSweep stores a sweep's cursor and failure, and the time of the next.
 func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failure string, next time.Time) error {
 	_, err := s.writer.ExecContext(ctx, `
