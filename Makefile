@@ -4,6 +4,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 BENCH     ?= .
 FUZZTIME  ?= 10s
+SEED      ?= 1
 MIN_COVERAGE := 85
 
 BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
@@ -11,7 +12,7 @@ PREPARE = go run ./internal/testbed/prepare
 # Code that is not part of the binary does not count towards coverage.
 NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/contract|deploy|e2e)/
 
-.PHONY: build test lint coverage conformance demo bench fuzz dist clean
+.PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
 
 build:
 	$(BUILD) -o bin/pointbot ./cmd/pointbot
@@ -47,6 +48,10 @@ demo:
 bench:
 	$(PREPARE)
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -timeout=2h ./...
+
+faults:
+	$(PREPARE)
+	go test -count=1 -v -parallel 1 -timeout=1h -run '^TestFaults' ./e2e -args -faults.issues=300 -faults.kills=20 -faults.seed=$(SEED)
 
 # Go fuzzes one target at a time.
 fuzz:

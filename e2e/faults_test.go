@@ -115,7 +115,7 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 		return testbed.Reply{Content: fmt.Sprintf(`{"points": %d}`, scale[rand.IntN(len(scale))]), Delay: rand.N(200 * time.Millisecond)}
 	})
 	env := append(s.Env(), "GITEA_URL="+testbed.NewFaultProxy(t, s.URL, run.dice), "OLLAMA_HOST="+run.model.URL,
-		"POINTBOT_DATABASE="+database, "POINTBOT_PROJECTS="+s.Project(), "POINTBOT_SWEEP=2s")
+		"POINTBOT_DATABASE="+database, "POINTBOT_PROJECTS="+s.Project(), fmt.Sprintf("POINTBOT_SWEEP=%ds", 1+*faultIssues/30))
 	var addresses []string
 	for range replicas {
 		bot := testbed.NewPointbot(t, env...)
@@ -128,7 +128,6 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 
 func (r *faultRun) play() {
 	began := time.Now()
-	defer r.dump()
 	people := newPeople(r.t, r.team)
 	lives := make([]life, *faultIssues)
 	var working errgroup.Group

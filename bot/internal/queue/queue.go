@@ -5,6 +5,7 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"log/slog"
 	"sync"
 	"time"
@@ -142,13 +143,26 @@ func (q *Queue) wakeSweeper() {
 	}
 }
 
-func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, ticket store.Ticket) (int64, error) {
-	options := &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: int(ticket.Place)}
-	inserted, err := q.river.InsertTx(ctx, tx, visitJob{Issue: ticket.Issue}, options)
-	if err != nil {
-		return 0, err
+func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, tickets []store.Ticket) (map[store.Key]int64, error) {
+	jobs := make([]river.InsertManyParams, len(tickets))
+	for i, ticket := range tickets {
+		jobs[i].Args = visitJob{Issue: ticket.Issue}
+		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: int(ticket.Place)}
 	}
-	return inserted.Job.ID, nil
+	inserted, err := q.river.InsertManyTx(ctx, tx, jobs)
+	if err != nil {
+		return nil, err
+	}
+	// Neither database promises to return rows in the order of their insertion.
+	ids := make(map[store.Key]int64, len(inserted))
+	for _, result := range inserted {
+		var job visitJob
+		if err := json.Unmarshal(result.Job.EncodedArgs, &job); err != nil {
+			return nil, err
+		}
+		ids[job.Issue] = result.Job.ID
+	}
+	return ids, nil
 }
 
 // wait reports whether the time passed before ctx ended.

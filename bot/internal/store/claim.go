@@ -97,11 +97,7 @@ type Ending struct {
 // visit; otherwise an unfinished one is left to its job's retry, or to Rescue.
 func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) error {
 	return c.store.inTx(ctx, func(tx *sql.Tx) error {
-		var (
-			ticket  = Ticket{Issue: c.Issue}
-			again   bool
-			project string
-		)
+		ticket, again := Ticket{Issue: c.Issue}, false
 		err := tx.QueryRowContext(ctx, `
 			UPDATE issues SET lease = '', lease_until = 0, failure = $6, failed_at = $7, queued = FALSE,
 				redo_at = CASE WHEN $5 OR done >= wanted THEN CAST($8 AS BIGINT) ELSE 0 END,
@@ -110,10 +106,10 @@ func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) err
 			WHERE tracker = $1 AND id = $2 AND lease = $3
 			RETURNING wanted > $4, lane, project`,
 			c.Issue.Tracker, c.Issue.ID, c.lease, c.wanted, ending.Done, text(ending.Failure), nanos(time.Now()), nanos(ending.RedoAt),
-		).Scan(&again, &ticket.Lane, &project)
+		).Scan(&again, &ticket.Lane, &ticket.project)
 		if err != nil || !again {
 			return ignoreNoRows(err)
 		}
-		return queue(ctx, tx, enqueue, ticket, project)
+		return queue(ctx, tx, enqueue, ticket)
 	})
 }

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -37,6 +38,10 @@ type Key struct {
 }
 
 func (k Key) String() string { return k.Tracker + ":" + k.ID }
+
+func (k Key) compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Tracker, other.Tracker), cmp.Compare(k.ID, other.ID))
+}
 
 // Open opens a SQLite file or a postgres:// URL, and migrates it.
 func Open(ctx context.Context, database string) (*Store, error) {
