@@ -42,7 +42,10 @@ type life struct {
 // other that they race with the bot.
 func (p people) live(random *rand.Rand, serial int) (life, error) {
 	owner, repo := p.Repo.Owner, p.Repo.Name
-	author := []*testbed.User{p.Member, p.Stranger}[random.IntN(2)]
+	author := p.Member
+	if serial < 20 && serial%2 == 0 {
+		author = p.Stranger // More would reach the hourly limit for an outside author.
+	}
 	story := func(version int) string { return fmt.Sprintf("Export report %d in layout %d.", serial, version) }
 	issue, _, err := author.Client.CreateIssue(owner, repo, gitea.CreateIssueOption{Title: export.Title, Body: story(0)})
 	if err != nil {

@@ -56,6 +56,9 @@ const (
 // read accounts for the changes that are new since the last call.
 func (l *Ledger) read(changes []trackers.Change, self trackers.User, doubtSelf bool) {
 	since, skip := l.Read, l.ReadThen
+	// Another account's change of a mark voids the intents for it, but only after this
+	// reading: the bot's write may have landed later, and be further down.
+	var overtaken []trackers.Mark
 	for _, change := range changes {
 		if change.At.Before(since) {
 			continue
@@ -69,10 +72,16 @@ func (l *Ledger) read(changes []trackers.Change, self trackers.User, doubtSelf b
 		}
 		l.ReadThen++
 		bySelf := change.By.ID == self.ID && !change.Opening
-		if !bySelf || !l.answersIntent(change) {
-			l.byPerson(change, bySelf && doubtSelf)
+		switch {
+		case !bySelf:
+			l.byPerson(change, false)
+			overtaken = append(overtaken, change.Mark)
+		case !l.answersIntent(change):
+			l.byPerson(change, doubtSelf)
+			l.Adding, l.Removing = without(l.Adding, change.Mark), without(l.Removing, change.Mark)
 		}
 	}
+	l.Withdraw(overtaken, overtaken)
 }
 
 // answersIntent accounts for a change if one of the bot's writes explains it.
@@ -98,7 +107,7 @@ func (l *Ledger) answersIntent(change trackers.Change) bool {
 
 func (l *Ledger) byPerson(change trackers.Change, inDoubt bool) {
 	mark := change.Mark
-	l.Own, l.Adding, l.Removing = without(l.Own, mark), without(l.Adding, mark), without(l.Removing, mark)
+	l.Own = without(l.Own, mark)
 	if !change.Added && !inDoubt {
 		if l.Off == nil {
 			l.Off = map[trackers.Slot]time.Time{}
@@ -140,7 +149,7 @@ func (l *Ledger) Intend(add, remove []trackers.Mark) {
 	l.Removing = append(without(l.Removing, remove...), remove...)
 }
 
-// Withdraw forgets intents that the tracker refused.
+// Withdraw forgets intents, such as those that the tracker refused.
 func (l *Ledger) Withdraw(add, remove []trackers.Mark) {
 	l.Adding, l.Removing = without(l.Adding, add...), without(l.Removing, remove...)
 }

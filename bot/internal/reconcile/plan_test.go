@@ -39,6 +39,11 @@ func TestWhatAnIssueEndsUpWith(t *testing.T) {
 			b.estimate(5)
 			b.estimate(13)
 		}, "points=8", "8", reconcile.Corrected},
+		{"so it is if the person tried the bot's value first", func(b *board) {
+			b.estimate(3)
+			b.race = func() { b.add(person, label(5)); b.add(person, label(8)) }
+			b.estimate(5)
+		}, "points=8", "8", reconcile.Corrected},
 		{"a label removed during the write stays off", func(b *board) {
 			b.estimate(3)
 			b.race = func() { b.remove(person, label(3)) }

@@ -118,7 +118,7 @@ func (v *visit) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v.issue, err = v.tracker.Issue(ctx, v.claim.Issue.ID)
+	issue, err := v.tracker.Issue(ctx, v.claim.Issue.ID)
 	if errors.Is(err, trackers.ErrNotFound) {
 		v.Log.Info("issue is gone, so what was stored of it is deleted", "issue", v.claim.Issue, "delivery", v.claim.Delivery, "reason", err)
 		return cmp.Or(v.claim.Purge(ctx), errGone)
@@ -126,6 +126,7 @@ func (v *visit) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	v.issue = issue
 	v.log = v.Log.With("issue", v.issue.Key, "delivery", v.claim.Delivery)
 	if !v.Policy.Projects.Allow(v.issue.Project.Name) {
 		v.log.Info("left alone", "reason", "its project is not in POINTBOT_PROJECTS")
