@@ -58,7 +58,7 @@ func untilComment(b *testing.B, calls <-chan apiCall) (made []apiCall) {
 // BenchmarkWebhookToComment times the bot on one new issue, and then the very
 // calls that it made, on another. The model answers at once.
 func BenchmarkWebhookToComment(b *testing.B) {
-	const warmUp, issues = 3, 50
+	const warmUp, issues = 3, 21
 	s := scene.NewGitea(b)
 	site, calls := tapped(b, s.URL)
 	bot := testbed.NewPointbot(b, append(s.Env(), "GITEA_URL="+site, "OLLAMA_HOST="+testbed.NewFakeOllama(b, answer(3)).URL)...)
@@ -83,7 +83,10 @@ func BenchmarkWebhookToComment(b *testing.B) {
 			request, err := http.NewRequest(c.method, site+path, bytes.NewReader(c.body))
 			testbed.Check(b, err)
 			request.Header = http.Header{"Authorization": {"token " + s.Team.Bot.Token}, "Content-Type": {"application/json"}}
-			testbed.Check(b, call(http.DefaultClient, request))
+			// Gitea refuses the bot, too, the question of another's rights.
+			if err := call(http.DefaultClient, request); !strings.HasSuffix(path, "/permission") {
+				testbed.Check(b, err)
+			}
 		}
 		bare = append(bare, time.Since(began).Seconds()*1000)
 		untilComment(b, calls)

@@ -136,6 +136,19 @@ func (q *Queue) Add(ctx context.Context, hint store.Hint) error {
 	return joined.err
 }
 
+// giveWay holds a visit back, for a second at most, while hints wait to be
+// stored: a tracker gives up on a slow webhook, and a visit can wait.
+func (q *Queue) giveWay(ctx context.Context) {
+	for range 20 {
+		q.openLock.Lock()
+		waiting := q.open != nil
+		q.openLock.Unlock()
+		if !waiting || !wait(ctx, 50*time.Millisecond) {
+			return
+		}
+	}
+}
+
 func (q *Queue) wakeSweeper() {
 	select {
 	case q.stored <- struct{}{}:

@@ -36,6 +36,9 @@ func (v *visitor) Work(ctx context.Context, job *river.Job[visitJob]) error {
 	if pause := q.pauses.left(issue.Tracker); pause > 0 {
 		return river.JobSnooze(pause)
 	}
+	if job.Queue != laneNames[store.CommandLane] {
+		q.giveWay(ctx)
+	}
 	claim, err := q.Store.Claim(ctx, issue, job.ID)
 	if errors.Is(err, store.ErrTaken) {
 		return nil
