@@ -125,7 +125,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Tests and the testbed run programs and write files of their own choosing.
-      - path: (_test\.go$|^internal/testbed/|^deploy/demo/)
+      - path: (_test\.go$|internal/testbed/|deploy/demo/)
         linters: [gosec]
       - path: _test\.go$
         linters: [gocognit, unparam]
