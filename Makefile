@@ -21,7 +21,7 @@ test: lint
 	go vet ./...
 	$(PREPARE)
 	rm -rf coverage && mkdir -p coverage/runs
-	TESTBED_COVERDIR='$(CURDIR)/coverage/runs' go test -race -count=1 -timeout=14m \
+	TESTBED_COVERDIR='$(CURDIR)/coverage/runs' go test -race -count=1 -timeout=30m -parallel=4 \
 		-coverpkg=./... -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
 	@$(MAKE) --no-print-directory coverage

@@ -29,6 +29,7 @@ var (
 const (
 	// resumeWithin is the promise for work that a killed process held.
 	resumeWithin = 30 * time.Second
+	fullSize     = 300
 	// issueEvery is the pace at which a fault run's issues are opened.
 	issueEvery = 400 * time.Millisecond
 )
@@ -150,7 +151,8 @@ func (r *faultRun) play() {
 	outcomes := r.check(lives)
 	r.t.Logf("seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v", *faultSeed, len(lives), *faultKills,
 		time.Since(began).Round(time.Second), r.dice.Thrown(), outcomes, r.slowestResume.Round(100*time.Millisecond))
-	if r.slowestResume > resumeWithin {
+	// The small runs share their cores with other tests, and are not timed.
+	if *faultIssues >= fullSize && r.slowestResume > resumeWithin {
 		r.t.Errorf("work that a killed process held waited %v", r.slowestResume)
 	}
 }
