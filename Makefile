@@ -11,6 +11,9 @@ BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VER
 PREPARE = go run ./internal/testbed/prepare
 # Code that is not part of the binary does not count towards coverage.
 NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/contract|deploy|e2e)/
+# Under the race detector, counting statements makes this package's loops a
+# hundred times slower. So its coverage comes from a run of its own.
+HOT := pointbot/estimator/internal/history
 
 .PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
 
@@ -22,8 +25,9 @@ test: lint
 	$(PREPARE)
 	rm -rf coverage && mkdir -p coverage/runs
 	TESTBED_COVERDIR='$(CURDIR)/coverage/runs' go test -race -count=1 -timeout=30m -parallel=4 \
-		-coverpkg=./... -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
+		-coverpkg="$$(go list ./... | grep -Fvx $(HOT) | paste -sd, -)" -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
+	go test -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
 	@$(MAKE) --no-print-directory coverage
 
 lint:
@@ -32,7 +36,7 @@ lint:
 # Adds what the tests covered to what their runs of the binary covered.
 coverage:
 	@go tool covdata textfmt -i=coverage/runs -o=coverage/runs.out
-	@{ echo 'mode: atomic'; grep -hEv '^mode:|$(NOT_PRODUCT)' coverage/tests.out coverage/runs.out; } >coverage/all.out
+	@{ echo 'mode: atomic'; grep -hEv '^mode:|$(NOT_PRODUCT)' coverage/tests.out coverage/hot.out coverage/runs.out; } >coverage/all.out
 	@go tool cover -func=coverage/all.out >coverage/functions.txt
 	@awk 'END { print "Statement coverage: " $$NF " (at least $(MIN_COVERAGE)% wanted)"; exit $$NF + 0 < $(MIN_COVERAGE) }' coverage/functions.txt
 
