@@ -14,6 +14,8 @@ NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/c
 # Under the race detector, counting statements makes this package's loops a
 # hundred times slower. So its coverage comes from a run of its own.
 HOT := pointbot/estimator/internal/history
+# SQLite is C turned into Go, in which the race detector would spend most of the run.
+PLAIN_SQLITE := -gcflags=modernc.org/...=-race=false
 
 .PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
 
@@ -24,7 +26,8 @@ test: lint
 	go vet ./...
 	$(PREPARE)
 	rm -rf coverage && mkdir -p coverage/runs
-	TESTBED_COVERDIR='$(CURDIR)/coverage/runs' go test -race -count=1 -timeout=30m -parallel=4 \
+	GOFLAGS="$$(go env GOFLAGS) $(PLAIN_SQLITE)" TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
+		go test -race -count=1 -timeout=30m -parallel=4 \
 		-coverpkg="$$(go list ./... | grep -Fvx $(HOT) | paste -sd, -)" -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
 	go test -covermode=atomic -coverprofile=coverage/hot.out $(HOT)

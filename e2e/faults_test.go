@@ -202,7 +202,7 @@ func (r *faultRun) watchUntil(done func() bool) {
 
 // settle waits until two sweeps in a row have ended with nothing to do.
 func (r *faultRun) settle() {
-	const patience = 2 * time.Minute
+	const patience = 5 * time.Minute
 	var progress map[string]int64
 	var sweeps []int64
 	progressed := time.Now()

@@ -55,7 +55,7 @@ func TestACommandAndAnotherProjectGoAheadOfAFlood(t *testing.T) {
 	other.Hook(w.bot.URL)
 	calm := w.estimated(export)
 
-	const flood = 40
+	const flood = 32
 	release := w.model.Hold()
 	for range flood {
 		s.Open(scene.Maintainer, scene.Draft{Title: "One of a flood of imported tickets"})

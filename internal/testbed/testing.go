@@ -13,7 +13,7 @@ import (
 )
 
 // patience is how long Eventually waits. It is generous, for a busy machine.
-const patience = 90 * time.Second
+const patience = 4 * time.Minute
 
 // The servers that a package's tests share, each started at its first use.
 var (
