@@ -15,7 +15,7 @@ NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/c
 # hundred times slower. So its coverage comes from a run of its own.
 HOT := pointbot/estimator/internal/history
 # SQLite is C turned into Go, in which the race detector would spend most of the run.
-PLAIN_SQLITE := -gcflags=modernc.org/...=-race=false
+PLAIN_SQLITE := -gcflags=modernc.org/sqlite/lib=-race=false
 
 .PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
 
