@@ -33,8 +33,10 @@ test: lint
 	go test -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
 	@$(MAKE) --no-print-directory coverage
 
+# Each checkout has its own cache: the linter's holds absolute paths, so a
+# shared one reports on another checkout's files.
 lint:
-	linter=$$($(PREPARE) -linter) && "$$linter" run --allow-serial-runners ./...
+	linter=$$($(PREPARE) -linter) && GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' "$$linter" run --allow-serial-runners ./...
 
 # Adds what the tests covered to what their runs of the binary covered.
 coverage:
@@ -80,4 +82,4 @@ dist:
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) pointbot-* >SHA256SUMS
 
 clean:
-	rm -rf bin dist coverage
+	rm -rf bin dist coverage .cache
