@@ -65,8 +65,8 @@ func BenchmarkHistory(b *testing.B) {
 				h.Recall(history.Query{Story: examples[issues+i%queries].Story}).Estimate(noModel)
 			}
 		})
-		b.Run(fmt.Sprint("correct-a-recent-issue/", issues), func(b *testing.B) {
-			corrected := examples[issues-20]
+		b.Run(fmt.Sprint("correct-the-oldest-issue/", issues), func(b *testing.B) {
+			corrected := examples[0]
 			for b.Loop() {
 				corrected.Points++
 				h.Learn(corrected)

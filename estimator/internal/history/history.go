@@ -95,6 +95,13 @@ func (h *History) Learn(example Example) {
 		if old.Example == example {
 			return
 		}
+		if example.Points.Teaches() && old.Story == example.Story && old.Created.Equal(example.Created) {
+			// The index knows only text and order, so a correction leaves it standing.
+			if old.Example = example; old.position >= 0 {
+				h.current = nil
+			}
+			return
+		}
 		learned.arrival = old.arrival
 		h.forget(old)
 	}

@@ -84,7 +84,8 @@ func TestOnlyTheExamplesMatterNotHowTheyCame(t *testing.T) {
 				state(h)
 			default:
 				example.Points = rapid.SampledFrom([]points.Given{0, 0.5, 2, 4, 40}).Draw(t, "points")
-				example.ModelPoints = points.At(rapid.IntRange(0, 6).Draw(t, "model"))
+				example.ModelPoints = rapid.SampledFrom([]points.Points{noModel, points.At(0), points.At(3), points.At(6)}).Draw(t, "model")
+				example.Story.Description = rapid.SampledFrom([]string{"", "", "", "w1 w7"}).Draw(t, "edit")
 				h.Learn(example)
 				kept[example.ID] = example
 			}

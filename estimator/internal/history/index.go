@@ -1,6 +1,7 @@
 package history
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -13,8 +14,11 @@ const rarityPower = 0.75
 // index finds the stories that share terms with another. A story's TF-IDF
 // vector is fixed by the stories before it, so adding one changes no other.
 type index struct {
-	size     int
-	postings map[uint32][]posting
+	size int
+	// A term's first use is kept apart from its later ones: most terms have no
+	// other, and a list takes several times the memory of one posting.
+	first map[uint32]posting
+	later map[uint32][]posting
 	// scores is kept from one search for the next to use.
 	scores scores
 }
@@ -32,12 +36,22 @@ func (p posting) position() int { return int(p >> 8) }
 // weight is in 255ths.
 func (p posting) weight() float32 { return float32(p & math.MaxUint8) }
 
+func (x *index) uses(t term) int {
+	if later := x.later[t.hash]; later != nil {
+		return 1 + len(later)
+	}
+	if _, used := x.first[t.hash]; used {
+		return 1
+	}
+	return 0
+}
+
 // weigh sets the terms' weights as for the next story.
 func (x *index) weigh(terms []term) {
 	raw := make([]float64, len(terms))
 	var sum float64
 	for i, t := range terms {
-		rarity := 1 + math.Log(float64(x.size+2)/float64(len(x.postings[t.hash])+2))
+		rarity := 1 + math.Log(float64(x.size+2)/float64(x.uses(t)+2))
 		raw[i] = (1 + math.Log(float64(t.count))) * math.Exp(rarityPower*math.Log(rarity))
 		sum += raw[i] * raw[i]
 	}
@@ -47,27 +61,33 @@ func (x *index) weigh(terms []term) {
 }
 
 func (x *index) add(terms []term) {
-	if x.postings == nil {
-		x.postings = map[uint32][]posting{}
+	if x.first == nil {
+		x.first, x.later = map[uint32]posting{}, map[uint32][]posting{}
 	}
 	x.weigh(terms)
 	for _, t := range terms {
-		x.postings[t.hash] = append(x.postings[t.hash], newPosting(x.size, t.weight))
+		use := newPosting(x.size, t.weight)
+		if _, used := x.first[t.hash]; used {
+			x.later[t.hash] = append(x.later[t.hash], use)
+		} else {
+			x.first[t.hash] = use
+		}
 	}
 	x.size++
 }
 
 // truncate keeps the first stories.
 func (x *index) truncate(stories int) {
-	for hash, list := range x.postings {
+	maps.DeleteFunc(x.first, func(_ uint32, p posting) bool { return p.position() >= stories })
+	for hash, list := range x.later {
 		kept := len(list)
 		for kept > 0 && list[kept-1].position() >= stories {
 			kept--
 		}
 		if kept == 0 {
-			delete(x.postings, hash)
+			delete(x.later, hash)
 		} else if kept < len(list) {
-			x.postings[hash] = list[:kept]
+			x.later[hash] = list[:kept]
 		}
 	}
 	x.size = stories
@@ -83,7 +103,10 @@ func (x *index) search(terms []term, stories int) scores {
 	clear(found)
 	for _, t := range terms {
 		weight := t.weight / math.MaxUint8
-		for _, p := range x.postings[t.hash] {
+		if p, used := x.first[t.hash]; used && p.position() < len(found) {
+			found[p.position()] += weight * p.weight()
+		}
+		for _, p := range x.later[t.hash] {
 			if p.position() >= len(found) {
 				break
 			}

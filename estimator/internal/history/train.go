@@ -74,7 +74,7 @@ func (h *History) try(e *entry, known int) {
 	t, step := e.trial, e.step()
 	t.reference = loss(forecast.habits[overall], step)
 	t.habitLosses, t.voteLosses = losses(forecast.habits, step), losses(forecast.votes, step)
-	if !e.ModelPoints.IsZero() {
+	if t.blendLosses = nil; !e.ModelPoints.IsZero() {
 		t.blendLosses = losses(forecast.blends(e.ModelPoints), step)
 	}
 	t.outcome = newOutcome(forecast.Estimate(e.ModelPoints), h.lagging.given.Median(), e.Points)
