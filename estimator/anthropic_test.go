@@ -100,22 +100,22 @@ func TestAnthropicAsJudgeAndOnlyWhenNamed(t *testing.T) {
 }
 
 func TestAnthropicAsParser(t *testing.T) {
-	var log logbook
-	engine, fake := hosted(t, parserReply, estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: log.logger()})
+	var log testbed.Output
+	engine, fake := hosted(t, parserReply, estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: loggerTo(&log)})
 	if diff := cmp.Diff(filled, engine.Metadata(t.Context(), "T", looseBody)); diff != "" {
 		t.Error(diff)
 	}
-	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 1024 || !log.holds("prompt_tokens=321") {
-		t.Errorf("sent %+v, logged %s", sent, &log.text)
+	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 1024 || !log.Holds("prompt_tokens=321") {
+		t.Errorf("sent %+v, logged %s", sent, &log)
 	}
 }
 
 func TestRefusedKeyIsNamedButNotShown(t *testing.T) {
-	var log logbook
-	engine, _ := hosted(t, "", estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: log.logger()})
+	var log testbed.Output
+	engine, _ := hosted(t, "", estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: loggerTo(&log)})
 	got, err := engine.Estimate(t.Context(), titled("Export orders")), engine.Check(t.Context())
 	if got.Failure.Cause != "the model server refused the credentials" || err == nil || !strings.Contains(err.Error(), "ANTHROPIC_API_KEY") ||
-		strings.Contains(err.Error(), "sk-wrong") || log.holds("sk-wrong") {
-		t.Errorf("got %+v, %v, and logged %s", got, err, &log.text)
+		strings.Contains(err.Error(), "sk-wrong") || log.Holds("sk-wrong") {
+		t.Errorf("got %+v, %v, and logged %s", got, err, &log)
 	}
 }

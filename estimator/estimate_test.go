@@ -36,8 +36,8 @@ func TestReplyCases(t *testing.T) {
 }
 
 func TestWhatIsSent(t *testing.T) {
-	var log logbook
-	engine, server := scripted(t, testbed.Always(`{"points": 3}`), estimator.Options{Logger: log.logger()})
+	var log testbed.Output
+	engine, server := scripted(t, testbed.Always(`{"points": 3}`), estimator.Options{Logger: loggerTo(&log)})
 	hashes := map[string]bool{}
 	for i, strategy := range strategies {
 		got := engine.Estimate(t.Context(), estimator.Request{StoryID: "7", Project: "acme/shop", Strategy: strategy, Story: story.Story{
@@ -64,8 +64,8 @@ func TestWhatIsSent(t *testing.T) {
 		}
 		hashes[strategy.PromptHash()] = true
 	}
-	if len(hashes) != len(strategies) || !log.holds("prompt_tokens=") {
-		t.Errorf("prompt hashes %v, log %s", hashes, &log.text)
+	if len(hashes) != len(strategies) || !log.Holds("prompt_tokens=") {
+		t.Errorf("prompt hashes %v, log %s", hashes, &log)
 	}
 }
 

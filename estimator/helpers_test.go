@@ -1,12 +1,10 @@
 package estimator_test
 
 import (
-	"bytes"
 	"fmt"
 	"log/slog"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/ollama/ollama/api"
@@ -71,22 +69,4 @@ func scoring(effort func(model, title string) int) testbed.Script {
 	}
 }
 
-// logbook collects log lines.
-type logbook struct {
-	mutex sync.Mutex
-	text  bytes.Buffer
-}
-
-func (l *logbook) Write(line []byte) (int, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.text.Write(line)
-}
-
-func (l *logbook) logger() *slog.Logger { return slog.New(slog.NewTextHandler(l, nil)) }
-
-func (l *logbook) holds(text string) bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return strings.Contains(l.text.String(), text)
-}
+func loggerTo(log *testbed.Output) *slog.Logger { return slog.New(slog.NewTextHandler(log, nil)) }

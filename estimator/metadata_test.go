@@ -42,14 +42,14 @@ func TestParserFailureIsLoggedAndLeavesTheDefaults(t *testing.T) {
 	for reply, logged := range map[string]string{
 		"No idea.": "held no metadata", `{"estimated_context": 5, "difficulty": 3, "assigned_agent": "gpt", "blocked_by": "12"}`: "model answered",
 	} {
-		var log logbook
-		engine, server := scripted(t, testbed.Always(reply), estimator.Options{Parser: "reader", Logger: log.logger()})
+		var log testbed.Output
+		engine, server := scripted(t, testbed.Always(reply), estimator.Options{Parser: "reader", Logger: loggerTo(&log)})
 		server.Down()
 		whileDown := engine.Metadata(t.Context(), "T", looseBody)
 		server.Up()
 		if got := engine.Metadata(t.Context(), "T", looseBody); !cmp.Equal(want, got) || !cmp.Equal(want, whileDown) ||
-			!log.holds("could not be reached") || !log.holds(logged) {
-			t.Errorf("%q gives %+v, and logs %s", reply, got, &log.text)
+			!log.Holds("could not be reached") || !log.Holds(logged) {
+			t.Errorf("%q gives %+v, and logs %s", reply, got, &log)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func TestEstimateFromAPipe(t *testing.T) {
 	command := bot.Command(t.Context(), "estimate", "--judges", "a,b,c", "--show-factors")
 	command.Stdin = strings.NewReader("Rebuild checkout\nImprove performance\nAdd tags\nFix login\nSort members\nChart sales\n")
 	table, err := command.Output()
-	want := regexp.MustCompile(`(?s)^\| Item .*\| 13 / 13 / 13 \|.*Improve performance \| \? .*\| Total +\| 21 `)
+	want := regexp.MustCompile(`(?s)^\| Item .*\| 13 / 13 / 13 \|.*Improve performance \| +\? .*\| Total +\| +21 `)
 	if err != nil || !want.Match(table) || len(model.Requests()) != 3 {
 		t.Errorf("%v, after %d calls:\n%s", err, len(model.Requests()), table)
 	}
@@ -125,31 +125,13 @@ func TestEstimateRefusals(t *testing.T) {
 	}
 }
 
-// screen is what a pseudo-terminal has shown.
-type screen struct {
-	mutex sync.Mutex
-	text  strings.Builder
-}
-
-func (s *screen) Write(p []byte) (int, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.text.Write(p)
-}
-
-func (s *screen) shows(text string) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return strings.Contains(s.text.String(), text)
-}
-
 // atTerminal runs pointbot on a pseudo-terminal, typing each answer once its
 // question is on the screen, and returns standard output.
 func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2]string) string {
 	t.Helper()
 	keyboard, terminal, err := pty.Open()
 	testbed.Check(t, err)
-	var shown screen
+	var shown testbed.Output
 	var output strings.Builder
 	var watcher sync.WaitGroup
 	watcher.Go(func() { _, _ = io.Copy(&shown, keyboard) })
@@ -161,7 +143,7 @@ func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2
 	command.Stdin, command.Stdout, command.Stderr = terminal, &output, terminal
 	testbed.Check(t, command.Start())
 	for _, turn := range dialogue {
-		testbed.Eventually(t, "the terminal shows "+turn[0], func() bool { return shown.shows(turn[0]) })
+		testbed.Eventually(t, "the terminal shows "+turn[0], func() bool { return shown.Holds(turn[0]) })
 		_, err := keyboard.WriteString(turn[1])
 		testbed.Check(t, err)
 	}
@@ -176,11 +158,11 @@ func TestEstimateDialogues(t *testing.T) {
 		[2]string{"paste the items", list + "\x04"}, [2]string{"What should be faster", "Search takes 4 s\n"},
 		[2]string{"Estimating", ""}, [2]string{"Split it", "y\n"}, [2]string{"2. New payment", "e\n"}, [2]string{"one a line, and end", "1\nNew receipt\n\n"})
 	want := `| Item                | Points |
-| ------------------- | ------ |
-| New cart            | 2      |
-| New receipt         | 2      |
-| Improve performance | 2      |
-| Total               | 6      |
+|---------------------|-------:|
+| New cart            |      2 |
+| New receipt         |      2 |
+| Improve performance |      2 |
+| Total               |      6 |
 `
 	if again := atTerminal(t, bot, "estimate list.md --decisions log.jsonl"); got != want || again != want {
 		t.Errorf("got\n%s\nand from the log\n%s", got, again)

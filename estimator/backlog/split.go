@@ -8,6 +8,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
+	"pointbot/internal/table"
 )
 
 const (
@@ -48,7 +49,7 @@ func (r *run) review(ctx context.Context, item estimator.Request, question entry
 		r.Terminal.say("There is no proposal: %s.\n", err)
 	} else {
 		for i, part := range parts {
-			r.Terminal.say("  %d. %s\n", i+1, printable(strings.TrimSuffix(part.Title+": "+part.Description, ": ")))
+			r.Terminal.say("  %d. %s\n", i+1, table.Printable(strings.TrimSuffix(part.Title+": "+part.Description, ": ")))
 		}
 		option, answered = r.Terminal.choose(ctx, question.Question, question.Options)
 	}

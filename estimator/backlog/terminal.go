@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"pointbot/internal/table"
 )
 
 // Terminal is the person who can be asked.
@@ -60,7 +62,7 @@ func (t *Terminal) line(ctx context.Context) (line string, more bool) {
 }
 
 func (t *Terminal) ask(ctx context.Context, prompt string) (answer string, answered bool) {
-	t.say("%s ", printable(prompt))
+	t.say("%s ", table.Printable(prompt))
 	line, more := t.line(ctx)
 	if !more {
 		t.gone = true

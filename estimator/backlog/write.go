@@ -4,13 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/rivo/uniseg"
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
@@ -69,7 +65,7 @@ func WriteMarkdown(w io.Writer, batch estimator.Batch, showFactors bool) error {
 	rows := [][]string{header}
 	notes := batch.Notes
 	for _, item := range batch.Items {
-		row := []string{escape(item.Title), mark(item)}
+		row := []string{item.Title, mark(item)}
 		if item.Question == "" {
 			row = append(append(row, factors(item, "–")...), strings.Join(cells(item.Judges, "–"), " / "))
 		}
@@ -79,9 +75,7 @@ func WriteMarkdown(w io.Writer, batch estimator.Batch, showFactors bool) error {
 	if slices.ContainsFunc(batch.Items, func(item estimator.Result) bool { return item.Disputed() && item.Question == "" && !item.Fallback }) {
 		notes = append([]string{"⚠ Low confidence: the judges were two or more steps apart, or one gave no answer."}, notes...)
 	}
-	var text strings.Builder
-	writeRows(&text, rows)
-	if _, err := io.WriteString(w, text.String()); err != nil {
+	if _, err := io.WriteString(w, table.Markdown(rows)); err != nil {
 		return err
 	}
 	return WriteNotes(w, notes)
@@ -91,7 +85,7 @@ func WriteMarkdown(w io.Writer, batch estimator.Batch, showFactors bool) error {
 func WriteNotes(w io.Writer, notes []string) error {
 	var text strings.Builder
 	for _, note := range notes {
-		fmt.Fprintf(&text, "\n%s\n", escape(note))
+		fmt.Fprintf(&text, "\n%s\n", table.Plain(note))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -107,44 +101,4 @@ func mark(item estimator.Result) string {
 		return item.Points.String() + " ⚠"
 	}
 	return item.Points.String()
-}
-
-// writeRows lines the header's columns up for a terminal. One long title does
-// not widen them all.
-func writeRows(text *strings.Builder, rows [][]string) {
-	const widest = 72
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i := range min(len(row), len(widths)) {
-			widths[i] = max(widths[i], min(uniseg.StringWidth(row[i]), widest))
-		}
-	}
-	rule := make([]string, len(widths))
-	for i, width := range widths {
-		rule[i] = strings.Repeat("-", width)
-	}
-	for _, row := range slices.Insert(rows, 1, rule) {
-		for i, width := range widths {
-			cell := ""
-			if i < len(row) {
-				cell = row[i]
-			}
-			fmt.Fprintf(text, "| %s%s ", cell, strings.Repeat(" ", max(0, width-uniseg.StringWidth(cell))))
-		}
-		text.WriteString("|\n")
-	}
-}
-
-var markup = regexp.MustCompile("[\\\\|*`\\[<~]|\\b_|_\\b|&[#\\w]+;")
-
-// escape keeps text from being Markdown, or a terminal's control sequence.
-func escape(text string) string { return markup.ReplaceAllString(printable(text), `\$0`) }
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -157,6 +157,26 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestPlain(t *testing.T) {
+	for text, want := range map[string]string{
+		"R&D on snake_case":     "R&D on snake_case",
+		"__init__ and _this_":   `\_\_init\_\_ and \_this\_`,
+		"[a](b) *c* `d` &amp;":  "\\[a](b) \\*c\\* \\`d\\` \\&amp;",
+		"red\x1b[31m\u202eflip": `red \[31m flip`,
+	} {
+		if got := table.Plain(text); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestMarkdownLinesUpWideLettersAndShortRows(t *testing.T) {
+	want := "| Item | Points |\n|------|-------:|\n| 検索 |      5 |\n| Sum  |        |\n"
+	if diff := cmp.Diff(want, table.Markdown([][]string{{"Item", "Points"}, {"検索", "5", "extra"}, {"Sum"}})); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestMarkdownKeepsTextPlain(t *testing.T) {
 	want := "| Name    | N |\n|---------|--:|\n| é\\|\\< x | 1 |\n"
 	if diff := cmp.Diff(want, table.Markdown([][]string{{"Name", "N"}, {"é|<\nx", "1"}})); diff != "" {

@@ -33,7 +33,7 @@ type Gitea struct {
 
 	home    home
 	process *process
-	output  output
+	output  Output
 }
 
 // StartGitea starts a Gitea, installing it if need be.

@@ -55,7 +55,7 @@ func StartOllama(ctx context.Context, port int) (*Ollama, error) {
 		return nil, err
 	}
 	defer unlock()
-	if o.process, err = startProcess(cmd, &output{}); err != nil {
+	if o.process, err = startProcess(cmd, &Output{}); err != nil {
 		return nil, err
 	}
 	if err := o.process.await(ctx, o.Client.Heartbeat); err != nil {

@@ -47,7 +47,7 @@ type Pointbot struct {
 	binary  string
 	remove  func()
 	process *process
-	output  output
+	output  Output
 }
 
 // InstallPointbot builds pointbot and gives it an empty folder. A port of 0 is

@@ -62,7 +62,7 @@ func (p *Postgres) Start(ctx context.Context) (err error) {
 		"-c", "unix_socket_directories=", "-c", "max_connections=300",
 		// Kept in the server's folder, this memory goes with it after a kill.
 		"-c", "dynamic_shared_memory_type=mmap")
-	if p.process, err = startProcess(cmd, &output{}); err != nil {
+	if p.process, err = startProcess(cmd, &Output{}); err != nil {
 		return err
 	}
 	return p.process.await(ctx, func(ctx context.Context) error { return p.exec(ctx, "SELECT 1") })

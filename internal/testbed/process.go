@@ -1,16 +1,12 @@
 package testbed
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -25,12 +21,12 @@ const (
 // reaches only its parent, and a kill reaches its own children too.
 type process struct {
 	cmd    *exec.Cmd
-	output *output
+	output *Output
 	exited chan struct{}
 	err    error
 }
 
-func startProcess(cmd *exec.Cmd, out *output) (*process, error) {
+func startProcess(cmd *exec.Cmd, out *Output) (*process, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -149,53 +145,4 @@ func run(cmd *exec.Cmd) error {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return nil
-}
-
-// FreePort returns an unused loopback port. It lies below the range from which
-// the system hands out ports, so it stays free while a server restarts.
-func FreePort() (int, error) {
-	var err error
-	for range 100 {
-		port := 12000 + rand.IntN(20000)
-		if err = checkFree(port); err == nil {
-			return port, nil
-		}
-	}
-	return 0, err
-}
-
-// claimPort returns the wanted port if it is free, and any free one for 0.
-func claimPort(wanted int) (int, error) {
-	if wanted == 0 {
-		return FreePort()
-	}
-	return wanted, checkFree(wanted)
-}
-
-func checkFree(port int) error {
-	listener, err := net.Listen("tcp", loopback(port))
-	if err != nil {
-		return err
-	}
-	return listener.Close()
-}
-
-func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
-
-// output collects what a process prints, and may be read meanwhile.
-type output struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.Write(p)
-}
-
-func (o *output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
 }

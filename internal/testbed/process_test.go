@@ -20,7 +20,7 @@ func TestGrandchildrenAndFoldersGoWithAKilledParent(t *testing.T) {
 		Check(t, err)
 		child := exec.Command("/bin/sh", "-c", "sleep 3600 & wait")
 		child.ExtraFiles = []*os.File{os.Stdout}
-		p, err := startProcess(child, &output{})
+		p, err := startProcess(child, &Output{})
 		Check(t, err)
 		fmt.Println(h.dir)
 		<-p.exited
@@ -54,10 +54,21 @@ func TestGrandchildrenAndFoldersGoWithAKilledParent(t *testing.T) {
 }
 
 func TestAFailedStartShowsWhatTheProgramSaid(t *testing.T) {
-	p, err := startProcess(exec.Command("/bin/sh", "-c", "echo no such setting >&2; exit 3"), &output{})
+	p, err := startProcess(exec.Command("/bin/sh", "-c", "echo no such setting >&2; exit 3"), &Output{})
 	Check(t, err)
 	err = p.await(t.Context(), func(context.Context) error { return errors.New("not yet") })
 	if err == nil || !strings.Contains(err.Error(), "no such setting") || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoPortIsGivenOutTwice(t *testing.T) {
+	seen := map[int]bool{}
+	for range 1000 {
+		port, err := FreePort()
+		if Check(t, err); seen[port] {
+			t.Fatalf("%d was given out twice", port)
+		}
+		seen[port] = true
 	}
 }
