@@ -138,15 +138,14 @@ func (c evalCommand) write(comparison eval.Comparison) error {
 }
 
 // readHistoryFile reads the history at path, or standard input for "-".
-func readHistoryFile(path string, order eval.DateOrder) (issues []estimator.Example, err error) {
-	file := os.Stdin
-	if path != "-" {
-		if file, err = os.Open(path); err != nil {
-			return nil, err
-		}
-		defer file.Close()
+func readHistoryFile(path string, order eval.DateOrder) ([]estimator.Example, error) {
+	file, err := openFileOrStdin(path)
+	if err != nil {
+		return nil, err
 	}
-	if issues, err = eval.ReadHistory(file, order); err != nil {
+	defer file.Close()
+	issues, err := eval.ReadHistory(file, order)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return issues, nil
