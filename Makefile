@@ -14,8 +14,10 @@ NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/c
 # Under the race detector, counting statements makes this package's loops a
 # hundred times slower. So its coverage comes from a run of its own.
 HOT := pointbot/estimator/internal/history
-# SQLite is C turned into Go, in which the race detector would spend most of the run.
-PLAIN_SQLITE := -gcflags=modernc.org/sqlite/lib=-race=false
+# The linter, vet and the tests share one build, since compiling is half of a
+# first run. It has no debug information, and leaves SQLite out of the race
+# detector: that is C turned into Go, in which it would spend most of its time.
+CHECKED = GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false'"
 
 .PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
 
@@ -23,11 +25,11 @@ build:
 	$(BUILD) -o bin/pointbot ./cmd/pointbot
 
 test: lint
-	go vet ./...
-	$(PREPARE)
+	$(CHECKED) go vet ./...
+	$(CHECKED) $(PREPARE)
 	rm -rf coverage && mkdir -p coverage/runs
-	GOFLAGS="$$(go env GOFLAGS) $(PLAIN_SQLITE)" TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
-		go test -race -count=1 -timeout=30m -parallel=4 \
+	$(CHECKED) TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
+		go test -vet=off -count=1 -timeout=30m -parallel=4 \
 		-coverpkg="$$(go list ./... | grep -Fvx $(HOT) | paste -sd, -)" -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
 	go test -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
@@ -36,7 +38,8 @@ test: lint
 # Each checkout has its own cache: the linter's holds absolute paths, so a
 # shared one reports on another checkout's files.
 lint:
-	linter=$$($(PREPARE) -linter) && GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' "$$linter" run --allow-serial-runners ./...
+	export $(CHECKED) && linter=$$($(PREPARE) -linter) && \
+		GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' "$$linter" run --allow-serial-runners ./...
 
 # Adds what the tests covered to what their runs of the binary covered.
 coverage:
