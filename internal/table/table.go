@@ -98,7 +98,8 @@ func Parse(data []byte) (*Table, error) {
 }
 
 // Text decodes UTF-8, UTF-16 with a byte order mark or Windows-1252, and ends
-// every line with "\n".
+// every line with "\n". It uses no detector, as those misread UTF-8 that is
+// short, or whose first kilobyte is ASCII.
 func Text(data []byte) (string, error) {
 	encoding := unicode.UTF8
 	if !utf8.Valid(data) {
