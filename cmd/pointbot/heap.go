@@ -10,7 +10,7 @@ import (
 
 // heapRoom is the garbage that a heap may gather between collections, unless a
 // tenth of it is more.
-const heapRoom = 24 << 20
+const heapRoom = 16 << 20
 
 // keepHeapTight stops a long history from costing twice its size, which Go's
 // collector allows by default. Setting GOGC turns it off.

@@ -46,12 +46,15 @@ func heap() float64 {
 func BenchmarkHistory(b *testing.B) {
 	const queries = 200
 	for _, issues := range []int{1000, 10_000, 100_000} {
-		empty := heap()
 		examples := corpus(issues + queries)
+		empty := heap()
 		var h *history.History
 		b.Run(fmt.Sprint("load/", issues), func(b *testing.B) {
 			for b.Loop() {
-				h = learned(examples[:issues]...)
+				b.StopTimer()
+				own := corpus(issues) // Text that the history shared with examples would not be counted.
+				b.StartTimer()
+				h = learned(own...)
 				h.Trials(1)
 			}
 			b.ReportMetric((heap()-empty)/1e6, "MB-with-text")

@@ -41,17 +41,35 @@ type Example struct {
 
 // entry is an example with what has been worked out from it.
 type entry struct {
+	// Example has only its story's title. The rest is in body.
 	Example
+	body packed
 	// features are kept only while the entry teaches the wording.
-	features
+	features *features
 	// arrival orders examples that were created at the same time.
 	arrival int
 	// position is the entry's place in History.entries, or -1 while it waits.
 	position  int
 	forgotten bool
 	trial     *trial
+	// usual is what the habits forecast for the entry.
+	usual points.Distribution
 	// taught is how far learning the entry moved the wording of its own text.
 	taught shift
+}
+
+func newEntry(example Example) *entry {
+	example.Story = clipped(example.Story)
+	e := &entry{Example: example, body: pack(example.Story), position: -1}
+	e.Story = story.Story{Title: example.Story.Title}
+	return e
+}
+
+// whole returns the example with all of its story.
+func (e *entry) whole() Example {
+	example := e.Example
+	example.Story = e.body.unpack(e.Story.Title)
+	return example
 }
 
 func (e *entry) step() int { return e.Points.Snap().Step() }
@@ -85,21 +103,18 @@ type History struct {
 // Learn adds an example, in place of any with the same id. One whose points
 // teach nothing only removes that other.
 func (h *History) Learn(example Example) {
-	example.Story = clipped(example.Story)
-	learned := &entry{Example: example, position: -1}
+	learned := newEntry(example)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.arrivals++
 	learned.arrival = h.arrivals
 	if old := h.byID[example.ID]; old != nil {
-		if old.Example == example {
-			return
-		}
-		if example.Points.Teaches() && old.Story == example.Story && old.Created.Equal(example.Created) {
-			// The index knows only text and order, so a correction leaves it standing.
-			if old.Example = example; old.position >= 0 {
+		// The index knows only text and order, so a correction leaves it standing.
+		if example.Points.Teaches() && old.Story == learned.Story && old.body == learned.body && old.Created.Equal(example.Created) {
+			if old.Example != learned.Example && old.position >= 0 {
 				h.current = nil
 			}
+			old.Example = learned.Example
 			return
 		}
 		learned.arrival = old.arrival
@@ -129,7 +144,7 @@ func (h *History) Forget(id string) {
 
 func (h *History) forget(e *entry) {
 	delete(h.byID, e.ID)
-	e.forgotten, e.Story = true, story.Story{}
+	e.forgotten, e.Story, e.body = true, story.Story{}, packed{}
 	if e.position >= 0 {
 		h.intact = min(h.intact, e.position)
 	}
@@ -155,11 +170,11 @@ func (h *History) settle() {
 	slices.SortFunc(redo, inOrder)
 	h.featureless = min(h.featureless, keep)
 	for _, e := range redo {
-		e.position, e.trial, e.features = len(h.entries), nil, featuresOf(e.Story)
-		h.index.add(e.terms)
+		e.position, e.trial, e.features = len(h.entries), nil, new(featuresOf(e.whole().Story))
+		h.index.add(e.features.terms)
 		h.entries = append(h.entries, e)
 		for ; h.featureless < min(worded, len(h.entries)); h.featureless++ {
-			h.entries[h.featureless].features = features{}
+			h.entries[h.featureless].features = nil
 		}
 	}
 	h.waiting, h.intact = nil, len(h.entries)

@@ -151,6 +151,16 @@ func TestForgetLetsGoOfTheText(t *testing.T) {
 	runtime.KeepAlive(h)
 }
 
+func TestAnExampleComesBackWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringN(0, 3000, -1)
+		want := story.Story{Title: "Export", Description: text.Draw(t, "description"), AcceptanceCriteria: text.Draw(t, "criteria")}
+		if got := learned(history.Example{Story: want, Points: 3}).Recall(titled("Export")).Shots[0].Story; got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
 func TestAStoryIsLeftOutOfItsOwnEstimate(t *testing.T) {
 	others := team(40, smallSizes)
 	own := history.Example{ID: "own", Story: story.Story{Title: "Rewrite the billing engine"}, Points: 21, Created: others[39].Created}

@@ -67,13 +67,23 @@ func (x *index) add(terms []term) {
 	x.weigh(terms)
 	for _, t := range terms {
 		use := newPosting(x.size, t.weight)
-		if _, used := x.first[t.hash]; used {
-			x.later[t.hash] = append(x.later[t.hash], use)
+		if later := x.later[t.hash]; later != nil {
+			x.later[t.hash] = append(withRoom(later), use)
+		} else if _, used := x.first[t.hash]; used {
+			x.later[t.hash] = []posting{use}
 		} else {
 			x.first[t.hash] = use
 		}
 	}
 	x.size++
+}
+
+// withRoom grows a full list by an eighth, where append might double it.
+func withRoom(list []posting) []posting {
+	if len(list) < cap(list) {
+		return list
+	}
+	return append(slices.Grow([]posting(nil), len(list)+len(list)/8+1), list...)
 }
 
 // truncate keeps the first stories.

@@ -11,8 +11,6 @@ type learner struct {
 	habits  habits
 	wording wording
 	given   Median
-	// usualThen is what the habits forecast for each entry.
-	usualThen []points.Distribution
 
 	habitWeights, voteWeights, blendWeights weights
 	// typicalLoss puts losses on one footing, whatever the team's spread.
@@ -31,14 +29,13 @@ func newLearner(firstWorded int) *learner {
 	}
 }
 
-// learn takes in the next entry, and returns how far that moved the wording
-// of the entry's own text.
-func (l *learner) learn(e *entry) (taught shift) {
+// learn takes in the next entry. It returns what the habits forecast for it, and
+// how far it moved the wording of its own text.
+func (l *learner) learn(e *entry) (usual points.Distribution, taught shift) {
 	step := e.step()
-	usual := l.habitWeights.mix(l.habits.forecasts(), habitOdds[:])
-	l.usualThen = append(l.usualThen, usual)
+	usual = l.habitWeights.mix(l.habits.forecasts(), habitOdds[:])
 	if l.seen >= l.firstWorded {
-		taught = l.wording.learn(e.features, usual, step)
+		taught = l.wording.learn(*e.features, usual, step)
 	}
 	if t := e.trial; t != nil {
 		l.typicalLoss.add(t.reference, 100)
@@ -55,7 +52,7 @@ func (l *learner) learn(e *entry) (taught shift) {
 	l.habits.add(step, e.Created)
 	l.given.Add(e.Points)
 	l.seen++
-	return taught
+	return usual, taught
 }
 
 // forecast judges a story by its features and its neighbours among entries.
@@ -66,7 +63,9 @@ func (l *learner) forecast(f features, neighbours []neighbour, entries []*entry,
 	moved, _ := l.wording.shiftOf(f)
 	if own != nil {
 		habits.remove(own.step(), own.Created, l.seen-1-own.position)
-		moved.add(own.taught, -cosine(f.terms, own.terms))
+		if own.features != nil {
+			moved.add(own.taught, -cosine(f.terms, own.features.terms))
+		}
 		examples--
 	}
 	forecast := Forecast{

@@ -63,15 +63,16 @@ func (h *History) Recall(query Query) Recall {
 	typical := found.mean()
 	for _, n := range neighbours[:min(shown, len(neighbours))] {
 		e := h.entries[n.position]
-		recall.Shots = append(recall.Shots, e.Example)
+		example := e.whole()
+		recall.Shots = append(recall.Shots, example)
 		if n.similarity >= typical+standsOut ||
 			n.similarity >= somewhatAlike && cosine(h.subjectOf(query.Story), h.subjectOf(e.Story)) >= sameSubject {
-			recall.Similar = append(recall.Similar, e.Example)
+			recall.Similar = append(recall.Similar, example)
 		}
 	}
 	for position := len(found) - 1; position >= 0 && len(recall.Shots) < shown; position-- {
 		if found[position] == 0 && visible(position) {
-			recall.Shots = append(recall.Shots, h.entries[position].Example)
+			recall.Shots = append(recall.Shots, h.entries[position].whole())
 		}
 	}
 	return recall

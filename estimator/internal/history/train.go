@@ -51,7 +51,7 @@ func (h *History) train() {
 		} else {
 			h.try(e, known)
 		}
-		e.taught = h.current.learn(e)
+		e.usual, e.taught = h.current.learn(e)
 	}
 }
 
@@ -68,9 +68,9 @@ func (h *History) try(e *entry, known int) {
 	}
 	// The search is the costly part, and holds until an earlier entry changes.
 	if e.trial == nil {
-		e.trial = &trial{neighbours: h.index.search(e.terms, known).best(voters, everyone)}
+		e.trial = &trial{neighbours: h.index.search(e.features.terms, known).best(voters, everyone)}
 	}
-	forecast := h.lagging.forecast(e.features, e.trial.neighbours, h.entries, nil)
+	forecast := h.lagging.forecast(*e.features, e.trial.neighbours, h.entries, nil)
 	t, step := e.trial, e.step()
 	t.reference = loss(forecast.habits[overall], step)
 	t.habitLosses, t.voteLosses = losses(forecast.habits, step), losses(forecast.votes, step)

@@ -45,7 +45,7 @@ func (l *learner) vote(neighbours []neighbour, entries []*entry, usual points.Di
 	for _, n := range neighbours {
 		step := entries[n.position].step()
 		// Points from a time when the team used another scale say little now.
-		sameScale := overlap(usual, l.usualThen[max(n.position, min(settled, l.seen-1))])
+		sameScale := overlap(usual, entries[max(n.position, min(settled, l.seen-1))].usual)
 		fresh := oldVote + math.Exp2(-float64(l.seen-n.position)/voteHalfLife)
 		weight := n.similarity * n.similarity * sameScale
 		v.ordinary[step] += weight * fresh
