@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
-	"time"
 
 	"pointbot/bot"
 )
@@ -52,33 +50,4 @@ func (s settings) checkServable() error {
 	default:
 		return nil
 	}
-}
-
-type healthcheckCommand struct{}
-
-func (healthcheckCommand) Help() string {
-	return `Asks /healthz at POINTBOT_ADDR. It is for containers that have no other HTTP client.
-
-Example:
-
-	pointbot healthcheck`
-}
-
-func (healthcheckCommand) Run(ctx context.Context, s settings) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.Addr+"/healthz", nil)
-	if err != nil {
-		return err
-	}
-	// Dialling an empty or unspecified host reaches this machine. No proxy is in the way.
-	response, err := new(http.Transport).RoundTrip(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("/healthz answered %s", response.Status)
-	}
-	return nil
 }
