@@ -3,9 +3,21 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"strings"
 
 	"pointbot/bot"
 )
+
+// checkDatabase is for a command that works on what is stored. Opening a
+// mistyped path would make an empty database, and the command would answer for that.
+func (s settings) checkDatabase(job string) error {
+	database := string(s.Database)
+	if _, err := os.Stat(database); err != nil && !strings.Contains(database, "://") {
+		return fmt.Errorf("there is no database to %s (%w): run this in the bot's folder, or set POINTBOT_DATABASE", job, err)
+	}
+	return nil
+}
 
 type backupCommand struct {
 	File string `arg:"" help:"The SQLite file to create."`
@@ -60,6 +72,9 @@ Example:
 }
 
 func (c purgeCommand) Run(ctx context.Context, s settings) error {
+	if err := s.checkDatabase("purge"); err != nil {
+		return err
+	}
 	return s.withBot(ctx, func(b *bot.Bot) error {
 		if err := b.Purge(ctx, c.Project); err != nil {
 			return err

@@ -18,6 +18,8 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/jira"
+	"pointbot/internal/testbed/scene"
 )
 
 // withSizingModel installs pointbot with these files, and with a model that gives
@@ -109,6 +111,21 @@ func TestEstimateAMilestone(t *testing.T) {
 	if outcome := bot.Run(t, "estimate", "--project", team.Repo.String(), "--milestone", "Sprint 2"); outcome.Status != 1 {
 		t.Errorf("an unknown milestone: %+v", outcome)
 	}
+}
+
+func TestEstimateAJiraQuery(t *testing.T) {
+	scene.EachJira(t, func(t *testing.T, site *scene.Jira) {
+		site.OpenWith(scene.Maintainer, jira.Fields{Summary: "Add tags", Type: "Story"})
+		bug := site.OpenWith(scene.Maintainer, jira.Fields{Summary: "Fix login", Type: "Bug"})
+		bot, _ := withSizingModel(t, nil)
+		bot.Env = append(bot.Env, site.Env()...)
+		if got := estimated(t, bot, "--project", site.Project(), "--jql", "type = Bug"); len(got.Items) != 1 || got.Items[0].StoryID != bug.Key() {
+			t.Errorf("got %+v", got)
+		}
+		if outcome := bot.Run(t, "estimate", "--project", site.Project(), "--jql", "colour = red"); outcome.Status != 1 || outcome.Stdout != "" {
+			t.Errorf("a query that Jira refuses: %+v", outcome)
+		}
+	})
 }
 
 func TestEstimateRefusals(t *testing.T) {

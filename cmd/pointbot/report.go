@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"strings"
 
 	"pointbot/bot"
 )
@@ -25,12 +23,10 @@ Example:
 }
 
 func (c reportCommand) Run(ctx context.Context, s settings) error {
-	database := string(s.Database)
-	// Opening a mistyped path would make an empty database, and report on that.
-	if _, err := os.Stat(database); err != nil && !strings.Contains(database, "://") {
-		return fmt.Errorf("there is no database to report on (%w): run this in the bot's folder, or set POINTBOT_DATABASE", err)
+	if err := s.checkDatabase("report on"); err != nil {
+		return err
 	}
-	b, err := bot.New(ctx, bot.Options{Database: database, Policy: s.Policy(), Calls: s.Calls, Logger: s.log})
+	b, err := bot.New(ctx, bot.Options{Database: string(s.Database), Policy: s.Policy(), Calls: s.Calls, Logger: s.log})
 	if err != nil {
 		return err
 	}
