@@ -8,19 +8,20 @@ import (
 	"golang.org/x/term"
 )
 
+const redrawEvery = 100 * time.Millisecond
+
 // bar shows the bytes done of a total, or a spinner for a total of -1. It is
 // drawn only at a terminal; a log gets the line printed before it.
 func (c cache) bar(label string, total int64) *progressbar.ProgressBar {
 	file, isFile := c.progress.(*os.File)
-	if !isFile || !term.IsTerminal(int(file.Fd())) {
-		return progressbar.DefaultBytesSilent(total)
-	}
 	return progressbar.NewOptions64(total,
-		progressbar.OptionSetWriter(file),
+		progressbar.OptionSetWriter(c.progress),
+		progressbar.OptionSetVisibility(isFile && term.IsTerminal(int(file.Fd()))),
 		progressbar.OptionSetDescription("  "+label),
 		progressbar.OptionShowBytes(total > 0),
-		progressbar.OptionSetSpinnerChangeInterval(100*time.Millisecond),
-		progressbar.OptionThrottle(100*time.Millisecond),
+		// The library's own goroutine for spinners has a data race.
+		progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionThrottle(redrawEvery),
 		progressbar.OptionClearOnFinish(),
 	)
 }
@@ -29,5 +30,14 @@ func (c cache) bar(label string, total int64) *progressbar.ProgressBar {
 func (c cache) spin(label string, work func() error) error {
 	bar := c.bar(label, -1)
 	defer bar.Close()
-	return work()
+	done := make(chan error)
+	go func() { done <- work() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(redrawEvery):
+			_ = bar.Add(1) // A bar that cannot be drawn stops nothing.
+		}
+	}
 }
