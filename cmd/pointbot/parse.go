@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 
 	"pointbot/estimator"
@@ -38,10 +37,7 @@ func (c parseCommand) Run(ctx context.Context, s settings) error {
 		return err
 	}
 	read, _ := story.Parse(c.Title, body)
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return table.WriteJSON(os.Stdout, struct {
 		story.Story
 		story.Metadata
 	}{read, engine.Metadata(ctx, c.Title, body)})

@@ -1,7 +1,6 @@
 package backlog
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -15,10 +14,7 @@ import (
 
 // WriteJSON writes the batch with all its fields.
 func WriteJSON(w io.Writer, batch estimator.Batch) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(batch)
+	return table.WriteJSON(w, batch)
 }
 
 // WriteCSV writes a row for each item, under the names of the JSON fields. No

@@ -1,5 +1,5 @@
 // Package table reads stories from CSV, TSV, xlsx and JSON files as trackers
-// and spreadsheets save them, and writes CSV and Markdown in which text stays text.
+// and spreadsheets save them, and writes CSV, JSON and Markdown in which text stays text.
 package table
 
 import (

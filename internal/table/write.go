@@ -2,9 +2,19 @@ package table
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"io"
 	"strings"
 )
+
+// WriteJSON writes a document for people to read too: indented, and with <, >
+// and & as they are.
+func WriteJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
 
 // WriteCSV writes rows of which no cell is a formula to a spreadsheet.
 func WriteCSV(w io.Writer, rows [][]string) error {

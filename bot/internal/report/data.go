@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -12,10 +11,7 @@ import (
 
 // WriteJSON writes all the figures.
 func (r Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	return table.WriteJSON(w, r)
 }
 
 // WriteCSV writes one figure a row, under its JSON name, which is the shape
