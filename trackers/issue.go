@@ -13,6 +13,9 @@ type Project struct {
 	Name string
 	// Public says that people outside the team can read its issues.
 	Public bool
+	// Created is in UTC, and zero where the tracker does not give it. A tracker
+	// that was restored from a backup can give the same ID to another project.
+	Created time.Time
 }
 
 // User is an account on a tracker.
@@ -58,6 +61,10 @@ type Issue struct {
 	// Changes tell how the marks came and went, oldest first. Every one of
 	// Marks has a Change that adds it, where the tracker knows its origin.
 	Changes []Change
+	// OtherChanges tell how its other labels came and went, oldest first. Their
+	// marks have only a Label. A label that the bot wrote ends up here when it
+	// is renamed to something that does not read as points.
+	OtherChanges []Change
 	// Notes are its comments, oldest first.
 	Notes []Note
 }
@@ -75,6 +82,9 @@ type Note struct {
 	Body    string
 	Created time.Time
 	Edited  bool
-	// Marker is the Marker of the Comment that the note was written from.
+	// Restricted says that not all readers of the issue may read it.
+	Restricted bool
+	// Marker is the Marker of the Comment that the note was written from. Anyone
+	// can put one on their own comment, so by itself it proves nothing.
 	Marker string
 }

@@ -59,6 +59,9 @@ type Change struct {
 	At    time.Time
 	// Opening says that the issue was opened with the mark, by its author.
 	Opening bool
+	// LabelID identifies the label through a rename. It is the label's name on a
+	// tracker whose labels have no ids, and empty for a field.
+	LabelID string
 }
 
 // Labels spells marks as label names, and reads them back.
