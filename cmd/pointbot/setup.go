@@ -10,7 +10,6 @@ import (
 
 	"pointbot/bot"
 	"pointbot/config"
-	"pointbot/estimator"
 	"pointbot/trackers"
 )
 
@@ -26,9 +25,8 @@ type setupCommand struct {
 	Admin       adminTokens `embed:""`
 	NewSecret   bool        `help:"Replace the webhook secret."`
 	PointsLabel string      `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
-	Model       string      `help:"An Ollama model, anthropic/NAME, or none for history alone."`
+	Model       modelFlags  `embed:""`
 	NoImport    bool        `help:"Leave learning the projects' points to the running bot."`
-	NoPull      bool        `help:"Do not download the model."`
 	NoInput     bool        `help:"Ask nothing: take the default for what no flag gives."`
 }
 
@@ -151,47 +149,4 @@ func (s *setup) importHistory(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-func (s *setup) chooseModel(ctx context.Context) error {
-	s.set("POINTBOT_MODEL", s.ask(ctx, question{text: "Model (none for history alone)", given: s.Model, usual: s.settings.Model}))
-	s.set("OLLAMA_HOST", s.settings.OllamaHost)
-	if err := s.reload(); err != nil {
-		return err
-	}
-	_, err := estimator.New(s.settings.Estimator(s.settings.log))
-	return err
-}
-
-func (s *setup) pullModel(ctx context.Context) error {
-	if s.NoPull || strings.EqualFold(s.settings.Model, estimator.NoModel) {
-		return nil
-	}
-	engine, err := estimator.New(s.settings.Estimator(s.settings.log))
-	if err != nil {
-		return err
-	}
-	if err = engine.Check(ctx); errors.Is(err, estimator.ErrModelMissing) {
-		fmt.Printf("Downloading %s.\n", s.settings.Model)
-		err = engine.Pull(ctx, downloadBar())
-	}
-	if err == nil {
-		fmt.Printf("The model is ready: %s.\n", s.settings.Model)
-	}
-	return err
-}
-
-// downloadBar starts a new bar whenever a further layer or model changes the total.
-func downloadBar() func(done, total int64) {
-	const megabyte = 1e6
-	var (
-		bar  func(done, total int)
-		size int
-	)
-	return func(done, total int64) {
-		if now := int(total/megabyte) + 1; now != size {
-			bar, size = progressBar("MB"), now
-		}
-		bar(size-int((total-done)/megabyte), size)
-	}
 }
