@@ -35,13 +35,23 @@ type Issue struct {
 	Project Project
 	Title   string
 	// Body is Markdown, whatever the tracker keeps.
-	Body      string
-	Type      string
-	Author    User
-	Milestone string
-	Created   time.Time
-	Updated   time.Time
-	Closed    bool
+	Body   string
+	Type   string
+	Author User
+	// Milestone is the name of its milestone or sprint, and MilestoneID is that
+	// Milestone's ID. An issue that was carried over is in the last one only.
+	Milestone   string
+	MilestoneID string
+	Created     time.Time
+	Updated     time.Time
+	Closed      bool
+	// ClosedAt is when it was last closed. It is zero for an open issue.
+	ClosedAt time.Time
+	// Dropped says that it was closed without being done: as a duplicate, or as
+	// something that the team will not do.
+	Dropped bool
+	// Tracked is the working time that people logged on it, in total.
+	Tracked time.Duration
 	// AssignedAt is when it last got an assignee. Listings leave it out.
 	AssignedAt time.Time
 	// Unsized says that issues of its kind get no points unless someone

@@ -1,0 +1,32 @@
+package trackers
+
+import (
+	"context"
+	"time"
+)
+
+// MilestoneLister is a Tracker that groups issues into milestones or sprints.
+type MilestoneLister interface {
+	// Milestones lists all of a project's milestones or sprints, open and closed,
+	// in no particular order. One that is missing from the list was deleted.
+	Milestones(ctx context.Context, project Project) ([]Milestone, error)
+}
+
+// Milestone is a milestone or a sprint. Its times are in UTC, and zero where
+// the tracker does not give them.
+type Milestone struct {
+	// ID is unique in the tracker, and stays the same after a rename.
+	ID string
+	// Name need not be unique.
+	Name string
+	// URL is its page on the tracker.
+	URL string
+	// Start is when the work starts. Gitea's milestones have none.
+	Start time.Time
+	// Due is the last moment at which work is still on time.
+	Due     time.Time
+	Created time.Time
+	Closed  bool
+	// ClosedAt is when it was closed, which may be before or after Due.
+	ClosedAt time.Time
+}
