@@ -1,0 +1,204 @@
+package memory
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pointbot/trackers"
+)
+
+// database is all that a backup holds, the counters of ids included.
+type database struct {
+	projects []*project
+	issues   []*issue
+	lastID   struct{ project, issue, label, note int }
+}
+
+type project struct {
+	trackers.Project
+	lastNumber int
+	// labels are the names of its labels by id. Like Jira, a label's id is its
+	// name, and this stays empty.
+	labels map[string]string
+}
+
+type issue struct {
+	id, projectID string
+	number        int
+	Details
+	title, body                string
+	author                     trackers.User
+	created, updated, assigned time.Time
+	closed                     bool
+	labelIDs                   []string
+	// field is the value of the points field, or "".
+	field    string
+	timeline []change
+	notes    []note
+}
+
+// Details are the parts of an issue that a scene.Draft does not give.
+type Details struct {
+	Type                         string
+	Unsized, Restricted, Started bool
+}
+
+// change is an entry of the timeline. It concerns a label, or else the field.
+type change struct {
+	labelID, value string
+	added, opening bool
+	by             trackers.User
+	at             time.Time
+}
+
+type note struct {
+	trackers.Note
+	reactions []string
+}
+
+func next(counter *int) string {
+	*counter++
+	return strconv.Itoa(*counter)
+}
+
+func (d database) clone() database {
+	d.projects, d.issues = slices.Clone(d.projects), slices.Clone(d.issues)
+	for at, p := range d.projects {
+		d.projects[at] = new(*p)
+		d.projects[at].labels = maps.Clone(p.labels)
+	}
+	for at, old := range d.issues {
+		i := new(*old)
+		i.labelIDs, i.timeline, i.notes = slices.Clone(i.labelIDs), slices.Clone(i.timeline), slices.Clone(i.notes)
+		for n := range i.notes {
+			i.notes[n].reactions = slices.Clone(i.notes[n].reactions)
+		}
+		d.issues[at] = i
+	}
+	return d
+}
+
+func find[T any](all []*T, match func(*T) bool) *T {
+	if at := slices.IndexFunc(all, match); at >= 0 {
+		return all[at]
+	}
+	return nil
+}
+
+func (d *database) project(id string) *project {
+	return find(d.projects, func(p *project) bool { return p.ID == id })
+}
+
+func (d *database) issue(id string) *issue {
+	return find(d.issues, func(i *issue) bool { return i.id == id })
+}
+
+func (i *issue) note(id string) *note {
+	if at := slices.IndexFunc(i.notes, func(n note) bool { return n.ID == id }); at >= 0 {
+		return &i.notes[at]
+	}
+	return nil
+}
+
+func (s *site) key(i *issue) string {
+	separator := "#"
+	if s.likeJira {
+		separator = "-"
+	}
+	return s.project(i.projectID).Name + separator + strconv.Itoa(i.number)
+}
+
+func (s *site) labelName(i *issue, id string) string {
+	if s.likeJira {
+		return id
+	}
+	return s.project(i.projectID).labels[id]
+}
+
+// labelID returns the id of the project's label of a name, making it if need be.
+func (s *site) labelID(p *project, name string) string {
+	if s.likeJira {
+		return name
+	}
+	for id, known := range p.labels {
+		if strings.EqualFold(known, name) {
+			return id
+		}
+	}
+	id := next(&s.lastID.label)
+	p.labels[id] = name
+	return id
+}
+
+func (s *site) record(i *issue, c change) {
+	c.at = s.tick()
+	i.timeline = append(i.timeline, c)
+}
+
+// addLabel reports whether the label is new on the issue. Like Gitea, it takes
+// off the other labels of its scope, in the name of whoever adds it.
+func (s *site) addLabel(i *issue, by trackers.User, name string) bool {
+	id := s.labelID(s.project(i.projectID), name)
+	if slices.Contains(i.labelIDs, id) {
+		return false
+	}
+	if !s.likeJira && scope(name) != "" {
+		s.removeLabels(i, by, func(other string) bool { return scope(other) == scope(name) })
+	}
+	i.labelIDs = append(i.labelIDs, id)
+	s.record(i, change{labelID: id, added: true, by: by})
+	return true
+}
+
+func scope(label string) string { return label[:strings.LastIndex(label, "/")+1] }
+
+// removeLabels reports whether any label's name matched.
+func (s *site) removeLabels(i *issue, by trackers.User, match func(name string) bool) bool {
+	before := len(i.labelIDs)
+	i.labelIDs = slices.DeleteFunc(i.labelIDs, func(id string) bool {
+		matches := match(s.labelName(i, id))
+		if matches {
+			s.record(i, change{labelID: id, by: by})
+		}
+		return matches
+	})
+	return len(i.labelIDs) < before
+}
+
+// setField reports whether the value is a new one. "" empties the field.
+func (s *site) setField(i *issue, by trackers.User, value string) bool {
+	if i.field == value {
+		return false
+	}
+	if i.field != "" {
+		s.record(i, change{value: i.field, by: by})
+	}
+	if i.field = value; value != "" {
+		s.record(i, change{value: value, added: true, by: by})
+	}
+	return true
+}
+
+func (s *site) addNote(i *issue, written trackers.Note) string {
+	written.ID, written.Created = next(&s.lastID.note), s.tick()
+	i.notes = append(i.notes, note{Note: written})
+	event := trackers.Event{Kind: trackers.Commented, Note: written}
+	if !s.likeJira {
+		event.Rights = trackers.Reader
+		if isEditor(written.Author) {
+			event.Rights = trackers.Editor
+		}
+	}
+	s.announce(i, event)
+	return written.ID
+}
+
+func (s *site) deleteNote(i *issue, id string) {
+	i.notes = slices.DeleteFunc(i.notes, func(n note) bool { return n.ID == id })
+	s.changed(i)
+}
+
+func (s *site) changed(i *issue) { s.announce(i, trackers.Event{Kind: trackers.Changed}) }

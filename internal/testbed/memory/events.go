@@ -1,0 +1,65 @@
+package memory
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+)
+
+const signatureHeader = "X-Memory-Signature"
+
+// OnEvent calls listen with each later event of the site, before the step or
+// the call that caused it returns. It holds no lock meanwhile.
+func (s *Scene) OnEvent(listen func(trackers.Event)) {
+	s.locked(func() { s.listeners = append(s.listeners, listen) })
+}
+
+// Hook sends each later event of the site as a webhook, with one attempt.
+func (s *Scene) Hook(botURL string) {
+	client := &http.Client{Timeout: 10 * time.Second}
+	s.OnEvent(func(event trackers.Event) {
+		if response, err := client.Do(s.Delivery(botURL, event)); err == nil {
+			_ = response.Body.Close()
+		}
+	})
+}
+
+// Delivery returns the signed webhook that tells the bot at an address of an event.
+func (s *Scene) Delivery(botURL string, event trackers.Event) *http.Request {
+	body, err := json.Marshal(event)
+	if err != nil {
+		panic(err)
+	}
+	request, err := http.NewRequest(http.MethodPost, botURL+"/webhooks/"+s.name(), bytes.NewReader(body))
+	if err != nil {
+		panic(err)
+	}
+	request.Header.Set(signatureHeader, sign(body))
+	return request
+}
+
+func sign(body []byte) string {
+	mac := hmac.New(sha256.New, []byte(scene.Secret))
+	mac.Write(body)
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+func (t *tracker) Event(request *http.Request, body []byte) (trackers.Event, error) {
+	var event trackers.Event
+	switch {
+	case t.Revoked:
+		return event, trackers.ErrNoWebhooks
+	case request.Header.Get(signatureHeader) != sign(body):
+		return event, trackers.ErrUnsigned
+	case json.Unmarshal(body, &event) != nil:
+		return trackers.Event{}, trackers.ErrMalformed
+	}
+	return event, nil
+}

@@ -1,0 +1,160 @@
+package memory
+
+import (
+	"strconv"
+
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+)
+
+// Scene is one project of a site. The site's projects share its clock, events,
+// accounts, interceptors and backups.
+type Scene struct {
+	*site
+	projectID string
+}
+
+var _ scene.Admin = (*Scene)(nil)
+
+// NewProject adds a private project to the site.
+func (s *Scene) NewProject(name string) *Scene {
+	added := &Scene{site: s.site}
+	s.locked(func() {
+		added.projectID = next(&s.lastID.project)
+		p := &project{Project: trackers.Project{ID: added.projectID, Name: name}, labels: map[string]string{}}
+		if !s.likeJira {
+			p.Created = s.tick()
+		}
+		s.projects = append(s.projects, p)
+	})
+	return added
+}
+
+// LikeJira reports whether the site was made with that option.
+func (s *Scene) LikeJira() bool { return s.likeJira }
+
+// onProject runs act on the scene's project, under the lock.
+func (s *Scene) onProject(act func(*project)) {
+	s.locked(func() {
+		p := s.project(s.projectID)
+		if p == nil {
+			panic("project " + s.projectID + " was lost in a restore")
+		}
+		act(p)
+	})
+}
+
+// Info is the project as the tracker describes it now.
+func (s *Scene) Info() (info trackers.Project) {
+	s.onProject(func(p *project) { info = p.Project })
+	return info
+}
+
+func (s *Scene) Project() string { return s.Info().Name }
+
+// Env is empty: no other process can reach the site.
+func (s *Scene) Env() []string { return nil }
+
+func (s *Scene) Login(role scene.Role) string { return s.User(role).Login }
+
+// User is a role's account. Any role beyond the scene's own is an outsider.
+func (s *Scene) User(role scene.Role) (user trackers.User) {
+	s.locked(func() { user = s.user(role) })
+	return user
+}
+
+func (s *site) user(role scene.Role) trackers.User {
+	switch role {
+	case scene.Bot:
+		return account(s.bot)
+	case scene.FormerBot:
+		return account(string(scene.Bot))
+	default:
+		return account(string(role))
+	}
+}
+
+func (s *site) role(user trackers.User) scene.Role {
+	switch user.Login {
+	case s.bot:
+		return scene.Bot
+	case string(scene.Bot):
+		return scene.FormerBot
+	default:
+		return scene.Role(user.Login)
+	}
+}
+
+func (s *Scene) Open(by scene.Role, draft scene.Draft) scene.Issue {
+	return s.OpenWith(by, draft, Details{})
+}
+
+// OpenWith is Open with details, and returns an issue with more steps.
+func (s *Scene) OpenWith(by scene.Role, draft scene.Draft, details Details) Ticket {
+	i := &issue{projectID: s.projectID, Details: details, title: draft.Title, body: draft.Body}
+	s.onProject(func(p *project) {
+		p.lastNumber++
+		i.id, i.number = p.ID+"/"+strconv.Itoa(p.lastNumber), p.lastNumber
+		if s.likeJira {
+			i.id = next(&s.lastID.issue)
+		}
+		i.author, i.created = s.user(by), s.tick()
+		s.issues = append(s.issues, i)
+		for _, name := range draft.Labels {
+			s.addLabel(i, i.author, s.spelt(name))
+		}
+		if draft.Points != 0 {
+			s.setPoints(i, i.author, draft.Points)
+		}
+		for at := range i.timeline {
+			i.timeline[at].opening = true
+		}
+		if draft.Assigned {
+			i.assigned = i.created
+		}
+		s.announce(i, trackers.Event{Kind: trackers.Opened})
+	})
+	return Ticket{site: s.site, id: i.id, by: scene.Maintainer}
+}
+
+// Ticket returns the issue with an id, for the steps that a scene.Issue lacks.
+func (s *Scene) Ticket(id string) Ticket { return Ticket{site: s.site, id: id, by: scene.Maintainer} }
+
+func (s *Scene) SetAccess(granted bool) { s.locked(func() { s.denied[s.projectID] = !granted }) }
+func (s *Scene) SetNotFound(on bool)    { s.locked(func() { s.notFound = on }) }
+func (s *Scene) SwitchBot()             { s.locked(func() { s.bot = secondBot }) }
+func (s *Scene) RenameProject()         { s.Rename(s.Project() + "2") }
+
+// Rename gives the project a name. Like SetPublic, it sends no event.
+func (s *Scene) Rename(name string) { s.onProject(func(p *project) { p.Name = name }) }
+
+// SetPublic lets people outside the team read the project's issues, or not.
+func (s *Scene) SetPublic(public bool) { s.onProject(func(p *project) { p.Public = public }) }
+
+// RenameLabel renames a label of the project, without an event or an update of
+// any issue. Like Jira, which cannot do that, the maintainer replaces it on
+// every issue.
+func (s *Scene) RenameLabel(from, to string) {
+	s.onProject(func(p *project) {
+		if !s.likeJira {
+			p.labels[s.labelID(p, from)] = to
+			return
+		}
+		by := s.user(scene.Maintainer)
+		for _, i := range s.issues {
+			if i.projectID == p.ID && s.removeLabels(i, by, func(name string) bool { return name == s.spelt(from) }) {
+				s.addLabel(i, by, s.spelt(to))
+				s.changed(i)
+			}
+		}
+	})
+}
+
+// Backup copies the whole site. Restoring it undoes all that happened since,
+// without an event, so the ids of later projects, issues, labels and comments
+// are given out again. The clock runs on.
+func (s *Scene) Backup() (restore func()) {
+	var saved database
+	s.locked(func() { saved = s.clone() })
+	return func() { s.locked(func() { s.database = saved.clone() }) }
+}

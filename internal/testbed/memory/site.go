@@ -1,0 +1,131 @@
+// Package memory is an issue tracker that lives in a test's own process. It is
+// both ends of a test: a trackers.Tracker for the bot, and a scene.Scene for
+// the people. It passes the adapters' contract suite.
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+)
+
+// Options say how a site behaves. The zero value is like Gitea, on the real clock.
+type Options struct {
+	// Now is the clock. Things that happen at the same time by it are put a
+	// microsecond apart, so that they keep their order.
+	Now func() time.Time
+	// LikeJira gives a points field, plain labels and ids that are not per
+	// project, and takes away reactions, proof of deletion and projects'
+	// creation times.
+	LikeJira bool
+}
+
+// site is what the scenes and trackers of one server share.
+type site struct {
+	tb       testing.TB
+	now      func() time.Time
+	likeJira bool
+
+	mu sync.Mutex
+	database
+	lastTime time.Time
+	// bot is the login that the role scene.Bot stands for.
+	bot          string
+	notFound     bool
+	denied       map[string]bool
+	listeners    []func(trackers.Event)
+	pending      []trackers.Event
+	deliveries   int
+	interceptors []*interceptor
+	calls        []Call
+}
+
+// New makes a site with one private project: "acme/shop", or "SHOP" like Jira.
+func New(tb testing.TB, options Options) *Scene {
+	s := &site{tb: tb, now: options.Now, likeJira: options.LikeJira, bot: string(scene.Bot), denied: map[string]bool{}}
+	if s.now == nil {
+		s.now = time.Now
+	}
+	first := &Scene{site: s}
+	if s.likeJira {
+		return first.NewProject("SHOP")
+	}
+	return first.NewProject("acme/shop")
+}
+
+// Each runs a test on a site like Gitea and on one like Jira, in parallel.
+func Each(t *testing.T, test func(*testing.T, *Scene)) {
+	t.Helper()
+	for name, options := range map[string]Options{"like-gitea": {}, "like-jira": {LikeJira: true}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, New(t, options))
+		})
+	}
+}
+
+func (s *site) name() string {
+	if s.likeJira {
+		return "jira"
+	}
+	return "gitea"
+}
+
+// spelling is how labels are named under a pattern, or the default one for "".
+func (s *site) spelling(pattern string) trackers.Labels {
+	if s.likeJira {
+		return trackers.Labels{Points: cmp.Or(pattern, "points-{n}"), Separator: "-"}
+	}
+	return trackers.Labels{Points: cmp.Or(pattern, "points/{n}"), Separator: "/"}
+}
+
+// locked runs act under the lock, and then delivers the events that it caused.
+func (s *site) locked(act func()) {
+	events, listeners := func() ([]trackers.Event, []func(trackers.Event)) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		act()
+		events := s.pending
+		s.pending = nil
+		return events, slices.Clone(s.listeners)
+	}()
+	for _, event := range events {
+		for _, listen := range listeners {
+			listen(event)
+		}
+	}
+}
+
+// tick returns the time, which never repeats and never goes back.
+func (s *site) tick() time.Time {
+	now := s.now().UTC().Truncate(time.Microsecond)
+	if !now.After(s.lastTime) {
+		now = s.lastTime.Add(time.Microsecond)
+	}
+	s.lastTime = now
+	return now
+}
+
+// announce marks an issue as updated, and queues its event.
+func (s *site) announce(i *issue, event trackers.Event) {
+	i.updated = s.tick()
+	s.deliveries++
+	event.IssueID, event.Project = i.id, s.project(i.projectID).Project
+	event.At, event.Delivery = i.updated, strconv.Itoa(s.deliveries)
+	s.pending = append(s.pending, event)
+}
+
+func account(login string) trackers.User { return trackers.User{ID: "id-" + login, Login: login} }
+
+// secondBot is the login of the account that SwitchBot moves the bot to.
+const secondBot = "pointbot2"
+
+func isEditor(user trackers.User) bool {
+	return slices.Contains([]trackers.User{account(string(scene.Maintainer)), account(string(scene.Bot)), account(secondBot)}, user)
+}
