@@ -18,11 +18,17 @@ HOT := pointbot/estimator/internal/history
 # first run. It has no debug information, and leaves SQLite out of the race
 # detector: that is C turned into Go, in which it would spend most of its time.
 CHECKED = GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false'"
+# The folders whose test files have a line that matches.
+packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '$(1)' .)))
 
-.PHONY: build test lint coverage conformance demo bench faults fuzz dist clean
+.PHONY: build quick test lint coverage conformance demo bench faults fuzz dist clean
 
 build:
 	$(BUILD) -o bin/pointbot ./cmd/pointbot
+
+# -short leaves out each test that calls testbed.Slow, as all that start a server do.
+quick:
+	go test -short -vet=off -ldflags=-w -timeout=5m $$(go list ./... | grep -v '^pointbot/e2e')
 
 test: lint
 	$(CHECKED) go vet ./...
@@ -50,7 +56,7 @@ coverage:
 
 conformance:
 	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=folder' >&2; exit 2; }
-	go test -count=1 -v -tags conformance -run Conformance ./trackers/jira ./estimator/eval -args -data="$$(cd '$(DATA)' && pwd)"
+	go test -count=1 -v -tags conformance -run Conformance $(call packages_with,^//go:build conformance) -args -data="$$(cd '$(DATA)' && pwd)"
 
 demo:
 	@go build -o bin/demo ./deploy/demo
@@ -67,10 +73,10 @@ faults:
 
 # Go fuzzes one target at a time.
 fuzz:
-	@set -e; for dir in $$(git grep -l --untracked '^func Fuzz' -- '*_test.go' | xargs -n 1 dirname | sort -u); do \
-		for target in $$(go test -list '^Fuzz' ./$$dir | grep '^Fuzz'); do \
+	@set -e; for dir in $(call packages_with,^func Fuzz); do \
+		for target in $$(go test -list '^Fuzz' $$dir | grep '^Fuzz'); do \
 			echo "$$dir: $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$dir; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$dir; \
 		done; \
 	done
 

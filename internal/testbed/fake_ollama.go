@@ -2,7 +2,6 @@ package testbed
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"sync"
@@ -116,7 +115,7 @@ func (f *FakeOllama) Up() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.stop()
-	listener, err := net.Listen("tcp", f.address)
+	listener, err := Listen(f.address)
 	Check(f.tb, err)
 	server := &http.Server{Handler: f.routes(), ReadHeaderTimeout: time.Minute}
 	var serving sync.WaitGroup

@@ -39,14 +39,14 @@ func TestTheStandInHoldsGoesDownAndComesBack(t *testing.T) {
 	t.Parallel()
 	fake := testbed.NewFakeOllama(t, testbed.Always("3"))
 	release := fake.Hold()
-	held := make(chan error)
+	held := make(chan error, 1)
 	go func() {
 		_, err := chat(t.Context(), fake.URL, "any")
 		held <- err
 	}()
 	fake.AwaitRequests(1)
 	fake.Down()
-	if <-held == nil {
+	if testbed.Receive(t, "the held request to end", held) == nil {
 		t.Error("a held request was answered")
 	}
 

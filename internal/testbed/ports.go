@@ -2,33 +2,45 @@ package testbed
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"strconv"
 	"sync"
+	"syscall"
+	"time"
 )
 
 // The ports lie below the range from which the system hands out its own, so one
 // stays free while its server restarts.
 const firstPort, ports = 12000, 20000
 
-// given holds the ports that this process has given out: one whose server has
-// not started yet would look free.
-var given sync.Map
+// reserved holds a UDP socket for each port that this process has given out. A
+// TCP port whose server is not running looks free, but no test process can open
+// the UDP port of the same number a second time.
+var reserved sync.Map
 
-// FreePort returns an unused loopback port, and never the same one twice.
-func FreePort() (int, error) {
-	err := errors.New("no port is left")
+// FreePort returns an unused loopback port. No other call gets it, in any
+// process, for as long as this process runs.
+func FreePort() (port int, err error) {
 	for range 100 {
-		port := firstPort + rand.IntN(ports)
-		if _, taken := given.LoadOrStore(port, true); taken {
-			continue
-		}
-		if err = checkFree(port); err == nil {
+		port = firstPort + rand.IntN(ports)
+		if err = reserve(port); err == nil {
 			return port, nil
 		}
 	}
-	return 0, err
+	return 0, fmt.Errorf("found no free port: %w", err)
+}
+
+func reserve(port int) error {
+	if err := checkFree(port); err != nil {
+		return err
+	}
+	socket, err := net.ListenPacket("udp", loopback(port))
+	if err == nil {
+		reserved.Store(port, socket)
+	}
+	return err
 }
 
 // claimPort returns the wanted port if it is free, and any free one for 0.
@@ -39,12 +51,36 @@ func claimPort(wanted int) (int, error) {
 	return wanted, checkFree(wanted)
 }
 
+// checkFree binds the port and does not listen. A process that another test is
+// starting holds a copy of every socket until its exec, and the copy of a
+// listener would keep the port from the server that it is meant for.
 func checkFree(port int) error {
-	listener, err := net.Listen("tcp", loopback(port))
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
 	if err != nil {
 		return err
 	}
-	return listener.Close()
+	defer syscall.Close(socket)
+	if err := syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1); err != nil {
+		return err
+	}
+	if err := syscall.Bind(socket, &syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}); err != nil {
+		return fmt.Errorf("port %d: %w", port, err)
+	}
+	return nil
+}
+
+// Listen listens on an address from FreePort, also when a server of this process
+// has just left it. It retries while a starting process still holds a copy of
+// the old listener.
+func Listen(address string) (net.Listener, error) {
+	for deadline := time.Now().Add(stopTimeout); ; time.Sleep(pollEvery) {
+		listener, err := net.Listen("tcp", address)
+		if !errors.Is(err, syscall.EADDRINUSE) || time.Now().After(deadline) {
+			return listener, err
+		}
+	}
 }
 
 func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }

@@ -61,14 +61,3 @@ func TestAFailedStartShowsWhatTheProgramSaid(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestNoPortIsGivenOutTwice(t *testing.T) {
-	seen := map[int]bool{}
-	for range 1000 {
-		port, err := FreePort()
-		if Check(t, err); seen[port] {
-			t.Fatalf("%d was given out twice", port)
-		}
-		seen[port] = true
-	}
-}

@@ -29,9 +29,19 @@ var (
 	teams atomic.Int64
 )
 
+// Slow leaves a test out of `make quick`, which passes -short. `make test` runs
+// it. Each function here that starts a real program calls it.
+func Slow(tb testing.TB) {
+	tb.Helper()
+	if testing.Short() {
+		tb.Skip("left out by -short")
+	}
+}
+
 // SharedGitea returns the package's Gitea.
 func SharedGitea(tb testing.TB) *Gitea {
 	tb.Helper()
+	Slow(tb)
 	g, err := sharedGitea()
 	Check(tb, err)
 	return g
@@ -48,6 +58,7 @@ func NewTeam(tb testing.TB) *Team {
 // NewGitea returns a Gitea of the test's own, for one that needs other options.
 func NewGitea(tb testing.TB, options GiteaOptions) *Gitea {
 	tb.Helper()
+	Slow(tb)
 	g, err := StartGitea(tb.Context(), options)
 	Check(tb, err)
 	tb.Cleanup(g.Close)
@@ -57,6 +68,7 @@ func NewGitea(tb testing.TB, options GiteaOptions) *Gitea {
 // SharedOllama returns the package's real Ollama, which has TestModel.
 func SharedOllama(tb testing.TB) *Ollama {
 	tb.Helper()
+	Slow(tb)
 	o, err := sharedOllama()
 	Check(tb, err)
 	return o
@@ -65,6 +77,7 @@ func SharedOllama(tb testing.TB) *Ollama {
 // NewDatabase returns the URL of an empty database on the package's PostgreSQL.
 func NewDatabase(tb testing.TB) string {
 	tb.Helper()
+	Slow(tb)
 	p, err := sharedPostgres()
 	Check(tb, err)
 	url, err := p.NewDatabase(tb.Context())
@@ -75,6 +88,7 @@ func NewDatabase(tb testing.TB) string {
 // NewPostgres returns a PostgreSQL of the test's own, for one that stops it.
 func NewPostgres(tb testing.TB) *Postgres {
 	tb.Helper()
+	Slow(tb)
 	p, err := StartPostgres(tb.Context())
 	Check(tb, err)
 	tb.Cleanup(p.Close)
@@ -85,6 +99,7 @@ func NewPostgres(tb testing.TB) *Postgres {
 // data race in serve fails the test, and a failed test shows serve's log.
 func NewPointbot(tb testing.TB, env ...string) *Pointbot {
 	tb.Helper()
+	Slow(tb)
 	p, err := InstallPointbot(0, env...)
 	Check(tb, err)
 	tb.Cleanup(func() {
@@ -97,6 +112,15 @@ func NewPointbot(tb testing.TB, env ...string) *Pointbot {
 		}
 	})
 	return p
+}
+
+// Browser returns the path of Chromium.
+func Browser(tb testing.TB) string {
+	tb.Helper()
+	Slow(tb)
+	path, err := Chromium(tb.Context())
+	Check(tb, err)
+	return path
 }
 
 // Outcome is how a command ended.
@@ -134,5 +158,17 @@ func Eventually(tb testing.TB, what string, happened func() bool) {
 		if time.Now().After(deadline) {
 			tb.Fatalf("waited %v in vain for %s", patience, what)
 		}
+	}
+}
+
+// Receive returns the channel's next value, and ends the test if none comes.
+func Receive[T any](tb testing.TB, what string, values <-chan T) T {
+	tb.Helper()
+	select {
+	case value := <-values:
+		return value
+	case <-time.After(patience):
+		tb.Fatalf("waited %v in vain for %s", patience, what)
+		panic("unreachable")
 	}
 }
