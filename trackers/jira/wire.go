@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"pointbot/internal/jiramarkup"
 	"pointbot/trackers"
-	"pointbot/trackers/jira/internal/markup"
 )
 
 // user is an account: an accountId on Cloud, a name and a key on Data Center.
@@ -63,14 +63,14 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 
 // markdown reads a text field, which holds wiki markup, a document or null.
 func (t *Tracker) markdown(field json.RawMessage) string {
-	var names markup.Names
+	var names jiramarkup.Names
 	if self := t.self.Load(); self != nil && self.onCloud() {
 		// Cloud mentions by id, and a display name may be several words.
-		names = markup.Names{self.AccountID: "pointbot"}
+		names = jiramarkup.Names{self.AccountID: "pointbot"}
 	}
 	var wiki string
 	if json.Unmarshal(field, &wiki) == nil {
-		return markup.Wiki(wiki, names)
+		return jiramarkup.Wiki(wiki, names)
 	}
-	return markup.Document(field, names)
+	return jiramarkup.Document(field, names)
 }

@@ -1,7 +1,7 @@
-// Package markup reads Jira's two kinds of rich text, wiki markup and Atlassian
+// Package jiramarkup reads Jira's two kinds of rich text, wiki markup and Atlassian
 // Document Format, into Markdown. Neither reader fails: what it does not know
 // stays text.
-package markup
+package jiramarkup
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package markup
+package jiramarkup
 
 import (
 	"encoding/json"
