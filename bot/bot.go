@@ -74,7 +74,7 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 	started := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return web.Serve(ctx, listener, web.New(b.queue, web.Options{AdminToken: b.options.AdminToken}), b.queue.Log)
+		return web.Serve(ctx, listener, web.New(b.webParts()), b.queue.Log)
 	})
 	group.Go(func() error { return b.queue.Run(ctx, started) })
 	group.Go(func() error { b.warnOfFaults(ctx); return nil })

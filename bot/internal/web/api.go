@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,11 +15,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"pointbot/bot/internal/metrics"
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/estimator/backlog"
 	"pointbot/estimator/story"
+	"pointbot/trackers"
 )
 
 //go:embed openapi.yaml
@@ -29,6 +32,28 @@ const (
 	// apiCaller stands for the issue and its author where calls are counted.
 	apiCaller = "api"
 )
+
+// API estimates stories that are on no tracker.
+type API struct {
+	Store interface {
+		Activities(ctx context.Context) ([]store.Activity, error)
+		ExampleID(ctx context.Context, project store.Key, key string) (string, error)
+		Spend(ctx context.Context, project, issue store.Key, author string, result estimator.Result) error
+	}
+	History interface {
+		CatchUp(ctx context.Context) error
+		Team(tracker string, project trackers.Project) string
+		Cite(ctx context.Context, similar []estimator.Similar) error
+	}
+	Estimator *estimator.Estimator
+	Metrics   *metrics.Metrics
+	Log       *slog.Logger
+}
+
+func (a API) addTo(r routes) {
+	r.api.POST("/api/v1/estimates", a.estimates)
+	r.public.GET("/api/v1/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
+}
 
 type estimatesRequest struct {
 	Items    []item             `json:"items"`
@@ -41,11 +66,7 @@ type item struct {
 	StoryID string `json:"story_id"`
 }
 
-func (s server) estimates(c echo.Context) error {
-	if !s.hasBearer(c.Request()) {
-		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
-		return echo.NewHTTPError(http.StatusUnauthorized, "send the header Authorization: Bearer and POINTBOT_ADMIN_TOKEN")
-	}
+func (a API) estimates(c echo.Context) error {
 	body, status := readBody(c)
 	if status != 0 {
 		return echo.NewHTTPError(status, fmt.Sprintf("the body must be whole, and at most %d MiB", maxBody>>20))
@@ -54,9 +75,9 @@ func (s server) estimates(c echo.Context) error {
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, err.Error())
 	}
-	batch, err := s.estimate(c.Request().Context(), request)
+	batch, err := a.estimate(c.Request().Context(), request)
 	if err != nil {
-		s.Log.Error("cannot answer the API", "error", err)
+		a.Log.Error("cannot answer the API", "error", err)
 		return echo.NewHTTPError(http.StatusServiceUnavailable, "the database could not be used")
 	}
 	return c.JSON(http.StatusOK, batch)
@@ -83,8 +104,8 @@ func readEstimatesRequest(body []byte) (request estimatesRequest, err error) {
 }
 
 // estimate gives each item the estimate that an issue of its project would get.
-func (s server) estimate(ctx context.Context, asked estimatesRequest) (estimator.Batch, error) {
-	projects, notes, err := s.projectsOf(ctx, asked.Items)
+func (a API) estimate(ctx context.Context, asked estimatesRequest) (estimator.Batch, error) {
+	projects, notes, err := a.projectsOf(ctx, asked.Items)
 	if err != nil {
 		return estimator.Batch{}, err
 	}
@@ -92,23 +113,23 @@ func (s server) estimate(ctx context.Context, asked estimatesRequest) (estimator
 	for i, item := range asked.Items {
 		requests[i] = estimator.Request{Project: item.Project, Story: item.Story, Strategy: asked.Strategy}
 		if project := projects[i]; project.ID != "" {
-			requests[i].Team, requests[i].Public = s.History.Team(project.Tracker, project.Project), project.Public
+			requests[i].Team, requests[i].Public = a.History.Team(project.Tracker, project.Project), project.Public
 			// An issue that the bot has learned is not estimated from itself.
-			if requests[i].StoryID, err = s.Store.ExampleID(ctx, project.Key(), item.StoryID); err != nil {
+			if requests[i].StoryID, err = a.Store.ExampleID(ctx, project.Key(), item.StoryID); err != nil {
 				return estimator.Batch{}, err
 			}
 		}
 	}
-	results := s.Estimator.EstimateAll(ctx, requests, nil)
+	results := a.Estimator.EstimateAll(ctx, requests, nil)
 	if ctx.Err() != nil {
 		return estimator.Batch{}, ctx.Err()
 	}
 	for i := range results {
 		results[i].StoryID = asked.Items[i].StoryID
-		if err := s.History.Cite(ctx, results[i].Similar); err != nil {
+		if err := a.History.Cite(ctx, results[i].Similar); err != nil {
 			return estimator.Batch{}, err
 		}
-		if err := s.spend(ctx, projects[i], results[i]); err != nil {
+		if err := a.spend(ctx, projects[i], results[i]); err != nil {
 			return estimator.Batch{}, err
 		}
 	}
@@ -119,8 +140,8 @@ func (s server) estimate(ctx context.Context, asked estimatesRequest) (estimator
 
 // projectsOf returns each item's project, or the zero one, with its history
 // up to date, and a note for each name that is unknown.
-func (s server) projectsOf(ctx context.Context, items []item) (projects []store.Project, notes []string, err error) {
-	known, err := s.Store.Activities(ctx)
+func (a API) projectsOf(ctx context.Context, items []item) (projects []store.Project, notes []string, err error) {
+	known, err := a.Store.Activities(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -133,13 +154,13 @@ func (s server) projectsOf(ctx context.Context, items []item) (projects []store.
 			notes = append(notes, note)
 		}
 	}
-	return projects, notes, s.History.CatchUp(ctx)
+	return projects, notes, a.History.CatchUp(ctx)
 }
 
-func (s server) spend(ctx context.Context, project store.Project, result estimator.Result) error {
-	s.Metrics.Count(result)
+func (a API) spend(ctx context.Context, project store.Project, result estimator.Result) error {
+	a.Metrics.Count(result)
 	if project.ID == "" {
 		return nil
 	}
-	return s.Store.Spend(ctx, project.Key(), store.Key{Tracker: apiCaller, ID: apiCaller}, apiCaller, result)
+	return a.Store.Spend(ctx, project.Key(), store.Key{Tracker: apiCaller, ID: apiCaller}, apiCaller, result)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSession(t *testing.T) {
-	ours, now := Options{AdminToken: "ours"}, time.Unix(1000, 0)
+	ours, now := Auth{AdminToken: "ours"}, time.Unix(1000, 0)
 	for name, c := range map[string]struct {
 		cookie string
 		holds  bool
@@ -17,7 +17,7 @@ func TestSession(t *testing.T) {
 		"fresh":            {ours.session(1001), true},
 		"expired":          {ours.session(1000), false},
 		"extended":         {strings.Replace(ours.session(1000), "1000.", "2000.", 1), false},
-		"of another token": {Options{AdminToken: "theirs"}.session(1001), false},
+		"of another token": {Auth{AdminToken: "theirs"}.session(1001), false},
 		"unsigned":         {"1001.", false},
 		"the token itself": {"ours", false},
 	} {

@@ -11,8 +11,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
-
-	"pointbot/bot/internal/queue"
 )
 
 const (
@@ -21,72 +19,78 @@ const (
 	headerTimeout = 10 * time.Second
 	readTimeout   = 30 * time.Second
 	idleTimeout   = 2 * time.Minute
-	readyTimeout  = 3 * time.Second
 	stopGrace     = 5 * time.Second
 
 	// contentPolicy allows no script, no inline style and no other site.
 	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-// Options are the routes' settings.
-type Options struct {
-	// AdminToken guards the API and the dashboard. Without it they are off.
-	AdminToken string
+// Parts are the groups of routes. Each holds only what its own handlers use.
+type Parts struct {
+	Auth      Auth
+	Webhooks  Webhooks
+	Health    Health
+	API       API
+	Dashboard Dashboard
 }
 
-type server struct {
-	*queue.Queue
-	Options
+// routes is where a group adds its handlers. The field that it picks decides
+// who reaches them.
+//
+// Pages lie directly under the root and link to each other by relative
+// addresses, so that a proxy can serve the bot under any path.
+type routes struct {
+	// public is for anyone.
+	public router
+	// pages is for known viewers. A handler gets the viewer from viewerOf, and
+	// must check its role in the project that it shows.
+	pages router
+	// api is for the admin token as a bearer.
+	api router
+}
+
+// router adds routes behind some middleware. Unlike an echo.Group it adds no
+// catch-all route of its own.
+type router struct {
+	echo       *echo.Echo
+	middleware []echo.MiddlewareFunc
+}
+
+func (r router) GET(path string, handler echo.HandlerFunc) {
+	r.echo.GET(path, handler, r.middleware...)
+}
+
+func (r router) POST(path string, handler echo.HandlerFunc) {
+	r.echo.POST(path, handler, r.middleware...)
 }
 
 // New returns the handler of all routes.
-func New(q *queue.Queue, options Options) http.Handler {
-	s := server{q, options}
-	routes := echo.New()
-	routes.Use(middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
+func New(parts Parts) http.Handler {
+	server := echo.New()
+	server.Use(middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
 		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", ReferrerPolicy: "no-referrer",
 	}))
-	routes.POST("/webhooks/:tracker", s.webhook)
-	routes.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
-	routes.GET("/readyz", s.ready)
-	routes.GET("/metrics", s.metrics)
-	if options.AdminToken == "" {
-		routes.GET("/", off)
-		routes.Any("/api/*", off)
-		return routes
+	r := routes{
+		public: router{echo: server},
+		pages:  router{server, []echo.MiddlewareFunc{parts.Auth.requireViewer}},
+		api:    router{server, []echo.MiddlewareFunc{parts.Auth.requireBearer}},
 	}
-	routes.POST("/api/v1/estimates", s.estimates)
-	routes.GET("/api/v1/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
-	routes.GET("/", s.dashboard)
-	routes.GET("/login", goHome)
-	routes.POST("/login", s.logIn)
-	routes.POST("/logout", logOut)
-	routes.StaticFS("/assets/", echo.MustSubFS(files, "assets"))
-	return routes
+	parts.Webhooks.addTo(r)
+	parts.Health.addTo(r)
+	if parts.Auth.AdminToken == "" {
+		server.GET("/", off)
+		server.Any("/api/*", off)
+		return server
+	}
+	parts.API.addTo(r)
+	parts.Auth.addTo(r)
+	parts.Dashboard.addTo(r)
+	server.StaticFS("/assets/", echo.MustSubFS(files, "assets"))
+	return server
 }
 
 func off(c echo.Context) error {
 	return c.String(http.StatusNotFound, "The dashboard and the API are off. Set POINTBOT_ADMIN_TOKEN to turn them on.\n")
-}
-
-func (s server) ready(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
-	defer cancel()
-	if err := s.Store.Ready(ctx); err != nil {
-		s.Log.Error("not ready", "error", err)
-		return c.String(http.StatusServiceUnavailable, "the database takes no writes\n")
-	}
-	return c.String(http.StatusOK, "ready\n")
-}
-
-// metrics serves the rest even when the database cannot give the queue's.
-func (s server) metrics(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
-	defer cancel()
-	if depth, since, err := s.Store.Backlog(ctx); err == nil {
-		s.Metrics.SetQueue(depth, since)
-	}
-	return echo.WrapHandler(s.Metrics.Handler())(c)
 }
 
 // Serve answers until ctx ends, and then lets open requests finish.

@@ -10,10 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/bot/internal/queue"
+	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/web"
-	"pointbot/bot/internal/work"
 	"pointbot/internal/testbed"
 	"pointbot/trackers"
 )
@@ -47,7 +46,10 @@ func dashboardOf(b *testing.B, issues, milestones int) (load func() time.Duratio
 	testbed.Check(b, err)
 	testbed.Check(b, raw.Close())
 
-	routes := web.New(&queue.Queue{Worker: work.New(work.Parts{Store: db, Log: slog.Default()})}, web.Options{AdminToken: "token"})
+	routes := web.New(web.Parts{
+		Auth:      web.Auth{AdminToken: "token"},
+		Dashboard: web.Dashboard{Store: db, Reporter: report.Reporter{Store: db}, Log: slog.Default()},
+	})
 	return func() time.Duration {
 		request, page := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
 		request.Header.Set("Authorization", "Bearer token")
