@@ -20,9 +20,14 @@ type Config struct {
 	Ignore      policy.Ignore   `env:"POINTBOT_IGNORE" envDefault:"label:no-estimate"`
 	PointsLabel string          `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
 	Labels      policy.Labels   `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
+	Scales      policy.Scales   `env:"POINTBOT_SCALE" envDefault:"fibonacci"`
 	Sweep       time.Duration   `env:"POINTBOT_SWEEP" envDefault:"5m"`
 	AdminToken  Secret          `env:"POINTBOT_ADMIN_TOKEN"`
 	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
+
+	// These are PointsLabel and Labels with their exceptions by project.
+	PointsLabels  policy.PointsLabels  `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
+	ProjectLabels policy.ProjectLabels `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
 
 	Model    string             `env:"POINTBOT_MODEL" envDefault:"qwen3:4b-instruct"`
 	Strategy estimator.Strategy `env:"POINTBOT_STRATEGY"`
@@ -65,7 +70,10 @@ func (c Config) Estimator(logger *slog.Logger) estimator.Options {
 
 // Policy returns the settings that say where the bot works, and how.
 func (c Config) Policy() policy.Policy {
-	return policy.Policy{Projects: c.Projects, Modes: c.Mode, Teams: c.Teams, Ignore: c.Ignore, Labels: c.Labels}
+	return policy.Policy{
+		Projects: c.Projects, Modes: c.Mode, Teams: c.Teams, Ignore: c.Ignore, Labels: c.Labels,
+		ProjectLabels: c.ProjectLabels, PointsLabels: c.PointsLabels, Scales: c.Scales,
+	}
 }
 
 // Secret is a setting that is never printed. It can also be given as the name

@@ -63,7 +63,7 @@ func TestTheExampleAndTheManualFollowTheStruct(t *testing.T) {
 	for field := range reflect.TypeFor[config.Config]().Fields() {
 		want = append(want, field.Tag.Get("env")+"="+field.Tag.Get("envDefault"))
 	}
-	slices.Sort(want)
+	want = slices.Compact(slices.Sorted(slices.Values(want))) // Some variables fill two fields.
 	for path, pattern := range map[string]string{
 		"../.env.example":     `(?m)^#?([A-Z_]+)=(.*)$`,
 		"../docs/settings.md": "(?m)^\\| `([A-Z_]+)` \\| (?:`([^`]*)`)?",

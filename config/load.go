@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,6 +39,7 @@ func Load(environ []string, dotenv string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	config.PointsLabel = cmp.Or(config.Policy().For("").Pattern, "points/{n}")
 	return config, config.validate()
 }
 

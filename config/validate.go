@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"strings"
 	"time"
 )
 
@@ -14,7 +13,6 @@ func (c Config) validate() error {
 	return errors.Join(
 		require(addrErr == nil, "POINTBOT_ADDR", "must be host:port or :port"),
 		require(c.Sweep >= time.Second || c.Sweep == 0, "POINTBOT_SWEEP", "must be at least 1s, or 0 for no sweep"),
-		require(strings.Count(c.PointsLabel, "{n}") == 1, "POINTBOT_POINTS_LABEL", "must hold {n} once, as in points/{n}"),
 		require(len(c.Judges) == 0 || len(c.Judges) == 3, "POINTBOT_JUDGES", "must name three models"),
 		require(c.Timeout > 0, "POINTBOT_TIMEOUT", "must be above 0"),
 		require(c.Calls > 0, "POINTBOT_MODEL_CALLS", "must be at least 1"),

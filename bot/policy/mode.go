@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,26 +25,22 @@ const (
 // Modes is a default mode and the exceptions to it: "shadow,SHOP=write".
 type Modes []modeRule
 
-// modeRule without a pattern is the default.
 type modeRule struct {
-	pattern string
-	mode    Mode
+	scope
+	mode Mode
 }
 
 // UnmarshalText reads the list.
 func (m *Modes) UnmarshalText(text []byte) error {
 	*m = nil
 	for _, entry := range entries(text) {
-		var rule modeRule
-		if pattern, mode, named := strings.Cut(entry, "="); named {
-			rule.pattern, entry = strings.TrimSpace(pattern), strings.TrimSpace(mode)
-			if err := checkPattern(rule.pattern); err != nil {
-				return err
-			}
+		where, name, err := cutScope(entry)
+		if err != nil {
+			return err
 		}
-		rule.mode = Mode(strings.ToLower(entry))
+		rule := modeRule{where, Mode(strings.ToLower(name))}
 		if !slices.Contains([]Mode{Write, Suggest, OnRequest, Shadow}, rule.mode) {
-			return fmt.Errorf("%q is not a mode: use write, suggest, on-request or shadow", entry)
+			return fmt.Errorf("%q is not a mode: use write, suggest, on-request or shadow", name)
 		}
 		*m = append(*m, rule)
 	}
@@ -53,14 +50,6 @@ func (m *Modes) UnmarshalText(text []byte) error {
 // Of returns a project's mode: that of its own name, else of the first
 // matching pattern, else the default, else Write.
 func (m Modes) Of(project string) Mode {
-	for _, applies := range []func(modeRule) bool{
-		func(rule modeRule) bool { return strings.EqualFold(rule.pattern, project) },
-		func(rule modeRule) bool { return matches(rule.pattern, project) },
-		func(rule modeRule) bool { return rule.pattern == "" },
-	} {
-		if i := slices.IndexFunc(m, applies); i >= 0 {
-			return m[i].mode
-		}
-	}
-	return Write
+	rule, _ := ruleFor(m, project)
+	return cmp.Or(rule.mode, Write)
 }

@@ -9,13 +9,14 @@ import (
 )
 
 // Needs returns what the bot will do in a project.
-func (p Policy) Needs(project string) trackers.Needs {
-	switch mode := p.Modes.Of(project); mode {
-	case Write, OnRequest:
-		return trackers.Needs{Writes: true, Labels: p.Labels, Field: true}
-	default:
-		return trackers.Needs{Writes: mode == Suggest}
+func (p Policy) Needs(project string) trackers.Needs { return p.For(project).Needs() }
+
+// Needs returns what the bot will do in the project.
+func (s Settings) Needs() trackers.Needs {
+	if s.Mode == Write || s.Mode == OnRequest {
+		return trackers.Needs{Writes: true, Labels: s.Labels, Field: true}
 	}
+	return trackers.Needs{Writes: s.Mode == Suggest}
 }
 
 // Expand returns the projects that one entry of Projects names on a tracker,

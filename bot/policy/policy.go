@@ -8,8 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"pointbot/trackers"
 )
 
 // Policy is all of the choices. The zero Policy serves every project, writes
@@ -19,7 +17,11 @@ type Policy struct {
 	Modes    Modes
 	Teams    Teams
 	Ignore   Ignore
-	Labels   Labels
+	// Labels are those of a project for which ProjectLabels has none.
+	Labels        Labels
+	ProjectLabels ProjectLabels
+	PointsLabels  PointsLabels
+	Scales        Scales
 }
 
 // Projects is an allow-list of project names with globs: "acme/*,SHOP".
@@ -48,7 +50,10 @@ func IsPattern(entry string) bool { return strings.ContainsAny(entry, "*?[") }
 // A pattern without a name belongs to the team before it.
 type Teams []membership
 
-type membership struct{ team, pattern string }
+type membership struct {
+	scope
+	team string
+}
 
 // UnmarshalText reads the list.
 func (t *Teams) UnmarshalText(text []byte) error {
@@ -64,7 +69,7 @@ func (t *Teams) UnmarshalText(text []byte) error {
 		if err := checkPattern(pattern); err != nil {
 			return err
 		}
-		*t = append(*t, membership{team, pattern})
+		*t = append(*t, membership{scope{pattern}, team})
 	}
 	return nil
 }
@@ -77,24 +82,6 @@ func (t Teams) Of(project string) string {
 		}
 	}
 	return ""
-}
-
-// Labels are the labels to write: "points,confidence,gco2", or "none".
-type Labels []trackers.Slot
-
-// UnmarshalText reads the list.
-func (l *Labels) UnmarshalText(text []byte) error {
-	*l = nil
-	for _, entry := range entries(text) {
-		switch slot := trackers.Slot(strings.ToLower(entry)); slot {
-		case trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel:
-			*l = append(*l, slot)
-		case "none":
-		default:
-			return fmt.Errorf("%q is not a label: use points, confidence, gco2 or none", entry)
-		}
-	}
-	return nil
 }
 
 func entries(text []byte) []string {

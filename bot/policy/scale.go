@@ -1,0 +1,42 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"pointbot/estimator/points"
+)
+
+// Scales is a default scale and the exceptions to it:
+// "fibonacci,acme/mobile=t-shirt,acme/data=0.5 1 2 4".
+type Scales []scaleRule
+
+type scaleRule struct {
+	scope
+	scale points.Scale
+}
+
+// UnmarshalText reads the list.
+func (s *Scales) UnmarshalText(text []byte) error {
+	*s = nil
+	list := entries(text)
+	for _, entry := range list {
+		where, values, err := cutScope(entry)
+		if err != nil {
+			return err
+		}
+		rule := scaleRule{scope: where}
+		if rule.scale, err = points.ParseScale(values); err != nil && len(list) > 1 {
+			return fmt.Errorf("%w (commas part projects, and spaces part a scale's values)", err)
+		}
+		if err != nil {
+			return err
+		}
+		if where.pattern == "" && slices.Contains(patternsOf(*s), "") {
+			return errors.New("there are two default scales: put PROJECT= before one")
+		}
+		*s = append(*s, rule)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package policy_test
+
+import (
+	"encoding"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pointbot/bot/policy"
+	"pointbot/trackers"
+)
+
+func policyOf(t *testing.T, settings string) policy.Policy {
+	t.Helper()
+	var p policy.Policy
+	for line := range strings.Lines(settings) {
+		if err := set(&p, line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return p
+}
+
+func set(p *policy.Policy, line string) error {
+	name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+	return map[string]encoding.TextUnmarshaler{
+		"PROJECTS": &p.Projects, "MODE": &p.Modes, "TEAMS": &p.Teams, "IGNORE": &p.Ignore,
+		"LABELS": &p.ProjectLabels, "POINTS_LABEL": &p.PointsLabels, "SCALE": &p.Scales,
+	}[name].UnmarshalText([]byte(value))
+}
+
+func describe(s policy.Settings) string {
+	ignored := s.Ignore.Match(trackers.Issue{Type: "Epic", Labels: []string{"no-estimate", "a;b"}})
+	return fmt.Sprint(s.Served, " ", s.Mode, " ", s.Team, " ", ignored, " ", s.Labels, " ", s.Pattern, " ", s.Scale)
+}
+
+func TestEachProjectHasItsOwnSettings(t *testing.T) {
+	p := policyOf(t, `IGNORE=label:a;b;acme/*=type:Epic;acme/data=none
+		LABELS=points,gco2; acme/data = none
+		POINTS_LABEL=sp={n}, acme/mobile=size/{n}
+		SCALE=acme/mobile=T-Shirt,acme/*=0.5 1 2`)
+	for project, want := range map[string]string{
+		"SHOP":        "true write  label:a;b [points gco2] sp={n} fibonacci",
+		"ACME/mobile": "true write  type:Epic [points gco2] size/{n} t-shirt",
+		"acme/data":   "true write   [] sp={n} 0.5 1 2",
+	} {
+		if got := describe(p.For(project)); got != want {
+			t.Errorf("%s: got %q, want %q", project, got, want)
+		}
+	}
+	onlyExceptions := policyOf(t, "IGNORE=acme/*=none\nLABELS=acme/*=none\nPOINTS_LABEL=acme/*=sp/{n}")
+	if got, want := describe(onlyExceptions.For("SHOP")), "true write  label:no-estimate [points confidence gco2]  fibonacci"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASinglePointsLabelKeepsItsMeaning(t *testing.T) {
+	for _, pattern := range []string{"sp={n}", "a,b={n}", "size = {n} pts", "{n}, roughly", "est=sp{n}"} {
+		if got := policyOf(t, "POINTS_LABEL="+pattern).For("SHOP").Pattern; got != pattern {
+			t.Errorf("%q became %q", pattern, got)
+		}
+	}
+}
+
+func TestARenamedProjectKeepsItsSettings(t *testing.T) {
+	const before = "PROJECTS=acme/shop\nMODE=write,acme/shop=shadow\nTEAMS=core=acme/*\n"
+	p := policyOf(t, before)
+	if got, want := describe(p.For("other/store", "acme/store", "acme/shop")), describe(p.For("acme/shop")); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := strings.Join(p.Outdated("acme/store", "acme/shop"), " "); got != "POINTBOT_MODE POINTBOT_PROJECTS" {
+		t.Errorf("outdated: %s", got)
+	}
+	updated := policyOf(t, before+"PROJECTS=acme/*\nMODE=acme/shop=shadow,acme/store=suggest")
+	if mode, outdated := updated.For("acme/store", "acme/shop").Mode, updated.Outdated("acme/store", "acme/shop"); mode != policy.Suggest || outdated != nil {
+		t.Errorf("with the new name in the settings: %s, %v", mode, outdated)
+	}
+}
+
+func TestWrongExceptionsAreRefused(t *testing.T) {
+	for line, want := range map[string]string{
+		"SCALE=1,2,4,8": "spaces part", "SCALE=3 2 1": "small to large", "SCALE=1 1": "twice", "SCALE=1": "2 to 20", "SCALE=linear,t-shirt": "two default",
+		"LABELS=points,acme/*=gco2": "semicolon", "IGNORE=label:a,SHOP=type:Epic": "semicolon", "POINTS_LABEL=a/{n},b/{n},SHOP=c": "{n} once", "POINTS_LABEL=sp": "{n} once",
+	} {
+		if err := set(&policy.Policy{}, line); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
+
+func FuzzExceptions(f *testing.F) {
+	f.Add("label:a;acme/*=none")
+	f.Add("sp/{n},SHOP=size/{n}")
+	f.Fuzz(func(t *testing.T, text string) {
+		var p policy.Policy
+		if p.PointsLabels.UnmarshalText([]byte(text)) == nil && strings.Count(p.For("SHOP").Pattern, "{n}") > 1 {
+			t.Fatalf("%q gives the pattern %q", text, p.For("SHOP").Pattern)
+		}
+		for _, setting := range []encoding.TextUnmarshaler{&p.Ignore, &p.ProjectLabels, &p.Scales} {
+			_ = setting.UnmarshalText([]byte(text))
+		}
+		if outdated := p.Outdated("SHOP", "SHOP"); outdated != nil {
+			t.Fatalf("%q makes %v outdated without a rename", text, outdated)
+		}
+	})
+}
