@@ -66,7 +66,7 @@ type WebhookAdmin interface {
 	// WebhookSteps tells a person how to do the same.
 	WebhookSteps(url string) string
 	// WebhookBlock names what is most likely to keep the tracker from
-	// delivering to url, which is empty if unknown, and its cure.
+	// delivering to url, which is empty if unknown, and how to fix it.
 	WebhookBlock(url string) string
 	// Ping returns a signed delivery of no interest, as the tracker would send
 	// it. Without a secret it fails with ErrNoWebhooks.

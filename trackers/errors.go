@@ -70,3 +70,12 @@ type FieldError struct {
 }
 
 func (e *FieldError) Error() string { return e.Advice }
+
+// LabelError says that one label cannot be used. Nothing was written.
+type LabelError struct {
+	Mark Mark
+	// Advice names the cause and the fix, in sentences fit for the comment.
+	Advice string
+}
+
+func (e *LabelError) Error() string { return e.Advice }

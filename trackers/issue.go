@@ -13,6 +13,9 @@ type Project struct {
 	Name string
 	// Public says that people outside the team can read its issues.
 	Public bool
+	// Internal says that it is not public, but that people can read it without
+	// having been given access: every account, or all of an organisation.
+	Internal bool
 	// Created is in UTC, and zero where the tracker does not give it. A tracker
 	// that was restored from a backup can give the same ID to another project.
 	Created time.Time

@@ -1,9 +1,7 @@
 package trackers
 
 import (
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"pointbot/estimator/points"
@@ -64,78 +62,21 @@ type Change struct {
 	LabelID string
 }
 
-// Labels spells marks as label names, and reads them back.
-type Labels struct {
-	// Points is the team's pattern, with {n} for the number: "points/{n}".
-	Points string
-	// Separator stands between a slot and its value in the other labels.
-	Separator string
-}
+// Values returns the values that the bot may write into a label slot. Points
+// are those of the default scale; Labels.Marks knows the team's.
+func (s Slot) Values() []string { return s.valuesOn(points.Scale{}) }
 
-const number = `(\d{1,4}(?:[.,]\d{1,2})?)`
-
-var (
-	bareNumber   = regexp.MustCompile(`^` + number + `$`)
-	commonPoints = regexp.MustCompile(`^(?:(?:story[ _-]?points?|points?|pts?|sp|estimate)[ /:=_-]*` + number +
-		`|` + number + `[ _-]*(?:story[ _-]?points?|points?|pts?|sp))$`)
-)
-
-// Values returns the values that the bot may write into a label slot.
-func (s Slot) Values() []string {
+func (s Slot) valuesOn(scale points.Scale) []string {
 	switch s {
 	case ConfidenceLabel:
 		return []string{string(points.Low), string(points.Medium), string(points.High)}
 	case CarbonLabel:
 		return []string{"under-0.01", "under-0.1", "under-1", "over-1"}
 	default:
-		values := make([]string, points.Steps)
+		values := make([]string, scale.Len())
 		for step := range values {
-			values[step] = points.At(step).String()
+			values[step] = scale.At(step).String()
 		}
 		return values
 	}
-}
-
-// Name returns the name of the label for mark.
-func (l Labels) Name(mark Mark) string {
-	switch {
-	case mark.Label != "":
-		return mark.Label
-	case mark.Slot == PointsLabel:
-		return strings.Replace(l.Points, "{n}", mark.Value, 1)
-	default:
-		return string(mark.Slot) + l.Separator + mark.Value
-	}
-}
-
-// Mark returns the mark that a label stands for, if any. Beside the team's
-// pattern it knows the common ones: "sp/3", "3 points", "estimate: 3".
-func (l Labels) Mark(name string) (Mark, bool) {
-	mark, ok := l.read(strings.ToLower(strings.TrimSpace(name)))
-	if ok && !strings.EqualFold(l.Name(mark), name) {
-		mark.Label = name
-	}
-	return mark, ok
-}
-
-func (l Labels) read(name string) (Mark, bool) {
-	for _, slot := range []Slot{ConfidenceLabel, CarbonLabel} {
-		for _, value := range slot.Values() {
-			if mark := (Mark{Slot: slot, Value: value}); name == l.Name(mark) {
-				return mark, true
-			}
-		}
-	}
-	before, after, _ := strings.Cut(strings.ToLower(l.Points), "{n}")
-	digits, starts := strings.CutPrefix(name, before)
-	digits, ends := strings.CutSuffix(digits, after)
-	if !starts || !ends || !bareNumber.MatchString(digits) {
-		match := commonPoints.FindStringSubmatch(name)
-		if match == nil {
-			return Mark{}, false
-		}
-		digits = match[1] + match[2]
-	}
-	n, err := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
-	return Mark{Slot: PointsLabel, Value: points.Given(n).String()}, err == nil
 }

@@ -17,7 +17,7 @@ var labels = trackers.Labels{Points: "size {n}", Separator: "/"}
 func TestLabelsThatArePoints(t *testing.T) {
 	for name, want := range map[string]points.Given{
 		"size 5": 5, "Size 0,5": 0.5, "points/40": 40, "sp/3": 3, "SP-3": 3, "3 points": 3, "1 point": 1, "estimate: 3": 3,
-		"Story Points: 13": 13, "8pts": 8, "size L": 0, "5": 0, "v1.5": 0, "priority/1": 0, "sprint 3": 0, "estimate: 3h": 0, "confidence/low": 0,
+		"Story Points: 13": 13, "8pts": 8, "size L": 5, "Size: Extra Large": 8, "t-shirt/xs": 1, "sp/½": 0.5, "size/big data": 0, "size 123456": 0, "5": 0, "v1.5": 0, "priority/1": 0, "sprint 3": 0, "estimate: 3h": 0, "confidence/low": 0,
 	} {
 		mark, _ := labels.Mark(name)
 		if mark.Points() != want || want > 0 && labels.Name(mark) != name {
@@ -61,5 +61,24 @@ func TestErrorsAreSortedByStatus(t *testing.T) {
 	date := http.Header{"Retry-After": {time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)}}
 	if got := trackers.NewError(&http.Response{Header: date}, "").RetryAfter; got < 50*time.Minute || got > time.Hour {
 		t.Errorf("a date an hour away gave %v", got)
+	}
+}
+
+func TestLabelsOnAScaleWithNames(t *testing.T) {
+	scale, _ := points.ParseScale("S:1 M:4 L:9")
+	named := trackers.Labels{Points: "effort/{n}", Separator: "/", Scale: scale}
+	for name, want := range map[string]trackers.Mark{
+		"effort/M":     {Slot: trackers.PointsLabel, Value: "4"},
+		"effort/large": {Slot: trackers.PointsLabel, Value: "9", Label: "effort/large"},
+		"size/m":       {Slot: trackers.PointsLabel, Value: "4", Label: "size/m"},
+		"points/5":     {Slot: trackers.PointsLabel, Value: "5", Label: "points/5"},
+		"effort/high":  {},
+	} {
+		if got, _ := named.Mark(name); got != want {
+			t.Errorf("%q gave %+v, want %+v", name, got, want)
+		}
+	}
+	if marks := named.Marks(trackers.PointsLabel); len(marks) != 3 || named.Name(marks[2]) != "effort/L" {
+		t.Errorf("the scale's marks are %+v", marks)
 	}
 }

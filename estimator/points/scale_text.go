@@ -130,6 +130,16 @@ func (s Scale) Read(text string) (Given, bool) {
 	return s.At(step), true
 }
 
+// ReadSize is Read for text that is known to be a size. A T-shirt size that
+// the scale lacks counts as its usual points, from 0.5 for XXS to 21 for XXXL.
+func (s Scale) ReadSize(text string) (Given, bool) {
+	if given, ok := s.Read(text); ok {
+		return given, true
+	}
+	size := shirtSize(text)
+	return size, size > 0
+}
+
 var (
 	decimal  = regexp.MustCompile(`^(\d{1,15}([.,]\d{1,17})?|\.\d{1,17})$`)
 	fraction = regexp.MustCompile(`^(\d{0,15}) ?([½¼¾])$`)

@@ -22,6 +22,8 @@ type GiteaOptions struct {
 	// AllowedHosts is ALLOWED_HOST_LIST, by default "loopback". Gitea's own
 	// default, which blocks webhooks to this machine, is "external".
 	AllowedHosts string
+	// MaxPage is MAX_RESPONSE_ITEMS, by default 50.
+	MaxPage int
 }
 
 // Gitea is a real Gitea server with an empty SQLite database.
@@ -83,6 +85,7 @@ func (g *Gitea) start(ctx context.Context, program string, options GiteaOptions)
 
 func (g *Gitea) writeSettings(options GiteaOptions) (string, error) {
 	options.AllowedHosts = cmp.Or(options.AllowedHosts, "loopback")
+	options.MaxPage = cmp.Or(options.MaxPage, 50)
 	var text bytes.Buffer
 	err := template.Must(template.New("").Parse(giteaSettings)).Execute(&text, struct {
 		GiteaOptions

@@ -50,7 +50,13 @@ func SharedGitea(tb testing.TB) *Gitea {
 // NewTeam returns a team of the test's own on the shared Gitea.
 func NewTeam(tb testing.TB) *Team {
 	tb.Helper()
-	team, err := SharedGitea(tb).NewTeam(fmt.Sprint(teams.Add(1)))
+	return SharedGitea(tb).NextTeam(tb)
+}
+
+// NextTeam returns a team whose names no other test has.
+func (g *Gitea) NextTeam(tb testing.TB) *Team {
+	tb.Helper()
+	team, err := g.NewTeam(fmt.Sprint(teams.Add(1)))
 	Check(tb, err)
 	return team
 }

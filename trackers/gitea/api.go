@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -18,12 +18,7 @@ import (
 
 const (
 	requestTimeout = 30 * time.Second
-	// pageSize is a wish: the server caps it at its own limit.
-	pageSize = 100
 )
-
-// unpaged asks for a whole list, which Gitea gives for labels.
-var unpaged = sdk.ListOptions{Page: -1}
 
 // errMoved is a redirect. It is never followed, because that turns a write
 // into a read that reports success.
@@ -85,20 +80,32 @@ func (a api) refusal(request *http.Request, response *http.Response) error {
 	return trackers.NewError(response, strings.TrimSuffix(fmt.Sprintf("Gitea answered %s to %s: %s", response.Status, call, reason), ": "))
 }
 
-// get is for the calls whose replies the SDK cannot read.
-func get[T any](ctx context.Context, a api, path string) (T, error) {
+// get is for the calls whose replies the SDK cannot read, and for lists.
+func get[T any](ctx context.Context, a api, path string) (T, http.Header, error) {
 	var reply T
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, a.url+"/api/v1"+path, nil)
 	if err != nil {
-		return reply, err
+		return reply, nil, err
 	}
 	response, err := a.client().Do(request)
 	if err != nil {
-		return reply, plain(err)
+		return reply, nil, plain(err)
 	}
 	defer response.Body.Close()
 	err = json.NewDecoder(response.Body).Decode(&reply)
-	return reply, err
+	return reply, response.Header, err
+}
+
+// repoPath returns the API's path of a repository.
+func repoPath(project trackers.Project) string {
+	owner, repo := split(project.Name)
+	return "/repos/" + url.PathEscape(owner) + "/" + url.PathEscape(repo)
+}
+
+// orgPath returns the API's path of a repository's owner, as an organisation.
+func orgPath(project trackers.Project) string {
+	owner, _ := split(project.Name)
+	return "/orgs/" + url.PathEscape(owner)
 }
 
 // plain takes a refusal out of the URL that net/http wraps around it.
@@ -112,26 +119,4 @@ func plain(err error) error {
 // denied reports whether asking again would get the same refusal.
 func denied(err error) bool {
 	return errors.Is(err, trackers.ErrRefused) || errors.Is(err, trackers.ErrNotFound)
-}
-
-// pages follows a list's Link headers to its end.
-func pages[T any](list func(sdk.ListOptions) ([]T, *sdk.Response, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for page := 1; ; page++ {
-			items, response, err := list(sdk.ListOptions{Page: page, PageSize: pageSize})
-			if err != nil {
-				var none T
-				yield(none, plain(err))
-				return
-			}
-			for _, item := range items {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			if len(items) == 0 || response.NextPage <= page {
-				return
-			}
-		}
-	}
 }

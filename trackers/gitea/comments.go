@@ -33,13 +33,17 @@ func (t *Tracker) Delete(ctx context.Context, issue trackers.Issue, noteID strin
 	return plain(err)
 }
 
-// React puts a thumb up or down on a comment.
+// React puts a thumb up or down on a comment. A thumb up takes the place of a
+// thumb down, which a command has if it was refused and then edited.
 func (t *Tracker) React(ctx context.Context, issue trackers.Issue, noteID string, accepted bool) error {
-	at, reaction := locate(issue), "-1"
+	client, at, reaction := t.api.sdk(ctx), locate(issue), "-1"
 	if accepted {
 		reaction = "+1"
+		if _, err := client.DeleteIssueCommentReaction(at.owner, at.repo, commentID(noteID), "-1"); err != nil {
+			return plain(err)
+		}
 	}
-	_, _, err := t.api.sdk(ctx).PostIssueCommentReaction(at.owner, at.repo, commentID(noteID), reaction)
+	_, _, err := client.PostIssueCommentReaction(at.owner, at.repo, commentID(noteID), reaction)
 	return plain(err)
 }
 

@@ -31,7 +31,9 @@ type Options struct {
 type Tracker struct {
 	api    api
 	secret string
-	labels trackers.Labels
+	// pattern is the points label of projects whose spelling names none.
+	pattern  string
+	spelling func(trackers.Project) trackers.Spelling
 	// repositories spares a look-up for each of the reads around one write.
 	repositories *cache.Cache
 	// creating keeps two workers from creating the same label twice.
@@ -41,6 +43,7 @@ type Tracker struct {
 var (
 	_ trackers.Tracker = (*Tracker)(nil)
 	_ trackers.Reactor = (*Tracker)(nil)
+	_ trackers.Speller = (*Tracker)(nil)
 )
 
 // repositoryLife bounds how stale a repository's visibility can be.
@@ -54,13 +57,22 @@ func New(options Options) (*Tracker, error) {
 	return &Tracker{
 		api:          newAPI(strings.TrimRight(options.URL, "/"), options.Token),
 		secret:       options.WebhookSecret,
-		labels:       trackers.Labels{Points: cmp.Or(options.PointsLabel, "points/{n}"), Separator: "/"},
+		pattern:      cmp.Or(options.PointsLabel, "points/{n}"),
+		spelling:     func(trackers.Project) trackers.Spelling { return trackers.Spelling{} },
 		repositories: cache.New(repositoryLife, time.Minute),
 	}, nil
 }
 
 // Name returns "gitea".
 func (*Tracker) Name() string { return "gitea" }
+
+// SpellWith gives each project its own points labels.
+func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) { t.spelling = spelling }
+
+func (t *Tracker) labels(project trackers.Project) trackers.Labels {
+	spelling := t.spelling(project)
+	return trackers.Labels{Points: cmp.Or(spelling.Pattern, t.pattern), Separator: "/", Scale: spelling.Scale}
+}
 
 // Self returns the token's account.
 func (t *Tracker) Self(ctx context.Context) (trackers.User, error) {

@@ -47,29 +47,21 @@ func (h hook) fault(tag string) string {
 // hooks lists the webhooks that fire for a repository. It fails if the account
 // may see neither the repository's nor the organisation's.
 func (t *Tracker) hooks(ctx context.Context, project trackers.Project) ([]hook, error) {
-	client := t.api.sdk(ctx)
-	owner, repo := split(project.Name)
-	own, ownErr := listHooks(false, func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
-		return client.ListRepoHooks(owner, repo, sdk.ListHooksOptions{ListOptions: page})
-	})
-	shared, err := listHooks(true, func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
-		return client.ListOrgHooks(owner, sdk.ListHooksOptions{ListOptions: page})
-	})
+	own, ownErr := t.listHooks(ctx, repoPath(project), false)
+	shared, err := t.listHooks(ctx, orgPath(project), true)
 	if denied(err) || !denied(ownErr) && err == nil {
 		err = ownErr
 	}
 	return append(own, shared...), err
 }
 
-func listHooks(wide bool, list func(sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error)) ([]hook, error) {
-	var all []hook
-	for found, err := range pages(list) {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, hook{found, wide})
+func (t *Tracker) listHooks(ctx context.Context, path string, wide bool) ([]hook, error) {
+	found, err := list[*sdk.Hook]{path: path + "/hooks", id: func(h *sdk.Hook) int64 { return h.ID }}.all(ctx, t.api)
+	all := make([]hook, len(found))
+	for i := range found {
+		all[i] = hook{found[i], wide}
 	}
-	return all, nil
+	return all, err
 }
 
 // Webhook prefers one that was made with the secret, and then one that can work.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -16,7 +17,7 @@ var (
 	_ trackers.LabelAdmin = (*Tracker)(nil)
 )
 
-const scopesCure = "Give the account write access, and its token the scopes write:issue, read:repository, read:organization and read:user."
+const scopesFix = "Give the account write access, and its token the scopes write:issue, read:repository, read:organization and read:user."
 
 // Inspect checks the account's access, the labels and the issue templates.
 func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {
@@ -27,7 +28,7 @@ func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs t
 	if len(needs.Labels) > 0 {
 		findings = append(findings, t.inspectLabels(ctx, project, needs.Labels))
 	}
-	return append(findings, t.inspectTemplates(ctx, project)...)
+	return slices.Concat(findings, t.inspectTeams(ctx, project), t.inspectTemplates(ctx, project))
 }
 
 func (t *Tracker) inspectAccess(ctx context.Context, project trackers.Project, needs trackers.Needs) trackers.Finding {
@@ -45,12 +46,12 @@ func (t *Tracker) inspectAccess(ctx context.Context, project trackers.Project, n
 		err = t.mayWrite(ctx, project)
 	}
 	if err != nil {
-		return trackers.Broken.Of(subject, "%v. %s", plain(err), scopesCure)
+		return trackers.Broken.Of(subject, "%v. %s", plain(err), scopesFix)
 	}
 	_, _, err = client.ListOrgLabels(owner, sdk.ListOrgLabelsOptions{})
 	switch {
 	case errors.Is(err, trackers.ErrRefused):
-		return trackers.Warning.Of(subject, "The organisation's labels and teams are hidden: %v. %s", plain(err), scopesCure)
+		return trackers.Warning.Of(subject, "The organisation's labels and teams are hidden: %v. %s", plain(err), scopesFix)
 	case repository.Permissions != nil && repository.Permissions.Admin:
 		return trackers.Warning.Of(subject, "The token's account administers the repository, so it looks like a person's. "+
 			"Give the bot an account of its own, with write access.")
@@ -73,21 +74,41 @@ func (t *Tracker) mayWrite(ctx context.Context, project trackers.Project) error 
 
 func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, slots []trackers.Slot) trackers.Finding {
 	const subject = "labels"
-	wanted := marksOf(slots)
+	wanted := t.labels(project).Marks(slots...)
 	known, err := t.listLabels(ctx, project, wanted)
 	if err != nil {
 		return trackers.Broken.Of(subject, "%v", err)
 	}
-	if lacking := t.missing(known, wanted); len(lacking) > 0 {
+	if lacking := known.missing(wanted); len(lacking) > 0 {
 		return trackers.Warning.Of(subject, "%d of %d are missing, such as %s. pointbot setup creates them, and so does the bot when it needs them.",
-			len(lacking), len(wanted), t.labels.Name(lacking[0]))
+			len(lacking), len(wanted), known.Name(lacking[0]))
 	}
-	for _, label := range known {
-		if mark, ok := t.labels.Mark(label.Name); ok && mark.Label == "" && strings.Contains(label.Name, "/") && !label.Exclusive {
+	for _, mark := range wanted {
+		switch label := known.find(mark); {
+		case label.IsArchived:
+			return trackers.Warning.Of(subject, "%s is archived, so the bot does not set it. Unarchive it, or take it out of POINTBOT_LABELS or POINTBOT_SCALE.", label.Name)
+		case strings.Contains(label.Name, "/") && !label.Exclusive:
 			return trackers.Warning.Of(subject, "%s is not exclusive, so a person's choice does not replace it. Tick Exclusive on the labels of its scope.", label.Name)
 		}
 	}
 	return trackers.OK.Of(subject, "All %d are there.", len(wanted))
+}
+
+// inspectTeams warns where CanEdit cannot tell a team's writers from readers.
+func (t *Tracker) inspectTeams(ctx context.Context, project trackers.Project) []trackers.Finding {
+	writing, reading, err := t.teams(ctx, project)
+	if err != nil || len(reading) == 0 {
+		return nil
+	}
+	isHidden := func(team *sdk.Team) bool {
+		_, _, err := t.api.sdk(ctx).ListTeamMembers(team.ID, sdk.ListTeamMembersOptions{})
+		return denied(err)
+	}
+	if !slices.ContainsFunc(writing, isHidden) || !slices.ContainsFunc(reading, isHidden) {
+		return nil
+	}
+	return []trackers.Finding{trackers.Warning.Of("teams", "Gitea does not tell the bot's account who is in the read-only team %s, so it may refuse a writer's "+
+		"command whose webhook was lost. Add the account to that team.", reading[slices.IndexFunc(reading, isHidden)].Name)}
 }
 
 func (t *Tracker) inspectTemplates(ctx context.Context, project trackers.Project) []trackers.Finding {
@@ -99,7 +120,7 @@ func (t *Tracker) inspectTemplates(ctx context.Context, project trackers.Project
 	var findings []trackers.Finding
 	for _, template := range templates {
 		for _, label := range template.IssueLabels {
-			if mark, ok := t.labels.Mark(label); ok && mark.Slot == trackers.PointsLabel {
+			if mark, ok := t.labels(project).Mark(label); ok && mark.Slot == trackers.PointsLabel {
 				findings = append(findings, trackers.Warning.Of(subject,
 					"%q adds the label %q, which counts as a person's points, so its issues never get the bot's. Take the label out.", template.Filename, label))
 			}
@@ -108,34 +129,25 @@ func (t *Tracker) inspectTemplates(ctx context.Context, project trackers.Project
 	return findings
 }
 
-// LabelNames lists the repository's labels and its organisation's.
+// LabelNames lists the repository's labels and its organisation's, except archived ones.
 func (t *Tracker) LabelNames(ctx context.Context, project trackers.Project) ([]string, error) {
-	// No label has this mark, so the organisation's are searched too.
-	known, err := t.listLabels(ctx, project, []trackers.Mark{{}})
-	names := make([]string, len(known))
-	for i, label := range known {
-		names[i] = label.Name
+	known, err := t.listLabels(ctx, project, nil)
+	var names []string
+	for _, label := range known.all {
+		if !label.IsArchived {
+			names = append(names, label.Name)
+		}
 	}
 	return names, err
 }
 
 // CreateLabels creates in the repository what neither it nor its organisation has.
 func (t *Tracker) CreateLabels(ctx context.Context, project trackers.Project, slots []trackers.Slot) (int, error) {
-	wanted := marksOf(slots)
+	wanted := t.labels(project).Marks(slots...)
 	known, err := t.listLabels(ctx, project, wanted)
 	if err != nil {
 		return 0, err
 	}
 	_, err = t.ensureLabels(ctx, project, wanted)
-	return len(t.missing(known, wanted)), err
-}
-
-func marksOf(slots []trackers.Slot) []trackers.Mark {
-	var marks []trackers.Mark
-	for _, slot := range slots {
-		for _, value := range slot.Values() {
-			marks = append(marks, trackers.Mark{Slot: slot, Value: value})
-		}
-	}
-	return marks
+	return len(known.missing(wanted)), err
 }

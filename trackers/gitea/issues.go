@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"pointbot/trackers"
+	"pointbot/trackers/internal/dropped"
 )
 
 // issueID is the repository's id and the issue's number, "7/12", which a
@@ -47,46 +51,50 @@ func (t *Tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) 
 }
 
 func (t *Tracker) readIssue(ctx context.Context, id string) (trackers.Issue, error) {
-	projectID, _, _ := strings.Cut(id, "/")
-	project, err := t.projectByID(ctx, projectID)
+	project, found, err := t.fetch(ctx, id)
 	if err != nil {
 		return trackers.Issue{}, err
+	}
+	issue := t.issue(project, found)
+	err = t.readTimeline(ctx, &issue, found)
+	return issue, err
+}
+
+func (t *Tracker) fetch(ctx context.Context, id string) (trackers.Project, *sdk.Issue, error) {
+	projectID, _, _ := strings.Cut(id, "/")
+	project, err := t.recentProject(ctx, projectID)
+	if err != nil {
+		return project, nil, err
 	}
 	at := locate(trackers.Issue{ID: id, Project: project})
 	found, _, err := t.api.sdk(ctx).GetIssue(at.owner, at.repo, at.number)
 	switch {
 	case err != nil:
-		return trackers.Issue{}, plain(err)
+		return project, nil, plain(err)
 	case found.Repository != nil && formatID(found.Repository.ID) != projectID:
-		return trackers.Issue{}, fmt.Errorf("%s is another repository now: %w", project.Name, errMoved)
+		return project, nil, fmt.Errorf("%s is another repository now: %w", project.Name, errMoved)
 	case found.PullRequest != nil:
-		return trackers.Issue{}, &trackers.Error{Status: http.StatusNotFound, Message: found.HTMLURL + " is a pull request"}
+		return project, nil, &trackers.Error{Status: http.StatusNotFound, Message: found.HTMLURL + " is a pull request"}
 	}
-	issue := t.issue(project, found)
-	err = t.readTimeline(ctx, &issue)
-	return issue, err
+	return project, found, nil
 }
 
 // Issues lists a repository's issues, newest first.
 func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query trackers.Query) iter.Seq2[trackers.Issue, error] {
 	return func(yield func(trackers.Issue, error) bool) {
-		project, err := t.projectByID(ctx, project.ID)
+		project, err := t.recentProject(ctx, project.ID)
+		var filter url.Values
+		if err == nil {
+			filter, err = t.filter(ctx, project, query)
+		}
 		if err != nil {
 			yield(trackers.Issue{}, err)
 			return
 		}
-		options, err := t.listOptions(ctx, project, query)
-		if err != nil {
-			yield(trackers.Issue{}, err)
-			return
-		}
-		owner, repo := split(project.Name)
-		for found, err := range pages(func(page sdk.ListOptions) ([]*sdk.Issue, *sdk.Response, error) {
-			options.ListOptions = page
-			return t.api.sdk(ctx).ListRepoIssues(owner, repo, options)
-		}) {
+		issues := list[*sdk.Issue]{path: repoPath(project) + "/issues", query: filter, id: func(issue *sdk.Issue) int64 { return issue.ID }}
+		for found, err := range issues.each(ctx, t.api) {
 			if err != nil {
-				yield(trackers.Issue{}, err)
+				yield(trackers.Issue{}, noIssuesUnit(project, err))
 				return
 			}
 			if !yield(t.issue(project, found), nil) {
@@ -96,31 +104,33 @@ func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query tr
 	}
 }
 
-func (t *Tracker) listOptions(ctx context.Context, project trackers.Project, query trackers.Query) (sdk.ListIssueOption, error) {
-	options := sdk.ListIssueOption{State: sdk.StateAll, Type: sdk.IssueTypeIssue, Since: query.UpdatedSince.UTC()}
+func (t *Tracker) filter(ctx context.Context, project trackers.Project, query trackers.Query) (url.Values, error) {
+	filter := url.Values{"state": {"all"}, "type": {"issues"}}
 	if query.OpenOnly {
-		options.State = sdk.StateOpen
+		filter.Set("state", "open")
+	}
+	if !query.UpdatedSince.IsZero() {
+		filter.Set("since", query.UpdatedSince.UTC().Format(time.RFC3339))
 	}
 	if query.Filter != "" {
-		return options, &trackers.Error{Status: http.StatusBadRequest, Message: "Gitea has no query language: choose issues by milestone"}
+		return nil, &trackers.Error{Status: http.StatusBadRequest, Message: "Gitea has no query language: choose issues by milestone"}
 	}
 	if query.Milestone == "" {
-		return options, nil
+		return filter, nil
 	}
 	// Gitea ignores a milestone that it does not know, and lists every issue.
-	owner, repo := split(project.Name)
-	for milestone, err := range pages(func(page sdk.ListOptions) ([]*sdk.Milestone, *sdk.Response, error) {
-		return t.api.sdk(ctx).ListRepoMilestones(owner, repo, sdk.ListMilestoneOption{ListOptions: page, State: sdk.StateAll})
-	}) {
-		if err != nil {
-			return options, err
-		}
-		if strings.EqualFold(milestone.Title, query.Milestone) {
-			options.Milestones = []string{formatID(milestone.ID)}
-			return options, nil
+	milestones, err := t.Milestones(ctx, project)
+	var ids []string
+	for _, milestone := range milestones {
+		if strings.EqualFold(milestone.Name, query.Milestone) {
+			ids = append(ids, milestone.ID)
 		}
 	}
-	return options, &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("%s has no milestone %q", project.Name, query.Milestone)}
+	if err == nil && len(ids) == 0 {
+		err = &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("%s has no milestone %q", project.Name, query.Milestone)}
+	}
+	filter.Set("milestones", strings.Join(ids, ","))
+	return filter, err
 }
 
 func (t *Tracker) issue(project trackers.Project, found *sdk.Issue) trackers.Issue {
@@ -130,13 +140,17 @@ func (t *Tracker) issue(project trackers.Project, found *sdk.Issue) trackers.Iss
 		Created: found.Created, Updated: found.Updated, Closed: found.State == sdk.StateClosed,
 	}
 	if found.Milestone != nil {
-		issue.Milestone = found.Milestone.Title
+		issue.Milestone, issue.MilestoneID = found.Milestone.Title, formatID(found.Milestone.ID)
 	}
+	spelling := t.labels(project)
 	for _, label := range found.Labels {
 		issue.Labels = append(issue.Labels, label.Name)
-		if mark, ok := t.labels.Mark(label.Name); ok {
+		if mark, ok := spelling.Mark(label.Name); ok {
 			issue.Marks = append(issue.Marks, mark)
 		}
+	}
+	if issue.Closed {
+		issue.ClosedAt, issue.Dropped = timeOf(found.Closed), slices.ContainsFunc(issue.Labels, dropped.Means)
 	}
 	return issue
 }

@@ -14,13 +14,13 @@ import (
 
 // Mark adds labels by id, creating the missing ones, and then removes others.
 func (t *Tracker) Mark(ctx context.Context, issue trackers.Issue, add, remove []trackers.Mark) error {
-	client, at := t.api.sdk(ctx), locate(issue)
+	client, at, spelling := t.api.sdk(ctx), locate(issue), t.labels(issue.Project)
 	present, err := t.addLabels(ctx, issue, add)
 	if err != nil {
 		return err
 	}
 	for _, label := range present {
-		if mark, ok := t.labels.Mark(label.Name); ok && slices.Contains(remove, mark) {
+		if slices.ContainsFunc(remove, func(mark trackers.Mark) bool { return strings.EqualFold(spelling.Name(mark), label.Name) }) {
 			if _, err := client.DeleteIssueLabel(at.owner, at.repo, at.number, label.ID); err != nil {
 				return plain(err)
 			}
@@ -33,8 +33,11 @@ func (t *Tracker) Mark(ctx context.Context, issue trackers.Issue, add, remove []
 func (t *Tracker) addLabels(ctx context.Context, issue trackers.Issue, add []trackers.Mark) ([]*sdk.Label, error) {
 	client, at := t.api.sdk(ctx), locate(issue)
 	if len(add) == 0 {
-		present, _, err := client.GetIssueLabels(at.owner, at.repo, at.number, sdk.ListLabelsOptions{ListOptions: unpaged})
-		return present, plain(err)
+		found, _, err := client.GetIssue(at.owner, at.repo, at.number)
+		if err != nil {
+			return nil, plain(err)
+		}
+		return found.Labels, nil
 	}
 	known, err := t.ensureLabels(ctx, issue.Project, add)
 	if err != nil {
@@ -42,106 +45,118 @@ func (t *Tracker) addLabels(ctx context.Context, issue trackers.Issue, add []tra
 	}
 	var ids []int64
 	for _, mark := range add {
-		ids = append(ids, known.id(t.labels.Name(mark)))
+		label := known.find(mark)
+		if label.IsArchived {
+			return nil, &trackers.LabelError{Mark: mark, Advice: fmt.Sprintf(
+				"The label %s is archived, so it was not set. Unarchive it, or take it out of POINTBOT_LABELS or POINTBOT_SCALE.", label.Name)}
+		}
+		ids = append(ids, label.ID)
 	}
 	present, _, err := client.AddIssueLabels(at.owner, at.repo, at.number, sdk.IssueLabelsOption{Labels: ids})
 	return present, plain(err)
 }
 
 // labelSet is the labels that a repository can use, in order of preference.
-type labelSet []*sdk.Label
-
-// id returns the first label of that name, or 0.
-func (s labelSet) id(name string) int64 {
-	for _, label := range s {
-		if strings.EqualFold(label.Name, name) {
-			return label.ID
-		}
-	}
-	return 0
+type labelSet struct {
+	trackers.Labels
+	all []*sdk.Label
 }
 
-func (t *Tracker) missing(known labelSet, marks []trackers.Mark) []trackers.Mark {
-	return slices.DeleteFunc(slices.Clone(marks), func(mark trackers.Mark) bool { return known.id(t.labels.Name(mark)) != 0 })
+// find returns the first label for a mark that is not archived, or else an
+// archived one, or nil.
+func (s labelSet) find(mark trackers.Mark) (found *sdk.Label) {
+	for _, label := range s.all {
+		if strings.EqualFold(label.Name, s.Name(mark)) && (found == nil || found.IsArchived && !label.IsArchived) {
+			found = label
+		}
+	}
+	return found
+}
+
+func (s labelSet) missing(marks []trackers.Mark) []trackers.Mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(mark trackers.Mark) bool { return s.find(mark) != nil })
+}
+
+func (s labelSet) usable(marks []trackers.Mark) bool {
+	return !slices.ContainsFunc(marks, func(mark trackers.Mark) bool { return s.find(mark) == nil || s.find(mark).IsArchived })
 }
 
 // listLabels returns the repository's labels, oldest first, and then its
-// organisation's if some of the wanted ones are not among those.
+// organisation's, unless the repository has all the wanted ones.
 func (t *Tracker) listLabels(ctx context.Context, project trackers.Project, wanted []trackers.Mark) (labelSet, error) {
-	owner, repo := split(project.Name)
-	own, _, err := t.api.sdk(ctx).ListRepoLabels(owner, repo, sdk.ListLabelsOptions{ListOptions: unpaged})
+	own, err := labelsAt(repoPath(project)).all(ctx, t.api)
 	slices.SortFunc(own, func(a, b *sdk.Label) int { return cmp.Compare(a.ID, b.ID) })
-	if err != nil || len(t.missing(own, wanted)) == 0 {
-		return own, plain(err)
+	known := labelSet{t.labels(project), own}
+	if err != nil || len(wanted) > 0 && known.usable(wanted) {
+		return known, err
 	}
-	shared, _, err := t.api.sdk(ctx).ListOrgLabels(owner, sdk.ListOrgLabelsOptions{ListOptions: unpaged})
+	shared, err := labelsAt(orgPath(project)).all(ctx, t.api)
 	if denied(err) {
-		return own, nil // The owner is a person, or an organisation that hides its labels.
+		return known, nil // The owner is a person, or an organisation that hides its labels.
 	}
-	return append(own, shared...), plain(err)
+	known.all = append(known.all, shared...)
+	return known, err
 }
 
 // ensureLabels creates what is missing of the wanted labels, with the rest of
 // their scopes, so that the team has the whole scale to choose from.
 func (t *Tracker) ensureLabels(ctx context.Context, project trackers.Project, wanted []trackers.Mark) (labelSet, error) {
 	known, err := t.listLabels(ctx, project, wanted)
-	if err != nil || len(t.missing(known, wanted)) == 0 {
+	if err != nil || len(known.missing(wanted)) == 0 {
 		return known, err
 	}
 	t.creating.Lock()
 	defer t.creating.Unlock()
 	if known, err = t.listLabels(ctx, project, wanted); err != nil {
-		return nil, err
+		return known, err
 	}
 	owner, repo := split(project.Name)
-	var created labelSet
-	for _, mark := range withScopes(t.missing(known, wanted)) {
-		name := t.labels.Name(mark)
-		if known.id(name) != 0 || created.id(name) != 0 {
+	created := map[trackers.Mark]int64{}
+	for _, mark := range known.withScopes(known.missing(wanted)) {
+		if known.find(mark) != nil {
 			continue
 		}
-		label, _, err := t.api.sdk(ctx).CreateLabel(owner, repo, newLabel(name, mark))
+		label, _, err := t.api.sdk(ctx).CreateLabel(owner, repo, known.newLabel(mark))
 		if err != nil {
-			return nil, plain(err)
+			return known, plain(err)
 		}
-		created = append(created, label)
+		known.all, created[mark] = append(known.all, label), label.ID
 	}
 	return t.dropDuplicates(ctx, project, wanted, created)
 }
 
 // dropDuplicates deletes the created labels that another process created first.
-func (t *Tracker) dropDuplicates(ctx context.Context, project trackers.Project, wanted []trackers.Mark, created labelSet) (labelSet, error) {
+func (t *Tracker) dropDuplicates(ctx context.Context, project trackers.Project, wanted []trackers.Mark, created map[trackers.Mark]int64) (labelSet, error) {
 	known, err := t.listLabels(ctx, project, wanted)
 	if err != nil {
-		return nil, err
+		return known, err
 	}
 	owner, repo := split(project.Name)
-	for _, label := range created {
-		if known.id(label.Name) != label.ID {
-			if _, err := t.api.sdk(ctx).DeleteLabel(owner, repo, label.ID); err != nil {
-				return nil, plain(err)
+	for mark, id := range created {
+		if first := known.find(mark); first != nil && first.ID != id {
+			if _, err := t.api.sdk(ctx).DeleteLabel(owner, repo, id); err != nil {
+				return known, plain(err)
 			}
 		}
 	}
-	if lacking := t.missing(known, wanted); len(lacking) > 0 {
-		return nil, fmt.Errorf("label %s vanished from %s as it was created", t.labels.Name(lacking[0]), project.Name)
+	if lacking := known.missing(wanted); len(lacking) > 0 {
+		return known, fmt.Errorf("label %s vanished from %s as it was created", known.Name(lacking[0]), project.Name)
 	}
 	return known, nil
 }
 
 // withScopes puts the wanted marks last, so that a creation that is cut short
 // is taken up again by the next try.
-func withScopes(marks []trackers.Mark) []trackers.Mark {
+func (s labelSet) withScopes(marks []trackers.Mark) []trackers.Mark {
 	var all []trackers.Mark
 	for _, mark := range marks {
-		for _, value := range mark.Slot.Values() {
-			all = append(all, trackers.Mark{Slot: mark.Slot, Value: value})
-		}
+		all = append(all, s.Marks(mark.Slot)...)
 	}
 	return append(slices.DeleteFunc(all, func(mark trackers.Mark) bool { return slices.Contains(marks, mark) }), marks...)
 }
 
-func newLabel(name string, mark trackers.Mark) sdk.CreateLabelOption {
+func (s labelSet) newLabel(mark trackers.Mark) sdk.CreateLabelOption {
+	name := s.Name(mark)
 	label := sdk.CreateLabelOption{Name: name, Exclusive: strings.Contains(name, "/")}
 	switch mark.Slot {
 	case trackers.ConfidenceLabel:
@@ -149,7 +164,14 @@ func newLabel(name string, mark trackers.Mark) sdk.CreateLabelOption {
 	case trackers.CarbonLabel:
 		label.Color, label.Description = "#2d8a4e", "Grams of CO2 that pointbot's estimate cost"
 	default:
-		label.Color, label.Description = "#1f6feb", "Story points"
+		label.Color = shade(float64(s.Scale.Step(mark.Points())) / float64(s.Scale.Len()-1))
+		label.Description = "Story points: " + mark.Value
 	}
 	return label
+}
+
+// shade returns a blue, from pale at 0 to dark at 1.
+func shade(depth float64) string {
+	mix := func(pale, dark float64) int { return int(pale + (dark-pale)*depth) }
+	return fmt.Sprintf("#%02x%02x%02x", mix(0xcf, 0x0a), mix(0xe4, 0x30), mix(0xff, 0x85))
 }

@@ -1,6 +1,7 @@
 package gitea_test
 
 import (
+	"errors"
 	"testing"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -32,4 +33,30 @@ func TestTheScaleIsWholeThoughItsCreationWasCutShort(t *testing.T) {
 	if len(labels) != len(scale) {
 		t.Fatalf("the repository has %d labels for the scale %v", len(labels), scale)
 	}
+}
+
+func TestAnArchivedLabelIsNotSet(t *testing.T) {
+	t.Parallel()
+	s := scene.NewGitea(t)
+	tracker, opened := connect(t, s), s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"})
+	issue, err := tracker.Issue(t.Context(), opened.ID())
+	testbed.Check(t, err)
+	create := func(archived bool) {
+		_, _, err := s.Team.Owner.Client.CreateLabel(s.Team.Repo.Owner, s.Team.Repo.Name, sdk.CreateLabelOption{Name: "points/3", Color: "#cccccc"})
+		testbed.Check(t, err)
+		labels, _, err := s.Team.Owner.Client.ListRepoLabels(s.Team.Repo.Owner, s.Team.Repo.Name, sdk.ListLabelsOptions{})
+		testbed.Check(t, err)
+		if archived {
+			_, _, err = s.Team.Owner.Client.EditLabel(s.Team.Repo.Owner, s.Team.Repo.Name, labels[0].ID, sdk.EditLabelOption{IsArchived: &archived})
+			testbed.Check(t, err)
+		}
+	}
+	three := []trackers.Mark{{Slot: trackers.PointsLabel, Value: "3"}}
+	create(true)
+	refusal, refused := errors.AsType[*trackers.LabelError](tracker.Mark(t.Context(), issue, three, nil))
+	if !refused || refusal.Mark != three[0] || len(opened.Look().Labels) > 0 {
+		t.Fatalf("got %v, and the labels %v", refusal, opened.Look().Labels)
+	}
+	create(false)
+	testbed.Check(t, tracker.Mark(t.Context(), issue, three, nil))
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -59,8 +58,7 @@ func (t *Tracker) TestWebhook(ctx context.Context, project trackers.Project) err
 
 // post sends an empty object to a path below a repository, which the SDK will not.
 func (t *Tracker) post(ctx context.Context, project trackers.Project, path string) error {
-	owner, repo := split(project.Name)
-	address := t.api.url + "/api/v1/repos/" + url.PathEscape(owner) + "/" + url.PathEscape(repo) + path
+	address := t.api.url + "/api/v1" + repoPath(project) + path
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader("{}"))
 	if err != nil {
 		return err

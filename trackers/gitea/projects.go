@@ -35,26 +35,18 @@ func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, e
 
 // Projects lists the repositories that have issues and are not archived.
 func (t *Tracker) Projects(ctx context.Context) ([]trackers.Project, error) {
+	repositories, err := repositoriesAt("/user/repos").all(ctx, t.api)
 	var projects []trackers.Project
-	for repository, err := range pages(func(page sdk.ListOptions) ([]*sdk.Repository, *sdk.Response, error) {
-		return t.api.sdk(ctx).ListMyRepos(sdk.ListReposOptions{ListOptions: page})
-	}) {
-		if err != nil {
-			return nil, err
-		}
+	for _, repository := range repositories {
 		if repository.HasIssues && !repository.Archived {
 			projects = append(projects, project(repository))
 		}
 	}
-	return projects, nil
+	return projects, err
 }
 
-// projectByID finds a repository under the name that it has now.
-func (t *Tracker) projectByID(ctx context.Context, id string) (trackers.Project, error) {
-	cached, _ := t.repositories.Get(id)
-	if known, ok := cached.(trackers.Project); ok {
-		return known, nil
-	}
+// ProjectByID finds a repository under the name that it has now.
+func (t *Tracker) ProjectByID(ctx context.Context, id string) (trackers.Project, error) {
 	number, err := strconv.ParseInt(id, 10, 64)
 	if err != nil {
 		return trackers.Project{}, &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("%q is no Gitea repository id", id)}
@@ -64,8 +56,9 @@ func (t *Tracker) projectByID(ctx context.Context, id string) (trackers.Project,
 		// Gitea hides what an account may not see. Its issues must not be
 		// taken for deleted.
 		return trackers.Project{}, &trackers.Error{
-			Status:  http.StatusForbidden,
-			Message: fmt.Sprintf("repository %s is deleted, or the bot's account has no access to it: add the account as a collaborator with write access", id),
+			Status: http.StatusForbidden,
+			Message: fmt.Sprintf("repository %s is deleted, the bot's account has no access to it, or a proxy answers in Gitea's place: "+
+				"check GITEA_URL, and add the account as a collaborator with write access", id),
 		}
 	}
 	if err != nil {
@@ -75,8 +68,23 @@ func (t *Tracker) projectByID(ctx context.Context, id string) (trackers.Project,
 	return project(repository), nil
 }
 
+// recentProject is ProjectByID, with an answer that may be repositoryLife old.
+func (t *Tracker) recentProject(ctx context.Context, id string) (trackers.Project, error) {
+	cached, _ := t.repositories.Get(id)
+	if known, ok := cached.(trackers.Project); ok {
+		return known, nil
+	}
+	return t.ProjectByID(ctx, id)
+}
+
+// project also goes by the owner: a repository of a private or limited owner
+// has private: false, and still cannot be read by everyone.
 func project(repository *sdk.Repository) trackers.Project {
-	return trackers.Project{ID: formatID(repository.ID), Name: repository.FullName, Public: !repository.Private}
+	hiddenOwner := repository.Owner != nil && repository.Owner.Visibility != "" && repository.Owner.Visibility != sdk.VisibleTypePublic
+	return trackers.Project{
+		ID: formatID(repository.ID), Name: repository.FullName, Created: repository.Created.UTC(),
+		Public: !repository.Private && !hiddenOwner, Internal: !repository.Private && hiddenOwner,
+	}
 }
 
 func split(name string) (owner, repo string) {

@@ -1,11 +1,13 @@
 package gitea_test
 
 import (
+	"fmt"
 	"testing"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/scene"
 	"pointbot/trackers"
 	"pointbot/trackers/gitea"
 )
@@ -28,6 +30,68 @@ func TestWhoCanEditAPersonsRepository(t *testing.T) {
 		testbed.Check(t, err)
 		if got, err := as(team.Bot).CanEdit(t.Context(), issue, who); got != want || err != nil {
 			t.Errorf("%s: got %v, %v", user.Name, got, err)
+		}
+	}
+}
+
+func TestWhoCanEditBesideAReadOnlyTeam(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		private bool
+		botTeam string
+	}{
+		"a public repository":                        {},
+		"a private one, the bot with the writers":    {true, "writers"},
+		"a private one, the bot with the readers":    {true, "readers"},
+		"a public one, the bot in a team of its own": {false, "bots"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := scene.NewGitea(t)
+			team, owner := s.Team, s.Team.Owner.Client
+			writer, err := testbed.SharedGitea(t).NewUser("writer-" + team.Owner.Name)
+			testbed.Check(t, err)
+			members := map[string][]*testbed.User{"writers": {writer}, "readers": {team.Stranger}}
+			members[c.botTeam] = append(members[c.botTeam], team.Bot)
+			for name, access := range map[string]sdk.AccessMode{"writers": sdk.AccessModeWrite, "bots": sdk.AccessModeWrite, "readers": sdk.AccessModeRead} {
+				made, _, err := owner.CreateTeam(team.Repo.Owner, sdk.CreateTeamOption{
+					Name: name, Permission: access, IncludesAllRepositories: true, Units: []sdk.RepoUnitType{sdk.RepoUnitCode, sdk.RepoUnitIssues, sdk.RepoUnitPulls},
+				})
+				testbed.Check(t, err)
+				for _, member := range members[name] {
+					_, err = owner.AddTeamMember(made.ID, member.Name)
+					testbed.Check(t, err)
+				}
+			}
+			if c.private {
+				testbed.Check(t, team.Repo.MakePrivate())
+			}
+			tracker := connect(t, s)
+			issue, err := tracker.Issue(t.Context(), s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"}).ID())
+			testbed.Check(t, err)
+			for user, want := range map[*testbed.User]bool{writer: true, team.Member: true, team.Stranger: false} {
+				account, _, err := user.Client.GetMyUserInfo()
+				testbed.Check(t, err)
+				who := trackers.User{ID: fmt.Sprint(account.ID), Login: user.Name}
+				// Gitea makes a team's new member watch its repositories in the background.
+				testbed.Eventually(t, fmt.Sprintf("%s to be an editor: %v", user.Name, want), func() bool {
+					got, err := tracker.CanEdit(t.Context(), issue, who)
+					testbed.Check(t, err)
+					return got == want
+				})
+			}
+		})
+	}
+}
+
+func TestARepositoryOfAHiddenOwnerIsNotPublic(t *testing.T) {
+	t.Parallel()
+	s := scene.NewGitea(t)
+	for visibility, public := range map[sdk.VisibleType]bool{sdk.VisibleTypePublic: true, sdk.VisibleTypeLimited: false, sdk.VisibleTypePrivate: false} {
+		_, err := s.Team.Owner.Client.EditOrg(s.Team.Repo.Owner, sdk.EditOrgOption{Visibility: visibility})
+		testbed.Check(t, err)
+		if project, err := connect(t, s).Project(t.Context(), s.Project()); err != nil || project.Public != public || project.Internal == public {
+			t.Errorf("under a %s owner: %+v, %v", visibility, project, err)
 		}
 	}
 }

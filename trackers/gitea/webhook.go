@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	sdk "code.gitea.io/sdk/gitea"
+
 	"pointbot/trackers"
 )
 
@@ -27,9 +29,13 @@ type payload struct {
 	Comment    *entry `json:"comment"`
 	IsPull     bool   `json:"is_pull"`
 	Repository struct {
-		ID       int64  `json:"id"`
-		FullName string `json:"full_name"`
-		Private  bool   `json:"private"`
+		ID       int64     `json:"id"`
+		FullName string    `json:"full_name"`
+		Private  bool      `json:"private"`
+		Created  time.Time `json:"created_at"`
+		Owner    struct {
+			Visibility sdk.VisibleType `json:"visibility"`
+		} `json:"owner"`
 		// Permissions are the sender's, on comment events only.
 		Permissions struct {
 			Admin bool `json:"admin"`
@@ -75,7 +81,10 @@ func (t *Tracker) signed(body []byte, signature string) bool {
 }
 
 func (p payload) event() trackers.Event {
-	project := trackers.Project{ID: formatID(p.Repository.ID), Name: p.Repository.FullName, Public: !p.Repository.Private}
+	from := p.Repository
+	project := project(&sdk.Repository{
+		ID: from.ID, FullName: from.FullName, Private: from.Private, Created: from.Created, Owner: &sdk.User{Visibility: from.Owner.Visibility},
+	})
 	event := trackers.Event{
 		Kind: trackers.Changed, IssueID: issueID(project.ID, p.Issue.Number), Project: project,
 		At: cmp.Or(p.Issue.Updated, p.Issue.Created),

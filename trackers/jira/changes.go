@@ -38,17 +38,18 @@ func (i item) concerns(f field) bool {
 	if i.FieldID != "" {
 		return i.FieldID == f.id
 	}
-	return strings.EqualFold(i.Field, f.name)
+	return strings.EqualFold(i.Field, f.name) || f.untranslated != "" && strings.EqualFold(i.Field, f.untranslated)
 }
 
 func (i item) assigns() bool {
 	return i.concerns(field{id: "assignee", name: "assignee"}) && (i.To != "" || i.ToString != "")
 }
 
-// changes tells how the issue's marks came and went. Jira logs nothing of the
+// changes tells how the issue's marks and labels came and went. Jira logs nothing of the
 // values that an issue is created with: they are those from before a field's
 // first edit, or those it still has.
-func (t *Tracker) changes(entries []entry, raw rawIssue, issue trackers.Issue, held slots) []trackers.Change {
+func (t *Tracker) changes(entries []entry, raw rawIssue, issue trackers.Issue, held slots) (ofMarks, ofOtherLabels []trackers.Change) {
+	spelling := t.labels(issue.Project)
 	var opening, changes []trackers.Change
 	follow := func(f field, now string, read func(string) []trackers.Mark) {
 		first, edited := now, false
@@ -67,16 +68,36 @@ func (t *Tracker) changes(entries []entry, raw rawIssue, issue trackers.Issue, h
 			opening = append(opening, trackers.Change{Mark: mark, Added: true, By: issue.Author, At: issue.Created, Opening: true})
 		}
 	}
-	follow(field{id: "labels", name: "labels"}, strings.Join(issue.Labels, " "), func(labels string) []trackers.Mark {
-		return t.labelMarks(strings.Fields(labels))
+	follow(field{id: "labels", name: "labels"}, strings.Join(issue.Labels, " "), func(labels string) (marks []trackers.Mark) {
+		for name := range strings.FieldsSeq(labels) {
+			mark, _ := spelling.Mark(name)
+			marks = append(marks, cmp.Or(mark, trackers.Mark{Label: name}))
+		}
+		return marks
 	})
 	for _, slot := range issue.Fields {
-		follow(held[slot], numberIn(raw.Fields.custom[held[slot].id]), func(value string) []trackers.Mark {
-			return fieldMarks(slot, number(value))
+		follow(held[slot], textIn(raw.Fields.custom[held[slot].id]), func(value string) []trackers.Mark {
+			return fieldMarks(slot, pointsIn(value, spelling.Scale))
 		})
 	}
 	slices.SortStableFunc(changes, func(a, b trackers.Change) int { return a.At.Compare(b.At) })
-	return append(opening, changes...)
+	return sortedOut(append(opening, changes...), spelling)
+}
+
+// sortedOut gives each label's change the label's name as its id, and parts
+// the changes of marks from the others.
+func sortedOut(changes []trackers.Change, spelling trackers.Labels) (ofMarks, ofOtherLabels []trackers.Change) {
+	for _, change := range changes {
+		if !change.Mark.Slot.IsField() {
+			change.LabelID = spelling.Name(change.Mark)
+		}
+		if change.Mark.Slot == "" {
+			ofOtherLabels = append(ofOtherLabels, change)
+		} else {
+			ofMarks = append(ofMarks, change)
+		}
+	}
+	return ofMarks, ofOtherLabels
 }
 
 // assignedAt is when the issue last got an assignee, if it ever did.
@@ -90,6 +111,16 @@ func assignedAt(entries []entry, raw rawIssue) time.Time {
 		return raw.Fields.Created.Time
 	}
 	return time.Time{}
+}
+
+// lastStatusChange dates the closing of an issue whose workflow sets no resolution.
+func lastStatusChange(entries []entry, issue trackers.Issue) time.Time {
+	for _, e := range slices.Backward(entries) {
+		if slices.ContainsFunc(e.Items, func(i item) bool { return i.concerns(field{id: "status", name: "status"}) }) {
+			return e.Created.Time
+		}
+	}
+	return issue.Created
 }
 
 // difference returns the removals, then the additions, of an edit.

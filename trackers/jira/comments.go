@@ -1,6 +1,7 @@
 package jira
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -26,6 +27,10 @@ type comment struct {
 	Created    moment                      `json:"created"`
 	Updated    moment                      `json:"updated"`
 	Properties []property[json.RawMessage] `json:"properties"`
+	// Visibility limits it to a role or a group.
+	Visibility *struct{} `json:"visibility"`
+	// Public is Cloud's word on whether Service Management's customers see it.
+	Public *bool `json:"jsdPublic"`
 }
 
 type property[T any] struct {
@@ -45,20 +50,22 @@ type draft struct {
 	Properties []property[propertyValue] `json:"properties,omitempty"`
 }
 
-func (c comment) marker() string {
+func (c comment) marker() string { return c.property(markerKey).Marker }
+
+func (c comment) property(key string) (value propertyValue) {
 	for _, p := range c.Properties {
-		var value propertyValue
-		if p.Key == markerKey && json.Unmarshal(p.Value, &value) == nil {
-			return value.Marker
+		if p.Key == key && json.Unmarshal(p.Value, &value) == nil {
+			return value
 		}
 	}
-	return ""
+	return propertyValue{}
 }
 
 func (t *Tracker) note(c comment) trackers.Note {
 	return trackers.Note{
 		ID: string(c.ID), Author: c.Author.user(), Body: t.markdown(c.Body),
 		Created: c.Created.Time, Edited: c.Updated.After(c.Created.Time), Marker: c.marker(),
+		Restricted: c.Visibility != nil || c.Public != nil && !*c.Public || c.property(visibilityKey).Internal,
 	}
 }
 
@@ -69,15 +76,22 @@ func markerPath(noteID string) string {
 }
 
 // notes returns an issue's comments. Those that come with the issue serve,
-// unless some are left out or a marker is needed.
+// unless some are left out or their properties are needed.
 func (t *Tracker) notes(ctx context.Context, raw rawIssue) ([]trackers.Note, error) {
 	self, err := t.account(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lacksMarker := func(c comment) bool { return c.Properties == nil && c.Author.user().ID == self.user().ID }
+	// An account that the bot had earlier shows by the colour of the comment's last line.
+	lacksMarker := func(c comment) bool {
+		return c.Properties == nil && (c.Author.user().ID == self.user().ID || bytes.Contains(c.Body, []byte(render.FooterStart)))
+	}
+	// On Data Center only a property says that a comment is internal.
+	lacksProperties := func(c comment) bool {
+		return lacksMarker(c) || !self.onCloud() && raw.Fields.Project.mayHaveCustomers()
+	}
 	var comments []comment
-	if p := raw.Fields.Comments; p != nil && len(p.Comments) >= p.Total && !slices.ContainsFunc(p.Comments, lacksMarker) {
+	if p := raw.Fields.Comments; p != nil && len(p.Comments) >= p.Total && !slices.ContainsFunc(p.Comments, lacksProperties) {
 		comments = p.Comments
 	} else if comments, err = collect[comment](ctx, t, issuePath(string(raw.ID), "comment"), withProperties()); err != nil {
 		return nil, err

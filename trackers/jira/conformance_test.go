@@ -121,7 +121,9 @@ func validate(t *testing.T, exchange standin.Exchange, route *routers.Route, par
 // takeOtherPaths pages a changelog, comments on a service desk, is refused a
 // field, and handles markers by themselves.
 func takeOtherPaths(t *testing.T, s *site) {
-	s.Configure(func(p *standin.Project) { p.ServiceDesk, p.OffScreen = true, []string{standin.StoryPoints} })
+	s.Configure(func(p *standin.Project) {
+		p.ServiceDesk, p.NoBoard, p.OffScreen = true, true, []string{standin.StoryPoints}
+	})
 	s.withoutProperties()
 	opened := s.OpenWith(scene.Author, standin.Fields{Security: "Staff", Sprints: []standin.Sprint{{Name: "Week 1", State: "active"}}})
 	for n := range standin.PageSize + 1 {

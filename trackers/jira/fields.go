@@ -1,9 +1,11 @@
 package jira
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +23,9 @@ const (
 
 // field is a custom field. Its id differs on every site.
 type field struct {
-	id, name string
+	id, name, untranslated string
+	// option marks a select list, which holds a size by its name.
+	option bool
 	// teamManaged marks the points field of team-managed projects.
 	teamManaged bool
 }
@@ -40,7 +44,7 @@ func (t *Tracker) catalog(ctx context.Context) (catalog, error) {
 	if known, ok := recall[catalog](t, "fields"); ok {
 		return known, nil
 	}
-	var all []gojira.Field
+	var all []describedField
 	if err := t.get(ctx, "field", nil, &all); err != nil && !isMissing(err) {
 		return catalog{}, err
 	}
@@ -56,19 +60,32 @@ func (t *Tracker) catalog(ctx context.Context) (catalog, error) {
 	return found, nil
 }
 
-func (c *catalog) add(described gojira.Field, wanted string) {
-	name := strings.ToLower(strings.Join(strings.Fields(described.Name), " "))
-	f := field{id: described.ID, name: described.Name}
+// describedField is a field in the site's list. Its name is in the language of
+// the bot's account.
+type describedField struct {
+	gojira.Field
+	UntranslatedName string `json:"untranslatedName"`
+}
+
+// storyPointsNames are Jira's translations of "Story Points", for Data Center,
+// which gives no untranslated name.
+var storyPointsNames = regexp.MustCompile(`^(?:story[ -]?(?:points?|punkte)|points d['’](?:histoire|effort)|puntos de (?:la )?historia|pontos d[ae] história|ストーリー ?ポイント|故事点)$`)
+
+func plainName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+
+func (c *catalog) add(described describedField, wanted string) {
+	name := plainName(cmp.Or(described.UntranslatedName, described.Name))
+	f := field{id: described.ID, name: described.Name, untranslated: described.UntranslatedName, option: described.Schema.Type == "option"}
 	f.teamManaged = described.Schema.Custom == teamPointsType || name == "story point estimate"
 	switch {
-	case f.teamManaged, name == "story points":
+	case f.teamManaged, storyPointsNames.MatchString(name):
 		c.points = append(c.points, f)
 	case described.Schema.Custom == sprintType, name == "sprint":
 		c.sprints = append(c.sprints, f)
 	case strings.HasPrefix(name, "acceptance criteri"):
 		c.acceptance = append(c.acceptance, f)
 	}
-	if wanted != "" && (strings.EqualFold(wanted, f.id) || "customfield_"+wanted == f.id || strings.EqualFold(wanted, name)) {
+	if wanted != "" && (strings.EqualFold(wanted, f.id) || "customfield_"+wanted == f.id || plainName(wanted) == name || plainName(wanted) == plainName(f.name)) {
 		c.named = append(c.named, f)
 	}
 }
@@ -77,7 +94,7 @@ func (c *catalog) add(described gojira.Field, wanted string) {
 func (c catalog) wanted() string {
 	ids := []string{
 		"summary", "description", "project", "issuetype", "status", "creator", "reporter",
-		"assignee", "created", "updated", "security", "labels", "issuelinks",
+		"assignee", "created", "updated", "security", "labels", "issuelinks", "resolution", "resolutiondate", "timespent",
 	}
 	for _, f := range slices.Concat(c.points, c.acceptance, c.sprints, c.named) {
 		if !slices.Contains(ids, f.id) {
@@ -132,7 +149,7 @@ type slots map[trackers.Slot]field
 // another. A name that the site lacks gives a field without an id.
 func (t *Tracker) slots(fields catalog, raw rawIssue, shown screen) slots {
 	found := slots{}
-	filled := func(f field) bool { return numberIn(raw.Fields.custom[f.id]) != "" }
+	filled := func(f field) bool { return textIn(raw.Fields.custom[f.id]) != "" }
 	onScreen := func(f field) bool { return slices.Contains(shown, f.id) }
 	if team, ok := narrow(fields.points,
 		onScreen,
@@ -170,20 +187,24 @@ func narrow(candidates []field, tests ...func(field) bool) (field, bool) {
 	return candidates[0], true
 }
 
-// numberIn returns the value of a number, text or select field as a mark's
-// value, or "" if it holds no number.
-func numberIn(value json.RawMessage) string {
+// textIn returns the value of a number, text or select field, or "".
+func textIn(value json.RawMessage) string {
 	var option struct {
 		Value string `json:"value"`
 	}
 	if json.Unmarshal(value, &option) == nil {
-		return number(option.Value)
+		return option.Value
 	}
-	return number(strings.Trim(string(value), `"`))
+	return strings.Trim(string(value), `"`)
 }
 
-func number(text string) string {
-	n, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+// pointsIn returns a field's text as a mark's value, or "" if it is neither a
+// number nor a size.
+func pointsIn(text string, scale points.Scale) string {
+	if size, ok := scale.ReadSize(text); ok {
+		return size.String()
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
 		return ""
 	}

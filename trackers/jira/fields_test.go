@@ -83,9 +83,9 @@ func advises(t *testing.T, err error, words ...string) {
 	}
 }
 
-func TestAFieldThatCannotBeWrittenNamesCauseAndCure(t *testing.T) {
+func TestAFieldThatCannotBeWrittenNamesCauseAndFix(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
-		s.Configure(func(p *standin.Project) { p.OffScreen = []string{standin.StoryPoints} })
+		s.Configure(func(p *standin.Project) { p.NoBoard, p.OffScreen = true, []string{standin.StoryPoints} })
 		issue := s.open(standin.Fields{Numbers: numbers{standin.StoryPoints: 2}})
 		equal(t, "a field off the screen is still read", issue.Marks, []trackers.Mark{{Slot: trackers.PointsField, Value: "2"}})
 		advises(t, s.add(issue, trackers.PointsField, "5"), `"Story Points"`, "edit screen of Story issues in SHOP")

@@ -20,14 +20,21 @@ type permission struct {
 	loss      string
 }
 
+type myPermissions struct {
+	Permissions map[string]struct {
+		Have bool `json:"havePermission"`
+	} `json:"permissions"`
+}
+
 const (
+	browse        = "BROWSE_PROJECTS"
 	administer    = "ADMINISTER"
 	issuesSampled = 100
 )
 
 // permissions start with the only one that reading takes.
 var permissions = []permission{
-	{"BROWSE_PROJECTS", "Browse Projects", trackers.Broken, "read issues"},
+	{browse, "Browse Projects", trackers.Broken, "read issues"},
 	{"ADD_COMMENTS", "Add Comments", trackers.Broken, "post its comment"},
 	{"EDIT_OWN_COMMENTS", "Edit Own Comments", trackers.Broken, "update its comment"},
 	{"EDIT_ISSUES", "Edit Issues", trackers.Broken, "write points and labels"},
@@ -46,11 +53,7 @@ func (t *Tracker) inspectPermissions(ctx context.Context, project trackers.Proje
 	for _, p := range permissions {
 		keys = append(keys, p.key)
 	}
-	var mine struct {
-		Permissions map[string]struct {
-			Have bool `json:"havePermission"`
-		} `json:"permissions"`
-	}
+	var mine myPermissions
 	if err := t.get(ctx, "mypermissions", url.Values{"projectKey": {project.Name}, "permissions": {strings.Join(keys, ",")}}, &mine); err != nil {
 		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", err)}
 	}
@@ -83,6 +86,7 @@ func (t *Tracker) inspectField(ctx context.Context, project trackers.Project, ne
 		return trackers.Warning.Of(subject, "The site has no story points field, so points go into labels only. Name the team's field in JIRA_POINTS_FIELD.")
 	}
 	var writable, locked []string
+	fix := "A Jira administrator can add the field to their edit screen."
 	seen, sampled := map[string]bool{}, 0
 	for raw, err := range t.search(ctx, projectJQL(project)+" AND statusCategory != Done ORDER BY created ASC", fields.wanted()) {
 		if err != nil {
@@ -96,31 +100,45 @@ func (t *Tracker) inspectField(ctx context.Context, project trackers.Project, ne
 			continue
 		}
 		seen[kind] = true
-		shown, err := t.editScreen(ctx, raw)
+		target, canWrite, err := t.fieldToWrite(ctx, fields, raw)
 		if err != nil {
 			return trackers.Broken.Of(subject, "%v", err)
 		}
-		held := t.slots(fields, raw, shown)
-		target := cmp.Or(held[trackers.EstimateField], held[trackers.PointsField])
-		if text := fmt.Sprintf("%q (%s) on %s issues", target.name, target.id, kind); needs.Field && !slices.Contains(shown, target.id) {
+		if target.teamManaged {
+			fix = teamManagedFix
+		}
+		if text := fmt.Sprintf("%q (%s) on %s issues", target.name, target.id, kind); needs.Field && !canWrite {
 			locked = append(locked, text)
 		} else {
 			writable = append(writable, text)
 		}
 	}
-	return fieldFinding(subject, writable, locked)
+	return fieldFinding(subject, writable, locked, fix)
+}
+
+// fieldToWrite returns the field that an issue's estimate goes into, and whether
+// its edit screen or a board lets the bot write it.
+func (t *Tracker) fieldToWrite(ctx context.Context, fields catalog, raw rawIssue) (field, bool, error) {
+	shown, err := t.editScreen(ctx, raw)
+	held := t.slots(fields, raw, shown)
+	target := cmp.Or(held[trackers.EstimateField], held[trackers.PointsField])
+	if err != nil || len(shown) == 0 || slices.Contains(shown, target.id) {
+		return target, len(shown) > 0, err
+	}
+	boardID, err := t.boardWith(ctx, raw.Fields.Project.project(), target)
+	return target, boardID != "", err
 }
 
 // fieldFinding only warns if some types have the field: many teams give bugs no points.
-func fieldFinding(subject string, writable, locked []string) trackers.Finding {
-	const cure = "The bot cannot edit %s. A Jira administrator can add the field to their edit screen."
+func fieldFinding(subject string, writable, locked []string, fix string) trackers.Finding {
+	const problem = "The bot cannot edit %s. %s"
 	switch {
 	case len(writable)+len(locked) == 0:
 		return trackers.Warning.Of(subject, "The site has one, but only an open issue shows whether it can be written. Create one, and check again.")
 	case len(writable) == 0:
-		return trackers.Broken.Of(subject, cure, strings.Join(locked, ", "))
+		return trackers.Broken.Of(subject, problem, strings.Join(locked, ", "), fix)
 	case len(locked) > 0:
-		return trackers.Warning.Of(subject, cure, strings.Join(locked, ", "))
+		return trackers.Warning.Of(subject, problem, strings.Join(locked, ", "), fix)
 	default:
 		return trackers.OK.Of(subject, "It is %s.", strings.Join(writable, ", "))
 	}

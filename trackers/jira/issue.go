@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	gojira "github.com/andygrunwald/go-jira"
 
 	"pointbot/trackers"
+	"pointbot/trackers/internal/dropped"
 )
 
 // rawIssue is an issue as the API sends it.
@@ -27,10 +29,17 @@ type issueFields struct {
 	Project     project         `json:"project"`
 	Type        issueType       `json:"issuetype"`
 	Status      struct {
+		Name     string `json:"name"`
 		Category struct {
 			Key string `json:"key"`
 		} `json:"statusCategory"`
 	} `json:"status"`
+	Resolution struct {
+		Name string `json:"name"`
+	} `json:"resolution"`
+	Resolved moment `json:"resolutiondate"`
+	// Spent is in seconds.
+	Spent    int64          `json:"timespent"`
 	Creator  user           `json:"creator"`
 	Reporter user           `json:"reporter"`
 	Assignee *user          `json:"assignee"`
@@ -87,7 +96,11 @@ func (t *Tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) 
 	}
 	held := t.slots(fields, raw, shown)
 	issue := t.convert(raw, fields, held)
-	issue.Changes, issue.AssignedAt = t.changes(entries, raw, issue, held), assignedAt(entries, raw)
+	issue.Changes, issue.OtherChanges = t.changes(entries, raw, issue, held)
+	issue.AssignedAt = assignedAt(entries, raw)
+	if issue.Closed && issue.ClosedAt.IsZero() {
+		issue.ClosedAt = lastStatusChange(entries, issue)
+	}
 	if issue.Notes, err = t.notes(ctx, raw); err != nil {
 		return trackers.Issue{}, err
 	}
@@ -108,43 +121,42 @@ func (t *Tracker) fetch(ctx context.Context, id string, query url.Values) (rawIs
 
 func (t *Tracker) convert(raw rawIssue, fields catalog, held slots) trackers.Issue {
 	f := raw.Fields
-	current := currentSprint(f, fields.sprints)
+	current, spelling := currentSprint(f, fields.sprints), t.labels(f.Project.project())
 	issue := trackers.Issue{
-		ID:         string(raw.ID),
-		Key:        raw.Key,
-		URL:        t.siteURL + "/browse/" + url.PathEscape(raw.Key),
-		Project:    f.Project.project(),
-		Title:      f.Summary,
-		Body:       t.body(f, fields),
-		Type:       f.Type.Name,
-		Author:     cmp.Or(f.Creator, f.Reporter).user(),
-		Milestone:  current.Name,
-		Created:    f.Created.Time,
-		Updated:    f.Updated.Time,
-		Closed:     f.Status.Category.Key == gojira.StatusCategoryComplete,
-		Unsized:    f.Type.Subtask || f.Type.Level != 0 || strings.EqualFold(f.Type.Name, "epic"),
-		Restricted: f.Security != nil,
-		Started:    f.Status.Category.Key == gojira.StatusCategoryInProgress || current.active(),
-		Labels:     f.Labels,
-		Marks:      t.labelMarks(f.Labels),
+		ID:          string(raw.ID),
+		Key:         raw.Key,
+		URL:         t.siteURL + "/browse/" + url.PathEscape(raw.Key),
+		Project:     f.Project.project(),
+		Title:       f.Summary,
+		Body:        t.body(f, fields),
+		Type:        f.Type.Name,
+		Author:      cmp.Or(f.Creator, f.Reporter).user(),
+		Milestone:   current.Name,
+		MilestoneID: string(current.ID),
+		Tracked:     time.Duration(f.Spent) * time.Second,
+		Created:     f.Created.Time,
+		Updated:     f.Updated.Time,
+		Closed:      f.Status.Category.Key == gojira.StatusCategoryComplete,
+		Unsized:     f.Type.Subtask || f.Type.Level != 0 || strings.EqualFold(f.Type.Name, "epic"),
+		Restricted:  f.Security != nil,
+		Started:     f.Status.Category.Key == gojira.StatusCategoryInProgress || current.active(),
+		Labels:      f.Labels,
+	}
+	if issue.Closed {
+		issue.ClosedAt, issue.Dropped = f.Resolved.Time, dropped.Means(f.Resolution.Name) || dropped.Means(f.Status.Name)
+	}
+	for _, label := range f.Labels {
+		if mark, ok := spelling.Mark(label); ok {
+			issue.Marks = append(issue.Marks, mark)
+		}
 	}
 	for _, slot := range []trackers.Slot{trackers.PointsField, trackers.EstimateField} {
 		if holder, ok := held[slot]; ok {
 			issue.Fields = append(issue.Fields, slot)
-			issue.Marks = append(issue.Marks, fieldMarks(slot, numberIn(f.custom[holder.id]))...)
+			issue.Marks = append(issue.Marks, fieldMarks(slot, pointsIn(textIn(f.custom[holder.id]), spelling.Scale))...)
 		}
 	}
 	return issue
-}
-
-func (t *Tracker) labelMarks(labels []string) []trackers.Mark {
-	var marks []trackers.Mark
-	for _, label := range labels {
-		if mark, ok := t.labels.Mark(label); ok {
-			marks = append(marks, mark)
-		}
-	}
-	return marks
 }
 
 func fieldMarks(slot trackers.Slot, value string) []trackers.Mark {

@@ -53,7 +53,9 @@ type Tracker struct {
 	siteURL    string
 	secret     string
 	namedField string
-	labels     trackers.Labels
+	// pattern is the points label of projects whose spelling names none.
+	pattern  string
+	spelling func(trackers.Project) trackers.Spelling
 
 	// self is the account as Jira last described it.
 	self atomic.Pointer[user]
@@ -62,7 +64,10 @@ type Tracker struct {
 	known *cache.Cache
 }
 
-var _ trackers.Tracker = (*Tracker)(nil)
+var (
+	_ trackers.Tracker = (*Tracker)(nil)
+	_ trackers.Speller = (*Tracker)(nil)
+)
 
 // New returns a Tracker. It makes no request.
 func New(options Options) (*Tracker, error) {
@@ -94,7 +99,8 @@ func New(options Options) (*Tracker, error) {
 		siteURL:    siteURL,
 		secret:     options.WebhookSecret,
 		namedField: strings.TrimSpace(options.PointsField),
-		labels:     trackers.Labels{Points: labelPattern(options.PointsLabel), Separator: "-"},
+		pattern:    options.PointsLabel,
+		spelling:   func(trackers.Project) trackers.Spelling { return trackers.Spelling{} },
 		known:      cache.New(keep, 0),
 	}, nil
 }
@@ -119,6 +125,14 @@ func labelPattern(pattern string) string {
 		pattern = ""
 	}
 	return cmp.Or(strings.Join(strings.Fields(pattern), "-"), "points-{n}")
+}
+
+// SpellWith gives each project its own points labels.
+func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) { t.spelling = spelling }
+
+func (t *Tracker) labels(project trackers.Project) trackers.Labels {
+	spelling := t.spelling(project)
+	return trackers.Labels{Points: labelPattern(cmp.Or(spelling.Pattern, t.pattern)), Separator: "-", Scale: spelling.Scale}
 }
 
 // Name returns "jira".

@@ -2,8 +2,10 @@ package jira
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,15 +18,20 @@ import (
 func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query trackers.Query) iter.Seq2[trackers.Issue, error] {
 	return func(yield func(trackers.Issue, error) bool) {
 		fields, err := t.catalog(ctx)
+		if err == nil {
+			err = t.checkQuery(ctx, project, query)
+		}
 		if err != nil {
 			yield(trackers.Issue{}, err)
 			return
 		}
+		found := false
 		for raw, err := range t.searchSince(ctx, project, query, fields.wanted()) {
 			if err != nil {
 				yield(trackers.Issue{}, err)
 				return
 			}
+			found = true
 			shown, _ := recall[screen](t, screenKey(raw))
 			issue := t.convert(raw, fields, t.slots(fields, raw, shown))
 			// The index lags behind the issues, and a filter can reach outside
@@ -35,7 +42,35 @@ func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query tr
 				return
 			}
 		}
+		if !found {
+			if err := t.CheckAccess(ctx, project); err != nil {
+				yield(trackers.Issue{}, err)
+			}
+		}
 	}
+}
+
+// checkQuery has Cloud validate what a person typed. Its search finds nothing
+// for an unknown field or value, where Data Center's refuses.
+func (t *Tracker) checkQuery(ctx context.Context, project trackers.Project, query trackers.Query) error {
+	self, err := t.account(ctx)
+	if err != nil || !self.onCloud() || query.Filter+query.Milestone == "" {
+		return err
+	}
+	var body struct {
+		Queries []string `json:"queries"`
+	}
+	body.Queries = []string{jql(project, query, "")}
+	var parsed struct {
+		Queries []struct {
+			Errors []string `json:"errors"`
+		} `json:"queries"`
+	}
+	err = t.call(ctx, request{method: http.MethodPost, path: "jql/parse", query: url.Values{"validation": {"strict"}}, body: body}, &parsed)
+	if err != nil || len(parsed.Queries) == 0 || len(parsed.Queries[0].Errors) == 0 {
+		return err
+	}
+	return &trackers.Error{Status: http.StatusBadRequest, Message: fmt.Sprintf("Jira cannot use the query %s: %.500s", body.Queries[0], strings.Join(parsed.Queries[0].Errors, " "))}
 }
 
 // searchSince spells Query.UpdatedSince so that the account's time zone, in

@@ -10,13 +10,15 @@ import (
 // page is one part of a list that is paged by position. Comments are the one
 // list whose items are not called values.
 type page[T any] struct {
-	Total    int `json:"total"`
-	Values   []T `json:"values"`
-	Comments []T `json:"comments"`
+	Total int `json:"total"`
+	// IsLast stands in for Total in some lists, such as a board's sprints.
+	IsLast   *bool `json:"isLast"`
+	Values   []T   `json:"values"`
+	Comments []T   `json:"comments"`
 }
 
 // collect reads a whole list. A server may send fewer items than asked for, so
-// only the total says where the list ends.
+// only the reply says where the list ends.
 func collect[T any](ctx context.Context, t *Tracker, path string, extra url.Values) ([]T, error) {
 	var all []T
 	for {
@@ -27,7 +29,11 @@ func collect[T any](ctx context.Context, t *Tracker, path string, extra url.Valu
 			return nil, err
 		}
 		all = append(append(all, p.Values...), p.Comments...)
-		if len(all) >= p.Total || len(p.Values)+len(p.Comments) == 0 {
+		last := len(all) >= p.Total
+		if p.IsLast != nil {
+			last = *p.IsLast
+		}
+		if last || len(p.Values)+len(p.Comments) == 0 {
 			return all, nil
 		}
 	}

@@ -33,27 +33,29 @@ var keyPattern = regexp.MustCompile(`^[A-Za-z]\w*$`)
 
 // Project finds a project by its key, in any letter case.
 func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, error) {
-	notFound := &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(
-		"%s shows pointbot no project with the key %q. Check the key, and that the bot's account has the Browse Projects permission.", t.siteURL, name)}
-	if !keyPattern.MatchString(name) {
-		return trackers.Project{}, notFound
+	if keyPattern.MatchString(name) {
+		if found, err := t.findProject(ctx, strings.ToUpper(name)); !isPermanent(err) {
+			return found, err
+		}
 	}
-	key := strings.ToUpper(name)
+	return trackers.Project{}, &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(
+		"%s shows pointbot no project with the key %q. Check the key, and that the bot's account has the Browse Projects permission.", t.siteURL, name)}
+}
+
+func (t *Tracker) findProject(ctx context.Context, keyOrID string) (trackers.Project, error) {
 	var found project
-	if err := t.get(ctx, "project/"+key, nil, &found); !isPermanent(err) {
-		return found.project(), err
+	refused := t.get(ctx, "project/"+url.PathEscape(keyOrID), nil, &found)
+	if !isPermanent(refused) {
+		return found.project(), refused
 	}
 	// A token may be allowed to read a project's issues but not the project.
-	for raw, err := range t.search(ctx, projectJQL(trackers.Project{Name: key}), "project") {
-		if err != nil && !isPermanent(err) {
-			return trackers.Project{}, err
-		}
-		if raw.Fields.Project.Key == key {
-			return raw.Fields.Project.project(), nil
+	for raw, err := range t.search(ctx, projectJQL(trackers.Project{Name: keyOrID}), "project") {
+		if home := raw.Fields.Project; err != nil || home.Key == keyOrID || string(home.ID) == keyOrID {
+			return home.project(), err
 		}
 		break
 	}
-	return trackers.Project{}, notFound
+	return trackers.Project{}, refused
 }
 
 // Projects lists the projects that the account may browse.

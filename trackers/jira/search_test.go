@@ -38,7 +38,7 @@ func TestQueries(t *testing.T) {
 		equal(t, "requests for a sweep that finds nothing", s.requests(func() {
 			_, err := s.keys(first.Project, trackers.Query{UpdatedSince: time.Now().Add(time.Minute)})
 			testbed.Check(t, err)
-		}), 2)
+		}), 3)
 	})
 }
 

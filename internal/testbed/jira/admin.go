@@ -95,7 +95,7 @@ func (s *Server) removeWebhook(r *http.Request) reply {
 }
 
 func (s *Server) myPermissions(r *http.Request) reply {
-	p := s.findProject(r.FormValue("projectKey"))
+	p := s.findProject(r.FormValue("projectKey") + r.FormValue("projectId"))
 	if p == nil || !s.signedIn(r) {
 		return refuse(http.StatusNotFound, "Could not find project with key "+r.FormValue("projectKey"))
 	}
@@ -103,6 +103,8 @@ func (s *Server) myPermissions(r *http.Request) reply {
 	for _, key := range listed(r, "permissions") {
 		have := true
 		switch key {
+		case "BROWSE_PROJECTS":
+			have = s.browses(r, p)
 		case "ADMINISTER":
 			have = s.administers(r)
 		case "EDIT_ISSUES", "ASSIGN_ISSUES":

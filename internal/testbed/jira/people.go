@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 )
 
 // SetProject adds a project, or configures the one with its key anew.
@@ -26,12 +28,42 @@ func (s *Server) Open(by, project string, fields Fields) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fields.Type, fields.Status = cmp.Or(fields.Type, "Story"), cmp.Or(fields.Status, ToDo)
+	s.resolve(&fields)
 	issue := &Issue{Fields: fields.clone(), ID: s.newID(), creator: by, created: s.now()}
 	issue.updated = issue.created
 	s.place(issue, project)
 	s.issues = append(s.issues, issue)
 	s.announce("jira:issue_created", "issue_created", by, issue, object{})
 	return issue.ID
+}
+
+// resolve does what a workflow does on a change of status.
+func (s *Server) resolve(fields *Fields) {
+	if fields.Status != Done {
+		fields.Resolution, fields.Resolved = "", time.Time{}
+	} else if fields.Resolution = cmp.Or(fields.Resolution, Done); fields.Resolved.IsZero() {
+		fields.Resolved = s.now()
+	}
+}
+
+// RenameProject changes a project's key, and so its issues' keys.
+func (s *Server) RenameProject(from, to string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.findProject(from)
+	p.Key = to
+	for _, issue := range s.issues {
+		if issue.project == p {
+			issue.Key = to + strings.TrimPrefix(issue.Key, from)
+		}
+	}
+}
+
+// Restrict limits a comment to a project role.
+func (s *Server) Restrict(id, commentID, role string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.findIssue(id).findComment(commentID).Role = role
 }
 
 func (s *Server) place(issue *Issue, project string) {
@@ -51,6 +83,7 @@ func (s *Server) Update(by, id string, edit func(*Fields)) {
 }
 
 func (s *Server) update(by string, issue *Issue, fields Fields) bool {
+	s.resolve(&fields)
 	changes := s.difference(issue.Fields, fields)
 	issue.Fields = fields
 	if len(changes) > 0 {

@@ -10,6 +10,7 @@ import (
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	s.routeWebhooks(mux)
+	s.routeBoards(mux)
 	route := func(method, path string, handle func(*http.Request) reply) {
 		mux.HandleFunc(method+" /rest/api/2/"+path, func(w http.ResponseWriter, r *http.Request) { handle(r).write(w) })
 	}
@@ -35,6 +36,7 @@ func (s *Server) routes() http.Handler {
 	route("GET", "search", func(*http.Request) reply {
 		return refuse(http.StatusGone, "The requested API has been removed. Please migrate to the /rest/api/3/search/jql API.")
 	})
+	route("POST", "jql/parse", s.parseJQL)
 	route("GET", "search/jql", s.searchByToken)
 	route("GET", "project/search", func(r *http.Request) reply { return pageOf(r, s.visibleProjects(r)) })
 	route("GET", "issue/{issue}/changelog", s.onIssue(func(r *http.Request, i *Issue) reply { return pageOf(r, s.editsJSON(i.history)) }))
@@ -82,7 +84,13 @@ func (s *Server) listFields(r *http.Request) reply {
 	}
 	if s.signedIn(r) {
 		for _, f := range s.customFields() {
-			fields = append(fields, object{"id": f.id, "name": f.name, "custom": true, "schema": object{"type": f.kind, "custom": f.plugin}})
+			field := object{"id": f.id, "name": f.name, "custom": true, "schema": object{"type": f.kind, "custom": f.plugin}}
+			if name, translated := s.translations[f.id]; translated {
+				if field["name"] = name; s.Flavour == Cloud {
+					field["untranslatedName"] = f.name
+				}
+			}
+			fields = append(fields, field)
 		}
 	}
 	return ok(fields)
@@ -90,8 +98,8 @@ func (s *Server) listFields(r *http.Request) reply {
 
 func (s *Server) visibleProjects(r *http.Request) []object {
 	projects := []object{}
-	if s.signedIn(r) {
-		for _, p := range s.projects {
+	for _, p := range s.projects {
+		if s.browses(r, p) {
 			projects = append(projects, s.projectJSON(p))
 		}
 	}
@@ -100,7 +108,7 @@ func (s *Server) visibleProjects(r *http.Request) []object {
 
 func (s *Server) getProject(r *http.Request) reply {
 	p := s.findProject(r.PathValue("key"))
-	if p == nil || !s.signedIn(r) {
+	if !s.browses(r, p) {
 		return refuse(http.StatusNotFound, "No project could be found with key '"+r.PathValue("key")+"'.")
 	}
 	return ok(s.projectJSON(p))

@@ -1,6 +1,7 @@
 package jira
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,7 +13,7 @@ import (
 )
 
 func (s *Server) searchByPosition(r *http.Request) reply {
-	found, err := s.search(r)
+	found, err := s.search(r, r.FormValue("jql"))
 	if err != nil {
 		return refuse(http.StatusBadRequest, "Error in the JQL Query: "+err.Error())
 	}
@@ -25,10 +26,11 @@ func (s *Server) searchByPosition(r *http.Request) reply {
 }
 
 // searchByToken gives no total, and no fields but those that are listed. Its
-// token is the last id of the page before.
+// token is the last id of the page before. An unknown project, field or value
+// finds nothing.
 func (s *Server) searchByToken(r *http.Request) reply {
-	found, err := s.search(r)
-	if err != nil {
+	found, err := s.search(r, r.FormValue("jql"))
+	if err != nil && !errors.Is(err, errUnknown) {
 		return refuse(http.StatusBadRequest, "Error in the JQL Query: "+err.Error())
 	}
 	after := strings.TrimPrefix(r.FormValue("nextPageToken"), "after/")
@@ -41,6 +43,24 @@ func (s *Server) searchByToken(r *http.Request) reply {
 	return ok(body)
 }
 
+var errUnknown = errors.New("does not exist")
+
+func (s *Server) parseJQL(r *http.Request) reply {
+	var body struct{ Queries []string }
+	if json.NewDecoder(r.Body).Decode(&body) != nil {
+		return badJSON()
+	}
+	var parsed []object
+	for _, jql := range body.Queries {
+		query := object{"query": jql}
+		if _, err := s.search(r, jql); err != nil && (r.FormValue("validation") == "strict" || !errors.Is(err, errUnknown)) {
+			query["errors"] = []string{err.Error()}
+		}
+		parsed = append(parsed, query)
+	}
+	return ok(object{"queries": parsed})
+}
+
 func (s *Server) issuesJSON(issues []*Issue, wanted []string) []object {
 	list := []object{}
 	for _, issue := range issues {
@@ -51,23 +71,22 @@ func (s *Server) issuesJSON(issues []*Issue, wanted []string) []object {
 
 // clause matches one comparison of the JQL that the site knows: comparisons
 // joined by AND, and an order, which is always that of creation.
-var clause = regexp.MustCompile(`^(?i)[\s(]*(\w+)\s*(!=|>=|=)\s*("(?:\\.|[^"\\])*"|[\w-]+)[\s)]*(?:AND\b|ORDER BY created ASC.*|$)`)
+var clause = regexp.MustCompile(`^(?i)[\s(]*(\w+)\s*(!=|>=|=|IS NOT)\s*("(?:\\.|[^"\\])*"|[\w-]+)[\s)]*(?:AND\b|ORDER BY created ASC.*|$)`)
 
-func (s *Server) search(r *http.Request) ([]*Issue, error) {
+func (s *Server) search(r *http.Request, jql string) ([]*Issue, error) {
 	if !s.signedIn(r) {
 		return nil, nil
 	}
-	jql := r.FormValue("jql")
 	if jql == "" && s.Flavour == Cloud {
 		return nil, errors.New("unbounded queries are not allowed here")
 	}
-	found := slices.Clone(s.issues)
+	found := slices.DeleteFunc(slices.Clone(s.issues), func(i *Issue) bool { return !s.browses(r, i.project) })
 	for jql != "" {
 		match := clause.FindStringSubmatch(jql)
 		if match == nil {
 			return nil, fmt.Errorf("cannot read %q", jql)
 		}
-		holds, err := s.comparison(strings.ToLower(match[1]), match[3])
+		holds, err := s.comparison(r, strings.ToLower(match[1]), match[3])
 		if err != nil {
 			return nil, err
 		}
@@ -77,17 +96,17 @@ func (s *Server) search(r *http.Request) ([]*Issue, error) {
 	return found, nil
 }
 
-func (s *Server) comparison(field, written string) (func(*Issue) bool, error) {
+func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue) bool, error) {
 	value, err := strconv.Unquote(written)
 	if err != nil {
 		value = written
 	}
 	switch field {
 	case "project":
-		if p := s.findProject(value); p != nil {
+		if p := s.findProject(value); s.browses(r, p) {
 			return func(i *Issue) bool { return i.project == p }, nil
 		}
-		return nil, fmt.Errorf("the value '%s' does not exist for the field 'project'", value)
+		return nil, fmt.Errorf("the value '%s' %w for the field 'project'", value, errUnknown)
 	case "updated":
 		since, err := readDate(written, value)
 		return func(i *Issue) bool { return !i.updated.Before(since) }, err
@@ -98,11 +117,14 @@ func (s *Server) comparison(field, written string) (func(*Issue) bool, error) {
 	case "labels":
 		return func(i *Issue) bool { return slices.Contains(i.Labels, value) }, nil
 	case "sprint":
-		return func(i *Issue) bool {
-			return slices.ContainsFunc(i.Sprints, func(sprint Sprint) bool { return sprint.Name == value })
-		}, nil
+		named := func(sprint Sprint) bool { return sprint.Name == value || written == "EMPTY" }
+		holds := func(i *Issue) bool { return slices.ContainsFunc(i.sprints(), named) }
+		if written != "EMPTY" && !slices.ContainsFunc(s.issues, holds) && !slices.ContainsFunc(s.projects, func(p *Project) bool { return slices.ContainsFunc(p.Sprints, named) }) {
+			return nil, fmt.Errorf("the sprint with name '%s' %w", value, errUnknown)
+		}
+		return holds, nil
 	}
-	return nil, fmt.Errorf("field '%s' does not exist or you do not have permission to view it", field)
+	return nil, fmt.Errorf("field '%s' %w or you do not have permission to view it", field, errUnknown)
 }
 
 // readDate takes a bare number for milliseconds since 1970, and a date for one

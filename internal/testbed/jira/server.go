@@ -57,16 +57,17 @@ type Server struct {
 	http  *httptest.Server
 	hooks *sender
 
-	mu        sync.Mutex
-	projects  []*Project
-	issues    []*Issue
-	lastID    int
-	lastTime  time.Time
-	expired   bool
-	hook      hook
-	webhooks  []Webhook
-	intercept Interceptor
-	exchanges []Exchange
+	mu           sync.Mutex
+	projects     []*Project
+	issues       []*Issue
+	lastID       int
+	lastTime     time.Time
+	expired      bool
+	translations map[string]string
+	hook         hook
+	webhooks     []Webhook
+	intercept    Interceptor
+	exchanges    []Exchange
 }
 
 // Start starts a site without projects on a loopback port.
@@ -98,6 +99,14 @@ func (s *Server) ExpireToken(expired bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.expired = expired
+}
+
+// Translate gives custom fields, by id, their names in the bot's language.
+// Changelogs keep the English ones.
+func (s *Server) Translate(names map[string]string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.translations = names
 }
 
 // Intercept replaces the interceptor; nil removes it.
@@ -154,6 +163,10 @@ func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Reque
 // signedIn takes the administrator for the bot, with more rights.
 func (s *Server) signedIn(r *http.Request) bool {
 	return !s.expired && s.presents(r, BotEmail, BotToken) || s.administers(r)
+}
+
+func (s *Server) browses(r *http.Request, p *Project) bool {
+	return p != nil && s.signedIn(r) && (!p.BotCannotBrowse || s.administers(r))
 }
 
 func (s *Server) presents(r *http.Request, email, token string) bool {

@@ -84,6 +84,13 @@ func (s *Server) issueJSON(i *Issue, wanted []string) object {
 		"labels": strings.Fields(i.labelText()), "issuelinks": linksJSON(i),
 		"comment": s.commentsJSON(i, 0, embedded, false),
 	}
+	fields["resolution"], fields["resolutiondate"], fields["timespent"] = nil, nil, nil
+	if i.Status == Done {
+		fields["resolution"], fields["resolutiondate"] = object{"name": i.Resolution}, stamp(i.Resolved)
+	}
+	if i.Spent > 0 {
+		fields["timespent"] = int(i.Spent.Seconds())
+	}
 	if i.Security != "" {
 		fields["security"] = object{"id": "10000", "name": i.Security}
 	}
@@ -93,7 +100,7 @@ func (s *Server) issueJSON(i *Issue, wanted []string) object {
 	for id, n := range i.Numbers {
 		fields[id] = n
 	}
-	fields[acceptanceField], fields[sprintField] = orNull(i.Acceptance), s.sprintsJSON(i.Sprints)
+	fields[acceptanceField], fields[sprintField] = orNull(i.Acceptance), s.sprintsJSON(i)
 	if !slices.Contains(wanted, "*all") && !slices.Contains(wanted, "*navigable") {
 		maps.DeleteFunc(fields, func(id string, _ any) bool { return !slices.Contains(wanted, id) })
 	}
@@ -112,20 +119,6 @@ func linksJSON(i *Issue) []object {
 	return links
 }
 
-func (s *Server) sprintsJSON(sprints []Sprint) []any {
-	var values []any
-	for n, sprint := range sprints {
-		if s.Flavour == Cloud {
-			values = append(values, object{"id": n + 1, "name": sprint.Name, "state": sprint.State, "boardId": 1})
-			continue
-		}
-		values = append(values, fmt.Sprintf(
-			"com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d,rapidViewId=1,state=%s,name=%s,startDate=<null>,endDate=<null>,sequence=1,goal=]",
-			n+1, strings.ToUpper(sprint.State), sprint.Name))
-	}
-	return values
-}
-
 func (s *Server) commentsJSON(i *Issue, from, to int, withProperties bool) object {
 	comments := []object{}
 	for _, c := range i.Comments[from:to] {
@@ -141,6 +134,9 @@ func (s *Server) commentJSON(i *Issue, c Comment, withProperties bool) object {
 	}
 	if s.Flavour == Cloud {
 		comment["jsdPublic"] = !c.Internal()
+	}
+	if c.Role != "" {
+		comment["visibility"] = object{"type": "role", "value": c.Role}
 	}
 	if withProperties {
 		properties := []object{}

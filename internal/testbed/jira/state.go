@@ -50,6 +50,12 @@ type Project struct {
 	// takes its Edit Issues and Assign Issues permissions away.
 	BotAdministers  bool
 	BotOnlyComments bool
+	// BotCannotBrowse takes its Browse Projects permission away.
+	BotCannotBrowse bool
+	// NoBoard leaves it without a board that estimates in PointsField.
+	NoBoard bool
+	// Sprints are those of its board, beside any that only its issues name.
+	Sprints []Sprint
 
 	id     string
 	opened int
@@ -82,8 +88,13 @@ const (
 type Fields struct {
 	Summary, Description, Acceptance string
 	// Type is "Story" by default; "Epic" and "Sub-task" are special.
-	Type     string
-	Status   string
+	Type   string
+	Status string
+	// Resolution is "Done" by default, while the status is Done.
+	Resolution string
+	// Resolved dates the resolution, by default to the change of status.
+	Resolved time.Time
+	Spent    time.Duration
 	Assignee string
 	Labels   []string
 	// Numbers are the number fields that are set, by id.
@@ -103,7 +114,11 @@ func (f Fields) clone() Fields {
 }
 
 // Sprint is a sprint in the state "future", "active" or "closed".
-type Sprint struct{ Name, State string }
+type Sprint struct {
+	ID                    int
+	Name, State           string
+	Start, End, Completed time.Time
+}
 
 // Issue is an issue with all that has happened to it.
 type Issue struct {
@@ -122,6 +137,8 @@ type Issue struct {
 // Comment is a comment in wiki markup.
 type Comment struct {
 	ID, Author, Body string
+	// Role, if set, is the only project role that sees it.
+	Role string
 
 	created, updated time.Time
 	properties       map[string]json.RawMessage
@@ -148,6 +165,8 @@ func (s *Server) difference(before, after Fields) []change {
 		{"issuetype", "issuetype", before.Type, after.Type},
 		{"status", "status", before.Status, after.Status},
 		{"assignee", "assignee", before.Assignee, after.Assignee},
+		{"resolution", "resolution", before.Resolution, after.Resolution},
+		{"timespent", "timespent", before.Spent.String(), after.Spent.String()},
 		{"security", "security", before.Security, after.Security},
 		{"labels", "labels", before.labelText(), after.labelText()},
 	}

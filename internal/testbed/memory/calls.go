@@ -19,6 +19,7 @@ const (
 	Project     Method = "Project"
 	Projects    Method = "Projects"
 	Issues      Method = "Issues"
+	Milestones  Method = "Milestones"
 	Issue       Method = "Issue"
 	CanEdit     Method = "CanEdit"
 	Mark        Method = "Mark"

@@ -14,7 +14,7 @@ import (
 type database struct {
 	projects []*project
 	issues   []*issue
-	lastID   struct{ project, issue, label, note int }
+	lastID   struct{ project, issue, label, note, milestone int }
 }
 
 type project struct {
@@ -22,7 +22,8 @@ type project struct {
 	lastNumber int
 	// labels are the names of its labels by id. Like Jira, a label's id is its
 	// name, and this stays empty.
-	labels map[string]string
+	labels     map[string]string
+	milestones []trackers.Milestone
 }
 
 type issue struct {
@@ -32,7 +33,9 @@ type issue struct {
 	title, body                string
 	author                     trackers.User
 	created, updated, assigned time.Time
-	closed                     bool
+	closed                     time.Time
+	dropped                    bool
+	milestoneID                string
 	labelIDs                   []string
 	// field is the value of the points field, or "".
 	field    string
@@ -44,6 +47,7 @@ type issue struct {
 type Details struct {
 	Type                         string
 	Unsized, Restricted, Started bool
+	Tracked                      time.Duration
 }
 
 // change is an entry of the timeline. It concerns a label, or else the field.
@@ -69,6 +73,7 @@ func (d database) clone() database {
 	for at, p := range d.projects {
 		d.projects[at] = new(*p)
 		d.projects[at].labels = maps.Clone(p.labels)
+		d.projects[at].milestones = slices.Clone(p.milestones)
 	}
 	for at, old := range d.issues {
 		i := new(*old)

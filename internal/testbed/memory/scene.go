@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"slices"
 	"strconv"
+	"time"
 
 	"pointbot/internal/testbed/scene"
 	"pointbot/trackers"
@@ -14,7 +16,7 @@ type Scene struct {
 	projectID string
 }
 
-var _ scene.Admin = (*Scene)(nil)
+var _ scene.Scene = (*Scene)(nil)
 
 // NewProject adds a private project to the site.
 func (s *Scene) NewProject(name string) *Scene {
@@ -157,4 +159,24 @@ func (s *Scene) Backup() (restore func()) {
 	var saved database
 	s.locked(func() { saved = s.clone() })
 	return func() { s.locked(func() { s.database = saved.clone() }) }
+}
+
+func (s *Scene) AddMilestone(name string, due time.Time) (id string) {
+	s.onProject(func(p *project) {
+		id = next(&s.lastID.milestone)
+		p.milestones = append(p.milestones, trackers.Milestone{ID: id, Name: name, URL: "https://tracker.invalid/milestones/" + id, Due: due.UTC(), Created: s.tick()})
+	})
+	return id
+}
+
+func (s *Scene) RenameMilestone(id, name string) {
+	s.onProject(func(p *project) {
+		p.milestones[slices.IndexFunc(p.milestones, func(m trackers.Milestone) bool { return m.ID == id })].Name = name
+	})
+}
+
+func (s *Scene) DeleteMilestone(id string) {
+	s.onProject(func(p *project) {
+		p.milestones = slices.DeleteFunc(p.milestones, func(m trackers.Milestone) bool { return m.ID == id })
+	})
 }

@@ -80,6 +80,9 @@ func (s *site) name() string {
 // spelling is how labels are named under a pattern, or the default one for "".
 func (s *site) spelling(pattern string) trackers.Labels {
 	if s.likeJira {
+		if pattern == "points/{n}" {
+			pattern = ""
+		}
 		return trackers.Labels{Points: cmp.Or(pattern, "points-{n}"), Separator: "-"}
 	}
 	return trackers.Labels{Points: cmp.Or(pattern, "points/{n}"), Separator: "/"}

@@ -60,9 +60,11 @@ func (t Ticket) Key() (key string) {
 	return key
 }
 
-func (t Ticket) Edit(title, body string) { t.edit(func(i *issue) { i.title, i.body = title, body }) }
-func (t Ticket) Close()                  { t.edit(func(i *issue) { i.closed = true }) }
-func (t Ticket) Reopen()                 { t.edit(func(i *issue) { i.closed = false }) }
+func (t Ticket) Edit(title, body string)   { t.edit(func(i *issue) { i.title, i.body = title, body }) }
+func (t Ticket) Close()                    { t.edit(func(i *issue) { i.closed, i.dropped = t.site.tick(), false }) }
+func (t Ticket) Drop()                     { t.edit(func(i *issue) { i.closed, i.dropped = t.site.tick(), true }) }
+func (t Ticket) MoveTo(milestoneID string) { t.edit(func(i *issue) { i.milestoneID = milestoneID }) }
+func (t Ticket) Reopen()                   { t.edit(func(i *issue) { i.closed, i.dropped = time.Time{}, false }) }
 
 // SetDetails replaces the issue's details.
 func (t Ticket) SetDetails(details Details) { t.edit(func(i *issue) { i.Details = details }) }

@@ -25,7 +25,7 @@ func (s *Scene) Tracker() trackers.Tracker { return s.Connect(Connection{}) }
 // Connect is Tracker with options. The tracker stays on its account after a
 // SwitchBot.
 func (s *Scene) Connect(connection Connection) trackers.Tracker {
-	t := &tracker{site: s.site, Connection: connection, labels: s.spelling(connection.PointsLabel)}
+	t := &tracker{site: s.site, Connection: connection, spelling: func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }}
 	s.locked(func() { t.self = account(s.bot) })
 	if s.likeJira {
 		return t
@@ -36,20 +36,32 @@ func (s *Scene) Connect(connection Connection) trackers.Tracker {
 type tracker struct {
 	site *site
 	Connection
-	self   trackers.User
-	labels trackers.Labels
+	self     trackers.User
+	spelling func(trackers.Project) trackers.Spelling
 }
 
 // likeGitea has the abilities that Jira lacks.
 type likeGitea struct{ *tracker }
 
 var (
-	_ trackers.AccessChecker  = (*tracker)(nil)
-	_ trackers.Reactor        = likeGitea{}
-	_ trackers.DeletionProver = likeGitea{}
+	_ trackers.ProjectReader   = (*tracker)(nil)
+	_ trackers.MilestoneLister = (*tracker)(nil)
+	_ trackers.Speller         = (*tracker)(nil)
+	_ trackers.AccessChecker   = (*tracker)(nil)
+	_ trackers.Reactor         = likeGitea{}
+	_ trackers.DeletionProver  = likeGitea{}
 )
 
 func (t *tracker) Name() string { return t.site.name() }
+
+func (t *tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) { t.spelling = spelling }
+
+func (t *tracker) labels(i *issue) trackers.Labels {
+	spelling := t.spelling(t.site.project(i.projectID).Project)
+	labels := t.site.spelling(cmp.Or(spelling.Pattern, t.PointsLabel))
+	labels.Scale = spelling.Scale
+	return labels
+}
 
 func (t *tracker) Self(ctx context.Context) (trackers.User, error) {
 	return ask(ctx, t, Call{Method: Self}, func() (trackers.User, error) { return t.self, nil })
@@ -74,6 +86,26 @@ func (t *tracker) Project(ctx context.Context, name string) (trackers.Project, e
 			}
 		}
 		return trackers.Project{}, refusal(http.StatusNotFound, "there is no project "+name)
+	})
+}
+
+func (t *tracker) ProjectByID(ctx context.Context, id string) (trackers.Project, error) {
+	return ask(ctx, t, Call{Method: Project}, func() (trackers.Project, error) {
+		for _, p := range t.visible() {
+			if p.ID == id {
+				return p, nil
+			}
+		}
+		return trackers.Project{}, t.access(id)
+	})
+}
+
+func (t *tracker) Milestones(ctx context.Context, project trackers.Project) ([]trackers.Milestone, error) {
+	return ask(ctx, t, Call{Method: Milestones}, func() ([]trackers.Milestone, error) {
+		if err := t.access(project.ID); err != nil {
+			return nil, err
+		}
+		return slices.Clone(t.site.project(project.ID).milestones), nil
 	})
 }
 
@@ -126,28 +158,38 @@ func (t *tracker) list(projectID string, query trackers.Query) (issues []tracker
 	if query.Filter != "" {
 		return nil, refusal(http.StatusBadRequest, "this tracker has no query language")
 	}
-	if query.Milestone != "" {
+	if err := t.access(projectID); err != nil {
+		return nil, err
+	}
+	named := func(m trackers.Milestone) bool { return m.Name == query.Milestone }
+	if query.Milestone != "" && !slices.ContainsFunc(t.site.project(projectID).milestones, named) {
 		return nil, refusal(http.StatusNotFound, "there is no milestone "+query.Milestone)
 	}
 	for _, i := range t.site.issues {
-		if i.projectID == projectID && !i.updated.Before(query.UpdatedSince) && (!query.OpenOnly || !i.closed) {
+		if i.projectID == projectID && !i.updated.Before(query.UpdatedSince) && (!query.OpenOnly || i.closed.IsZero()) {
 			issues = append(issues, t.listed(i))
 		}
 	}
-	return issues, t.access(projectID)
+	return slices.DeleteFunc(issues, func(i trackers.Issue) bool { return query.Milestone != "" && i.Milestone != query.Milestone }), nil
 }
 
 // listed is an issue as a listing shows it.
 func (t *tracker) listed(i *issue) trackers.Issue {
 	shown := trackers.Issue{
 		ID: i.id, Key: t.site.key(i), URL: "https://tracker.invalid/issues/" + i.id, Project: t.site.project(i.projectID).Project,
-		Title: i.title, Body: i.body, Type: i.Type, Author: i.author, Created: i.created, Updated: i.updated, Closed: i.closed,
+		Title: i.title, Body: i.body, Type: i.Type, Author: i.author, Created: i.created, Updated: i.updated, Closed: !i.closed.IsZero(),
+		ClosedAt: i.closed, Dropped: i.dropped, Tracked: i.Tracked,
 		Unsized: i.Unsized, Restricted: i.Restricted, Started: i.Started,
+	}
+	for _, m := range t.site.project(i.projectID).milestones {
+		if m.ID == i.milestoneID {
+			shown.Milestone, shown.MilestoneID = m.Name, m.ID
+		}
 	}
 	for _, id := range i.labelIDs {
 		name := t.site.labelName(i, id)
 		shown.Labels = append(shown.Labels, name)
-		if mark, ok := t.labels.Mark(name); ok {
+		if mark, ok := t.labels(i).Mark(name); ok {
 			shown.Marks = append(shown.Marks, mark)
 		}
 	}
@@ -186,7 +228,7 @@ func (t *tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) 
 func (t *tracker) change(i *issue, c change) trackers.Change {
 	read := trackers.Change{Added: c.added, By: c.by, At: c.at, Opening: c.opening, LabelID: c.labelID}
 	name := t.site.labelName(i, c.labelID)
-	switch mark, ok := t.labels.Mark(name); {
+	switch mark, ok := t.labels(i).Mark(name); {
 	case c.labelID == "":
 		read.Mark = trackers.Mark{Slot: trackers.PointsField, Value: c.value}
 	case ok:
@@ -220,7 +262,7 @@ func (t *tracker) Mark(ctx context.Context, target trackers.Issue, add, remove [
 		for _, mark := range add {
 			switch {
 			case !mark.Slot.IsField():
-				t.site.addLabel(i, t.self, t.labels.Name(mark))
+				t.site.addLabel(i, t.self, t.labels(i).Name(mark))
 			case t.site.likeJira:
 				t.site.setField(i, t.self, mark.Value)
 			default:
@@ -229,7 +271,7 @@ func (t *tracker) Mark(ctx context.Context, target trackers.Issue, add, remove [
 		}
 		for _, mark := range remove {
 			if !mark.Slot.IsField() {
-				t.site.removeLabels(i, t.self, func(name string) bool { return strings.EqualFold(name, t.labels.Name(mark)) })
+				t.site.removeLabels(i, t.self, func(name string) bool { return strings.EqualFold(name, t.labels(i).Name(mark)) })
 			} else if i.field == mark.Value && !slices.Contains(add, mark) {
 				t.site.setField(i, t.self, "")
 			}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"code.gitea.io/sdk/gitea"
 
@@ -24,7 +25,13 @@ type Gitea struct {
 // NewGitea makes a team with a repository.
 func NewGitea(tb testing.TB) *Gitea {
 	tb.Helper()
-	server, team := testbed.SharedGitea(tb), testbed.NewTeam(tb)
+	return NewGiteaOn(tb, testbed.SharedGitea(tb))
+}
+
+// NewGiteaOn is NewGitea on a given server.
+func NewGiteaOn(tb testing.TB, server *testbed.Gitea) *Gitea {
+	tb.Helper()
+	team := server.NextTeam(tb)
 	author, err := server.NewUser(strings.Replace(team.Stranger.Name, string(Stranger), string(Author), 1))
 	testbed.Check(tb, err)
 	users := map[Role]*testbed.User{Maintainer: team.Owner, Author: author, Stranger: team.Stranger, Bot: team.Bot}
@@ -44,7 +51,7 @@ func (s *Gitea) Hook(botURL string) {
 }
 
 func (s *Gitea) Open(by Role, draft Draft) Issue {
-	issue := giteaIssue{scene: s, client: s.users[Maintainer].Client, owner: s.Team.Repo.Owner, repo: s.Team.Repo.Name}
+	issue := giteaIssue{scene: s, client: s.users[Maintainer].Client, repo: s.Team.Repo}
 	options := gitea.CreateIssueOption{Title: draft.Title, Body: draft.Body}
 	for _, name := range draft.Labels {
 		options.Labels = append(options.Labels, issue.labelID(name))
@@ -55,10 +62,48 @@ func (s *Gitea) Open(by Role, draft Draft) Issue {
 	if draft.Assigned {
 		options.Assignees = []string{s.Login(Maintainer)}
 	}
-	opened, _, err := s.users[by].Client.CreateIssue(issue.owner, issue.repo, options)
+	opened, _, err := s.users[by].Client.CreateIssue(issue.repo.Owner, issue.repo.Name, options)
 	issue.check(err)
 	issue.number = opened.Index
 	return issue
+}
+
+func (s *Gitea) AddMilestone(name string, due time.Time) string {
+	made, _, err := s.Team.Owner.Client.CreateMilestone(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.CreateMilestoneOption{Title: name, Deadline: &due})
+	testbed.Check(s.tb, err)
+	return strconv.FormatInt(made.ID, 10)
+}
+
+func (s *Gitea) RenameMilestone(id, name string) {
+	client, repo := s.Team.Owner.Client, s.Team.Repo
+	old, _, err := client.GetMilestone(repo.Owner, repo.Name, s.number(id))
+	testbed.Check(s.tb, err)
+	_, _, err = client.EditMilestone(repo.Owner, repo.Name, old.ID, gitea.EditMilestoneOption{Title: name, Deadline: old.Deadline})
+	testbed.Check(s.tb, err)
+}
+
+func (s *Gitea) DeleteMilestone(id string) {
+	_, err := s.Team.Owner.Client.DeleteMilestone(s.Team.Repo.Owner, s.Team.Repo.Name, s.number(id))
+	testbed.Check(s.tb, err)
+}
+
+func (s *Gitea) number(id string) int64 {
+	n, err := strconv.ParseInt(id, 10, 64)
+	testbed.Check(s.tb, err)
+	return n
+}
+
+// SetAccess turns the repository's Issues unit off, or on again.
+func (s *Gitea) SetAccess(granted bool) {
+	_, _, err := s.Team.Owner.Client.EditRepo(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.EditRepoOption{HasIssues: &granted})
+	testbed.Check(s.tb, err)
+}
+
+func (s *Gitea) RenameProject() {
+	name := s.Team.Repo.Name + "2"
+	_, _, err := s.Team.Owner.Client.EditRepo(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.EditRepoOption{Name: &name})
+	testbed.Check(s.tb, err)
+	s.Team.Repo.Name = name
 }
 
 const pointsScope = "points/"
@@ -66,10 +111,10 @@ const pointsScope = "points/"
 func pointsLabel(points float64) string { return fmt.Sprint(pointsScope, points) }
 
 type giteaIssue struct {
-	scene       *Gitea
-	client      *gitea.Client
-	owner, repo string
-	number      int64
+	scene  *Gitea
+	client *gitea.Client
+	repo   *testbed.Repo
+	number int64
 }
 
 func (i giteaIssue) check(err error) {
@@ -78,7 +123,7 @@ func (i giteaIssue) check(err error) {
 }
 
 func (i giteaIssue) edit(options gitea.EditIssueOption) {
-	_, _, err := i.client.EditIssue(i.owner, i.repo, i.number, options)
+	_, _, err := i.client.EditIssue(i.repo.Owner, i.repo.Name, i.number, options)
 	i.check(err)
 }
 
@@ -86,6 +131,15 @@ func (i giteaIssue) ID() string  { return fmt.Sprintf("%d/%d", i.scene.Team.Repo
 func (i giteaIssue) Key() string { return fmt.Sprintf("%s#%d", i.scene.Project(), i.number) }
 func (i giteaIssue) Close()      { i.edit(gitea.EditIssueOption{State: new(gitea.StateClosed)}) }
 func (i giteaIssue) Reopen()     { i.edit(gitea.EditIssueOption{State: new(gitea.StateOpen)}) }
+
+func (i giteaIssue) Drop() {
+	i.AddLabel("duplicate")
+	i.Close()
+}
+
+func (i giteaIssue) MoveTo(id string) {
+	i.edit(gitea.EditIssueOption{Milestone: new(i.scene.number(id))})
+}
 
 func (i giteaIssue) Edit(title, body string) {
 	i.edit(gitea.EditIssueOption{Title: title, Body: &body})
@@ -97,7 +151,7 @@ func (i giteaIssue) Assign() {
 }
 
 func (i giteaIssue) Delete() {
-	_, err := i.client.DeleteIssue(i.owner, i.repo, i.number)
+	_, err := i.client.DeleteIssue(i.repo.Owner, i.repo.Name, i.number)
 	i.check(err)
 }
 
@@ -111,45 +165,39 @@ func (i giteaIssue) RemovePoints() {
 
 // labelID returns the repository's label of a name, making it if need be.
 func (i giteaIssue) labelID(name string) int64 {
-	labels, _, err := i.client.ListRepoLabels(i.owner, i.repo, gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}})
+	labels, _, err := i.client.ListRepoLabels(i.repo.Owner, i.repo.Name, gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}})
 	i.check(err)
 	if at := slices.IndexFunc(labels, func(label *gitea.Label) bool { return label.Name == name }); at >= 0 {
 		return labels[at].ID
 	}
-	label, _, err := i.client.CreateLabel(i.owner, i.repo, gitea.CreateLabelOption{Name: name, Color: "#cccccc", Exclusive: strings.Contains(name, "/")})
+	label, _, err := i.client.CreateLabel(i.repo.Owner, i.repo.Name, gitea.CreateLabelOption{Name: name, Color: "#cccccc", Exclusive: strings.Contains(name, "/")})
 	i.check(err)
 	return label.ID
 }
 
 func (i giteaIssue) AddLabel(name string) {
-	_, _, err := i.client.AddIssueLabels(i.owner, i.repo, i.number, gitea.IssueLabelsOption{Labels: []int64{i.labelID(name)}})
+	_, _, err := i.client.AddIssueLabels(i.repo.Owner, i.repo.Name, i.number, gitea.IssueLabelsOption{Labels: []int64{i.labelID(name)}})
 	i.check(err)
 }
 
 func (i giteaIssue) RemoveLabel(name string) {
-	_, err := i.client.DeleteIssueLabel(i.owner, i.repo, i.number, i.labelID(name))
+	_, err := i.client.DeleteIssueLabel(i.repo.Owner, i.repo.Name, i.number, i.labelID(name))
 	i.check(err)
 }
 
 func (i giteaIssue) Comment(by Role, text string) string {
-	comment, _, err := i.scene.users[by].Client.CreateIssueComment(i.owner, i.repo, i.number, gitea.CreateIssueCommentOption{Body: text})
+	comment, _, err := i.scene.users[by].Client.CreateIssueComment(i.repo.Owner, i.repo.Name, i.number, gitea.CreateIssueCommentOption{Body: text})
 	i.check(err)
 	return strconv.FormatInt(comment.ID, 10)
 }
 
-func (i giteaIssue) commentID(id string) int64 {
-	n, err := strconv.ParseInt(id, 10, 64)
-	i.check(err)
-	return n
-}
-
 func (i giteaIssue) EditComment(id, text string) {
-	_, _, err := i.client.EditIssueComment(i.owner, i.repo, i.commentID(id), gitea.EditIssueCommentOption{Body: text})
+	_, _, err := i.client.EditIssueComment(i.repo.Owner, i.repo.Name, i.scene.number(id), gitea.EditIssueCommentOption{Body: text})
 	i.check(err)
 }
 
 func (i giteaIssue) DeleteComment(id string) {
-	_, err := i.client.DeleteIssueComment(i.owner, i.repo, i.commentID(id))
+	_, err := i.client.DeleteIssueComment(i.repo.Owner, i.repo.Name, i.scene.number(id))
 	i.check(err)
 }
 
@@ -157,7 +205,7 @@ func (i giteaIssue) DeleteComment(id string) {
 // labels that were written before it.
 func (i giteaIssue) Look() View {
 	var view View
-	comments, _, err := i.client.ListIssueComments(i.owner, i.repo, i.number, gitea.ListIssueCommentOptions{})
+	comments, _, err := i.client.ListIssueComments(i.repo.Owner, i.repo.Name, i.number, gitea.ListIssueCommentOptions{})
 	i.check(err)
 	roles := map[string]Role{}
 	for role, user := range i.scene.users {
@@ -166,13 +214,12 @@ func (i giteaIssue) Look() View {
 	for _, comment := range comments {
 		view.Comments = append(view.Comments, Comment{ID: strconv.FormatInt(comment.ID, 10), By: roles[comment.Poster.UserName], Text: comment.Body})
 	}
-	labels, _, err := i.client.GetIssueLabels(i.owner, i.repo, i.number, gitea.ListLabelsOptions{})
+	labels, _, err := i.client.GetIssueLabels(i.repo.Owner, i.repo.Name, i.number, gitea.ListLabelsOptions{})
 	i.check(err)
 	for _, label := range labels {
 		view.Labels = append(view.Labels, label.Name)
 		if digits, ok := strings.CutPrefix(label.Name, pointsScope); ok {
-			view.Points, err = strconv.ParseFloat(digits, 64)
-			i.check(err)
+			view.Points, _ = strconv.ParseFloat(digits, 64) // 0 for a size's name.
 		}
 	}
 	slices.Sort(view.Labels)

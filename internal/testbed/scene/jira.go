@@ -3,7 +3,9 @@ package scene
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
+	"time"
 
 	"pointbot/internal/testbed/jira"
 )
@@ -12,7 +14,8 @@ import (
 type Jira struct {
 	Site *jira.Server
 
-	project jira.Project
+	project    jira.Project
+	lastSprint int
 }
 
 // NewJira starts a stand-in with the project SHOP.
@@ -35,6 +38,43 @@ func (s *Jira) Hook(botURL string)     { s.Site.Hook(botURL+"/webhooks/jira", Se
 
 func (s *Jira) Env() []string {
 	return []string{"JIRA_URL=" + s.Site.URL, "JIRA_USER=" + s.Site.User(), "JIRA_TOKEN=" + jira.BotToken, "JIRA_WEBHOOK_SECRET=" + Secret}
+}
+
+func (s *Jira) SetAccess(granted bool) {
+	s.Configure(func(p *jira.Project) { p.BotCannotBrowse = !granted })
+}
+
+func (s *Jira) RenameProject() {
+	s.Site.RenameProject(s.project.Key, s.project.Key+"2")
+	s.project.Key += "2"
+}
+
+func (s *Jira) AddMilestone(name string, due time.Time) string {
+	s.lastSprint++
+	s.Configure(func(p *jira.Project) {
+		p.Sprints = append(slices.Clone(p.Sprints), jira.Sprint{ID: s.lastSprint, Name: name, State: "active", Start: due.AddDate(0, 0, -14), End: due})
+	})
+	return strconv.Itoa(s.lastSprint)
+}
+
+// ChangeSprint edits one of the board's sprints.
+func (s *Jira) ChangeSprint(id string, change func(*jira.Sprint)) {
+	s.Configure(func(p *jira.Project) {
+		p.Sprints = slices.Clone(p.Sprints)
+		change(&p.Sprints[slices.IndexFunc(p.Sprints, hasID(id))])
+	})
+}
+
+func (s *Jira) RenameMilestone(id, name string) {
+	s.ChangeSprint(id, func(sprint *jira.Sprint) { sprint.Name = name })
+}
+
+func (s *Jira) DeleteMilestone(id string) {
+	s.Configure(func(p *jira.Project) { p.Sprints = slices.DeleteFunc(slices.Clone(p.Sprints), hasID(id)) })
+}
+
+func hasID(id string) func(jira.Sprint) bool {
+	return func(sprint jira.Sprint) bool { return strconv.Itoa(sprint.ID) == id }
 }
 
 func (s *Jira) Open(by Role, draft Draft) Issue {
@@ -74,6 +114,17 @@ func (i jiraIssue) Assign()     { i.update(func(f *jira.Fields) { f.Assignee = s
 func (i jiraIssue) Close()      { i.update(func(f *jira.Fields) { f.Status = jira.Done }) }
 func (i jiraIssue) Reopen()     { i.update(func(f *jira.Fields) { f.Status = jira.ToDo }) }
 func (i jiraIssue) Delete()     { i.site.Delete(string(Maintainer), i.id) }
+
+func (i jiraIssue) Drop() {
+	i.update(func(f *jira.Fields) { f.Status, f.Resolution = jira.Done, "Duplicate" })
+}
+
+// MoveTo keeps the issue's closed sprints in the field, as Jira does.
+func (i jiraIssue) MoveTo(id string) {
+	n, _ := strconv.Atoi(id) // AddMilestone made it.
+	closed := i.site.ClosedSprints(i.id)
+	i.update(func(f *jira.Fields) { f.Sprints = append(closed, jira.Sprint{ID: n, Name: "Sprint " + id}) })
+}
 
 func (i jiraIssue) Comment(by Role, text string) string {
 	return i.site.Comment(string(by), i.id, text)

@@ -5,6 +5,7 @@ package scene
 
 import (
 	"testing"
+	"time"
 
 	"pointbot/internal/testbed/jira"
 )
@@ -22,6 +23,8 @@ const (
 	Author   Role = "author"
 	Stranger Role = "stranger"
 	Bot      Role = "pointbot"
+	// FormerBot is the bot's first account, once it has moved to another.
+	FormerBot Role = "former-bot"
 )
 
 // Scene is a project of the test's own, on some tracker.
@@ -35,6 +38,17 @@ type Scene interface {
 	// Login is the name of a role's account.
 	Login(Role) string
 	Open(by Role, draft Draft) Issue
+
+	// AddMilestone returns the id of a new milestone or active sprint.
+	AddMilestone(name string, due time.Time) string
+	RenameMilestone(id, name string)
+	DeleteMilestone(id string)
+
+	// SetAccess takes away the bot's right to read the project's issues, or
+	// gives it back. Webhooks are sent either way.
+	SetAccess(granted bool)
+	// RenameProject gives the project another name, which Project then returns.
+	RenameProject()
 }
 
 // Draft is an issue to be opened. Only those who can edit may give more than a
@@ -68,7 +82,10 @@ type Issue interface {
 	EditComment(id, text string)
 	DeleteComment(id string)
 	Close()
+	// Drop closes it as a duplicate.
+	Drop()
 	Reopen()
+	MoveTo(milestoneID string)
 	Delete()
 	Look() View
 }

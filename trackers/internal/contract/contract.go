@@ -36,6 +36,11 @@ func Run(t *testing.T, newSubject func(*testing.T) Subject) {
 		"marking":         suite.marking,
 		"comments":        suite.comments,
 		"hostile text":    suite.hostileText,
+		"lost access":     suite.lostAccess,
+		"renaming":        suite.renaming,
+		"long lists":      suite.longLists,
+		"spelling":        suite.spelling,
+		"milestones":      suite.milestones,
 		"webhooks":        suite.webhooks,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,12 +12,15 @@ import (
 	"pointbot/trackers"
 )
 
+// FooterStart begins the last line of a comment that has a footer.
+const FooterStart = "{color:#6b778c}"
+
 // joiner is invisible. Before a line's first character, it keeps the line from
 // being a heading, a quote or a command.
 const joiner = "\u2060"
 
 var (
-	activeStart = regexp.MustCompile(`^(?i:[/@]|h\d\.|bq\.)`)
+	activeStart = regexp.MustCompile("^(?i:[/@`]|h\\d\\.|bq\\.)")
 	// active matches what needs no brackets to become a picture or a link.
 	active = regexp.MustCompile(`\((?i:[ynix/]|on|off|flag|flagoff)\)|[:;]-?[()DPp]|://|(?i:mailto|file):`)
 	webURL = regexp.MustCompile(`^https?://`)
@@ -42,7 +45,7 @@ func Wiki(comment trackers.Comment) string {
 		out.WriteString(text + "\n")
 	}
 	if footer := line(comment.Footer); footer != "" {
-		out.WriteString("\n{color:#6b778c}" + footer + "{color}")
+		out.WriteString("\n" + FooterStart + footer + "{color}")
 	}
 	return strings.TrimSpace(out.String())
 }
@@ -65,7 +68,7 @@ func line(spans []trackers.Span) string {
 		if next == "" && i+1 < len(spans) {
 			next = spans[i+1].Text
 		}
-		out += styled(span, escape(text), touches(out, next)) + after
+		out += styled(span, text, touches(out, next)) + after
 	}
 	return strings.TrimSpace(out)
 }
@@ -104,30 +107,36 @@ func touches(before, after string) bool {
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func styled(span trackers.Span, text string, touching bool) string {
-	switch {
+	if span.URL != "" {
+		return link(text, span.URL)
+	}
+	switch text = escape(text); {
 	case span.Style == trackers.Code:
-		text = "{{" + text + "}}"
+		return "{{" + text + "}}"
 	case span.Style == trackers.Strong && touching:
-		text = "{*}" + text + "{*}"
+		return "{*}" + text + "{*}"
 	case span.Style == trackers.Strong:
-		text = "*" + text + "*"
+		return "*" + text + "*"
 	}
-	if span.URL == "" {
-		return text
-	}
+	return text
+}
+
+// link has plain text: Atlassian's converter drops the link from styled text.
+// No escape protects a bar or a bracket there, so those are replaced.
+func link(text, address string) string {
 	var target strings.Builder
-	for _, b := range []byte(span.URL) {
+	for _, b := range []byte(address) {
 		if b <= ' ' || b > '~' || strings.IndexByte(`[]{}|\!"<>^*`, b) >= 0 {
 			fmt.Fprintf(&target, "%%%02X", b)
 		} else {
 			target.WriteByte(b)
 		}
 	}
-	return "[" + text + "|" + target.String() + "]"
+	return "[" + escape(strings.NewReplacer("|", "¦", "[", "(", "]", ")").Replace(text)) + "|" + target.String() + "]"
 }
 
-// escape keeps text from being markup. Characters that a backslash does not
-// protect everywhere, such as inside a link, become character references.
+// escape keeps text from being markup. It writes no character references, which
+// Atlassian's converter shows as they are.
 func escape(text string) string {
 	var out strings.Builder
 	runes := []rune(text)
@@ -140,9 +149,10 @@ func escape(text string) string {
 			after = runes[i+1]
 		}
 		switch {
-		case strings.ContainsRune("\\|[]{}<`", r), r == '&' && after != ' ':
-			fmt.Fprintf(&out, "&#%d;", r)
-		case strings.ContainsRune("!*+^~#", r),
+		case r == '\\', r == '&' && after != ' ':
+			// Two backslashes break the line, and "&amp;" is a reference on Data Center.
+			out.WriteString(string(r) + joiner)
+		case strings.ContainsRune("|[]{}!*+^~#", r),
 			r == '?' && (before == '?' || after == '?' || before == '('),
 			(r == '-' || r == '_') && (!inWord(before) || !inWord(after)):
 			out.WriteString(`\` + string(r))

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"html"
 	"regexp"
 	"strings"
 	"testing"
@@ -29,10 +28,10 @@ func TestAComment(t *testing.T) {
 	})
 	const want = `*5 points* (medium confidence)
 
-* [{{SHOP-4}}|https://example.com/browse/SHOP-4] Export invoices: 5
+* [SHOP-4|https://example.com/browse/SHOP-4] Export invoices: 5
 * un{*}like{*}ly
 
-{{/estimate 5}} [a&#124;b&#93;|https://example.com/a%20b%7C%5D]
+{{/estimate 5}} [a¦b)|https://example.com/a%20b%7C%5D]
 
 {color:#6b778c}qwen3:4b-instruct, few-shot-3{color}`
 	if got != want {
@@ -50,13 +49,13 @@ func paragraph(texts ...string) string {
 
 func TestHostileText(t *testing.T) {
 	for text, want := range map[string]string{
-		"{code}":                `&#123;code&#125;`,
-		"[~admin]":              `&#91;\~admin&#93;`,
+		"{code}":                `\{code\}`,
+		"[~admin]":              `\[\~admin\]`,
 		"!image.png!":           `\!image.png\!`,
 		"/estimate 1":           joiner + "/estimate 1",
 		"a\n/estimate 1":        "a /estimate 1",
 		"h1. Big":               joiner + "h1. Big",
-		`a\\b &#91;`:            `a&#92;&#92;b &#38;\#91;`,
+		`a\\b &#91;`:            `a\` + joiner + `\` + joiner + `b &` + joiner + `\#91;`,
 		"* -a- ??b?? R & D?":    `\* \-a\- \?\?b\?\? R & D?`,
 		"(y) http://a.example/": "(" + joiner + "y) http:" + joiner + "//a.example/",
 	} {
@@ -67,8 +66,9 @@ func TestHostileText(t *testing.T) {
 }
 
 var (
-	harmless = regexp.MustCompile(`&#\d+;|\\[[:punct:]]|[\pL\p{Nd}](?:[-_][\pL\p{Nd}])+`)
-	markup   = regexp.MustCompile(`^(?:[/@]|h\d\.|bq\.)|[\[\]{}|\\!*+^~#<\r\n_-]|\?\?|://`)
+	harmless = regexp.MustCompile(`\\[[:punct:]\x{2060}]|[\pL\p{Nd}](?:[-_][\pL\p{Nd}])+`)
+	escaped  = regexp.MustCompile(`\\([[:punct:]])`)
+	markup   = regexp.MustCompile(`^(?:[/@]|h\d\.|bq\.)|[\[\]{}|\\!*+^~#\r\n_-]|\?\?|://`)
 )
 
 // checkText holds of any text, however it is cut into spans: none of it is left
@@ -90,7 +90,7 @@ func checkText(t rapid.TB, texts ...string) {
 	for _, text := range texts {
 		want.WriteString(visible(text))
 	}
-	if shown := visible(html.UnescapeString(strings.ReplaceAll(got, `\`, "\x00"))); shown != want.String() {
+	if shown := visible(escaped.ReplaceAllString(got, "$1")); shown != want.String() {
 		t.Fatalf("%q is shown as %q", texts, shown)
 	}
 }

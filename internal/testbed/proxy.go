@@ -1,0 +1,52 @@
+package testbed
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strconv"
+	"sync/atomic"
+	"testing"
+)
+
+// Proxy stands between the bot and a tracker, as an administrator's does.
+type Proxy struct {
+	URL string
+	// NotFound makes it answer 404 to everything, as a proxy does that has lost its tracker.
+	NotFound atomic.Bool
+	// PageByDefault makes Gitea read a request without a page as one for the first
+	// 30 items, as newer releases do. It also drops the headers that say where a list ends.
+	PageByDefault atomic.Bool
+}
+
+// NewProxy returns a proxy that passes everything on.
+func NewProxy(tb testing.TB, server string) *Proxy {
+	tb.Helper()
+	target, err := url.Parse(server)
+	Check(tb, err)
+	p, forward := &Proxy{}, httputil.NewSingleHostReverseProxy(target)
+	forward.ModifyResponse = func(response *http.Response) error {
+		if p.PageByDefault.Load() {
+			response.Header.Del("Link")
+			response.Header.Del("X-Total-Count")
+		}
+		return nil
+	}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if p.NotFound.Load() {
+			http.NotFound(w, r)
+			return
+		}
+		query := r.URL.Query()
+		if page, _ := strconv.Atoi(query.Get("page")); page < 1 && p.PageByDefault.Load() {
+			query.Set("page", "1")
+			query.Set("limit", "30")
+			r.URL.RawQuery = query.Encode()
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	tb.Cleanup(proxy.Close)
+	p.URL = proxy.URL
+	return p
+}
