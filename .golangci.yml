@@ -89,6 +89,7 @@ linters:
           files: ["!$test", "!**/estimator/internal/llm/**", "!**/internal/testbed/**"]
           deny:
             - { pkg: github.com/ollama/ollama, desc: only estimator/internal/llm talks to a model }
+            - { pkg: github.com/openai/openai-go, desc: only estimator/internal/llm talks to a model }
             - { pkg: github.com/anthropics/anthropic-sdk-go, desc: only estimator/internal/llm talks to a model }
         testbed-is-not-shipped:
           files: ["!$test", "!**/internal/testbed/**", "!**/trackers/internal/contract/**", "!**/deploy/demo/**"]

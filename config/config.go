@@ -37,6 +37,10 @@ type Config struct {
 	Calls    int                `env:"POINTBOT_MODEL_CALLS" envDefault:"3"`
 	Window   int                `env:"POINTBOT_MODEL_WINDOW" envDefault:"4096"`
 
+	KeepAlive time.Duration `env:"POINTBOT_KEEP_ALIVE" envDefault:"24h"`
+	// Trials is nil where it is not given; see TrialsFor.
+	Trials *uint `env:"POINTBOT_TRIALS"`
+
 	Grid        string  `env:"POINTBOT_GRID" envDefault:"475"`
 	CPUWatts    float64 `env:"POINTBOT_CPU_WATTS"`
 	RemoteWatts float64 `env:"POINTBOT_REMOTE_WATTS"`
@@ -53,6 +57,9 @@ type Config struct {
 	JiraCloudID       string `env:"JIRA_CLOUD_ID"`
 
 	OllamaHost       string `env:"OLLAMA_HOST"`
+	OllamaKey        Secret `env:"OLLAMA_API_KEY"`
+	OpenAIBaseURL    string `env:"OPENAI_BASE_URL"`
+	OpenAIKey        Secret `env:"OPENAI_API_KEY"`
 	AnthropicKey     Secret `env:"ANTHROPIC_API_KEY"`
 	AnthropicBaseURL string `env:"ANTHROPIC_BASE_URL"`
 }
@@ -63,8 +70,23 @@ func (c Config) Estimator(logger *slog.Logger) estimator.Options {
 		Model: c.Model, Strategy: c.Strategy, Judges: c.Judges, Parser: c.Parser,
 		Timeout: c.Timeout, Calls: c.Calls, Window: c.Window,
 		OllamaHost: c.OllamaHost, AnthropicKey: string(c.AnthropicKey), AnthropicBaseURL: c.AnthropicBaseURL,
+		OllamaKey: string(c.OllamaKey), OpenAIBaseURL: c.OpenAIBaseURL, OpenAIKey: string(c.OpenAIKey),
 		Grid: c.Grid, CPUWatts: c.CPUWatts, RemoteWatts: c.RemoteWatts,
 		Logger: logger,
+	}
+}
+
+// TrialsFor returns how many of a team's past issues the model is tried on. A
+// hosted model may charge for each, so it is tried only where that is asked for.
+func (c Config) TrialsFor(engine *estimator.Estimator) int {
+	const usual = 60
+	switch {
+	case c.Trials != nil:
+		return int(*c.Trials)
+	case engine.Hosted():
+		return 0
+	default:
+		return usual
 	}
 }
 

@@ -21,6 +21,7 @@ func (c Config) validate() error {
 		require(c.RemoteWatts >= 0, "POINTBOT_REMOTE_WATTS", "must not be negative"),
 		webAddress("GITEA_URL", c.GiteaURL),
 		webAddress("JIRA_URL", c.JiraURL),
+		webAddress("OPENAI_BASE_URL", c.OpenAIBaseURL),
 		webAddress("ANTHROPIC_BASE_URL", c.AnthropicBaseURL),
 	)
 }

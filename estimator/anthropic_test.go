@@ -105,7 +105,7 @@ func TestAnthropicAsParser(t *testing.T) {
 	if diff := cmp.Diff(filled, engine.Metadata(t.Context(), "T", looseBody)); diff != "" {
 		t.Error(diff)
 	}
-	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 1024 || !log.Holds("prompt_tokens=321") {
+	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 8192 || !log.Holds("prompt_tokens=321") {
 		t.Errorf("sent %+v, logged %s", sent, &log)
 	}
 }

@@ -11,44 +11,36 @@ import (
 	"pointbot/estimator/points"
 )
 
-const fallbackPoints = 5
-
-// Estimate estimates one story. It never fails: without an answer from the
-// model the result is the history's, or else the fallback, and its Failure
+// Size estimates one story. It never fails: without an answer from the
+// model the estimate is the history's, or else a placeholder, and its Failure
 // says why.
-func (e *Estimator) Estimate(ctx context.Context, request Request) (result Result) {
+func (e *Estimator) Size(ctx context.Context, request Request) (estimate Estimate) {
 	request = e.complete(request)
-	result = e.blank(request)
-	defer e.survive(func(failure Failure) { result = fallback(e.blank(request), failure) })
+	estimate = e.blank(request)
+	defer e.survive(func(failure Failure) { estimate = fallback(e.blank(request), failure) })
 	switch {
 	case request.Story.Title == "":
-		return fallback(result, Failure{Cause: "the story has no title"})
+		return fallback(estimate, Failure{Cause: "the story has no title"})
 	case e.options.Model == NoModel:
-		return e.fromHistory(request, result)
+		return e.fromHistory(request, estimate)
 	}
-	var team []llm.Example
-	if request.Strategy == FewShot {
-		for _, example := range e.examples(request) {
-			team = append(team, llm.Example{Story: example.Story, Points: example.Points.Snap()})
-		}
-	}
-	reply, err := e.client.Ask(ctx, e.options.Model, func(window int) llm.Prompt { return request.Strategy.prompt(request, team, window) })
-	answer := reply.Estimate()
+	reply, err := e.ask(ctx, request)
+	answer := reply.Estimate(request.Scale)
 	if request.Strategy == Rubric {
-		answer = reply.Scores([]string{request.Story.Title})[0]
+		answer = reply.Scores([]string{request.Story.Title}, request.Scale)[0]
 	}
-	result.take(answer, err)
-	result.RawResponse = reply.Text
-	result.charge(reply, 1)
-	return e.finish(request, result)
+	estimate.take(answer, err)
+	estimate.RawResponse = reply.Text
+	estimate.charge(reply, 1)
+	return e.finish(request, estimate)
 }
 
 // fromHistory meters the history's own work, which beside a model's is too small to count.
-func (e *Estimator) fromHistory(request Request, blank Result) (result Result) {
+func (e *Estimator) fromHistory(request Request, blank Estimate) (estimate Estimate) {
 	span := e.meter.Start()
 	defer func() {
 		used := span.Stop()
-		result.Grams, result.GramsMethod = used.Grams, used.Method
+		estimate.Grams, estimate.GramsMethod = used.Grams, used.Method
 	}()
 	return e.finish(request, blank)
 }
@@ -62,10 +54,10 @@ func (e *Estimator) complete(request Request) Request {
 	return request
 }
 
-func (e *Estimator) blank(request Request) Result {
-	return Result{
+func (e *Estimator) blank(request Request) Estimate {
+	return Estimate{
 		StoryID: request.StoryID, Title: request.Story.Title,
-		Model: e.options.Model, Strategy: request.Strategy, GramsMethod: carbon.Modelled,
+		Model: e.options.Model, Strategy: request.Strategy, GramsMethod: carbon.Modelled, Scale: request.Scale,
 	}
 }
 
@@ -78,49 +70,56 @@ func (e *Estimator) survive(fail func(Failure)) {
 }
 
 // take records the model's answer, or the reason why there is none.
-func (r *Result) take(answer llm.Answer, err *llm.Error) {
+func (e *Estimate) take(answer llm.Answer, err *llm.Error) {
 	switch {
 	case err != nil:
-		r.Failure = Failure{Cause: err.Cause, Passing: err.Passing}
-	case answer.Points.IsZero():
-		r.Failure = Failure{Cause: "the model's reply held no estimate"}
+		e.Failure = Failure{Cause: err.Cause, Passing: err.Passing}
+	case answer.Points == 0:
+		e.Failure = Failure{Cause: "the model's reply held no estimate"}
 	default:
-		r.Points, r.ModelPoints, r.Reasoning = answer.Points, answer.Points, answer.Reasoning
-		r.Factors = Factors{Complexity: answer.Complexity, Effort: answer.Effort, Risk: answer.Risk}
-		r.Confidence = points.Medium
+		e.Points, e.ModelPoints, e.Reasoning = answer.Points, answer.Points, answer.Reasoning
+		e.Factors = Scores{Complexity: answer.Complexity, Effort: answer.Effort, Risk: answer.Risk}
+		e.Confidence = points.Medium
 		if answer.Loose {
-			r.Confidence = points.Low
+			e.Confidence = points.Low
 		}
 	}
 }
 
-// charge adds the result's part of a call that served some number of stories.
-func (r *Result) charge(reply llm.Reply, stories int) {
-	if reply.Grams > 0 && (r.Grams == 0 || reply.GramsMethod == carbon.Modelled) {
-		r.GramsMethod = reply.GramsMethod
+// charge adds the estimate's part of a call that served some number of stories.
+func (e *Estimate) charge(reply llm.Reply, stories int) {
+	if reply.Grams > 0 && (e.Grams == 0 || reply.GramsMethod == carbon.Modelled) {
+		e.GramsMethod = reply.GramsMethod
 	}
-	r.Seconds += reply.Seconds / float64(stories)
-	r.Grams += reply.Grams / float64(stories)
+	e.Seconds += reply.Seconds / float64(stories)
+	e.Grams += reply.Grams / float64(stories)
 }
 
-// finish lets the history have its say. It cannot make a vague story or a
+// finish blends the history in. That cannot make a vague story or a
 // doubtful answer certain.
-func (e *Estimator) finish(request Request, result Result) Result {
-	began, doubtful := time.Now(), result.Confidence == points.Low
-	result = e.blend(request, result)
-	result.Question = Question(request.Story)
-	if doubtful || result.Question != "" {
-		result.Confidence = points.Low
+func (e *Estimator) finish(request Request, estimate Estimate) Estimate {
+	began, doubtful := time.Now(), estimate.Confidence == points.Low
+	estimate = e.blend(request, estimate)
+	estimate.Question = Question(request.Story)
+	if doubtful || estimate.Question != "" {
+		estimate.Confidence = points.Low
 	}
-	result.Seconds += time.Since(began).Seconds()
-	if result.Points.IsZero() {
-		return fallback(result, cmp.Or(result.Failure, Failure{Cause: "no model is in use, and there is no history to estimate from"}))
+	estimate.Seconds += time.Since(began).Seconds()
+	if estimate.Points == 0 {
+		return fallback(estimate, cmp.Or(estimate.Failure, Failure{Cause: "no model is in use, and there is no history to estimate from"}))
 	}
-	return result
+	return estimate.named()
 }
 
-func fallback(result Result, failure Failure) Result {
-	result.Points, result.Confidence = points.Snap(fallbackPoints), points.Low
-	result.Fallback, result.Failure = true, failure
-	return result
+func fallback(estimate Estimate, failure Failure) Estimate {
+	estimate.Points, estimate.Confidence = estimate.Scale.Placeholder(), points.Low
+	estimate.Fallback, estimate.Failure = true, failure
+	return estimate.named()
+}
+
+func (e Estimate) named() Estimate {
+	if e.Scale.HasNames() {
+		e.Size = e.Scale.Name(e.Points)
+	}
+	return e
 }

@@ -6,13 +6,14 @@ package estimator
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"pointbot/estimator/internal/carbon"
 	"pointbot/estimator/internal/llm"
 )
 
 // ErrModelMissing is among Check's errors when Ollama runs but lacks a model,
-// which Pull can cure.
+// which Pull can fix.
 var ErrModelMissing = llm.ErrMissing
 
 // Estimator estimates stories. It is safe for concurrent use.
@@ -22,6 +23,8 @@ type Estimator struct {
 	meter     *carbon.Meter
 	parses    *parses
 	histories histories
+	// halvings counts how often the strategy team has halved its sample.
+	halvings atomic.Int32
 }
 
 // New returns an estimator. It calls no model, and fails only on a wrong option.
@@ -36,6 +39,7 @@ func New(options Options) (*Estimator, error) {
 	}
 	client, err := llm.New(llm.Options{
 		OllamaHost: options.OllamaHost, AnthropicKey: options.AnthropicKey, AnthropicBaseURL: options.AnthropicBaseURL,
+		OllamaKey: options.OllamaKey, OpenAIBaseURL: options.OpenAIBaseURL, OpenAIKey: options.OpenAIKey, KeepAlive: options.KeepAlive,
 		Timeout: options.Timeout, Calls: options.Calls, Window: options.Window, CacheDir: options.CacheDir,
 		Meter: meter, Logger: options.Logger,
 	})
@@ -46,7 +50,7 @@ func New(options Options) (*Estimator, error) {
 }
 
 // Check reports whether the model, the judges and the parser are there to be
-// asked. Its error gives the cure.
+// asked. Its error says what to do.
 func (e *Estimator) Check(ctx context.Context) error {
 	for _, model := range e.options.models() {
 		if err := e.client.Check(ctx, model); err != nil {
@@ -60,7 +64,7 @@ func (e *Estimator) Check(ctx context.Context) error {
 // the model at hand, and may be nil.
 func (e *Estimator) Pull(ctx context.Context, progress func(done, total int64)) error {
 	for _, model := range e.options.models() {
-		if llm.IsHosted(model) {
+		if !e.client.IsOllama(model) {
 			continue
 		}
 		err := e.client.Check(ctx, model)

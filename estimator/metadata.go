@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"pointbot/estimator/internal/llm"
+	"pointbot/estimator/points"
 	"pointbot/estimator/story"
 	"pointbot/internal/markdown"
 )
@@ -59,7 +60,9 @@ func (e *Estimator) Metadata(ctx context.Context, title, body string) story.Meta
 
 // askParser also says whether asking again would give the same.
 func (e *Estimator) askParser(ctx context.Context, issue story.Story) (found story.Metadata, final bool) {
-	reply, err := e.client.Ask(ctx, e.options.Parser, func(window int) llm.Prompt { return llm.Metadata(issue, window) })
+	reply, err := e.client.Ask(ctx, e.options.Parser, e.client.Brief(e.options.Parser, "", points.Scale{}), func(brief llm.Brief) llm.Prompt {
+		return llm.Metadata(brief, issue)
+	})
 	if err != nil {
 		return found, !err.Passing
 	}

@@ -17,7 +17,7 @@ const NoModel = "none"
 
 // Options configure an Estimator. Every zero value has a default.
 type Options struct {
-	// Model is NoModel, "anthropic/NAME", or the name of an Ollama model.
+	// Model is NoModel, "anthropic/NAME", "openai/NAME" with OpenAIBaseURL, or the name of an Ollama model.
 	Model    string
 	Strategy Strategy
 	// Judges are the three models of the panel; by default Model three times.
@@ -36,7 +36,12 @@ type Options struct {
 	CacheDir string
 
 	// OllamaHost is spelt as Ollama's own OLLAMA_HOST.
-	OllamaHost       string
+	OllamaHost string
+	OllamaKey  string
+	// KeepAlive is how long Ollama keeps the model loaded after a call; 0 leaves that to Ollama.
+	KeepAlive        time.Duration
+	OpenAIBaseURL    string
+	OpenAIKey        string
 	AnthropicKey     string
 	AnthropicBaseURL string
 
@@ -91,7 +96,7 @@ func (o Options) validate() error {
 		return fmt.Errorf("POINTBOT_MODEL_CALLS must be at least 1, not %d", o.Calls)
 	case o.Window < leastWindow:
 		return fmt.Errorf("POINTBOT_MODEL_WINDOW must be at least %d tokens, not %d", leastWindow, o.Window)
-	case o.AnthropicKey == "" && slices.ContainsFunc(o.models(), llm.IsHosted):
+	case o.AnthropicKey == "" && slices.ContainsFunc(o.models(), llm.IsAnthropic):
 		return errors.New("a model named anthropic/… needs ANTHROPIC_API_KEY")
 	}
 	return new(Strategy).UnmarshalText([]byte(o.Strategy))

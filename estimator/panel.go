@@ -1,6 +1,7 @@
 package estimator
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const (
 )
 
 // score estimates stories by the rubric.
-func (e *Estimator) score(ctx context.Context, requests []Request, counter *counter) []Result {
+func (e *Estimator) score(ctx context.Context, requests []Request, counter *counter) []Estimate {
 	models := e.options.Judges
 	if len(requests) <= onePass {
 		models = []string{e.options.Model}
@@ -31,7 +32,7 @@ func (e *Estimator) score(ctx context.Context, requests []Request, counter *coun
 	}
 	judges.Wait()
 
-	results := make([]Result, len(requests))
+	results := make([]Estimate, len(requests))
 	for i, request := range requests {
 		votes := make([]vote, len(sheets))
 		for seat, sheet := range sheets {
@@ -42,7 +43,7 @@ func (e *Estimator) score(ctx context.Context, requests []Request, counter *coun
 	return results
 }
 
-func (e *Estimator) decide(request Request, models []string, votes []vote) (result Result) {
+func (e *Estimator) decide(request Request, models []string, votes []vote) (result Estimate) {
 	defer e.survive(func(failure Failure) { result = fallback(e.blank(request), failure) })
 	result = e.blank(request)
 	slowest := 0.0
@@ -52,7 +53,7 @@ func (e *Estimator) decide(request Request, models []string, votes []vote) (resu
 	}
 	// The judges work at the same time, so their grams add up and their seconds do not.
 	result.Seconds = slowest
-	verdict, err := verdict(votes)
+	verdict, err := verdict(votes, request.Scale)
 	result.take(verdict, err)
 	result.RawResponse = votes[0].reply.Text
 	if len(votes) == panelSize {
@@ -60,9 +61,9 @@ func (e *Estimator) decide(request Request, models []string, votes []vote) (resu
 		result.RawResponse = verdict.Source
 		result.Model = strings.Join(slices.Compact(slices.Clone(models)), ",")
 		for _, vote := range votes {
-			result.Judges = append(result.Judges, vote.answer.Points)
+			result.Judges = append(result.Judges, Vote(vote.answer.Points))
 		}
-		if result.Disputed() && !verdict.Points.IsZero() {
+		if result.Disputed() && verdict.Points > 0 {
 			result.Confidence = points.Low
 		}
 	}
@@ -71,11 +72,11 @@ func (e *Estimator) decide(request Request, models []string, votes []vote) (resu
 
 // verdict is the median of three answers, or the snapped mean of two, with the
 // factors of the judge who came nearest to it.
-func verdict(votes []vote) (llm.Answer, *llm.Error) {
+func verdict(votes []vote, scale points.Scale) (llm.Answer, *llm.Error) {
 	var answers []llm.Answer
 	var failure *llm.Error
 	for _, vote := range votes {
-		if !vote.answer.Points.IsZero() {
+		if vote.answer.Points > 0 {
 			answers = append(answers, vote.answer)
 		} else if vote.err != nil && (failure == nil || vote.err.Passing) {
 			failure = vote.err
@@ -84,11 +85,11 @@ func verdict(votes []vote) (llm.Answer, *llm.Error) {
 	if len(answers) == 0 {
 		return llm.Answer{}, failure
 	}
-	sorted := slices.SortedFunc(slices.Values(answers), func(a, b llm.Answer) int { return a.Points.Int() - b.Points.Int() })
+	sorted := slices.SortedFunc(slices.Values(answers), func(a, b llm.Answer) int { return cmp.Compare(a.Points, b.Points) })
 	low, high := sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
-	middle := points.Snap(float64(low.Points.Int()+high.Points.Int()) / 2)
-	distance := func(a llm.Answer) int { return max(a.Points.Int()-middle.Int(), middle.Int()-a.Points.Int()) }
-	nearest := slices.MinFunc(answers, func(a, b llm.Answer) int { return distance(a) - distance(b) })
+	middle := scale.Snap((low.Points + high.Points) / 2)
+	distance := func(a llm.Answer) points.Given { return max(a.Points-middle, middle-a.Points) }
+	nearest := slices.MinFunc(answers, func(a, b llm.Answer) int { return cmp.Compare(distance(a), distance(b)) })
 	nearest.Points = middle
 	return nearest, nil
 }

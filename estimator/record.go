@@ -16,7 +16,8 @@ type Record struct {
 	// answering the median of the team's earlier points.
 	MAE       float64 `json:"mae"`
 	MedianMAE float64 `json:"median_mae"`
-	// Exact and WithinOneStep are shares of the issues, from 0 to 1.
+	// Exact and WithinOneStep are shares of the issues, from 0 to 1. On
+	// another scale than the default, "within one step" stands for Scale.Near.
 	Exact         float64 `json:"exact"`
 	WithinOneStep float64 `json:"within_one_step"`
 
@@ -31,13 +32,13 @@ type Hits struct {
 	WithinOneStep int `json:"within_one_step"`
 }
 
-// Add scores one more estimate, beside the median that was known at the time.
+// AddOn scores one more estimate, beside the median that was known at the time.
 // Points off the scale count as they are for the error, and as the nearest
 // value for the rest.
-func (r *Record) Add(estimate points.Points, confidence points.Confidence, median, actual points.Given) {
+func (r *Record) AddOn(scale points.Scale, estimate points.Given, confidence points.Confidence, median, actual points.Given) {
 	r.Issues++
 	average := func(mean *float64, x float64) { *mean += (x - *mean) / float64(r.Issues) }
-	average(&r.MAE, math.Abs(float64(estimate.Int())-float64(actual)))
+	average(&r.MAE, math.Abs(float64(estimate-actual)))
 	average(&r.MedianMAE, math.Abs(float64(median-actual)))
 
 	level := &r.Low
@@ -49,11 +50,10 @@ func (r *Record) Add(estimate points.Points, confidence points.Confidence, media
 	}
 	level.Issues++
 	var exact, near float64
-	switch estimate.StepsFrom(actual.Snap()) {
-	case 0:
+	if scale.Step(estimate) == scale.Step(actual) {
 		exact = 1
-		fallthrough
-	case 1:
+	}
+	if scale.Near(estimate, actual) {
 		near = 1
 		level.WithinOneStep++
 	}
@@ -61,12 +61,33 @@ func (r *Record) Add(estimate points.Points, confidence points.Confidence, media
 	average(&r.WithinOneStep, near)
 }
 
-// Record scores the estimates that a team's latest 200 examples would have had
-// from those before them, leaving out the anchored ones. It calls no model, but
-// uses the answers that the examples carry.
-func (e *Estimator) Record(team string) (record Record) {
-	for _, trial := range e.histories.find(team).Trials(recordLength) {
-		record.Add(trial.Points, trial.Confidence, trial.Median, trial.Actual)
+// Track is how a team's latest examples would have been estimated from those before them.
+type Track struct {
+	// Record scores the latest 200 whose points were set without seeing an estimate.
+	Record
+	// Trials are those and the anchored ones among them, newest first.
+	Trials []Trial
+}
+
+// Trial is the estimate of an example from those before it.
+type Trial struct {
+	StoryID    string
+	Points     points.Given
+	Confidence points.Confidence
+	// WithoutModel is the history's own answer, if the model had a say in Points.
+	WithoutModel points.Given
+	// Median is that of the points which the estimate could draw on.
+	Median, Actual points.Given
+	Anchored       bool
+}
+
+// Track calls no model, but uses the answers that the examples carry.
+func (e *Estimator) Track(team string, scale points.Scale) (track Track) {
+	for _, t := range e.histories.find(team).Trials(scale, recordLength) {
+		track.Trials = append(track.Trials, Trial{t.ID, t.Points, t.Confidence, t.WithoutModel, t.Median, t.Actual, t.Anchored})
+		if !t.Anchored {
+			track.AddOn(scale, t.Points, t.Confidence, t.Median, t.Actual)
+		}
 	}
-	return record
+	return track
 }

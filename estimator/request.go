@@ -19,7 +19,13 @@ type Request struct {
 	// Public says that the result will be shown to everyone, so private
 	// examples must be neither quoted nor listed.
 	Public bool
-	Story  story.Story
+	// Audience lets a Public request see the private examples of the same Audience.
+	Audience string
+	// Scale is the team's.
+	Scale points.Scale
+	// Trial says that StoryID is one of the examples, and shows the model only earlier ones.
+	Trial bool
+	Story story.Story
 	// Strategy replaces the estimator's own, if set.
 	Strategy Strategy
 }
@@ -34,11 +40,17 @@ type Example struct {
 	Story   story.Story
 	Points  points.Given
 	Created time.Time
+	// Closed and Milestone are for forecasts. An estimate does not use them.
+	Closed    time.Time
+	Milestone string
 	// Private keeps the example out of public requests.
-	Private bool
+	Private  bool
+	Audience string
 	// ModelPoints is what the language model said of the story before the
 	// team set its points, if it was asked. The model earns its weight by these.
 	ModelPoints points.Points
+	// ModelAnswer is ModelPoints on any scale, and takes its place if set.
+	ModelAnswer points.Given
 	// Anchored says that the team saw an estimate before it set the points.
 	// Such examples are mostly corrections, so they teach but do not calibrate.
 	Anchored bool

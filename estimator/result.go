@@ -3,17 +3,20 @@ package estimator
 import (
 	"slices"
 
+	"pointbot/estimator/internal/history"
 	"pointbot/estimator/points"
 )
 
-// Result is the estimate of one story.
-type Result struct {
-	StoryID    string            `json:"story_id"`
-	Title      string            `json:"title"`
-	Points     points.Points     `json:"predicted_sp"`
+// Estimate is the estimate of one story, on its team's scale.
+type Estimate struct {
+	StoryID string       `json:"story_id"`
+	Title   string       `json:"title"`
+	Points  points.Given `json:"predicted_sp"`
+	// Size is the name of Points, on a scale with names.
+	Size       string            `json:"size,omitempty"`
 	Confidence points.Confidence `json:"confidence"`
-	// Fallback marks the placeholder of 5 points that stands in when neither
-	// the model nor the history had an answer.
+	// Fallback marks the placeholder that stands in when neither the model nor
+	// the history had an answer.
 	Fallback    bool    `json:"fallback"`
 	Reasoning   string  `json:"reasoning"`
 	RawResponse string  `json:"raw_response"`
@@ -24,47 +27,87 @@ type Result struct {
 	Model       string   `json:"model"`
 	Strategy    Strategy `json:"strategy"`
 
-	Distribution points.Distribution `json:"distribution,omitzero"`
-	Similar      []Similar           `json:"similar,omitempty"`
-	Factors      Factors             `json:"factors,omitzero"`
-	// Judges holds each judge's points, or none where it gave no answer.
-	Judges []points.Points `json:"judges,omitempty"`
+	Chances points.Chances `json:"distribution,omitzero"`
+	Similar []Similar      `json:"similar,omitempty"`
+	Factors Scores         `json:"factors,omitzero"`
+	Judges  []Vote         `json:"judges,omitempty"`
 	// Question asks for the detail that a vague story lacks.
 	Question string `json:"question,omitempty"`
-	// ModelPoints is the language model's own answer, before the history had
-	// its say.
-	ModelPoints points.Points `json:"model_sp,omitzero"`
-	// Failure says why the model gave no answer. The result is then the
-	// history's alone, or the fallback.
+	// ModelPoints is the language model's own answer, before the history had its say.
+	ModelPoints points.Given `json:"model_sp,omitzero"`
+	// Failure says why the model gave no answer. The estimate is then the
+	// history's alone, or the placeholder.
 	Failure Failure `json:"failure,omitzero"`
+
+	Scale points.Scale `json:"-"`
+	Basis Basis        `json:"-"`
 }
 
-// Disputed reports whether a judge gave no answer, or two judges were two or
-// more steps apart.
-func (r Result) Disputed() bool {
-	for _, judge := range r.Judges {
-		if judge.IsZero() || slices.ContainsFunc(r.Judges, func(other points.Points) bool { return judge.StepsFrom(other) >= 2 }) {
+// Basis says how an estimate came about. It is zero without a history.
+type Basis struct {
+	// Usual is what the team has been giving lately, Worded is that moved by the
+	// story's words and length, and Voted is that after the similar issues' vote.
+	Usual  points.Given `json:"usual"`
+	Worded points.Given `json:"worded"`
+	Voted  points.Given `json:"voted"`
+	// Examples is how many of the team's issues it drew on.
+	Examples int `json:"examples"`
+	// Trials is how many estimates have been held against the team's points, and
+	// ModelTrials how many of the model's answers.
+	Trials      int `json:"trials"`
+	ModelTrials int `json:"model_trials"`
+	// ModelShare is the part of the blend that listened to the model, from 0 to 1.
+	ModelShare float64 `json:"model_share"`
+}
+
+func basisOf(stages history.Stages, modelShare float64) Basis {
+	return Basis{stages.Usual, stages.Worded, stages.Voted, stages.Examples, stages.Trials, stages.ModelTrials, modelShare}
+}
+
+// Scores are the rubric's three factors. The highest is the model's answer.
+type Scores struct {
+	Complexity points.Given `json:"complexity"`
+	Effort     points.Given `json:"effort"`
+	Risk       points.Given `json:"risk"`
+}
+
+// Vote is a judge's points. It is 0, and null in JSON, where the judge gave no answer.
+type Vote points.Given
+
+// MarshalJSON writes the number, or null.
+func (v Vote) MarshalJSON() ([]byte, error) {
+	if v == 0 {
+		return []byte("null"), nil
+	}
+	return []byte(points.Given(v).String()), nil
+}
+
+// Disputed reports whether a judge gave no answer, or two judges were not near
+// each other: by default, two or more steps apart.
+func (e Estimate) Disputed() bool {
+	for _, judge := range e.Judges {
+		if judge == 0 || slices.ContainsFunc(e.Judges, func(other Vote) bool { return !e.Scale.Near(points.Given(judge), points.Given(other)) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// TooLarge reports whether the story should be split: it has 13 points or more.
-func (r Result) TooLarge() bool { return r.Points.Int() >= 13 && r.Question == "" }
+// TooLarge reports whether the story should be split.
+func (e Estimate) TooLarge() bool { return e.Scale.TooLarge(e.Points) && e.Question == "" }
+
+// Sheet is the estimates of several stories in input order, as JSON has them.
+type Sheet struct {
+	Items []Estimate   `json:"items"`
+	Total points.Given `json:"total"`
+	Notes []string     `json:"notes"`
+}
 
 // Similar is an example that resembles the estimated story.
 type Similar struct {
 	StoryID string       `json:"story_id"`
 	Title   string       `json:"title"`
 	Points  points.Given `json:"story_points"`
-}
-
-// Factors are the rubric's three scores. The highest is the story's points.
-type Factors struct {
-	Complexity points.Points `json:"complexity"`
-	Effort     points.Points `json:"effort"`
-	Risk       points.Points `json:"risk"`
 }
 
 // Failure is the reason for a missing answer.
@@ -78,22 +121,3 @@ type Failure struct { //nolint:errname // It is a field of Result first, and an 
 }
 
 func (f Failure) Error() string { return f.Cause }
-
-// Batch is the estimates of several stories, in input order.
-type Batch struct {
-	Items []Result `json:"items"`
-	// Total sums the points of the items that have no question.
-	Total int      `json:"total"`
-	Notes []string `json:"notes"`
-}
-
-// NewBatch totals the results.
-func NewBatch(results ...Result) Batch {
-	batch := Batch{Items: append([]Result{}, results...), Notes: []string{}}
-	for _, result := range results {
-		if result.Question == "" {
-			batch.Total += result.Points.Int()
-		}
-	}
-	return batch
-}

@@ -25,7 +25,7 @@ func (e *Estimator) propose(ctx context.Context, request Request) ([]story.Story
 		return nil, llm.Reply{}, Failure{Cause: "no model is in use to propose smaller stories"}
 	}
 	whole := request.Story.Trimmed()
-	reply, err := e.client.Ask(ctx, e.options.Model, func(window int) llm.Prompt { return llm.Split(request.Project, whole, window) })
+	reply, err := e.client.Ask(ctx, e.options.Model, e.brief(request), func(brief llm.Brief) llm.Prompt { return llm.Split(brief, whole) })
 	if err != nil {
 		return nil, reply, Failure{Cause: err.Cause, Passing: err.Passing}
 	}
@@ -36,13 +36,24 @@ func (e *Estimator) propose(ctx context.Context, request Request) ([]story.Story
 	return parts[:min(len(parts), maxParts)], reply, nil
 }
 
-// Split proposes smaller stories and estimates them, by the rubric unless the
-// request names a strategy. They share the cost of the proposal. Its error is a
-// Failure.
-func (e *Estimator) Split(ctx context.Context, request Request) ([]Result, error) {
+// Cost is what model calls took.
+type Cost struct {
+	Seconds, Grams float64
+	// GramsMethod is "measured" or "modelled".
+	GramsMethod string
+}
+
+// Cost returns what the estimate took.
+func (e Estimate) Cost() Cost { return Cost{e.Seconds, e.Grams, e.GramsMethod} }
+
+// SizeParts proposes smaller stories and estimates them, by the rubric unless
+// the request names a strategy. They share the cost of the proposal. Its error
+// is a Failure, and the cost is given even then.
+func (e *Estimator) SizeParts(ctx context.Context, request Request) ([]Estimate, Cost, error) {
 	parts, reply, err := e.propose(ctx, request)
+	cost := Cost{reply.Seconds, reply.Grams, reply.GramsMethod}
 	if err != nil {
-		return nil, err
+		return nil, cost, err
 	}
 	request.Strategy = cmp.Or(request.Strategy, Rubric)
 	requests := make([]Request, len(parts))
@@ -50,13 +61,17 @@ func (e *Estimator) Split(ctx context.Context, request Request) ([]Result, error
 		requests[i] = request
 		requests[i].Story = part
 	}
-	results := e.EstimateAll(ctx, requests, nil)
-	for i := range results {
-		if results[i].Fallback && results[i].Failure.Passing {
-			return nil, results[i].Failure
+	estimates := e.SizeAll(ctx, requests, nil)
+	for i := range estimates {
+		if estimates[i].Fallback && estimates[i].Failure.Passing {
+			err = estimates[i].Failure
 		}
-		results[i].StoryID = ""
-		results[i].charge(reply, len(results))
+		cost.Seconds, cost.Grams = cost.Seconds+estimates[i].Seconds, cost.Grams+estimates[i].Grams
+		estimates[i].StoryID = ""
+		estimates[i].charge(reply, len(estimates))
 	}
-	return results, nil
+	if err != nil {
+		return nil, cost, err
+	}
+	return estimates, cost, nil
 }

@@ -15,20 +15,35 @@ const (
 	eightyPercent = 1.2816
 )
 
-// TotalRange returns the range in which the team's total for some estimates,
-// such as a sprint's, lies about 8 times in 10. It reads their Distribution or,
-// where there is none, their Points. The range is not centred on the sum of
-// the Points: those are medians, and sizes are skewed upwards.
-func TotalRange(results ...Result) (low, high int) {
-	var mean, variances, deviations float64
-	for _, result := range results {
-		distribution := result.Distribution.Normalized()
-		if distribution.IsZero() && !result.Points.IsZero() {
-			distribution = history.Around(result.Points)
+// Sum adds the points of the estimates that have no question.
+func Sum(estimates ...Estimate) (sum points.Given) {
+	for _, estimate := range estimates {
+		if estimate.Question == "" {
+			sum += estimate.Points
 		}
+	}
+	return sum.Rounded()
+}
+
+// Spread returns e's chances or, where it has none, chances around its points.
+func (e Estimate) Spread() points.Chances {
+	if e.Chances.IsZero() && e.Points > 0 {
+		return history.Around(e.Scale, e.Points)
+	}
+	return e.Chances.Normalized()
+}
+
+// SumRange returns the range in which the team's total for some estimates,
+// such as a sprint's, lies about 8 times in 10. It reads their Spread.
+// The range is not centred on the sum of
+// the Points: those are medians, and sizes are skewed upwards.
+func SumRange(estimates ...Estimate) (low, high float64) {
+	var mean, variances, deviations float64
+	for _, estimate := range estimates {
+		chances := estimate.Spread()
 		var first, second float64
-		for step, mass := range distribution {
-			value := float64(points.At(step).Int())
+		for step, mass := range chances.Masses() {
+			value := float64(chances.Scale().At(step))
 			first, second = first+mass*value, second+mass*value*value
 		}
 		variance := max(0, second-first*first)
@@ -40,6 +55,6 @@ func TotalRange(results ...Result) (low, high int) {
 	// The total is taken to be log-normal with this mean and variance.
 	variance := (1-errorCorrelation)*variances + errorCorrelation*deviations*deviations
 	spread := math.Sqrt(math.Log1p(variance / (mean * mean)))
-	quantile := func(z float64) int { return int(math.Round(mean * math.Exp(z*spread-spread*spread/2))) }
+	quantile := func(z float64) float64 { return mean * math.Exp(z*spread-spread*spread/2) }
 	return quantile(-eightyPercent), quantile(eightyPercent)
 }

@@ -27,9 +27,11 @@ type estimateCommand struct {
 	Milestone string `xor:"query" help:"Only the issues of this milestone or sprint."`
 	JQL       string `xor:"query" name:"jql" help:"Only the Jira issues that match this query."`
 
-	Model    string             `placeholder:"NAME" help:"An Ollama model, anthropic/NAME, or none for the history alone (POINTBOT_MODEL)."`
-	Strategy estimator.Strategy `help:"zero-shot, few-shot-3, cot or rubric (POINTBOT_STRATEGY, else rubric)."`
+	Model    string             `placeholder:"NAME" help:"An Ollama model, openai/NAME, anthropic/NAME, or none for the history alone (POINTBOT_MODEL)."`
+	Strategy estimator.Strategy `help:"zero-shot, few-shot-3, team, cot or rubric (POINTBOT_STRATEGY, else rubric)."`
 	Judges   []string           `placeholder:"A,B,C" help:"The three models that score more than five items (POINTBOT_JUDGES, else the model)."`
+	Scale    scaleFlag          `placeholder:"SCALE" help:"The team's scale, as \"1 2 4 8\" or t-shirt, or auto to read it from the points (POINTBOT_SCALE)."`
+	Trials   *uint              `placeholder:"N" help:"First try the model on the history's latest N issues (POINTBOT_TRIALS, but at most as many as there are items)."`
 	History  string             `placeholder:"FILE" help:"Learn from the stories and points in this file."`
 	Dates    eval.DateOrder     `placeholder:"ORDER" help:"How to read the history's dates such as 03/04/2024: day-first or month-first."`
 
@@ -65,9 +67,10 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	if err := c.learn(engine, items); err != nil {
+	if err := c.learn(s, engine, items); err != nil {
 		return err
 	}
+	tried := c.try(ctx, s, engine, items, meter)
 	plan, err := planner.Run(ctx, items)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted")
@@ -78,12 +81,12 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 		return err
 	}
 	if slices.ContainsFunc(plan.Items, lacksAnswer) {
-		if cure := engine.Check(ctx); cure != nil {
-			fmt.Fprintln(os.Stderr, "pointbot:", cure)
+		if problem := engine.Check(ctx); problem != nil {
+			fmt.Fprintln(os.Stderr, "pointbot:", problem)
 		}
 	}
 	if len(plan.Items) > 1 || meter.busy >= longEstimate {
-		fmt.Fprintf(os.Stderr, "Estimated in %s, for %.2g gCO2 (%s).\n", meter.busy.Round(time.Millisecond), plan.Grams, plan.Items[0].GramsMethod)
+		fmt.Fprintf(os.Stderr, "Estimated in %s, for %.2g gCO2 (%s).\n", meter.busy.Round(time.Millisecond), plan.Grams+tried.Grams, plan.Items[0].GramsMethod)
 	}
 	return nil
 }

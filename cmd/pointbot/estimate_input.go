@@ -93,36 +93,3 @@ func (c estimateCommand) issues(ctx context.Context, s settings) ([]estimator.Re
 	}
 	return items, nil
 }
-
-// learn teaches the history file. An item whose project is in that file is
-// estimated from that project alone, and any other from the whole file.
-func (c estimateCommand) learn(engine *estimator.Estimator, items []estimator.Request) error {
-	if c.History == "" {
-		return nil
-	}
-	examples, err := readHistoryFile(c.History, c.Dates)
-	if err != nil {
-		return err
-	}
-	projects, wanted := map[string]bool{}, map[string]bool{}
-	for _, example := range examples {
-		projects[example.Team] = true
-	}
-	for i, item := range items {
-		if projects[item.Project] {
-			items[i].Team = item.Project
-		}
-		wanted[items[i].Team] = true
-	}
-	var lessons []estimator.Example
-	for _, example := range examples {
-		if example.Team != "" && wanted[example.Team] {
-			lessons = append(lessons, example)
-		}
-		if example.Team = ""; wanted[""] {
-			lessons = append(lessons, example)
-		}
-	}
-	engine.Learn(lessons...)
-	return nil
-}

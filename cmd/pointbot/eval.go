@@ -18,8 +18,9 @@ import (
 
 type evalCommand struct {
 	File      string               `arg:"" help:"The history: CSV, TSV, xlsx or JSON with title and story_points; - for standard input."`
-	Model     []string             `placeholder:"NAME" help:"The model, or several to compare: none, anthropic/NAME or an Ollama model (default: POINTBOT_MODEL)."`
-	Strategy  []estimator.Strategy `placeholder:"NAME" help:"The strategy, or several to compare: zero-shot, few-shot-3 (default), cot or rubric."`
+	Model     []string             `placeholder:"NAME" help:"The model, or several to compare: none, openai/NAME, anthropic/NAME or an Ollama model (default: POINTBOT_MODEL)."`
+	Strategy  []estimator.Strategy `placeholder:"NAME" help:"The strategy, or several to compare: zero-shot, few-shot-3 (default), team, cot or rubric."`
+	Scale     scaleFlag            `placeholder:"SCALE" help:"The team's scale, as \"1 2 4 8\" or t-shirt, or auto to read it from the points (POINTBOT_SCALE)."`
 	Format    string               `enum:"markdown,json,csv" default:"markdown" help:"The output: markdown, json or csv."`
 	Lag       lag                  `default:"7d" help:"How much older an issue must be to teach another: days, as 7 or 7d, or a time, as 36h."`
 	Sample    uint                 `placeholder:"N" help:"Estimate only N issues, the same in every run. The others still teach."`
@@ -70,6 +71,7 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	for _, run := range runs {
 		report, err := eval.Replay(ctx, issues, eval.Options{
 			Estimator: run, Lag: time.Duration(c.Lag), Sample: int(c.Sample), NoHistory: c.NoHistory,
+			Scale: c.Scale.or(s.Policy().For("").Scale), AutoScale: c.Scale.auto,
 			Progress: replayProgress(newEstimateProgress(os.Stderr), run.Model),
 		})
 		if err != nil {

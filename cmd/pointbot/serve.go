@@ -30,7 +30,6 @@ func (serveCommand) Run(ctx context.Context, s settings) error {
 		}
 		s.log.Info("listening", "address", listener.Addr(), "version", version, "model", s.Model)
 		defer s.log.Info("stopped")
-		defer keepHeapTight()()
 		return b.Run(ctx, listener)
 	})
 }

@@ -11,17 +11,18 @@ import (
 // below the table: failures, questions, items to split and inconsistencies.
 func Summarize(requests []estimator.Request, results []estimator.Result) estimator.Batch {
 	batch := estimator.NewBatch(results...)
-	batch.Notes = append(batch.Notes, failureNotes(results)...)
+	estimates := batch.Sheet().Items
+	batch.Notes = append(batch.Notes, failureNotes(estimates)...)
 	var rows []Row
-	for i, result := range results {
+	for i, result := range estimates {
 		switch {
 		case result.Question != "":
 			batch.Notes = append(batch.Notes, fmt.Sprintf("'%s' is too vague to estimate. %s", result.Title, result.Question))
 		case result.TooLarge():
-			batch.Notes = append(batch.Notes, fmt.Sprintf("'%s' (%s pts): Consider breaking this down into smaller stories.", result.Title, result.Points))
+			batch.Notes = append(batch.Notes, fmt.Sprintf("'%s' (%s): Consider breaking this down into smaller stories.", result.Title, pts(result.Scale, result.Points)))
 		}
 		if result.Question == "" && !result.Fallback {
-			rows = append(rows, Row{Story: requests[i].Story.Trimmed(), Points: result.Points})
+			rows = append(rows, Row{Story: requests[i].Story.Trimmed(), Size: result.Points, Scale: result.Scale})
 		}
 	}
 	pairs, total := Inconsistencies(rows)
@@ -39,7 +40,7 @@ func Summarize(requests []estimator.Request, results []estimator.Result) estimat
 }
 
 // failureNotes has one note for each cause, however many items it struck.
-func failureNotes(results []estimator.Result) []string {
+func failureNotes(results []estimator.Estimate) []string {
 	type outcome struct {
 		cause    string
 		fallback bool
@@ -58,7 +59,7 @@ func failureNotes(results []estimator.Result) []string {
 	for i, o := range outcomes {
 		what := "estimated from the history alone"
 		if o.fallback {
-			what = "not estimated, with 5 as a placeholder"
+			what = "not estimated, with " + results[0].Scale.Name(results[0].Scale.Placeholder()) + " as a placeholder"
 		}
 		notes[i] = fmt.Sprintf("%s %s: %s.", count(struck[o], "item was", "items were"), what, o.cause)
 	}

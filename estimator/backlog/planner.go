@@ -36,7 +36,7 @@ type run struct {
 }
 
 // Run asks for what vague items lack, estimates all items, and offers to split
-// those of 13 points or more.
+// those that are too large.
 func (p Planner) Run(ctx context.Context, items []estimator.Request) (Plan, error) {
 	log, err := loadDecisions(p.Decisions)
 	if err != nil {

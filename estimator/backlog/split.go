@@ -21,7 +21,7 @@ const (
 func (r *run) agreeOnParts(ctx context.Context, item estimator.Request, result estimator.Result, offerID, partsID string) ([]story.Story, error) {
 	offer := entry{
 		ID: offerID, Options: []string{no, yes}, Required: new(false),
-		Question: fmt.Sprintf("'%s' has %s points. Split it into smaller stories?", item.Story.Title, result.Points),
+		Question: fmt.Sprintf("'%s' has %s points. Split it into smaller stories?", item.Story.Title, result.Estimate().Points),
 	}
 	decision, err := r.log.decide(offer, r.asking(ctx, func() (entry, bool) {
 		option, answered := r.Terminal.choose(ctx, offer.Question, offer.Options)

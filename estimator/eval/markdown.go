@@ -44,7 +44,7 @@ func (s Summary) name() string {
 }
 
 func (c Comparison) scores() string {
-	rows := [][]string{{"Estimate", "MAE", "Exact", "Within one step", "MAE minus the median's (95%)"}}
+	rows := [][]string{{"Estimate", "MAE", "Exact", c.near(), "MAE minus the median's (95%)"}}
 	add := func(name string, score Score, difference string) {
 		rows = append(rows, []string{name, fmt.Sprintf("%.2f", score.MAE), percent(score.Exact), percent(score.WithinOneStep), difference})
 	}
@@ -58,8 +58,14 @@ func (c Comparison) scores() string {
 	baselines := c[0].Summary.Baselines
 	add("Always the median", baselines.Median, "")
 	add("Always the mean", baselines.Mean, "")
-	add("Always 5", baselines.Constant, "")
+	add("Always "+c[0].Summary.Scale.Name(c[0].Summary.Scale.Placeholder()), baselines.Constant, "")
 	return table.Markdown(rows)
+}
+
+// near is the heading of the share of estimates that were near the team's points.
+func (c Comparison) near() string {
+	words := c[0].Summary.Scale.NearWords()
+	return strings.ToUpper(words[:1]) + words[1:]
 }
 
 func (o Outcome) difference() string {
@@ -67,7 +73,7 @@ func (o Outcome) difference() string {
 }
 
 func (c Comparison) confidence() string {
-	rows := [][]string{{"Within one step, by confidence", "High", "Medium", "Low"}}
+	rows := [][]string{{c.near() + ", by confidence", "High", "Medium", "Low"}}
 	for _, report := range c {
 		s := report.Summary
 		row := []string{s.name()}

@@ -9,7 +9,7 @@ import (
 
 // notes say what a reader should know before trusting the figures.
 func (r *replay) notes(report Report) []string {
-	notes := []string{}
+	notes := append([]string{}, r.advice...)
 	add := func(when bool, format string, args ...any) {
 		if when {
 			notes = append(notes, fmt.Sprintf(format, args...))
@@ -26,7 +26,7 @@ func (r *replay) notes(report Report) []string {
 		add(true, "%s gave no estimate for %s of the issues (%s). The history stood in where there was one.",
 			summary.Model, percent(summary.FailureRate), report.Items[i].Failure.Cause)
 	}
-	add(summary.Fallbacks > 0, "Scored as the fallback of 5 points, with nothing to estimate from: %d of %d issues.", summary.Fallbacks, estimated)
+	add(summary.Fallbacks > 0, "Scored as the fallback of %s points, with nothing to estimate from: %d of %d issues.", summary.Scale.Placeholder(), summary.Fallbacks, estimated)
 	add(summary.Fallbacks > estimated/2 && summary.History && dated && r.Lag > 0,
 		"Most issues are too close in time to teach each other. If they were created in bulk, try --lag 0.")
 	return notes

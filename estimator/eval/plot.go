@@ -16,10 +16,10 @@ import (
 //go:embed plot.svg.tmpl
 var plotTemplate string
 
-// The sizes that plot.svg.tmpl leaves for the chart and for a cell of the matrix.
+// The sizes that plot.svg.tmpl leaves for the chart and for the matrix.
 const (
 	chartWidth, chartHeight = 460.0, 280.0
-	cellSize                = 40
+	matrixSize              = 280
 )
 
 type plot struct {
@@ -28,6 +28,8 @@ type plot struct {
 	XTicks, YTicks    []mark
 	Steps             []mark
 	Cells             []cell
+	// Cell is the size of a cell's square, and where its count stands in it.
+	Cell struct{ Side, TextX, TextY int }
 }
 
 // mark is a position with its label.
@@ -51,7 +53,13 @@ func (s Summary) WriteSVG(w io.Writer) error {
 	}
 	p := plot{Title: fmt.Sprintf("%s: %s (%d issues)", s.name(), s.Verdict, s.Issues)}
 	p.chart(s.OverTime)
-	p.matrix(s.Confusion)
+	confusion := s.ScaleConfusion
+	for step := range points.Steps {
+		if s.Scale.IsZero() {
+			confusion = append(confusion, s.Confusion[step][:])
+		}
+	}
+	p.matrix(s.Scale, confusion)
 	return drawing.Execute(w, p)
 }
 
@@ -82,14 +90,15 @@ func (p *plot) chart(periods []Period) {
 	}
 }
 
-func (p *plot) matrix(confusion [points.Steps][points.Steps]int) {
-	largest := 1
+func (p *plot) matrix(scale points.Scale, confusion [][]int) {
+	largest, cellSize := 1, matrixSize/scale.Len()
+	p.Cell.Side, p.Cell.TextX, p.Cell.TextY = cellSize-1, cellSize/2, cellSize/2+4
 	for _, row := range confusion {
-		largest = max(largest, slices.Max(row[:]))
+		largest = max(largest, slices.Max(row))
 	}
 	for actual, row := range confusion {
 		middle := float64(actual*cellSize + cellSize/2)
-		p.Steps = append(p.Steps, mark{X: middle, Y: middle, Label: points.At(actual).String()})
+		p.Steps = append(p.Steps, mark{X: middle, Y: middle, Label: scale.Name(scale.At(actual))})
 		for estimate, count := range row {
 			p.Cells = append(p.Cells, cell{estimate * cellSize, actual * cellSize, count, float64(count) / float64(largest), actual == estimate})
 		}

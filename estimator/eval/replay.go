@@ -5,7 +5,9 @@ package eval
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pointbot/estimator"
@@ -15,9 +17,6 @@ import (
 
 // DefaultLag is about how long a team takes to give an issue its points.
 const DefaultLag = 7 * 24 * time.Hour
-
-// constantGuess is the baseline that needs no history.
-const constantGuess = 5
 
 // Options configure a replay.
 type Options struct {
@@ -31,6 +30,9 @@ type Options struct {
 	Sample int
 	// NoHistory scores the model alone.
 	NoHistory bool
+	// Scale is that of every project, unless AutoScale takes each one's from its points.
+	Scale     points.Scale
+	AutoScale bool
 	// Progress, if set, is called after each estimate.
 	Progress func(done, total int)
 }
@@ -102,6 +104,8 @@ type replay struct {
 	items  map[int]*Item
 	sorted bool
 	done   int
+	// advice has a note for each project whose scale does not fit it.
+	advice []string
 }
 
 // chooseItems picks every issue, or a sample of those that can be scored.
@@ -159,7 +163,8 @@ func sortedByPoints(issues []estimator.Example, projects [][]int) bool {
 }
 
 func (r *replay) project(ctx context.Context, timeline []int) error {
-	var known baselines
+	scale := r.scaleOf(timeline)
+	known := baselines{constant: scale.Placeholder()}
 	waiting := timeline
 	if r.sorted { // With no time to go by, the baselines may see the whole project.
 		for _, i := range timeline {
@@ -176,7 +181,7 @@ func (r *replay) project(ctx context.Context, timeline []int) error {
 		if item == nil {
 			continue
 		}
-		item.Result = r.engine.Estimate(ctx, estimator.Request{StoryID: issue.StoryID, Project: issue.Team, Team: issue.Team, Story: issue.Story})
+		item.Result = r.engine.Estimate(ctx, estimator.Request{StoryID: issue.StoryID, Project: issue.Team, Team: issue.Team, Story: issue.Story, Scale: scale})
 		item.Median, item.Mean = known.guesses()
 		if err := ctx.Err(); err != nil {
 			return err
@@ -186,6 +191,25 @@ func (r *replay) project(ctx context.Context, timeline []int) error {
 		}
 	}
 	return nil
+}
+
+// scaleOf returns the scale of a project, and notes where it was chosen or does not fit.
+func (r *replay) scaleOf(timeline []int) points.Scale {
+	usage, prefix := points.Usage{}, ""
+	for _, i := range timeline {
+		usage[r.issues[i].Points]++
+	}
+	if project := r.issues[timeline[0]].Team; project != "" && len(timeline) < len(r.issues) {
+		prefix = project + ": "
+	}
+	scale := r.Scale
+	if r.AutoScale {
+		scale = usage.Scale()
+		r.advice = append(r.advice, fmt.Sprintf("%sThe scale was read from the points: %s.", prefix, strings.Join(scale.Names(), ", ")))
+	} else if advice := usage.Advice(scale, func(s points.Scale) string { return fmt.Sprintf("--scale %q", s) }); advice != "" {
+		r.advice = append(r.advice, prefix+advice)
+	}
+	return scale
 }
 
 // hasPoints reports whether the team has given an earlier issue its points by now.
@@ -198,9 +222,9 @@ func (r *replay) learn(i int) {
 		return
 	}
 	example := r.issues[i]
-	example.ModelPoints = points.Points{}
+	example.ModelPoints, example.ModelAnswer = points.Points{}, 0
 	if item := r.items[i]; item != nil {
-		example.ModelPoints = item.ModelPoints
+		example.ModelAnswer = item.Estimate().ModelPoints
 	}
 	r.engine.Learn(example)
 }
@@ -209,6 +233,8 @@ func (r *replay) learn(i int) {
 type baselines struct {
 	median     history.Median
 	sum, count points.Given
+	// constant is the guess before any points are known.
+	constant points.Given
 }
 
 func (b *baselines) add(given points.Given) {
@@ -220,5 +246,5 @@ func (b *baselines) add(given points.Given) {
 }
 
 func (b *baselines) guesses() (median, mean points.Given) {
-	return cmp.Or(b.median.Median(), constantGuess), cmp.Or(b.sum/max(b.count, 1), constantGuess)
+	return cmp.Or(b.median.Median(), b.constant), cmp.Or(b.sum/max(b.count, 1), b.constant)
 }

@@ -51,6 +51,10 @@ type Summary struct {
 	// Confusion counts issues by the step of the team's points, then by that of
 	// the estimate.
 	Confusion [points.Steps][points.Steps]int `json:"confusion"`
+	// Scale is set where all projects share one that is not the default.
+	// ScaleConfusion is then Confusion by the steps of that scale.
+	Scale          points.Scale `json:"scale,omitzero"`
+	ScaleConfusion [][]int      `json:"scale_confusion,omitempty"`
 
 	// FailureRate is the share of model calls that gave no estimate.
 	FailureRate float64 `json:"failure_rate"`
@@ -106,15 +110,16 @@ func summarize(all, scored []Item) Summary {
 		Baselines: Baselines{
 			Median:   scoreOf(scored, func(item Item) points.Given { return item.Median }),
 			Mean:     scoreOf(scored, func(item Item) points.Given { return item.Mean }),
-			Constant: scoreOf(scored, func(Item) points.Given { return constantGuess }),
+			Constant: scoreOf(scored, func(item Item) points.Given { return item.Estimate().Scale.Placeholder() }),
 		},
-		ModelAlone: scoreOf(scored, func(item Item) points.Given { return points.Given(item.ModelPoints.Int()) }),
+		ModelAlone: scoreOf(scored, func(item Item) points.Given { return item.Estimate().ModelPoints }),
 		Projects:   projectsOf(scored),
 		OverTime:   periodsOf(scored),
 	}
 	for _, item := range scored {
 		summary.Confusion[item.Actual.Snap().Step()][item.Points.Step()]++
 	}
+	summary.Scale, summary.ScaleConfusion = confusionOf(scored)
 	var failures int
 	for _, item := range all {
 		summary.Model, summary.Strategy = item.Model, item.Strategy
@@ -137,9 +142,28 @@ func summarize(all, scored []Item) Summary {
 	return summary
 }
 
+func confusionOf(items []Item) (points.Scale, [][]int) {
+	if len(items) == 0 || items[0].Scaled == nil {
+		return points.Scale{}, nil
+	}
+	scale := items[0].Scaled.Scale
+	counts := make([][]int, scale.Len())
+	for step := range counts {
+		counts[step] = make([]int, scale.Len())
+	}
+	for _, item := range items {
+		if item.Estimate().Scale != scale {
+			return points.Scale{}, nil
+		}
+		counts[scale.Step(item.Actual)][scale.Step(item.Scaled.Points)]++
+	}
+	return scale, counts
+}
+
 func recordOf(items []Item) (record estimator.Record) {
 	for _, item := range items {
-		record.Add(item.Points, item.Confidence, item.Median, item.Actual)
+		estimate := item.Estimate()
+		record.AddOn(estimate.Scale, estimate.Points, item.Confidence, item.Median, item.Actual)
 	}
 	return record
 }
@@ -149,8 +173,7 @@ func scoreOf(items []Item, guess func(Item) points.Given) Score {
 	var record estimator.Record
 	for _, item := range items {
 		if given := guess(item); given > 0 {
-			// As the record's median, the guess has its error taken unsnapped.
-			record.Add(given.Snap(), points.Low, given, item.Actual)
+			record.AddOn(item.Estimate().Scale, given, points.Low, given, item.Actual)
 		}
 	}
 	return Score{MAE: record.MedianMAE, Exact: record.Exact, WithinOneStep: record.WithinOneStep}
@@ -163,7 +186,7 @@ func OutcomeOf(items []Item) Outcome {
 		if item.Fallback {
 			fallbacks++
 		}
-		differences[i] = math.Abs(float64(item.Points.Int())-float64(item.Actual)) - math.Abs(float64(item.Median-item.Actual))
+		differences[i] = math.Abs(float64(item.Estimate().Points-item.Actual)) - math.Abs(float64(item.Median-item.Actual))
 	}
 	outcome := Outcome{Record: recordOf(items), Interval: interval(differences), Verdict: NoBetter}
 	switch {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"pointbot/estimator"
+	"pointbot/estimator/points"
 	"pointbot/internal/table"
 )
 
@@ -16,16 +18,24 @@ type Comparison []Report
 // WriteJSON writes the first report. If there are more, "comparison" holds the
 // summaries of all.
 func (c Comparison) WriteJSON(w io.Writer) error {
+	type scaledItem struct {
+		estimator.Estimate
+		Project string       `json:"project,omitempty"`
+		Created time.Time    `json:"created,omitzero"`
+		Actual  points.Given `json:"story_points"`
+		Median  points.Given `json:"median_sp"`
+		Mean    points.Given `json:"mean_sp"`
+	}
 	document := struct {
-		Report
-		Total      int       `json:"total"`
-		Comparison []Summary `json:"comparison,omitempty"`
-	}{Report: c[0]}
-	document.Notes = c.notes()
+		Items      []scaledItem `json:"items"`
+		Summary    Summary      `json:"summary"`
+		Notes      []string     `json:"notes"`
+		Total      points.Given `json:"total"`
+		Comparison []Summary    `json:"comparison,omitempty"`
+	}{Items: []scaledItem{}, Summary: c[0].Summary, Notes: c.notes()}
 	for _, item := range c[0].Items {
-		if item.Question == "" {
-			document.Total += item.Points.Int()
-		}
+		document.Items = append(document.Items, scaledItem{item.Estimate(), item.Project, item.Created, item.Actual, item.Median, item.Mean})
+		document.Total = (document.Total + estimator.Sum(item.Estimate())).Rounded()
 	}
 	if len(c) > 1 {
 		for _, report := range c {
@@ -54,8 +64,8 @@ func (c Comparison) WriteCSV(w io.Writer) error {
 		for _, item := range report.Items {
 			rows = append(rows, []string{
 				item.StoryID, item.Project, unless(item.Created.IsZero(), item.Created.Format(time.RFC3339)), item.Title,
-				unless(!item.Actual.Teaches(), item.Actual.String()), item.Points.String(), string(item.Confidence),
-				strconv.FormatBool(item.Fallback), unless(item.ModelPoints.IsZero(), item.ModelPoints.String()), item.Median.String(),
+				unless(!item.Actual.Teaches(), item.Actual.String()), item.Estimate().Points.String(), string(item.Confidence),
+				strconv.FormatBool(item.Fallback), unless(item.ModelPoints.IsZero(), item.Estimate().ModelPoints.String()), item.Median.String(),
 				number(item.Seconds), number(item.Grams), item.GramsMethod, item.Model, string(item.Strategy),
 			})
 		}

@@ -70,9 +70,13 @@ func (f *FakeOllama) chat(w http.ResponseWriter, r *http.Request, request api.Ch
 
 func (f *FakeOllama) show(w http.ResponseWriter, _ *http.Request, request api.ShowRequest) {
 	if !f.lacks(w, request.Model) {
+		capabilities := []model.Capability{model.CapabilityCompletion}
+		if strings.Contains(request.Model, "thinking") {
+			capabilities = append(capabilities, model.CapabilityThinking)
+		}
 		send(w, api.ShowResponse{
 			ModelInfo:    map[string]any{"general.architecture": "llama", "llama.context_length": 8192},
-			Capabilities: []model.Capability{model.CapabilityCompletion},
+			Capabilities: capabilities,
 		})
 	}
 }

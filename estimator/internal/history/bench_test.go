@@ -55,7 +55,7 @@ func BenchmarkHistory(b *testing.B) {
 				own := corpus(issues) // Text that the history shared with examples would not be counted.
 				b.StartTimer()
 				h = learned(own...)
-				h.Trials(1)
+				h.Trials(points.Scale{}, 1)
 			}
 			b.ReportMetric((heap()-empty)/1e6, "MB-with-text")
 		})
@@ -63,17 +63,25 @@ func BenchmarkHistory(b *testing.B) {
 			h = learned(examples[:issues]...)
 		}
 		b.Run(fmt.Sprint("estimate/", issues), func(b *testing.B) {
-			h.Trials(1)
+			h.Trials(points.Scale{}, 1)
 			for i := 0; b.Loop(); i++ {
 				h.Recall(history.Query{Story: examples[issues+i%queries].Story}).Estimate(noModel)
 			}
 		})
-		b.Run(fmt.Sprint("correct-the-oldest-issue/", issues), func(b *testing.B) {
-			corrected := examples[0]
+		b.Run(fmt.Sprint("estimate-on-20-values/", issues), func(b *testing.B) {
+			scale, _ := points.ParseScale("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20")
+			h.Trials(scale, 1)
+			for i := 0; b.Loop(); i++ {
+				h.Recall(history.Query{Story: examples[issues+i%queries].Story, Scale: scale}).Estimate(noModel)
+			}
+		})
+		b.Run(fmt.Sprint("reword-the-oldest-issue-held/", issues), func(b *testing.B) {
+			held := h.Latest(history.Held)
+			reworded := held[len(held)-1]
 			for b.Loop() {
-				corrected.Points++
-				h.Learn(corrected)
-				h.Trials(1)
+				reworded.Story.Title += "s"
+				h.Learn(reworded)
+				h.Trials(points.Scale{}, 1)
 			}
 		})
 	}

@@ -1,7 +1,7 @@
 package history
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
 	"pointbot/estimator/points"
 )
@@ -9,66 +9,70 @@ import (
 // Forecast is the history's view of one story, ready to be blended with the
 // language model's. The zero Forecast comes from an empty history.
 type Forecast struct {
+	ruler *ruler
 	// habits and votes are the rival forecasts that history was mixed from.
-	habits, votes []points.Distribution
-	history       points.Distribution
+	habits, votes []distribution
+	// usual, worded and history are the outcomes of the first three stages.
+	usual, worded, history distribution
+	examples               int
 	// evidence is the number of examples, multiplied up if some are similar.
 	evidence float64
 
-	blendWeights     weights
-	typicalModelStep average
-	calibration      calibration
+	blendWeights weights
+	model        modelRecord
+	calibration  calibration
 }
 
 // IsZero reports whether there was no example to forecast from.
-func (f Forecast) IsZero() bool { return f.history.IsZero() }
+func (f Forecast) IsZero() bool { return f.ruler == nil }
 
-// Estimate is an answer, with the distribution that it is the median of.
+// Estimate is an answer, with the chances that it is the median of.
 type Estimate struct {
-	Points       points.Points
-	Confidence   points.Confidence
-	Distribution points.Distribution
+	Points     points.Given
+	Confidence points.Confidence
+	Chances    points.Chances
+	// ModelShare is the part of the blend that listened to the model, from 0 to 1.
+	ModelShare float64
 }
 
-const (
-	// An untried model weighs as much as a history of evenEvidence, and less by
-	// the square as the history grows.
-	evenEvidence = 5
-	// longShot are the starting odds of a use of the model that has to be earned.
-	longShot = 0.02
-)
-
-// Estimate blends a forecast that is not zero with the model's answer, which
-// may be none.
-func (f Forecast) Estimate(model points.Points) Estimate {
-	blend := f.history
-	if !model.IsZero() {
-		untried := max(longShot, evenEvidence*evenEvidence/(f.evidence*f.evidence))
-		blend = f.blendWeights.mix(f.blends(model), []float64{1, untried, longShot, longShot, longShot})
+// Estimate blends a forecast that is not zero with the model's answer, which may be 0.
+func (f Forecast) Estimate(model points.Given) Estimate {
+	blend, share := f.history, 0.0
+	if model > 0 {
+		t := tuning.model
+		untried := max(t.longShot, 1/(f.evidence*f.evidence))
+		odds := []float64{1, untried, t.longShot, t.rankOdds, t.pulledOdds}
+		earned := f.blendWeights.of(odds)
+		blend, share = f.blendWeights.mix(f.blends(f.ruler.Step(model)), odds), 1-earned[0]/floats.Sum(earned[:])
 	}
-	answer := blend.Median()
-	return Estimate{Points: answer, Confidence: f.calibration.level(blend.Near(answer)), Distribution: blend}
+	chances := f.ruler.chances(blend)
+	answer := chances.Median()
+	return Estimate{Points: answer, Confidence: f.calibration.level(chances.Near(answer)), Chances: chances, ModelShare: share}
 }
 
-// blends are the rival ways of using the model's answer.
-func (f Forecast) blends(model points.Points) []points.Distribution {
-	// A model may rank stories well on a scale that is not the team's. Then
-	// what counts is how far this answer is from its typical one.
-	var unusual float64
-	if f.typicalModelStep.count > 0 {
-		unusual = float64(model.Step()) - f.typicalModelStep.value
-	}
-	tilted := func(strength float64) points.Distribution { return uniform(strength * unusual).apply(f.history) }
-	var exactly points.Distribution
-	exactly[model.Step()] = 1
-	return []points.Distribution{f.history, Around(model), plus(Around(model), exactly, 3).Normalized(), tilted(0.4), tilted(1.2)}
+// blends are the rival ways of using the model's answer: not at all, at its
+// word, exactly at its word, by its rank, and by both word and rank.
+func (f Forecast) blends(answer int) []distribution {
+	var exactly distribution
+	exactly[answer] = 1
+	around, ranked := f.ruler.around(answer), f.model.ranked(f.ruler, f.history, answer)
+	return []distribution{f.history, around, plus(around, exactly, 3).normalized(), ranked, f.ruler.pulled(ranked, answer)}
 }
 
-// Around spreads a model's answer over the scale as widely as medium
-// confidence says, with the answer as its median.
-func Around(model points.Points) (d points.Distribution) {
-	for step := range d {
-		d[step] = math.Pow(0.42, float64(points.At(step).StepsFrom(model)))
-	}
-	return d.Normalized()
+// Stages are the answers that a forecast would give after each of its stages.
+type Stages struct {
+	// Usual is what the team has been giving lately, Worded is that moved by the
+	// story's words and length, and Voted is that after the similar issues' vote.
+	Usual, Worded, Voted points.Given
+	// Examples is how many issues the forecast drew on.
+	Examples int
+	// Trials is how many estimates have been held against the team's points, and
+	// ModelTrials how many of the model's answers.
+	Trials, ModelTrials int
+}
+
+// Stages explains a forecast that is not zero.
+func (f Forecast) Stages() Stages {
+	median := func(d distribution) points.Given { return f.ruler.chances(d).Median() }
+	return Stages{median(f.usual), median(f.worded), median(f.history), f.examples, f.calibration.trials, f.model.trials}
 }

@@ -3,7 +3,10 @@ package history_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"pointbot/estimator/internal/history"
 	"pointbot/estimator/points"
@@ -19,7 +22,7 @@ func TestAChangeOfScaleIsFollowedWithinWeeks(t *testing.T) {
 	})
 	h := learned(examples...)
 	for _, old := range examples[:10] {
-		if got := h.Recall(titled(old.Story.Title + " again, in w7")).Estimate(noModel).Points; got.Int() > 2 {
+		if got := h.Recall(titled(old.Story.Title + " again, in w7")).Estimate(noModel).Points; got > 2 {
 			t.Errorf("%q got %v on the old scale", old.Story.Title, got)
 		}
 	}
@@ -27,8 +30,8 @@ func TestAChangeOfScaleIsFollowedWithinWeeks(t *testing.T) {
 
 func TestTextThatSaysNothingCostsLittle(t *testing.T) {
 	var ours, medians float64
-	for _, trial := range learned(team(600, smallSizes)...).Trials(600) {
-		ours += math.Abs(float64(trial.Points.Int()) - float64(trial.Actual))
+	for _, trial := range learned(team(600, smallSizes)...).Trials(points.Scale{}, 600) {
+		ours += math.Abs(float64(trial.Points) - float64(trial.Actual))
 		medians += math.Abs(float64(trial.Median - trial.Actual))
 	}
 	if medians == 0 || ours > 1.08*medians {
@@ -57,8 +60,8 @@ func TestHighConfidenceHasToBeEarned(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	if trials := learned(anchored...).Trials(10); len(trials) != 0 {
-		t.Errorf("anchored examples are in the record: %v", trials)
+	if trials := learned(anchored...).Trials(points.Scale{}, 10); slices.ContainsFunc(trials, func(trial history.Trial) bool { return !trial.Anchored }) {
+		t.Errorf("anchored examples count in the record: %v", trials)
 	}
 }
 
@@ -77,10 +80,10 @@ func TestTheModelGetsTheWeightThatItEarns(t *testing.T) {
 		random, h := rand.New(rand.NewPCG(3, 4)), &history.History{}
 		var blend, alone float64
 		for i, example := range team(400, smallSizes) {
-			example.ModelPoints = points.At(c.model(example.Points.Snap().Step(), random))
+			example.ModelPoints = points.At(c.model(example.Points.Snap().Step(), random)).Given()
 			if recall := h.Recall(history.Query{Story: example.Story}); i >= 30 {
-				blend += math.Abs(float64(recall.Estimate(example.ModelPoints).Points.Int()) - float64(example.Points))
-				alone += math.Abs(float64(recall.Estimate(noModel).Points.Int()) - float64(example.Points))
+				blend += math.Abs(float64(recall.Estimate(example.ModelPoints).Points) - float64(example.Points))
+				alone += math.Abs(float64(recall.Estimate(noModel).Points) - float64(example.Points))
 			}
 			h.Learn(example)
 		}
@@ -90,11 +93,11 @@ func TestTheModelGetsTheWeightThatItEarns(t *testing.T) {
 	}
 }
 
-func TestAnUntriedModelLeadsOnlyAShortHistory(t *testing.T) {
-	for issues, want := range map[int]int{1: 13, 2: 13, 30: 2, 300: 2} {
+func TestAnUntriedModelMovesOnlyAShortHistory(t *testing.T) {
+	for issues, want := range map[int]points.Given{1: 5, 30: 2, 300: 2} {
 		h := learned(team(issues, func(int, *rand.Rand) int { return 1 })...)
-		if got := h.Recall(titled("something new")).Estimate(points.Snap(13)).Points; got.Int() != want {
-			t.Errorf("after %d issues of 2 points, the model's 13 became %v, want %d", issues, got, want)
+		if got := h.Recall(titled("something new")).Estimate(13).Points; got != want {
+			t.Errorf("after %d issues of 2 points, the model's 13 became %v, want %v", issues, got, want)
 		}
 	}
 }
@@ -106,11 +109,41 @@ func FuzzAnyTextGetsADistribution(f *testing.F) {
 		s := story.Story{Title: title, Description: description}
 		h := learned(append(team(5, smallSizes), history.Example{Story: s, Points: points.Given(given)})...)
 		var sum float64
-		for _, mass := range h.Recall(history.Query{Story: s}).Estimate(points.At(3)).Distribution {
+		for _, mass := range h.Recall(history.Query{Story: s}).Estimate(5).Chances.Masses() {
 			sum += math.Abs(mass)
 		}
 		if !(math.Abs(sum-1) < 1e-9) {
 			t.Errorf("the masses sum to %v", sum)
+		}
+	})
+}
+
+func TestAnswersAreOnAnyScaleAndGrowWithIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SliceOfNDistinct(rapid.IntRange(1, 400), 2, points.MaxSteps, rapid.ID).Draw(t, "quarters")
+		slices.Sort(values)
+		steps := rapid.SliceOfN(rapid.IntRange(0, len(values)-1), 2, 40).Draw(t, "steps")
+		answers := map[points.Given]points.Given{}
+		for _, factor := range []points.Given{1, 10} {
+			var numbers []points.Given
+			for _, quarters := range values {
+				numbers = append(numbers, factor*points.Given(quarters)/4)
+			}
+			scale, err := points.NewScale(numbers, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			examples := team(len(steps), smallSizes)
+			for i, step := range steps {
+				examples[i].Points = scale.At(step)
+			}
+			recall := learned(examples...).Recall(history.Query{Story: examples[0].Story, Scale: scale})
+			if answers[factor] = recall.Estimate(noModel).Points; !scale.Has(answers[factor]) || !scale.Has(recall.Estimate(scale.At(1)).Points) {
+				t.Fatalf("an answer is off the scale %v", scale)
+			}
+		}
+		if answers[10] != 10*answers[1] {
+			t.Fatalf("the answers are %v", answers)
 		}
 	})
 }

@@ -3,28 +3,20 @@ package history
 import (
 	"math"
 	"time"
-
-	"pointbot/estimator/points"
 )
 
 // The habits differ in how quickly they forget.
 const (
-	latestFew  = iota // half-life of 15 issues
-	latestMany        // half-life of 150 issues
-	lastMonths        // half-life of 200 days
-	overall           // never forgets
+	latestFew = iota
+	latestMany
+	lastMonths
+	overall // never forgets
 	habitCount
-)
-
-var (
-	habitOdds = [habitCount]float64{latestFew: 1, latestMany: 2.5, lastMonths: 2.5, overall: 1}
-	// anyTeam is the guess before the first example. It weighs as much as one.
-	anyTeam = points.Distribution{0.2, 0.2, 0.22, 0.2, 0.1, 0.05, 0.03}
 )
 
 // habits count the points that the team has given.
 type habits struct {
-	counts [habitCount]points.Distribution
+	counts [habitCount]distribution
 	latest time.Time
 }
 
@@ -32,16 +24,16 @@ type habits struct {
 // so much time old.
 func fading(issues int, elapsed time.Duration) [habitCount]float64 {
 	return [habitCount]float64{
-		latestFew:  math.Exp2(-float64(issues) / 15),
-		latestMany: math.Exp2(-float64(issues) / 150),
-		lastMonths: math.Exp2(-max(elapsed.Hours(), 0) / 24 / 200),
+		latestFew:  math.Exp2(-float64(issues) / tuning.habits.fewIssues),
+		latestMany: math.Exp2(-float64(issues) / tuning.habits.manyIssues),
+		lastMonths: math.Exp2(-max(elapsed.Hours(), 0) / 24 / tuning.habits.days),
 		overall:    1,
 	}
 }
 
 func (h *habits) add(step int, created time.Time) {
 	for habit, kept := range fading(1, created.Sub(h.latest)) {
-		h.counts[habit] = plus(points.Distribution{}, h.counts[habit], kept)
+		h.counts[habit] = plus(distribution{}, h.counts[habit], kept)
 		h.counts[habit][step]++
 	}
 	h.latest = created
@@ -54,11 +46,11 @@ func (h *habits) remove(step int, created time.Time, followers int) {
 	}
 }
 
-func (h *habits) forecasts() []points.Distribution {
-	forecasts := make([]points.Distribution, habitCount)
-	forecasts[overall] = plus(h.counts[overall], anyTeam, 1).Normalized()
+func (h *habits) forecasts(anyTeam distribution) []distribution {
+	forecasts := make([]distribution, habitCount)
+	forecasts[overall] = plus(h.counts[overall], anyTeam, 1).normalized()
 	for habit := range overall {
-		forecasts[habit] = plus(h.counts[habit], forecasts[overall], 1).Normalized()
+		forecasts[habit] = plus(h.counts[habit], forecasts[overall], 1).normalized()
 	}
 	return forecasts
 }

@@ -10,9 +10,6 @@ import (
 //go:embed hints.txt
 var hintsFile string
 
-// strongestHint keeps a title from piling hints up.
-const strongestHint = 3
-
 var hints = sync.OnceValue(func() map[string]float64 {
 	sizes := map[string]float64{}
 	for line := range strings.Lines(hintsFile) {
@@ -37,5 +34,5 @@ func hintOf(title []string) (hint float64) {
 	for _, word := range title {
 		hint += hints()[word]
 	}
-	return min(max(hint, -strongestHint), strongestHint)
+	return min(max(hint, -tuning.wording.strongestHint), tuning.wording.strongestHint)
 }

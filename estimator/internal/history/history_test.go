@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	noModel points.Points
+	noModel points.Given
 	start   = time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 )
 
@@ -67,7 +67,7 @@ func state(h *history.History) string {
 	if recall.IsZero() {
 		return "empty"
 	}
-	return fmt.Sprint(recall.Estimate(noModel), recall.Estimate(points.At(4)), ids(recall.Shots), h.Trials(50))
+	return fmt.Sprint(recall.Estimate(noModel), recall.Estimate(8), ids(recall.Shots), h.Trials(points.Scale{}, 50))
 }
 
 func TestOnlyTheExamplesMatterNotHowTheyCame(t *testing.T) {
@@ -84,7 +84,7 @@ func TestOnlyTheExamplesMatterNotHowTheyCame(t *testing.T) {
 				state(h)
 			default:
 				example.Points = rapid.SampledFrom([]points.Given{0, 0.5, 2, 4, 40}).Draw(t, "points")
-				example.ModelPoints = rapid.SampledFrom([]points.Points{noModel, points.At(0), points.At(3), points.At(6)}).Draw(t, "model")
+				example.ModelPoints = rapid.SampledFrom([]points.Given{noModel, 1, 5, 21}).Draw(t, "model")
 				example.Story.Description = rapid.SampledFrom([]string{"", "", "", "w1 w7"}).Draw(t, "edit")
 				h.Learn(example)
 				kept[example.ID] = example
@@ -108,11 +108,12 @@ func TestALongHistoryIsTheSameLearnedAtOnceOrOverTime(t *testing.T) {
 			state(h)
 		}
 	}
-	for _, example := range examples[5400:] {
-		h.Forget(example.ID)
-	}
-	if diff := cmp.Diff(state(learned(examples[:5400]...)), state(h)); diff != "" {
+	if diff := cmp.Diff(state(learned(examples...)), state(h)); diff != "" {
 		t.Error(diff)
+	}
+	h.Learn(examples[0])
+	if held := h.Latest(len(examples)); len(held) != 5100 || held[len(held)-1].ID != examples[500].ID {
+		t.Errorf("the history holds %d examples", len(held))
 	}
 }
 
@@ -166,8 +167,8 @@ func TestAStoryIsLeftOutOfItsOwnEstimate(t *testing.T) {
 	own := history.Example{ID: "own", Story: story.Story{Title: "Rewrite the billing engine"}, Points: 21, Created: others[39].Created}
 	query := history.Query{ID: own.ID, Story: own.Story}
 	with, without := learned(append(others, own)...).Recall(query), learned(others...).Recall(query)
-	for step, mass := range without.Estimate(noModel).Distribution {
-		if got := with.Estimate(noModel).Distribution[step]; math.Abs(got-mass) > 0.03 {
+	for step, mass := range without.Estimate(noModel).Chances.Masses() {
+		if got := with.Estimate(noModel).Chances.Masses()[step]; math.Abs(got-mass) > 0.03 {
 			t.Errorf("%v points: %.3f, but %.3f had the story not been learned", points.At(step), got, mass)
 		}
 	}

@@ -1,24 +1,17 @@
 package history
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"sort"
 )
 
-// rarityPower softens the inverse document frequency: common words such as
-// "add" or "error" say something about size too.
-const rarityPower = 0.75
-
 // index finds the stories that share terms with another. A story's TF-IDF
 // vector is fixed by the stories before it, so adding one changes no other.
 type index struct {
 	size int
-	// A term's first use is kept apart from its later ones: most terms have no
-	// other, and a list takes several times the memory of one posting.
-	first map[uint32]posting
-	later map[uint32][]posting
+	// uses lists each term's postings, by position.
+	uses map[uint32][]posting
 	// scores is kept from one search for the next to use.
 	scores scores
 }
@@ -36,23 +29,13 @@ func (p posting) position() int { return int(p >> 8) }
 // weight is in 255ths.
 func (p posting) weight() float32 { return float32(p & math.MaxUint8) }
 
-func (x *index) uses(t term) int {
-	if later := x.later[t.hash]; later != nil {
-		return 1 + len(later)
-	}
-	if _, used := x.first[t.hash]; used {
-		return 1
-	}
-	return 0
-}
-
 // weigh sets the terms' weights as for the next story.
 func (x *index) weigh(terms []term) {
 	raw := make([]float64, len(terms))
 	var sum float64
 	for i, t := range terms {
-		rarity := 1 + math.Log(float64(x.size+2)/float64(x.uses(t)+2))
-		raw[i] = (1 + math.Log(float64(t.count))) * math.Exp(rarityPower*math.Log(rarity))
+		rarity := 1 + math.Log(float64(x.size+2)/float64(len(x.uses[t.hash])+2))
+		raw[i] = (1 + math.Log(float64(t.count))) * math.Exp(tuning.wording.rarityPower*math.Log(rarity))
 		sum += raw[i] * raw[i]
 	}
 	for i := range terms {
@@ -61,43 +44,27 @@ func (x *index) weigh(terms []term) {
 }
 
 func (x *index) add(terms []term) {
-	if x.first == nil {
-		x.first, x.later = map[uint32]posting{}, map[uint32][]posting{}
+	if x.uses == nil {
+		x.uses = map[uint32][]posting{}
 	}
 	x.weigh(terms)
 	for _, t := range terms {
-		use := newPosting(x.size, t.weight)
-		if later := x.later[t.hash]; later != nil {
-			x.later[t.hash] = append(withRoom(later), use)
-		} else if _, used := x.first[t.hash]; used {
-			x.later[t.hash] = []posting{use}
-		} else {
-			x.first[t.hash] = use
-		}
+		x.uses[t.hash] = append(x.uses[t.hash], newPosting(x.size, t.weight))
 	}
 	x.size++
 }
 
-// withRoom grows a full list by an eighth, where append might double it.
-func withRoom(list []posting) []posting {
-	if len(list) < cap(list) {
-		return list
-	}
-	return append(slices.Grow([]posting(nil), len(list)+len(list)/8+1), list...)
-}
-
 // truncate keeps the first stories.
 func (x *index) truncate(stories int) {
-	maps.DeleteFunc(x.first, func(_ uint32, p posting) bool { return p.position() >= stories })
-	for hash, list := range x.later {
+	for hash, list := range x.uses {
 		kept := len(list)
 		for kept > 0 && list[kept-1].position() >= stories {
 			kept--
 		}
 		if kept == 0 {
-			delete(x.later, hash)
+			delete(x.uses, hash)
 		} else if kept < len(list) {
-			x.later[hash] = list[:kept]
+			x.uses[hash] = list[:kept]
 		}
 	}
 	x.size = stories
@@ -113,10 +80,7 @@ func (x *index) search(terms []term, stories int) scores {
 	clear(found)
 	for _, t := range terms {
 		weight := t.weight / math.MaxUint8
-		if p, used := x.first[t.hash]; used && p.position() < len(found) {
-			found[p.position()] += weight * p.weight()
-		}
-		for _, p := range x.later[t.hash] {
+		for _, p := range x.uses[t.hash] {
 			if p.position() >= len(found) {
 				break
 			}

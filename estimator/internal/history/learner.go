@@ -1,55 +1,54 @@
 package history
 
-import "pointbot/estimator/points"
-
 // learner holds what the first entries of a history have taught.
 type learner struct {
-	seen int
-	// firstWorded is the position from which entries teach the wording.
-	firstWorded int
+	ruler *ruler
+	seen  int
 
 	habits  habits
 	wording wording
 	given   Median
+	model   modelRecord
 
 	habitWeights, voteWeights, blendWeights weights
 	// typicalLoss puts losses on one footing, whatever the team's spread.
-	typicalLoss, typicalModelStep average
-	calibration                   calibration
+	typicalLoss average
+	calibration calibration
 }
 
-func newLearner(firstWorded int) *learner {
+func newLearner(r *ruler) *learner {
 	return &learner{
-		firstWorded:  firstWorded,
-		wording:      newWording(),
-		habitWeights: weights{rate: 0.25},
-		voteWeights:  weights{rate: 0.3},
-		blendWeights: weights{rate: 0.8},
+		ruler:        r,
+		wording:      newWording(r.steps),
+		habitWeights: weights{rate: tuning.weights.habitRate},
+		voteWeights:  weights{rate: tuning.weights.voteRate},
+		blendWeights: weights{rate: tuning.weights.blendRate},
 		typicalLoss:  average{value: 0.5, count: 2},
 	}
 }
 
 // learn takes in the next entry. It returns what the habits forecast for it, and
 // how far it moved the wording of its own text.
-func (l *learner) learn(e *entry) (usual points.Distribution, taught shift) {
-	step := e.step()
-	usual = l.habitWeights.mix(l.habits.forecasts(), habitOdds[:])
-	if l.seen >= l.firstWorded {
-		taught = l.wording.learn(*e.features, usual, step)
-	}
+func (l *learner) learn(e *entry) (usual distribution, taught shift) {
+	usual = l.habitWeights.mix(l.habits.forecasts(l.ruler.anyTeam), tuning.habits.odds[:])
+	taught = l.wording.learn(*e.features, usual, e.step)
 	if t := e.trial; t != nil {
 		l.typicalLoss.add(t.reference, 100)
 		l.habitWeights.charge(t.habitLosses, l.typicalLoss.value)
 		l.voteWeights.charge(t.voteLosses, l.typicalLoss.value)
-		if t.blendLosses != nil {
-			l.blendWeights.charge(t.blendLosses, l.typicalLoss.value)
-			l.typicalModelStep.add(float64(e.ModelPoints.Step()), 100)
-		}
+		l.blendWeights.charge(t.blendLosses, l.typicalLoss.value)
 		if !e.Anchored {
 			l.calibration.add(t.outcome)
 		}
 	}
-	l.habits.add(step, e.Created)
+	if e.ModelPoints > 0 {
+		answer := l.ruler.logs[l.ruler.Step(e.ModelPoints)]
+		if e.trial != nil {
+			l.model.addTrial(l.model.score(answer), e.trial.teamScore)
+		}
+		l.model.addAnswer(answer)
+	}
+	l.habits.add(e.step, e.Created)
 	l.given.Add(e.Points)
 	l.seen++
 	return usual, taught
@@ -62,22 +61,19 @@ func (l *learner) forecast(f features, neighbours []neighbour, entries []*entry,
 	habits, examples := l.habits, l.seen
 	moved, _ := l.wording.shiftOf(f)
 	if own != nil {
-		habits.remove(own.step(), own.Created, l.seen-1-own.position)
-		if own.features != nil {
-			moved.add(own.taught, -cosine(f.terms, own.features.terms))
-		}
+		habits.remove(own.step, own.Created, l.seen-1-own.position)
+		moved.add(own.taught, -cosine(f.terms, own.features.terms))
 		examples--
 	}
 	forecast := Forecast{
-		habits:           habits.forecasts(),
-		blendWeights:     l.blendWeights,
-		typicalModelStep: l.typicalModelStep,
-		calibration:      l.calibration,
+		ruler: l.ruler, habits: habits.forecasts(l.ruler.anyTeam), examples: examples,
+		blendWeights: l.blendWeights, model: l.model, calibration: l.calibration,
 	}
-	usual := l.habitWeights.mix(forecast.habits, habitOdds[:])
-	vote := l.vote(neighbours, entries, usual)
-	forecast.votes = vote.forecasts(usual, moved.apply(usual))
-	forecast.history = l.voteWeights.mix(forecast.votes, voteOdds[:])
+	forecast.usual = l.habitWeights.mix(forecast.habits, tuning.habits.odds[:])
+	forecast.worded = moved.apply(forecast.usual)
+	vote := l.vote(neighbours, entries, forecast.usual)
+	forecast.votes = vote.forecasts(forecast.usual, forecast.worded)
+	forecast.history = l.voteWeights.mix(forecast.votes, tuning.vote.odds[:])
 	forecast.evidence = float64(examples) * vote.strength()
 	return forecast
 }

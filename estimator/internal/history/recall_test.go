@@ -56,15 +56,15 @@ func TestAKindOfIssueGetsItsPoints(t *testing.T) {
 					}
 					h, where := learned(examples...), fmt.Sprintf("%s, at %d of %d others %v apart", name, place, others, apart)
 					recall := h.Recall(titled(titles[last]))
-					for _, model := range []points.Points{noModel, points.Snap(2)} {
-						if got := recall.Estimate(model); got.Points.Int() != 13 {
-							t.Errorf("%s, model %v: got %v from %.2f", where, model, got.Points, got.Distribution)
+					for _, model := range []points.Given{noModel, 2} {
+						if got := recall.Estimate(model); got.Points != 13 {
+							t.Errorf("%s, model %v: got %v from %.2f", where, model, got.Points, got.Chances.Masses())
 						}
 					}
 					if similar := strings.Join(ids(recall.Similar), " "); strings.Count(similar, "kind-") != 3 {
 						t.Errorf("%s: similar are %q", where, similar)
 					}
-					if got := h.Recall(titled("Fix the typo in the menu")).Estimate(noModel).Points; got.Int() > 3 {
+					if got := h.Recall(titled("Fix the typo in the menu")).Estimate(noModel).Points; got > 3 {
 						t.Errorf("%s: a chore got %v", where, got)
 					}
 				}
@@ -105,7 +105,7 @@ func TestPrivateExamplesAreNotShownInPublic(t *testing.T) {
 func TestAWordThatTheTeamNeverUsedCanStillHint(t *testing.T) {
 	h := learned(team(30, smallSizes)...)
 	small, large := h.Recall(titled("Renaming typos")).Estimate(noModel), h.Recall(titled("Redesigned architecture")).Estimate(noModel)
-	if small.Points.Int() >= large.Points.Int() {
+	if small.Points >= large.Points {
 		t.Errorf("got %v for the small issue and %v for the large", small.Points, large.Points)
 	}
 }

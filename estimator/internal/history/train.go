@@ -1,24 +1,10 @@
 package history
 
 import (
+	"slices"
 	"sort"
-	"time"
-)
 
-const (
-	// Only the latest entries are tried, and teach the wording; older ones
-	// still count in the habits and the vote. Both windows move in strides, as
-	// each move means learning afresh.
-	trialWindow   = 1000
-	wordingWindow = 5000
-	stride        = 500
-
-	// trialLag keeps an issue's siblings out of its trial. They would not have
-	// had points yet, and would make similar issues look better than they are.
-	trialLag = 7 * 24 * time.Hour
-	// Where issues came in bulk or have no dates, a trial goes without at most
-	// a quarter of the earlier ones, and at most this many.
-	mostWithheld = 100
+	"pointbot/estimator/points"
 )
 
 // trial is the forecast of an entry from the entries well before it.
@@ -29,27 +15,24 @@ type trial struct {
 	habitLosses, voteLosses, blendLosses []float64
 	// reference is the loss of the team's overall distribution.
 	reference float64
+	// teamScore says how far above the history's forecast the team's points were.
+	teamScore float64
 	outcome   outcome
 }
 
-// firstWorded is the first of so many entries to teach the wording.
-func firstWorded(entries int) int { return max(0, entries/stride*stride-wordingWindow) }
-
 // train brings the learners up to the last entry.
 func (h *History) train() {
-	strides := len(h.entries) / stride * stride
-	if h.current == nil || strides > trialWindow && h.current.seen < strides {
-		h.current, h.lagging = newLearner(firstWorded(strides)), newLearner(firstWorded(strides))
+	window := tuning.window
+	strides := len(h.entries) / window.stride * window.stride
+	if h.current == nil || strides > window.tried && h.current.seen < strides {
+		h.current, h.lagging = newLearner(h.ruler), newLearner(h.ruler)
 	}
 	for _, e := range h.entries[h.current.seen:] {
-		known := 0
-		if e.position >= strides-trialWindow {
-			known = h.knownBefore(e)
-		}
-		if known == 0 {
-			e.trial = nil
-		} else {
+		e.step = h.ruler.Step(e.Points)
+		if known := h.knownBefore(e); known > 0 && e.position >= strides-window.tried {
 			h.try(e, known)
+		} else {
+			e.trial = nil
 		}
 		e.usual, e.taught = h.current.learn(e)
 	}
@@ -57,9 +40,9 @@ func (h *History) train() {
 
 // knownBefore counts the entries that the trial of e may use.
 func (h *History) knownBefore(e *entry) int {
-	latest := e.Created.Add(-trialLag)
+	latest := e.Created.Add(-tuning.window.trialLag)
 	old := sort.Search(e.position, func(i int) bool { return h.entries[i].Created.After(latest) })
-	return max(old, e.position-min(e.position/4, mostWithheld))
+	return max(old, e.position-min(e.position/4, tuning.window.mostWithheld))
 }
 
 func (h *History) try(e *entry, known int) {
@@ -68,14 +51,50 @@ func (h *History) try(e *entry, known int) {
 	}
 	// The search is the costly part, and holds until an earlier entry changes.
 	if e.trial == nil {
-		e.trial = &trial{neighbours: h.index.search(e.features.terms, known).best(voters, everyone)}
+		e.trial = &trial{neighbours: h.index.search(e.features.terms, known).best(tuning.vote.voters, everyone)}
 	}
 	forecast := h.lagging.forecast(*e.features, e.trial.neighbours, h.entries, nil)
-	t, step := e.trial, e.step()
-	t.reference = loss(forecast.habits[overall], step)
-	t.habitLosses, t.voteLosses = losses(forecast.habits, step), losses(forecast.votes, step)
-	if t.blendLosses = nil; !e.ModelPoints.IsZero() {
-		t.blendLosses = losses(forecast.blends(e.ModelPoints), step)
+	t, r := e.trial, h.ruler
+	t.reference, t.teamScore = r.loss(forecast.habits[overall], e.step), teamScore(forecast.history, e.step)
+	t.habitLosses, t.voteLosses = r.losses(forecast.habits, e.step), r.losses(forecast.votes, e.step)
+	estimate := forecast.Estimate(e.ModelPoints)
+	t.outcome = outcome{
+		Trial: Trial{ID: e.ID, Points: estimate.Points, Confidence: estimate.Confidence, Median: h.lagging.given.Median(), Actual: e.Points},
+		claim: estimate.Chances.Near(estimate.Points), hit: r.Near(estimate.Points, e.Points),
 	}
-	t.outcome = newOutcome(forecast.Estimate(e.ModelPoints), h.lagging.given.Median(), e.Points)
+	if t.blendLosses = nil; e.ModelPoints > 0 {
+		t.blendLosses = r.losses(forecast.blends(r.Step(e.ModelPoints)), e.step)
+		t.outcome.WithoutModel = r.chances(forecast.history).Median()
+	}
+}
+
+// Trial is the estimate of an example from those before it.
+type Trial struct {
+	ID         string
+	Points     points.Given
+	Confidence points.Confidence
+	// WithoutModel is the history's own answer, if the model had a say in Points.
+	WithoutModel points.Given
+	// Median is that of the points which the estimate could draw on.
+	Median, Actual points.Given
+	Anchored       bool
+}
+
+// Trials returns the trials of up to count of the latest examples that are not
+// anchored, and of the anchored ones among them, newest first.
+func (h *History) Trials(scale points.Scale, count int) (trials []Trial) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.settle(scale)
+	for _, e := range slices.Backward(h.entries) {
+		if e.trial == nil || count == 0 {
+			break
+		}
+		trial := e.trial.outcome.Trial
+		if trial.Anchored = e.Anchored; !e.Anchored {
+			count--
+		}
+		trials = append(trials, trial)
+	}
+	return trials
 }

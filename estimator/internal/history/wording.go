@@ -2,27 +2,27 @@ package history
 
 import (
 	"math"
+	"slices"
 
 	"pointbot/estimator/points"
 )
 
 // shift is added to the log-odds of lying above each step but the last.
-type shift [points.Steps - 1]float32
+type shift []float32
 
-func uniform(by float64) (s shift) {
-	for step := range s {
-		s[step] = float32(by)
-	}
-	return s
-}
-
-func (s *shift) add(other shift, factor float64) {
+func (s shift) add(other shift, factor float64) {
 	for step := range s {
 		s[step] += float32(factor) * other[step]
 	}
 }
 
-func (s shift) apply(d points.Distribution) (moved points.Distribution) {
+func (s shift) addToAll(by float64) {
+	for step := range s {
+		s[step] += float32(by)
+	}
+}
+
+func (s shift) apply(d distribution) (moved distribution) {
 	const trace = 1e-9 // keeps every step possible
 	var below, movedBelow float64
 	for step, by := range s {
@@ -31,60 +31,55 @@ func (s shift) apply(d points.Distribution) (moved points.Distribution) {
 		moved[step] = max(next-movedBelow, trace)
 		movedBelow += moved[step]
 	}
-	moved[points.Steps-1] = max(1-movedBelow, trace)
+	moved[len(s)] = max(1-movedBelow, trace)
 	return moved
 }
-
-const (
-	// A term's weight moves by the error divided by its certainty, which starts
-	// at firstCertainty and grows with every example that has the term.
-	firstCertainty  = 0.67
-	certaintyGrowth = 1.5
-	// sharedError of the error at one step moves the odds at every step.
-	sharedError = 0.6
-	// stepRate moves the odds at each step by its own error as well, so that a
-	// word can come to mean "exactly 3" and not only "more" or "less".
-	stepRate = 0.3
-	// Longer descriptions are taken to mean more points until the team shows
-	// otherwise.
-	firstLengthWeight = 0.25
-	lengthRate        = 0.005
-	// hintWeight is small enough for a few of the team's issues to overrule.
-	hintWeight = 0.3
-	// usualSpan is the number of issues over which the usual story is averaged.
-	usualSpan = 50
-)
 
 // wording is an ordinal regression on a story's terms and length, trained
 // online. It predicts only how a story differs from the team's usual one: the
 // level is left to the habits, which follow a change much sooner.
 type wording struct {
-	terms                  map[uint32]*termWeight
+	steps int
+	// rows gives each term its place in weights and in shifts.
+	rows                   map[uint32]int32
+	weights                []termWeight
+	shifts                 shift
 	lengthWeight           float64
 	usualLength, usualSize average
 }
 
-type termWeight struct {
-	// size moves all the odds together, and steps each by itself.
-	size, certainty float32
-	steps           shift
+// termWeight moves all the odds together, where a term's shift moves each by itself.
+type termWeight struct{ size, certainty float32 }
+
+func newWording(steps int) wording {
+	return wording{steps: steps, rows: map[uint32]int32{}, lengthWeight: tuning.wording.firstLengthWeight}
 }
 
-func newWording() wording {
-	return wording{terms: map[uint32]*termWeight{}, lengthWeight: firstLengthWeight}
+func (w *wording) newShift() shift { return make(shift, w.steps-1) }
+
+func (w *wording) shiftAt(row int32) shift { return w.shifts[int(row)*(w.steps-1):][:w.steps-1] }
+
+func (w *wording) rowOf(t term) int32 {
+	row, known := w.rows[t.hash]
+	if !known {
+		row = int32(len(w.weights))
+		w.rows[t.hash], w.weights = row, append(w.weights, termWeight{certainty: float32(tuning.wording.firstCertainty)})
+		w.shifts = slices.Grow(w.shifts, w.steps-1)[:len(w.shifts)+w.steps-1]
+	}
+	return row
 }
 
 // shiftOf also returns the part of the shift that all steps share, before the
 // usual story's is taken off.
 func (w *wording) shiftOf(f features) (s shift, size float64) {
-	size = hintWeight*f.hint + w.lengthWeight*w.extraLength(f)
+	s, size = w.newShift(), tuning.wording.hintWeight*f.hint+w.lengthWeight*w.extraLength(f)
 	for _, t := range f.terms {
-		if weight := w.terms[t.hash]; weight != nil {
-			size += float64(weight.size) * t.value()
-			s.add(weight.steps, t.value())
+		if row, known := w.rows[t.hash]; known {
+			size += float64(w.weights[row].size) * t.value()
+			s.add(w.shiftAt(row), t.value())
 		}
 	}
-	s.add(uniform(size-w.usualSize.value), 1)
+	s.addToAll(size - w.usualSize.value)
 	return s, size
 }
 
@@ -97,37 +92,39 @@ func (w *wording) extraLength(f features) float64 {
 
 // learn takes one Kalman step, with a variance for each term, from the usual
 // distribution towards the actual step. It returns how far f's shift moved.
-func (w *wording) learn(f features, usual points.Distribution, actual int) (taught shift) {
+func (w *wording) learn(f features, usual distribution, actual int) (taught shift) {
 	before, size := w.shiftOf(f)
-	misses, shared, curvature := errorsOf(before.apply(usual), actual)
+	misses, shared, curvature := w.errorsOf(before.apply(usual), actual)
 
-	weights := make([]*termWeight, len(f.terms))
+	rows := make([]int32, len(f.terms))
 	var variance float64
 	for i, t := range f.terms {
-		if weights[i] = w.terms[t.hash]; weights[i] == nil {
-			weights[i] = &termWeight{certainty: firstCertainty}
-			w.terms[t.hash] = weights[i]
-		}
-		variance += t.value() * t.value() / float64(weights[i].certainty)
+		rows[i] = w.rowOf(t)
+		variance += t.value() * t.value() / float64(w.weights[rows[i]].certainty)
 	}
-	damping := 1 / (1 + variance*curvature)
+	damping, rates := 1/(1+variance*curvature), tuning.wording
 	for i, t := range f.terms {
-		weights[i].steps.add(misses, stepRate*t.value())
-		weights[i].size += float32(shared*damping*t.value()) / weights[i].certainty
-		weights[i].certainty += float32(certaintyGrowth * curvature * t.value() * t.value())
+		weight := &w.weights[rows[i]]
+		w.shiftAt(rows[i]).add(misses, rates.stepRate*t.value())
+		weight.size += float32(shared*damping*t.value()) / weight.certainty
+		weight.certainty += float32(rates.certaintyGrowth * curvature * t.value() * t.value())
 	}
-	w.lengthWeight += lengthRate * shared * w.extraLength(f)
-	w.usualLength.add(f.length, usualSpan)
-	w.usualSize.add(size, usualSpan)
+	w.lengthWeight += rates.lengthRate * shared * w.extraLength(f)
+	w.usualLength.add(f.length, rates.usualSpan)
+	w.usualSize.add(size, rates.usualSpan)
 
-	taught = uniform(shared * damping * variance)
-	taught.add(misses, stepRate)
+	taught = w.newShift()
+	taught.addToAll(shared * damping * variance)
+	taught.add(misses, rates.stepRate)
 	return taught
 }
 
 // errorsOf returns by how much the forecast missed at each step and at all
 // together, and how much the example can tell.
-func errorsOf(forecast points.Distribution, actual int) (misses shift, shared, curvature float64) {
+func (w *wording) errorsOf(forecast distribution, actual int) (misses shift, shared, curvature float64) {
+	// A longer scale has more steps to miss at, and that must not make it learn faster.
+	perStep := tuning.wording.sharedError * min(1, float64(points.Steps-1)/float64(w.steps-1))
+	misses = w.newShift()
 	var below float64
 	for step := range misses {
 		below += forecast[step]
@@ -139,7 +136,7 @@ func errorsOf(forecast points.Distribution, actual int) (misses shift, shared, c
 			curvature += below * (1 - below)
 		}
 		misses[step] = float32(miss)
-		shared += sharedError * miss
+		shared += perStep * miss
 	}
 	return misses, shared, curvature
 }

@@ -14,28 +14,28 @@ import (
 )
 
 const (
-	hostedPrefix = "anthropic/"
-	// hostedWindow is far below what the models take. It bounds a call's price and time.
-	hostedWindow = 16384
-	// hostedTokens is the least that a reply may take, which leaves room to think.
-	hostedTokens = 1024
+	anthropicPrefix = "anthropic/"
+	// claudeWindow is far below what the models take. It bounds a call's price and time.
+	claudeWindow = 16384
+	// claudeTokens is the least that a reply may take, since thinking counts towards it.
+	claudeTokens = 8192
 )
 
-type hosted struct {
+type claude struct {
 	client anthropic.Client
 }
 
-func newHosted(key, baseURL string) *hosted {
+func newClaude(key, baseURL string) *claude {
 	options := []option.RequestOption{option.WithoutEnvironmentDefaults(), option.WithAPIKey(key)}
 	if baseURL != "" {
 		options = append(options, option.WithBaseURL(baseURL))
 	}
-	return &hosted{anthropic.NewClient(options...)}
+	return &claude{anthropic.NewClient(options...)}
 }
 
-// hostedName turns a family's name into its current model.
-func hostedName(model string) string {
-	name := strings.TrimPrefix(model, hostedPrefix)
+// claudeName turns a family's name into its current model.
+func claudeName(model string) string {
+	name := strings.TrimPrefix(model, anthropicPrefix)
 	current := map[string]string{
 		"sonnet": anthropic.ModelClaudeSonnet5_5, "haiku": anthropic.ModelClaudeHaiku5_5, "opus": anthropic.ModelClaudeOpus5_5,
 	}
@@ -45,19 +45,19 @@ func hostedName(model string) string {
 // Later models reject a temperature.
 var takesTemperature = regexp.MustCompile(`^claude-(3|(haiku|sonnet|opus)-4-[0-6](-|$))`)
 
-func (*hosted) window() int { return hostedWindow }
+func (*claude) window() int { return claudeWindow }
 
-func (*hosted) local() bool { return false }
+func (*claude) place(string) Place { return Hosted }
 
-func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
-	schema, err := hostedSchema(prompt.Schema)
+func (h *claude) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
+	schema, err := claudeSchema(prompt.Schema)
 	if err != nil {
 		return Reply{}, err
 	}
 	request := anthropic.MessageNewParams{
-		Model:        hostedName(model),
-		MaxTokens:    int64(max(prompt.MaxTokens, hostedTokens)),
-		System:       []anthropic.TextBlockParam{{Text: prompt.System}},
+		Model:        claudeName(model),
+		MaxTokens:    int64(max(prompt.MaxTokens, claudeTokens)),
+		System:       []anthropic.TextBlockParam{{Text: prompt.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt.User))},
 		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: schema}},
 	}
@@ -66,7 +66,10 @@ func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 	}
 	message, err := h.client.Messages.New(ctx, request)
 	if err != nil {
-		return Reply{}, hostedError(err)
+		return Reply{}, claudeError(err)
+	}
+	if message.StopReason == anthropic.StopReasonRefusal {
+		return Reply{}, errRefusal
 	}
 	reply := Reply{
 		Cut:          message.StopReason == anthropic.StopReasonMaxTokens,
@@ -82,8 +85,8 @@ func (h *hosted) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 // there to stop small local models from running on.
 var bounds = regexp.MustCompile(`, "m(in|ax)(Length|Items)": \d+`)
 
-// hostedSchema leaves all below the top level raw, so that properties keep their order.
-func hostedSchema(schema json.RawMessage) (map[string]any, error) {
+// claudeSchema leaves all below the top level raw, so that properties keep their order.
+func claudeSchema(schema json.RawMessage) (map[string]any, error) {
 	var raw map[string]json.RawMessage
 	err := json.Unmarshal(bounds.ReplaceAll(schema, nil), &raw)
 	keywords := map[string]any{}
@@ -93,19 +96,19 @@ func hostedSchema(schema json.RawMessage) (map[string]any, error) {
 	return keywords, err
 }
 
-func hostedError(err error) error {
+func claudeError(err error) error {
 	if refusal, ok := errors.AsType[*anthropic.Error](err); ok {
 		return statusError{refusal.StatusCode, refusal.RawJSON()}
 	}
 	return err
 }
 
-func (h *hosted) check(ctx context.Context, model string) error {
-	if _, err := h.client.Models.Get(ctx, hostedName(model), anthropic.ModelGetParams{}); err != nil {
-		return fmt.Errorf("%s cannot be used (%w). Check its name, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL", model, hostedError(err))
+func (h *claude) check(ctx context.Context, model string) error {
+	if _, err := h.client.Models.Get(ctx, claudeName(model), anthropic.ModelGetParams{}); err != nil {
+		return fmt.Errorf("%s cannot be used (%w). Check its name, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL", model, claudeError(err))
 	}
 	return nil
 }
 
 // digest is the model's full name: Anthropic publishes no hash of the weights.
-func (*hosted) digest(_ context.Context, model string) (string, error) { return hostedName(model), nil }
+func (*claude) digest(_ context.Context, model string) (string, error) { return claudeName(model), nil }

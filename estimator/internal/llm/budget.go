@@ -89,9 +89,9 @@ func shares(stories []story.Story, room int) []int {
 }
 
 // RubricRoom returns the tokens that a window has for the stories of a rubric prompt.
-func RubricRoom(project string, judge, window int) int {
-	empty := Rubric(project, nil, judge, window)
-	return window - chatTokens - empty.MaxTokens - tokens(empty.System)
+func RubricRoom(brief Brief, judge int) int {
+	empty := Rubric(brief, nil, judge)
+	return brief.Window - chatTokens - empty.MaxTokens - tokens(empty.System)
 }
 
 // RubricTokens returns what a story needs of that room, with its reply.

@@ -20,12 +20,13 @@ func makeCache(dir string) error {
 }
 
 // cached returns the stored reply to the same prompt, with what it cost then,
-// or makes the call and stores it. A file that a crash cut short is a miss.
+// or makes the call and stores it. A file that a crash cut short is a miss, and a
+// reply that the model did not finish is not stored.
 func (c *Client) cached(ctx context.Context, model string, prompt Prompt) (Reply, *Error) {
 	if c.options.CacheDir == "" {
 		return c.call(ctx, model, prompt)
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %q %q %d", model, c.knownDigest(ctx, model), c.Window(model),
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %q %q %d", model, c.knownDigest(ctx, model), c.server(model).window(),
 		prompt.System, prompt.User, prompt.Schema, prompt.MaxTokens))
 	path := filepath.Join(c.options.CacheDir, fmt.Sprintf("%x.json", key))
 	var stored Reply
@@ -33,7 +34,7 @@ func (c *Client) cached(ctx context.Context, model string, prompt Prompt) (Reply
 		return stored, nil
 	}
 	reply, failure := c.call(ctx, model, prompt)
-	if failure == nil {
+	if failure == nil && !reply.Cut {
 		data, err := json.Marshal(reply)
 		if err == nil {
 			err = os.WriteFile(path, data, 0o600)

@@ -1,21 +1,29 @@
 // Package llm asks language models: it words the prompts, makes and meters the
-// calls to Ollama and Anthropic, and reads the replies leniently.
+// calls to Ollama, Anthropic and OpenAI-compatible servers, and reads the replies leniently.
 package llm
 
 import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
+	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"pointbot/estimator/internal/carbon"
+	"pointbot/estimator/points"
 )
 
-// Options configure a Client. All but CacheDir and the hosts are required.
+// Options configure a Client. The limits, Meter and Logger are required.
 type Options struct {
 	OllamaHost       string
+	OllamaKey        string
+	OpenAIBaseURL    string
+	OpenAIKey        string
+	KeepAlive        time.Duration
 	AnthropicKey     string
 	AnthropicBaseURL string
 	Timeout          time.Duration
@@ -43,18 +51,48 @@ type Reply struct {
 // server is a service that runs models.
 type server interface {
 	chat(ctx context.Context, model string, prompt Prompt) (Reply, error)
-	// check returns an error that gives the cure, if the model cannot be used.
+	// check returns an error that says what to do, if the model cannot be used.
 	check(ctx context.Context, model string) error
 	digest(ctx context.Context, model string) (string, error)
 	window() int
-	local() bool
+	place(model string) Place
 }
+
+// Place is where a model runs.
+type Place int
+
+// The places.
+const (
+	ThisMachine Place = iota
+	// OwnNetwork is another machine that looks like the team's own.
+	OwnNetwork
+	// Hosted is somebody else's service, which may charge for each call.
+	Hosted
+)
+
+// placeOf goes by a server's address alone.
+func placeOf(address *url.URL) Place {
+	host := strings.ToLower(address.Hostname())
+	ip := net.ParseIP(host)
+	switch {
+	case host == "localhost" || ip.IsLoopback() || ip.IsUnspecified():
+		return ThisMachine
+	case ip.IsPrivate() || ip == nil && ownName.MatchString(host):
+		return OwnNetwork
+	default:
+		return Hosted
+	}
+}
+
+var ownName = regexp.MustCompile(`^[^.]*$|\.(?:local|internal|lan|svc|home\.arpa)$`)
 
 // Client calls models by name. It is safe for concurrent use.
 type Client struct {
 	options   Options
 	ollama    *ollama
-	anthropic *hosted
+	anthropic *claude
+	// gateway is nil without OPENAI_BASE_URL.
+	gateway   *gateway
 	slots     chan struct{}
 	deadlines deadlines
 
@@ -65,35 +103,62 @@ type Client struct {
 
 // New returns a client, without calling anything.
 func New(options Options) (*Client, error) {
-	local, err := newOllama(options.OllamaHost, options.Window)
+	local, err := newOllama(options)
 	if err != nil {
 		return nil, err
 	}
 	if err := makeCache(options.CacheDir); err != nil {
 		return nil, err
 	}
+	compatible, err := newGateway(options)
+	if err != nil {
+		return nil, err
+	}
 	return &Client{
-		options: options, ollama: local, anthropic: newHosted(options.AnthropicKey, options.AnthropicBaseURL),
+		gateway: compatible,
+		options: options, ollama: local, anthropic: newClaude(options.AnthropicKey, options.AnthropicBaseURL),
 		slots:     make(chan struct{}, options.Calls),
 		deadlines: deadlines{timeout: options.Timeout, renewals: options.Calls - 1},
 		breakers:  map[string]*breaker{}, digests: map[string]string{},
 	}, nil
 }
 
-// IsHosted reports whether model is one of Anthropic's.
-func IsHosted(model string) bool { return strings.HasPrefix(model, hostedPrefix) }
+// IsAnthropic reports whether model is one of Anthropic's.
+func IsAnthropic(model string) bool { return strings.HasPrefix(model, anthropicPrefix) }
 
-func (c *Client) server(model string) server {
-	if IsHosted(model) {
-		return c.anthropic
+// IsOllama reports whether model is asked through Ollama.
+func (c *Client) IsOllama(model string) bool { return c.server(model) == c.ollama }
+
+// Place returns where a model runs.
+func (c *Client) Place(model string) Place { return c.server(model).place(model) }
+
+// Outdated returns a warning if the server of a model is too old for all that is asked of it, or "".
+func (c *Client) Outdated(ctx context.Context, model string) string {
+	if !c.IsOllama(model) {
+		return ""
 	}
-	return c.ollama
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	return c.ollama.outdated(ctx)
 }
 
-// Window returns how many tokens a prompt and its reply may take together.
-func (c *Client) Window(model string) int { return c.server(model).window() }
+func (c *Client) server(model string) server {
+	switch {
+	case IsAnthropic(model):
+		return c.anthropic
+	case c.gateway != nil && strings.HasPrefix(model, gatewayPrefix):
+		return c.gateway
+	default:
+		return c.ollama
+	}
+}
 
-// Check returns an error that gives the cure, if model cannot be used.
+// Brief returns what a prompt for a model is written for.
+func (c *Client) Brief(model, project string, scale points.Scale) Brief {
+	return Brief{Project: project, Scale: scale, Window: c.server(model).window(), Explanation: IsAnthropic(model)}
+}
+
+// Check returns an error that says what to do, if model cannot be used.
 func (c *Client) Check(ctx context.Context, model string) error {
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
@@ -112,16 +177,17 @@ func (c *Client) Pull(ctx context.Context, model string, progress func(done, tot
 	return c.ollama.pull(ctx, model, progress)
 }
 
-// Ask sends the prompt that fit writes for the model's window. Tokens can only
+// Ask sends the prompt that write gives for a brief. Tokens can only
 // be guessed from outside, so a prompt that proves too long is written again
 // for half the room. A failed call has a cost too, which the Reply holds.
-func (c *Client) Ask(ctx context.Context, model string, fit func(window int) Prompt) (Reply, *Error) {
+func (c *Client) Ask(ctx context.Context, model string, brief Brief, write func(Brief) Prompt) (Reply, *Error) {
 	const attempts = 3
 	for attempt := 0; ; attempt++ {
-		reply, err := c.cached(ctx, model, fit(c.Window(model)>>attempt))
+		reply, err := c.cached(ctx, model, write(brief))
 		if err == nil || !errors.Is(err, errTooLong) || attempt == attempts-1 {
 			return reply, err
 		}
+		brief.Window /= 2
 	}
 }
 
@@ -162,12 +228,12 @@ func (c *Client) metered(ctx context.Context, model string, prompt Prompt) (Repl
 	var reply Reply
 	var err error
 	var used carbon.Footprint
-	if server.local() {
+	if server.place(model) == ThisMachine {
 		span := c.options.Meter.Start()
 		reply, err = server.chat(ctx, model, prompt)
 		used = span.Stop()
 	} else {
-		if reply, err = server.chat(ctx, model, prompt); err == nil && reply.busy <= 0 {
+		if reply, err = server.chat(ctx, model, prompt); (err == nil || errors.Is(err, errRefusal)) && reply.busy <= 0 {
 			reply.busy = time.Since(began)
 		}
 		used = c.options.Meter.Remote(reply.busy)

@@ -14,6 +14,7 @@ var ErrMissing = errors.New("the model is not installed")
 var (
 	errTimeout    = errors.New("the model did not answer in time")
 	errTooLong    = errors.New("the story does not fit the model's window")
+	errRefusal    = errors.New("the model declined to answer")
 	errUnfinished = errors.New("the model server broke off its answer")
 )
 
@@ -29,6 +30,9 @@ type Error struct {
 func (e *Error) Error() string { return e.Cause }
 
 func (e *Error) Unwrap() error { return e.err }
+
+// TimedOut reports whether the model took too long.
+func (e *Error) TimedOut() bool { return e != nil && errors.Is(e.err, errTimeout) }
 
 // statusError is a server's refusal.
 type statusError struct {
@@ -53,6 +57,8 @@ func explain(err error) *Error {
 		failure.Cause = errUnfinished.Error()
 	case errors.Is(err, errTooLong):
 		failure.Cause, failure.Passing = errTooLong.Error(), false
+	case errors.Is(err, errRefusal):
+		failure.Cause, failure.Passing = errRefusal.Error(), false
 	case network:
 		failure.Cause = "the model server could not be reached"
 	case status.code == http.StatusNotFound:

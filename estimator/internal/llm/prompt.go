@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"slices"
@@ -24,23 +25,36 @@ type Prompt struct {
 	MaxTokens int
 }
 
+// Brief is what every prompt is written for.
+type Brief struct {
+	Project string
+	Scale   points.Scale
+	// Window is how many tokens the prompt and its reply may take together.
+	Window int
+	// Explanation asks for a field of that name in place of "reasoning", which
+	// Anthropic's models may refuse to fill.
+	Explanation bool
+}
+
 // Example is a story with its points, shown to the model.
 type Example struct {
 	Story  story.Story
-	Points points.Points
+	Points points.Given
 }
 
 // Shots is the number of examples in a few-shot prompt.
 const Shots = 3
 
-func builtIn() []Example {
+// builtIn has a medium, a large and a trivial story.
+func builtIn(scale points.Scale) []Example {
+	like := func(step int) points.Given { return scale.At(stretch(step, points.Steps, scale.Len())) }
 	return []Example{
-		{story.Story{Title: "Add a currency filter to the invoice list", Description: "The list already filters by date and customer."}, points.Snap(3)},
+		{story.Story{Title: "Add a currency filter to the invoice list", Description: "The list already filters by date and customer."}, like(2)},
 		{story.Story{
 			Title:       "Take payments through a second provider",
 			Description: "Checkout, refunds and the nightly reconciliation must work with both. Its API is new to us.",
-		}, points.Snap(8)},
-		{story.Story{Title: "Correct a spelling mistake on the pricing page"}, points.Snap(1)},
+		}, like(4)},
+		{story.Story{Title: "Correct a spelling mistake on the pricing page"}, like(0)},
 	}
 }
 
@@ -56,58 +70,88 @@ const (
 
 // fields is what the templates are filled with.
 type fields struct {
-	Project      string
-	Stories      []story.Story
-	Examples     []Example
+	Brief
+	Stories  []story.Story
+	Examples []Example
+	// Sample stands in the system prompt, which a server can cache.
+	Sample       []Example
 	TeamExamples bool
 	Reason       bool
 	Judge        int
 }
 
 // ZeroShot asks for a story's points.
-func ZeroShot(project string, s story.Story, window int) Prompt {
-	return fit("story", fields{Project: project, Stories: []story.Story{s}}, pointsTokens, window)
+func ZeroShot(brief Brief, s story.Story) Prompt {
+	return fit("story", fields{Brief: brief, Stories: []story.Story{s}}, pointsTokens)
 }
 
 // ChainOfThought asks for reasoning, and then for the points.
-func ChainOfThought(project string, s story.Story, window int) Prompt {
-	return fit("story", fields{Project: project, Stories: []story.Story{s}, Reason: true}, reasoningTokens, window)
+func ChainOfThought(brief Brief, s story.Story) Prompt {
+	return fit("story", fields{Brief: brief, Stories: []story.Story{s}, Reason: true}, reasoningTokens)
 }
 
 // FewShot shows the team's examples, most useful first, filled up with built-in ones.
-func FewShot(project string, s story.Story, team []Example, window int) Prompt {
-	examples := slices.Concat(team, builtIn())[:Shots]
+func FewShot(brief Brief, s story.Story, team []Example) Prompt {
+	examples := nearestLast(slices.Concat(team, builtIn(brief.Scale))[:Shots], brief.Window/24)
+	return fit("story", fields{Brief: brief, Stories: []story.Story{s}, Examples: examples, TeamExamples: len(team) >= Shots}, pointsTokens)
+}
+
+// nearestLast shortens examples, and puts the most useful one nearest to the story.
+func nearestLast(examples []Example, budget int) []Example {
+	examples = slices.Clone(examples)
 	for i := range examples {
-		examples[i].Story = shorten(examples[i].Story, window/24)
+		examples[i].Story = shorten(examples[i].Story, budget)
 	}
-	// The most useful example stands nearest to the story.
 	slices.Reverse(examples)
-	data := fields{Project: project, Stories: []story.Story{s}, Examples: examples, TeamExamples: len(team) >= Shots}
-	return fit("story", data, pointsTokens, window)
+	return examples
+}
+
+// Team shows as much of a sample of the team's issues as fits a budget of
+// tokens, and then the most similar ones. The system prompt depends on the
+// sample alone.
+func Team(brief Brief, s story.Story, sample, similar []Example, budget int) Prompt {
+	if len(sample) <= Shots {
+		return FewShot(brief, s, similar)
+	}
+	const titleTokens, frameTokens, mostDetail = 30, 8, 40
+	budget = min(budget, brief.Window*9/16)
+	detail := min(max(budget/len(sample)-titleTokens, 0), mostDetail)
+	var shown []Example
+	for _, example := range sample {
+		text := strings.Join(strings.Fields(cut(example.Story.Description+" "+example.Story.AcceptanceCriteria, detail)), " ")
+		example.Story = story.Story{Title: plain(cut(example.Story.Trimmed().Title, titleTokens)), Description: plain(text)}
+		if budget -= frameTokens + tokens(example.Story.Title+example.Story.Description); budget < 0 {
+			break
+		}
+		shown = append(shown, example)
+	}
+	slices.SortStableFunc(shown, func(a, b Example) int { return cmp.Compare(a.Points, b.Points) })
+	data := fields{Brief: brief, Stories: []story.Story{s}, Sample: shown, Examples: nearestLast(similar, min(brief.Window/48, 2*mostDetail)), TeamExamples: true}
+	return fit("story", data, pointsTokens)
 }
 
 // Rubric asks for the factors of each story, in the wording of judge 0, 1 or 2.
-func Rubric(project string, stories []story.Story, judge, window int) Prompt {
+func Rubric(brief Brief, stories []story.Story, judge int) Prompt {
 	reply := pointsTokens
 	for _, s := range stories {
 		reply += scoreTokens + tokens(s.Title)
 	}
-	return fit("rubric", fields{Project: project, Stories: stories, Judge: judge}, reply, window)
+	return fit("rubric", fields{Brief: brief, Stories: stories, Judge: judge}, reply)
 }
 
 // Split asks for the smaller stories that make up a large one.
-func Split(project string, s story.Story, window int) Prompt {
-	return fit("split", fields{Project: project, Stories: []story.Story{s}}, splitTokens, window)
+func Split(brief Brief, s story.Story) Prompt {
+	return fit("split", fields{Brief: brief, Stories: []story.Story{s}}, splitTokens)
 }
 
 // Metadata asks what an issue says of its context, difficulty, agent and dependencies.
-func Metadata(issue story.Story, window int) Prompt {
-	return fit("metadata", fields{Stories: []story.Story{issue}}, metadataTokens, window)
+func Metadata(brief Brief, issue story.Story) Prompt {
+	return fit("metadata", fields{Brief: brief, Stories: []story.Story{issue}}, metadataTokens)
 }
 
 // fit writes a prompt, with the stories shortened to the room that its fixed
 // parts and its reply leave in the window.
-func fit(name string, data fields, reply, window int) Prompt {
+func fit(name string, data fields, reply int) Prompt {
 	stories := data.Stories
 	data.Project = plain(cut(data.Project, 60))
 	data.Stories = make([]story.Story, len(stories))
@@ -115,7 +159,7 @@ func fit(name string, data fields, reply, window int) Prompt {
 		data.Stories[i] = shorten(s, 0)
 	}
 	system := render(name+".system", data)
-	room := window - reply - chatTokens - tokens(system) - tokens(render(name+".user", data))
+	room := data.Window - reply - chatTokens - tokens(system) - tokens(render(name+".user", data))
 	for i, share := range shares(stories, room) {
 		data.Stories[i] = shorten(stories[i], share)
 	}

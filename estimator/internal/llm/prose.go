@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pointbot/estimator/points"
 )
 
 const (
@@ -20,8 +22,10 @@ var (
 	// quantity is a number or a range, with its two ends as groups.
 	quantity = regexp.MustCompile(`\b(?:between (` + numeral + `) and (` + numeral + `)|(` + numeral +
 		`)(?:(?: ?[-–—~] ?| (?:to|or) )(` + numeral + `))?)`)
-	// noise is what looks like an estimate and is none: the scale itself, and "one" as a pronoun.
-	noise = regexp.MustCompile(`\(?\b1 ?(?:-|–|to) ?21\b(?: points)?\)?|\b(?:this|that|which|the|no) one\b|\bone point (?:to|of|is)\b`)
+	span = regexp.MustCompile(`\(?\b([\d.]*\d) ?(?:-|–|to) ?([\d.]*\d)\b(?: points)?\)?`)
+	word = regexp.MustCompile(`[\pL\pN'+-]+`)
+	// pronoun is a "one" that is no number.
+	pronoun = regexp.MustCompile(`\b(?:this|that|which|the|no) one\b|\bone point (?:to|of|is)\b`)
 
 	hedges = `(?:[\s:="'(~≈-]|\b(?:is|be|of|at|as|an?|about|around|roughly|approximately|probably|likely|would|will|it|this|that|` +
 		`the|for|story|task|issue|to)\b)*$`
@@ -40,9 +44,13 @@ var (
 
 // stated finds the number that prose gives as its estimate. Each number is
 // ranked by the words around it, and among equals the last one wins.
-func stated(prose string) Answer {
-	text := strings.NewReplacer("*", "", "`", "", "’", "'", "__", "").Replace(strings.ToLower(prose))
-	text = noise.ReplaceAllString(text, "")
+func stated(prose string, scale points.Scale) Answer {
+	text := strings.NewReplacer("*", "", "`", "", "’", "'", "__", "").Replace(prose)
+	if given, ok := scale.Read(strings.Trim(text, " .\n\"")); ok {
+		return answerOf(float64(given), scale)
+	}
+	text = withoutEnds(strings.ToLower(numbered(text, scale)), scale)
+	text = pronoun.ReplaceAllString(text, "")
 	var best Answer
 	bestRank := 1
 	for _, at := range quantity.FindAllStringSubmatchIndex(text, -1) {
@@ -57,14 +65,38 @@ func stated(prose string) Answer {
 		}
 		const reach = 80
 		if rank := rank(text[max(0, at[0]-reach):at[0]], text[at[1]:min(len(text), at[1]+reach)], at[0] <= reach); rank >= bestRank {
-			best, bestRank = answerOf(slices.Max(ends)), rank
+			best, bestRank = answerOf(slices.Max(ends), scale), rank
 			best.Loose = best.Loose || len(ends) > 1
 		}
 	}
-	if !best.Points.IsZero() && len(strings.Fields(prose)) > 5 {
+	if best.Points > 0 && len(strings.Fields(prose)) > 5 {
 		best.Reasoning = strings.TrimSpace(prose)
 	}
 	return best
+}
+
+// numbered replaces the scale's names, where they are spelt as on the scale, by their numbers.
+func numbered(text string, scale points.Scale) string {
+	if !scale.HasNames() {
+		return text
+	}
+	names := scale.Names()
+	return word.ReplaceAllStringFunc(text, func(found string) string {
+		if step := slices.Index(names, found); step >= 0 {
+			return scale.At(step).String()
+		}
+		return found
+	})
+}
+
+// withoutEnds removes mentions of the scale itself, such as "1 to 21".
+func withoutEnds(text string, scale points.Scale) string {
+	return span.ReplaceAllStringFunc(text, func(found string) string {
+		if ends := span.FindStringSubmatch(found); ends[1] == scale.At(0).String() && ends[2] == scale.At(scale.Len()).String() {
+			return ""
+		}
+		return found
+	})
 }
 
 // rank says how surely the number between before and after is the estimate; 0
@@ -99,11 +131,11 @@ func numberOf(numeral string) float64 {
 		return x
 	}
 	sum := 0
-	for word := range strings.FieldsSeq(strings.ReplaceAll(numeral, "-", " ")) {
-		if tens := slices.Index(strings.Fields(tensWords), word); tens >= 0 {
+	for part := range strings.FieldsSeq(strings.ReplaceAll(numeral, "-", " ")) {
+		if tens := slices.Index(strings.Fields(tensWords), part); tens >= 0 {
 			sum += 20 + 10*tens
 		} else {
-			sum += slices.Index(strings.Fields(smallWords), word)
+			sum += slices.Index(strings.Fields(smallWords), part)
 		}
 	}
 	return float64(sum)

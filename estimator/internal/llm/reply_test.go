@@ -17,7 +17,7 @@ import (
 // brief writes an answer as "5", as "5~" if it is loose, and as "" for none.
 func brief(answer llm.Answer) string {
 	switch {
-	case answer.Points.IsZero():
+	case answer.Points == 0:
 		return ""
 	case answer.Loose:
 		return answer.Points.String() + "~"
@@ -74,7 +74,7 @@ var replies = map[string]string{
 
 func TestEstimate(t *testing.T) {
 	for text, want := range replies {
-		if got := brief(llm.Reply{Text: text}.Estimate()); got != want {
+		if got := brief(llm.Reply{Text: text}.Estimate(points.Scale{})); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -82,7 +82,7 @@ func TestEstimate(t *testing.T) {
 
 func TestCutReplyCountsOnlyWithAWholeObject(t *testing.T) {
 	for text, want := range map[string]string{`{"reasoning": "big", "points": 1`: "", "Estimate: 2": "", `{"points": 3} and so`: "3"} {
-		if got := brief(llm.Reply{Text: text, Cut: true}.Estimate()); got != want {
+		if got := brief(llm.Reply{Text: text, Cut: true}.Estimate(points.Scale{})); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -93,7 +93,7 @@ func TestJSONWinsOverAnyProse(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := points.At(rapid.IntRange(0, points.Steps-1).Draw(t, "step"))
 		text := fmt.Sprintf(`%s {"points": %s} %s`, prose.Draw(t, "before"), want, prose.Draw(t, "after"))
-		if got := (llm.Reply{Text: text}).Estimate(); got.Points != want {
+		if got := (llm.Reply{Text: text}).Estimate(points.Scale{}); got.Points != want.Given() {
 			t.Fatalf("%q gives %v", text, got.Points)
 		}
 	})
@@ -124,7 +124,7 @@ func TestScores(t *testing.T) {
 		{"one story, a draft and an answer", `Not {"points": 13} but {"points": 2}`, titles[:1], []string{"2"}},
 	} {
 		var got []string
-		for _, answer := range (llm.Reply{Text: c.text}).Scores(c.titles) {
+		for _, answer := range (llm.Reply{Text: c.text}).Scores(c.titles, points.Scale{}) {
 			got = append(got, brief(answer))
 		}
 		if !slices.Equal(got, c.want) {
@@ -151,13 +151,29 @@ func FuzzReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		reply := llm.Reply{Text: text}
-		for _, answer := range append(reply.Scores([]string{"a", "b"}), reply.Estimate()) {
-			if _, err := points.New(answer.Points.Int()); err != nil && !answer.Points.IsZero() {
-				t.Error(err)
+		for _, answer := range append(reply.Scores([]string{"a", "b"}, points.Scale{}), reply.Estimate(points.Scale{})) {
+			if answer.Points != 0 && !(points.Scale{}).Has(answer.Points) {
+				t.Fatalf("%v is off the scale", answer.Points)
 			}
 		}
 		if metadata, _ := reply.Metadata(); metadata.EstimatedContext < 0 || slices.Contains(reply.Stories(), story.Story{}) {
 			t.Errorf("%q gives %+v and %q", text, metadata, reply.Stories())
 		}
 	})
+}
+
+func TestRepliesOnOtherScales(t *testing.T) {
+	for _, c := range []struct{ scale, reply, want string }{
+		{"t-shirt", `{"points": "XL"}`, "8"},
+		{"t-shirt", `{"size": "large"}`, "5"},
+		{"t-shirt", "It's small work, but I'd say M overall.", "3"},
+		{"0.5 1 2 4", `{"points": 0.5}`, "0.5"},
+		{"0.5 1 2 4", "½", "0.5"},
+		{"10 20 40 80", "On a scale of 10 to 80 points, it is worth 40 points.", "40"},
+	} {
+		scale, _ := points.ParseScale(c.scale)
+		if got := brief(llm.Reply{Text: c.reply}.Estimate(scale)); got != c.want {
+			t.Errorf("%q on %s: got %s, want %s", c.reply, c.scale, got, c.want)
+		}
+	}
 }

@@ -6,19 +6,21 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"pointbot/estimator/points"
 )
 
 var nameFields = []string{"item_name", "title", "name"}
 
 // Scores reads a rubric reply: one Answer for each title, and none where the
 // model passed a story over.
-func (r Reply) Scores(titles []string) []Answer {
+func (r Reply) Scores(titles []string, scale points.Scale) []Answer {
 	entries := objects(r.spoken(), func(o object) bool {
-		return !o.has("items") && !o.score().Points.IsZero() && (o.has("complexity") || o.text(nameFields...) != "")
+		return !o.has("items") && o.score(scale).Points > 0 && (o.has("complexity") || o.text(nameFields...) != "")
 	})
 	answers := make([]Answer, len(titles))
 	if len(titles) == 1 && len(entries) == 0 {
-		answers[0] = r.Estimate()
+		answers[0] = r.Estimate(scale)
 		return answers
 	}
 	names := make([]string, len(entries))
@@ -27,7 +29,7 @@ func (r Reply) Scores(titles []string) []Answer {
 	}
 	for title, entry := range match(titles, names) {
 		if entry >= 0 {
-			answers[title] = entries[entry].score()
+			answers[title] = entries[entry].score(scale)
 			answers[title].Source = entries[entry].source
 		}
 	}
@@ -35,15 +37,15 @@ func (r Reply) Scores(titles []string) []Answer {
 }
 
 // score takes the highest factor, whatever the model made of them itself.
-func (o object) score() Answer {
-	complexity, effort, risk := value(o.text("complexity")), value(o.text("effort")), value(o.text("risk"))
-	byPoints := func(a, b Answer) int { return cmp.Compare(a.Points.Int(), b.Points.Int()) }
+func (o object) score(scale points.Scale) Answer {
+	complexity, effort, risk := value(o.text("complexity"), scale), value(o.text("effort"), scale), value(o.text("risk"), scale)
+	byPoints := func(a, b Answer) int { return cmp.Compare(a.Points, b.Points) }
 	highest := slices.MaxFunc([]Answer{complexity, effort, risk}, byPoints)
-	if complexity.Points.IsZero() || effort.Points.IsZero() || risk.Points.IsZero() {
-		return slices.MaxFunc([]Answer{o.answer(), highest}, byPoints)
+	if complexity.Points == 0 || effort.Points == 0 || risk.Points == 0 {
+		return slices.MaxFunc([]Answer{o.answer(scale), highest}, byPoints)
 	}
 	highest.Complexity, highest.Effort, highest.Risk = complexity.Points, effort.Points, risk.Points
-	highest.Reasoning = o.text("reasoning")
+	highest.Reasoning = o.text("reasoning", "explanation")
 	return highest
 }
 

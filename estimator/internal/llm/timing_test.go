@@ -55,8 +55,8 @@ func TestOllamaAddress(t *testing.T) {
 		"": "http://127.0.0.1:11434", ":8080": "http://127.0.0.1:8080", "0.0.0.0": "http://0.0.0.0:11434", "::1": "http://[::1]:11434",
 		`"gpu.example"`: "http://gpu.example:11434", "https://gpu.example/ollama": "https://gpu.example/ollama",
 	} {
-		server, err := newOllama(host, 0)
-		if err != nil || server.address.String() != want || server.local() == (server.address.Hostname() == "gpu.example") {
+		server, err := newOllama(Options{OllamaHost: host})
+		if err != nil || server.address.String() != want || (server.place("any") == ThisMachine) == (server.address.Hostname() == "gpu.example") {
 			t.Errorf("%q gives %+v, %v", host, server, err)
 		}
 	}

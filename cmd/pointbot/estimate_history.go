@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"pointbot/estimator"
+	"pointbot/estimator/points"
+)
+
+// learn teaches the history file, and gives each item its team and scale. An item
+// whose project is in that file is estimated from that project alone, and any
+// other from the whole file.
+func (c estimateCommand) learn(s settings, engine *estimator.Estimator, items []estimator.Request) error {
+	var examples []estimator.Example
+	if c.History != "" {
+		var err error
+		if examples, err = readHistoryFile(c.History, c.Dates); err != nil {
+			return err
+		}
+	} else if c.Scale.auto {
+		return usagef("--scale auto reads the scale from a history: give --history")
+	}
+	byTeam := map[string][]estimator.Example{}
+	for _, example := range examples {
+		if example.Team != "" {
+			byTeam[example.Team] = append(byTeam[example.Team], example)
+		}
+		example.Team = ""
+		byTeam[""] = append(byTeam[""], example)
+	}
+	usages := map[string]points.Usage{}
+	for i := range items {
+		item := &items[i]
+		if byTeam[item.Project] != nil {
+			item.Team = item.Project
+		}
+		item.Scale = c.Scale.or(s.Policy().For(item.Project).Scale)
+		usage, learned := usages[item.Team]
+		if !learned {
+			engine.Learn(byTeam[item.Team]...)
+			usage = usageOf(byTeam[item.Team])
+			usages[item.Team] = usage
+		}
+		if c.Scale.auto {
+			item.Scale = usage.Scale()
+		} else if advice := usage.Advice(item.Scale, func(better points.Scale) string { return fmt.Sprintf("--scale %q", better) }); !learned && advice != "" {
+			fmt.Fprintln(os.Stderr, advice)
+		}
+	}
+	return nil
+}
+
+func usageOf(examples []estimator.Example) points.Usage {
+	usage := points.Usage{}
+	for _, example := range examples {
+		usage[example.Points]++
+	}
+	return usage
+}
+
+// try has the model answer each team's latest issues, so that it can earn its weight.
+func (c estimateCommand) try(ctx context.Context, s settings, engine *estimator.Estimator, items []estimator.Request, meter *estimateProgress) estimator.Cost {
+	byTeam := map[string][]estimator.Request{}
+	for _, item := range items {
+		byTeam[item.Team] = append(byTeam[item.Team], item)
+	}
+	var trials []estimator.Request
+	for _, items := range byTeam {
+		count := min(s.TrialsFor(engine), len(items))
+		if c.Trials != nil {
+			count = int(*c.Trials)
+		}
+		trials = append(trials, engine.Untried(items[0], count)...)
+	}
+	if len(trials) > 0 {
+		fmt.Fprintf(os.Stderr, "Trying the model on the history's latest issues first (%d); --trials 0 leaves that out.\n", len(trials))
+	}
+	return engine.Try(ctx, trials, meter.show)
+}
