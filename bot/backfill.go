@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"pointbot/bot/internal/store"
-	"pointbot/bot/internal/work"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/policy"
-	"pointbot/estimator"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
 )
@@ -18,7 +17,7 @@ type BackfillPlan struct {
 	Issues int
 	Mode   policy.Mode
 
-	project store.Project
+	project projects.Project
 	ids     []string
 	sample  story.Story
 }
@@ -26,26 +25,25 @@ type BackfillPlan struct {
 // PlanBackfill lists the issues. It writes nothing to the tracker.
 func (b *Bot) PlanBackfill(ctx context.Context, name string) (BackfillPlan, error) {
 	var sample story.Story
-	project, ids, err := b.list(ctx, name, trackers.Query{OpenOnly: true}, func(issue trackers.Issue) bool {
-		wanted := !issue.HasPoints() && !issue.Unsized && b.options.Policy.Ignore.Match(issue) == ""
+	project, ids, err := b.list(ctx, name, trackers.Query{OpenOnly: true}, func(project projects.Project, issue trackers.Issue) bool {
+		wanted := !issue.HasPoints() && !issue.Unsized && project.Ignore.Match(issue) == ""
 		if wanted && sample.Title == "" {
 			sample, _ = story.Parse(issue.Title, issue.Body)
 		}
 		return wanted
 	})
-	return BackfillPlan{Issues: len(ids), Mode: b.options.Policy.Modes.Of(project.Name), project: project, ids: ids, sample: sample}, err
+	return BackfillPlan{Issues: len(ids), Mode: project.Mode, project: project, ids: ids, sample: sample}, err
 }
 
 // BackfillCost estimates one of a plan's issues as a trial, and returns its
 // time and grams of CO2 times the number of issues.
 func (b *Bot) BackfillCost(ctx context.Context, plan BackfillPlan) (time.Duration, float64, error) {
-	if err := b.queue.History.CatchUp(ctx); err != nil {
+	request, err := b.parts.History.Ready(ctx, plan.project)
+	if err != nil {
 		return 0, 0, err
 	}
-	project := plan.project
-	trial := b.options.Estimator.Estimate(ctx, estimator.Request{
-		Project: project.Name, Team: b.queue.History.Team(project.Tracker, project.Project), Public: project.Public, Story: plan.sample,
-	})
+	request.Story = plan.sample
+	trial := b.options.Estimator.Size(ctx, request)
 	if trial.Failure.Passing {
 		return 0, 0, trial.Failure
 	}
@@ -76,16 +74,16 @@ func (b *Bot) Backfill(ctx context.Context, plan BackfillPlan, options BackfillO
 			return done, err
 		}
 	}
-	task := work.Backfill
+	task := reconcile.Backfill
 	if options.Comments {
-		task = work.BackfillWithComment
+		task = reconcile.BackfillWithComment
 	}
-	err := b.visitAll(ctx, plan.project, plan.ids, task, options.Progress, func(result work.Result) error {
+	err := b.visitAll(ctx, plan.project, plan.ids, task, options.Progress, func(result reconcile.Result) error {
 		switch estimate := result.Estimate; {
 		case estimate == nil:
-		case estimate.Failure.Passing:
-			return fmt.Errorf("stopped because %w; run the backfill again to go on", estimate.Failure)
-		case estimate.Fallback:
+		case estimate.Failure.Transient:
+			return fmt.Errorf("stopped because %s; run the backfill again to go on", estimate.Failure.Cause)
+		case estimate.Placeholder:
 			done.Failed++
 		default:
 			done.Estimated++
@@ -99,12 +97,12 @@ func (b *Bot) Backfill(ctx context.Context, plan BackfillPlan, options BackfillO
 // Undo removes the bot's labels, field values and comments from all of a
 // project's issues, and nothing of a person's. It returns how many it changed.
 func (b *Bot) Undo(ctx context.Context, name string, progress Progress) (int, error) {
-	project, ids, err := b.list(ctx, name, trackers.Query{}, func(trackers.Issue) bool { return true })
+	project, ids, err := b.list(ctx, name, trackers.Query{}, func(projects.Project, trackers.Issue) bool { return true })
 	if err != nil {
 		return 0, err
 	}
 	changed := 0
-	err = b.visitAll(ctx, project, ids, work.Undo, progress, func(result work.Result) error {
+	err = b.visitAll(ctx, project, ids, reconcile.Undo, progress, func(result reconcile.Result) error {
 		if result.Wrote {
 			changed++
 		}

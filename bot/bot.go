@@ -13,7 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pointbot/bot/internal/learning"
 	"pointbot/bot/internal/metrics"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/queue"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/web"
@@ -34,6 +36,8 @@ type Options struct {
 	Calls int
 	// Sweep is how often to look for missed events; 0 for never.
 	Sweep time.Duration
+	// Trials is how many of each team's latest issues the model is tried on.
+	Trials int
 	// AdminToken guards the API and the dashboard. Without it they are off.
 	AdminToken string
 	Logger     *slog.Logger
@@ -42,6 +46,8 @@ type Options struct {
 // Bot is one process's view of the bot. Several may share a database.
 type Bot struct {
 	options Options
+	parts   work.Parts
+	worker  *work.Worker
 	queue   *queue.Queue
 }
 
@@ -51,22 +57,38 @@ func New(ctx context.Context, options Options) (*Bot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("POINTBOT_DATABASE: %w", err)
 	}
-	parts := work.Parts{
-		Store: db, Estimator: options.Estimator, Trackers: map[string]trackers.Tracker{}, Policy: options.Policy,
-		Metrics: metrics.New(), Log: cmp.Or(options.Logger, slog.Default()),
-	}
-	for _, tracker := range options.Trackers {
-		parts.Trackers[tracker.Name()] = tracker
-	}
-	q, err := queue.New(work.New(parts), queue.Options{Calls: options.Calls, Sweep: options.Sweep})
+	b, err := assemble(ctx, db, options)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Bot{options: options, queue: q}, nil
+	return b, nil
+}
+
+func assemble(ctx context.Context, db *store.Store, options Options) (b *Bot, err error) {
+	if options.Estimator == nil {
+		if options.Estimator, err = estimator.New(estimator.Options{Model: estimator.NoModel}); err != nil {
+			return nil, err
+		}
+	}
+	directory, err := projects.Open(ctx, db, options.Policy)
+	if err != nil {
+		return nil, err
+	}
+	parts := work.Parts{
+		Store: db, Projects: directory, History: learning.New(db, directory, options.Estimator), Estimator: options.Estimator,
+		Trackers: map[string]trackers.Tracker{}, Metrics: metrics.New(), Log: cmp.Or(options.Logger, slog.Default()),
+	}
+	for _, tracker := range options.Trackers {
+		parts.Trackers[tracker.Name()] = tracker
+		directory.Spell(tracker)
+	}
+	b = &Bot{options: options, parts: parts, worker: work.New(parts)}
+	b.queue, err = queue.New(parts, b.worker, queue.Options{Calls: options.Calls, Sweep: options.Sweep, Projects: options.Policy.Projects, Trials: options.Trials})
+	return b, err
 }
 
 // Close closes the database.
-func (b *Bot) Close() error { return b.queue.Store.Close() }
+func (b *Bot) Close() error { return b.parts.Store.Close() }
 
 // Run serves until ctx ends. Work that is unfinished then stays in the
 // database, for another process or the next start.
@@ -74,7 +96,7 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 	started := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return web.Serve(ctx, listener, web.New(b.webParts()), b.queue.Log)
+		return web.Serve(ctx, listener, web.New(b.webParts()), b.parts.Log)
 	})
 	group.Go(func() error { return b.queue.Run(ctx, started) })
 	group.Go(func() error { b.warnOfFaults(ctx); return nil })
@@ -84,9 +106,9 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 // warnOfFaults does not stop the start: events are stored meanwhile, and
 // worked on when the tracker or the model is back.
 func (b *Bot) warnOfFaults(ctx context.Context) {
-	log := b.queue.Log
+	log := b.parts.Log
 	for _, tracker := range b.options.Trackers {
-		if self, err := b.queue.Self(ctx, tracker); err == nil {
+		if self, err := b.worker.Self(ctx, tracker); err == nil {
 			log.Info("connected", "tracker", tracker.Name(), "account", self.Login)
 		} else if ctx.Err() == nil {
 			log.Error("cannot use the tracker", "tracker", tracker.Name(), "error", err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pointbot/bot/internal/learning"
 	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
@@ -28,7 +29,7 @@ type CheckOptions struct {
 // model and the source of grams. It changes nothing on a tracker.
 func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	c := checker{Bot: b, CheckOptions: options}
-	if err := b.queue.Store.Ready(ctx); err != nil {
+	if err := b.parts.Store.Ready(ctx); err != nil {
 		c.Report(trackers.Broken.Of("database", "It takes no writes: %v. Check POINTBOT_DATABASE, its permissions and the free space.", err))
 	} else {
 		c.Report(trackers.OK.Of("database", "It is up to date and takes writes."))
@@ -41,6 +42,7 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 		}
 		c.webhooks(ctx, served, listening)
 	}
+	c.stored(ctx)
 	c.model(ctx)
 }
 
@@ -69,7 +71,7 @@ func (c checker) projects(ctx context.Context) []served {
 		c.Report(trackers.OK.Of(tracker.Name()+" token", "It belongs to %s.", self.Login))
 		all = append(all, served{tracker: tracker, self: self})
 	}
-	entries, verdict := c.options.Policy.Projects, trackers.Broken
+	entries, verdict := c.noteRenames(ctx, c.options.Policy.Projects), trackers.Broken
 	if len(entries) == 0 && len(all) > 0 {
 		entries, verdict = c.metProjects(ctx), trackers.Warning
 	}
@@ -93,7 +95,7 @@ func (c checker) projects(ctx context.Context) []served {
 
 func (c checker) metProjects(ctx context.Context) []string {
 	// A database that fails has been reported.
-	met, _ := c.queue.Store.Projects(ctx)
+	met, _ := c.parts.Store.Projects(ctx)
 	if len(met) == 0 {
 		c.Report(trackers.Warning.Of("projects", "No webhook has come yet, and POINTBOT_PROJECTS names none to check. Run pointbot setup."))
 	}
@@ -104,9 +106,60 @@ func (c checker) metProjects(ctx context.Context) []string {
 	return names
 }
 
+// stored reports what the database says of each project: its settings, its scale and what the model is worth there.
+func (c checker) stored(ctx context.Context) {
+	// A database that fails has been reported.
+	all, _ := c.parts.Projects.Refresh(ctx)
+	reported := map[string]bool{}
+	for _, project := range all {
+		if !project.Served {
+			continue
+		}
+		if project.Renamed != "" {
+			c.Report(trackers.Warning.Of(project.Name+" name", "%s", project.Renamed))
+		}
+		if project.Conflict != "" {
+			c.Report(trackers.Broken.Of(project.Name+" scale", "%s", project.Conflict))
+		}
+		record, err := c.parts.History.Record(ctx, project)
+		if err != nil || reported[project.History] {
+			continue
+		}
+		reported[project.History] = true
+		if advice := learning.ScaleAdvice(project, record.Usage); advice != "" {
+			c.Report(trackers.Warning.Of(project.Name+" scale", "%s", advice))
+		}
+		if worth := record.Model; worth.AddsNothing() {
+			c.Report(trackers.Warning.Of(project.Name+" model", "%s", worth.Sentence()))
+		} else if worth.Issues > 0 {
+			c.Report(trackers.OK.Of(project.Name+" model", "%s", worth.Sentence()))
+		}
+	}
+}
+
+// noteRenames brings the stored projects up to date, and returns an allow-list with their present names.
+func (c checker) noteRenames(ctx context.Context, entries policy.Projects) policy.Projects {
+	entries = slices.Clone(entries)
+	// A database or a tracker that fails is reported by the other checks.
+	met, _ := c.parts.Projects.Refresh(ctx)
+	for _, project := range met {
+		if reader, ok := c.parts.Trackers[project.Tracker].(trackers.ProjectReader); ok {
+			if seen, err := reader.ProjectByID(ctx, project.ID); err == nil {
+				project, _ = c.parts.Projects.Meet(ctx, project.Tracker, seen, project.Arrived)
+			}
+		}
+		for i, entry := range entries {
+			if slices.ContainsFunc(project.FormerNames, func(former string) bool { return strings.EqualFold(former, entry) }) {
+				entries[i] = project.Name
+			}
+		}
+	}
+	return entries
+}
+
 func (c checker) inspect(ctx context.Context, on served, project trackers.Project) {
 	if inspector, ok := on.tracker.(trackers.Inspector); ok {
-		for _, finding := range inspector.Inspect(ctx, project, c.options.Policy.Needs(project.Name)) {
+		for _, finding := range inspector.Inspect(ctx, project, c.parts.Projects.Settings(on.tracker.Name(), project).Needs()) {
 			finding.Subject = project.Name + " " + finding.Subject
 			c.Report(finding)
 		}

@@ -14,7 +14,13 @@ func (c checker) model(ctx context.Context) {
 		c.Report(trackers.Broken.Of("model", "%v. POINTBOT_MODEL names the model.", err))
 		return
 	}
-	trial := c.options.Estimator.Estimate(ctx, estimator.Request{Story: story.Story{
+	if warning := c.options.Estimator.Outdated(ctx); warning != "" {
+		c.Report(trackers.Warning.Of("model server", "%s", warning))
+	}
+	if c.options.Estimator.Hosted() {
+		c.Report(trackers.Warning.Of("model server", "The model is hosted, so the text of issues leaves your machines, and its grams are a rough guess."))
+	}
+	trial := c.options.Estimator.Size(ctx, estimator.Request{Story: story.Story{
 		Title: "Export orders as CSV", Description: "Accounting wants a monthly file with one row for each order.",
 	}})
 	switch {

@@ -1,15 +1,20 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"pointbot/bot/internal/learning"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
-	"pointbot/bot/internal/work"
 	"pointbot/estimator"
+	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
 
@@ -18,24 +23,60 @@ type Imported struct {
 	// Learned have points that a person set. Skipped are the others that were
 	// read: their points are the bot's, in doubt or zero, or the issue is restricted.
 	Learned, Skipped int
+	// Reasons lists how many were skipped for each reason, as in "2 with a security level, 1 with 0 points".
+	Reasons string
+	// Advice says which scale to set, if the project's does not fit its points.
+	Advice string
+}
+
+// importTally counts what is taken and what is left out.
+type importTally struct {
+	usage   points.Usage
+	skipped map[reconcile.Skip]int
+}
+
+func newImportTally() importTally { return importTally{points.Usage{}, map[reconcile.Skip]int{}} }
+
+func (t importTally) add(result reconcile.Result) {
+	if result.Example != nil {
+		t.usage[result.Example.Points]++
+	} else {
+		t.skipped[cmp.Or(result.Skip, "that could not be read")]++
+	}
+}
+
+func (t importTally) imported(project projects.Project) Imported {
+	imported := Imported{Advice: learning.ScaleAdvice(project, t.usage)}
+	for _, count := range t.usage {
+		imported.Learned += count
+	}
+	var reasons []string
+	for _, reason := range slices.Sorted(maps.Keys(t.skipped)) {
+		imported.Skipped += t.skipped[reason]
+		reasons = append(reasons, fmt.Sprint(t.skipped[reason], " ", reason))
+	}
+	imported.Reasons = strings.Join(reasons, ", ")
+	return imported
 }
 
 // Import learns the points that a project's issues have. It writes nothing to
 // the tracker.
 func (b *Bot) Import(ctx context.Context, name string, progress Progress) (Imported, error) {
-	project, issues, err := b.list(ctx, name, trackers.Query{}, trackers.Issue.HasPoints)
+	// A forecast needs the issues of a milestone, sized or not.
+	project, issues, err := b.list(ctx, name, trackers.Query{}, func(_ projects.Project, issue trackers.Issue) bool {
+		return issue.HasPoints() || issue.MilestoneID != ""
+	})
 	if err != nil {
 		return Imported{}, err
 	}
-	var imported Imported
-	err = b.visitAll(ctx, project, issues, work.Learn, progress, func(result work.Result) error {
-		if result.Learned {
-			imported.Learned++
+	tally := newImportTally()
+	err = b.visitAll(ctx, project, issues, reconcile.Learn, progress, func(result reconcile.Result) error {
+		if result.Skip != reconcile.NoPoints {
+			tally.add(result)
 		}
 		return nil
 	})
-	imported.Skipped = len(issues) - imported.Learned
-	return imported, err
+	return tally.imported(project), err
 }
 
 // ImportExamples learns a project's points from an export. Importing it again
@@ -46,8 +87,10 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 		return Imported{}, err
 	}
 	var rows []store.Example
+	tally := newImportTally()
 	for _, example := range examples {
 		if !example.Points.Teaches() {
+			tally.skipped[reconcile.NoPoints]++
 			continue
 		}
 		id := example.StoryID
@@ -55,25 +98,36 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 			// A row's number would make a second file overwrite the first.
 			id = fmt.Sprintf("%x", sha256.Sum256([]byte(example.Story.Fingerprint()+example.Created.String())))
 		}
+		tally.usage[example.Points]++
 		rows = append(rows, store.Example{
-			ID: store.FileID(project.Key(), id), Key: example.StoryID,
-			Lesson: store.NewLesson(example.Story, example.Points, example.Created),
+			ID: store.FileID(project.Key(), id), Project: project.ID, Key: example.StoryID,
+			Example: reconcile.NewExample(example.Story, example.Points, example.Created),
 		})
 	}
-	learned, err := b.queue.Store.TeachFile(ctx, project.Key(), rows)
-	return Imported{Learned: learned, Skipped: len(examples) - learned}, err
+	learned, err := b.parts.Store.TeachFile(ctx, rows)
+	if known := len(rows) - learned; known > 0 {
+		tally.skipped["that the tracker has taught already"] = known
+	}
+	imported := tally.imported(project)
+	imported.Learned = learned
+	return imported, err
 }
 
 // Purge deletes all that is stored of a project's issues. The project need
 // not exist on its tracker any more.
 func (b *Bot) Purge(ctx context.Context, name string) error {
-	projects, err := b.queue.Store.Projects(ctx)
+	project, err := b.stored(ctx, name)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(projects, func(project store.Project) bool { return strings.EqualFold(project.Name, name) })
-	if i < 0 {
-		return fmt.Errorf("nothing is stored of a project %q", name)
+	return b.parts.Store.PurgeProject(ctx, project.Key())
+}
+
+// stored finds a project in the database.
+func (b *Bot) stored(ctx context.Context, name string) (projects.Project, error) {
+	all, err := b.parts.Projects.Refresh(ctx)
+	if err != nil {
+		return projects.Project{}, err
 	}
-	return b.queue.Store.PurgeProject(ctx, projects[i].Key())
+	return projects.Find(all, name)
 }

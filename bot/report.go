@@ -9,9 +9,9 @@ import (
 )
 
 // WriteReport writes the dashboard's figures for a project, or for all if its name
-// is empty, as "markdown", "json" or "csv". It needs no tracker and no Estimator.
+// is empty, as "markdown", "json" or "csv". It needs no tracker and calls no model.
 func (b *Bot) WriteReport(ctx context.Context, w io.Writer, project, format string) error {
-	figures, err := report.Reporter{Store: b.queue.Store, Modes: b.options.Policy.Modes}.Report(ctx, project)
+	figures, err := b.reporter().Report(ctx, project)
 	if err != nil {
 		return err
 	}
@@ -25,4 +25,8 @@ func (b *Bot) WriteReport(ctx context.Context, w io.Writer, project, format stri
 	default:
 		return fmt.Errorf("%q is not a format: use markdown, json or csv", format)
 	}
+}
+
+func (b *Bot) reporter() report.Reporter {
+	return report.Reporter{Store: b.parts.Store, Projects: b.parts.Projects, History: b.parts.History}
 }

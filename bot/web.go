@@ -1,18 +1,17 @@
 package bot
 
 import (
-	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/web"
 )
 
 // webParts hands each group of routes what it uses.
 func (b *Bot) webParts() web.Parts {
-	q := b.queue
+	p := b.parts
 	return web.Parts{
-		Auth:      web.Auth{AdminToken: b.options.AdminToken, Log: q.Log},
-		Webhooks:  web.Webhooks{Trackers: q.Trackers, Events: q, Metrics: q.Metrics, Log: q.Log},
-		Health:    web.Health{Database: q.Store, Queue: q.Store, Metrics: q.Metrics, Log: q.Log},
-		API:       web.API{Store: q.Store, History: q.History, Estimator: q.Estimator, Metrics: q.Metrics, Log: q.Log},
-		Dashboard: web.Dashboard{Store: q.Store, Reporter: report.Reporter{Store: q.Store, Modes: q.Policy.Modes}, Log: q.Log},
+		Auth:      web.Auth{AdminToken: b.options.AdminToken, Log: p.Log},
+		Webhooks:  web.Webhooks{Trackers: p.Trackers, Events: b.queue, Metrics: p.Metrics, Log: p.Log},
+		Health:    web.Health{Database: p.Store, Queue: p.Store, Metrics: p.Metrics, Log: p.Log},
+		API:       web.API{Store: p.Store, Projects: p.Projects, History: p.History, Estimator: p.Estimator, Policy: b.options.Policy, Metrics: p.Metrics, Log: p.Log},
+		Dashboard: web.Dashboard{Reporter: b.reporter(), Log: p.Log},
 	}
 }

@@ -51,7 +51,7 @@ func burstOfNewIssues(b *testing.B, bot *testbed.Pointbot) load {
 	testbed.Check(b, bot.Start(b.Context()))
 	taken := burst(b, bot.URL, burstSize, burstSize)
 	bot.Kill()
-	if stored := count(b, bot, `SELECT count(*) FROM issues WHERE wanted > 0`); stored != burstSize {
+	if stored := count(b, bot, `SELECT count(*) FROM visits`); stored != burstSize {
 		b.Fatalf("%d of %d events were stored", stored, burstSize)
 	}
 	return taken

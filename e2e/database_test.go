@@ -39,7 +39,7 @@ func TestFromSQLiteToPostgreSQLAndBack(t *testing.T) {
 		}
 		w.start()
 		calls := len(w.model.Requests())
-		w.do(guessed, func() {})
+		w.do(guessed.Assign)
 		w.wantCalls(calls)
 		w.wantComment(w.estimated(export), "Similar issues", "(8 points)")
 	}
@@ -70,7 +70,7 @@ func TestDeletedTextLeavesTheDatabase(t *testing.T) {
 
 	history := filepath.Join(t.TempDir(), "history.csv")
 	testbed.Check(t, os.WriteFile(history, []byte("Summary;Story Points\nExport orders as marzipan;13\nNot estimated;\n"), 0o600))
-	wantText(t, w.run("import", w.Project(), history), "points of 1 issues", "Skipped 1")
+	wantText(t, w.run("import", w.Project(), history), "points of 1 issues", "1 without points")
 	w.command(citing, scene.Maintainer, "/estimate")
 	w.wantComment(citing, "marzipan (13 points)")
 

@@ -23,10 +23,10 @@ type happening struct {
 
 // records are what the bot kept of a fault run.
 type records struct {
-	// outcomes and runs are by comment id, and lessons by issue id.
+	// outcomes and runs are by comment id, and examples by issue id.
 	outcomes map[string]string
 	runs     map[string]int
-	lessons  map[string]string
+	examples map[string]string
 	// prompts holds the story of each call to the model.
 	prompts []string
 }
@@ -36,7 +36,7 @@ var commandLine = regexp.MustCompile(`msg=command .* comment=(\d+)`)
 func (r *faultRun) records() records {
 	kept := records{
 		outcomes: pairs[string](r.t, r.tables, `SELECT note, outcome FROM commands`),
-		lessons:  pairs[string](r.t, r.tables, `SELECT id, body FROM examples WHERE body <> ''`),
+		examples: pairs[string](r.t, r.tables, `SELECT id, body FROM examples WHERE body <> ''`),
 		runs:     map[string]int{},
 	}
 	for _, bot := range r.bots {
@@ -60,8 +60,8 @@ func (r *faultRun) check(lives []life) map[string]int {
 			r.t.Errorf("issue %d: %s\n%s", l.number, strings.Join(faults, "; "), tell(timeline, kept))
 		}
 	}
-	if len(kept.runs) == 0 || len(kept.lessons) == 0 {
-		r.t.Errorf("the run logged %d commands and taught %d issues", len(kept.runs), len(kept.lessons))
+	if len(kept.runs) == 0 || len(kept.examples) == 0 {
+		r.t.Errorf("the run logged %d commands and taught %d issues", len(kept.runs), len(kept.examples))
 	}
 	counts := map[string]int{}
 	for _, outcome := range kept.outcomes {
@@ -78,7 +78,7 @@ func (r *faultRun) wrongCommands(timeline []happening, kept records) (faults []s
 		// That a superseded command deserved it shows in the issue's points.
 		allowed := []string{"ran", "superseded"}
 		switch {
-		case h.Body == "/estimate":
+		case h.Body == "/estimate" || h.Body == "/estimate help":
 			allowed = []string{"ran"}
 		case h.User.UserName == r.team.Stranger.Name:
 			allowed = []string{"refused"}
@@ -94,20 +94,26 @@ func (r *faultRun) wrongCommands(timeline []happening, kept records) (faults []s
 }
 
 func (r *faultRun) wrongEnd(l life, timeline []happening, kept records) (faults []string) {
-	comments := 0
+	comments, unanswered := 0, 0
 	for _, h := range timeline {
-		if h.Type == "comment" && h.User.UserName == r.team.Bot.Name {
+		switch outcome := kept.outcomes[fmt.Sprint(h.ID)]; {
+		case h.Type != "comment":
+		case h.User.UserName == r.team.Bot.Name && isReply(h.Body):
+			unanswered--
+		case h.User.UserName == r.team.Bot.Name:
 			comments++
+		case h.Body == "/estimate help" || outcome != "ran" && (h.User.UserName != r.team.Stranger.Name || l.byStranger):
+			unanswered++
 		}
 	}
 	var shown []string
 	for _, label := range must(r.team.Owner.Client.GetIssue(r.team.Repo.Owner, r.team.Repo.Name, l.number)).Labels {
-		if points, ok := strings.CutPrefix(label.Name, "points/"); ok {
+		if points, ok := strings.CutPrefix(label.Name, "sp/"); ok {
 			shown = append(shown, points)
 		}
 	}
-	if comments != 1 || len(shown) != 1 {
-		return []string{fmt.Sprintf("it has %d comments by the bot, and the points %v", comments, shown)}
+	if comments != 1 || len(shown) != 1 || unanswered != 0 {
+		return []string{fmt.Sprintf("it has %d comments by the bot, the points %v, and lacks %d replies", comments, shown, unanswered)}
 	}
 	chosen := r.lastChoice(timeline, kept)
 	if chosen == "accept" {
@@ -116,12 +122,12 @@ func (r *faultRun) wrongEnd(l life, timeline []happening, kept records) (faults 
 	if chosen != "" && chosen != shown[0] {
 		faults = append(faults, fmt.Sprintf("it shows %s points, and a person chose %s", shown[0], chosen))
 	}
-	var lesson struct{ Points json.Number }
-	if body, ok := kept.lessons[fmt.Sprintf("%d/%d", r.team.Repo.ID, l.number)]; ok {
-		testbed.Check(r.t, json.Unmarshal([]byte(body), &lesson))
+	var example struct{ Points json.Number }
+	if body, ok := kept.examples[fmt.Sprintf("%d/%d", r.team.Repo.ID, l.number)]; ok {
+		testbed.Check(r.t, json.Unmarshal([]byte(body), &example))
 	}
-	if string(lesson.Points) != chosen {
-		faults = append(faults, fmt.Sprintf("the bot learned %q, and people chose %q", lesson.Points, chosen))
+	if string(example.Points) != chosen {
+		faults = append(faults, fmt.Sprintf("the bot learned %q, and people chose %q", example.Points, chosen))
 	}
 	if !slices.ContainsFunc(kept.prompts, func(prompt string) bool { return strings.Contains(prompt, l.story) }) {
 		faults = append(faults, "its last text was never estimated")
@@ -138,8 +144,8 @@ func (r *faultRun) lastChoice(timeline []happening, kept records) (chosen string
 		argument, commanded := strings.CutPrefix(h.Body, "/estimate ")
 		switch {
 		case h.Type == "label" && h.Body == "1":
-			chosen = strings.TrimPrefix(h.Label.Name, "points/")
-		case commanded && (argument != "accept" || kept.outcomes[fmt.Sprint(h.ID)] != "refused"):
+			chosen = strings.TrimPrefix(h.Label.Name, "sp/")
+		case commanded && argument != "help" && (argument != "accept" || kept.outcomes[fmt.Sprint(h.ID)] != "refused"):
 			chosen = argument
 		}
 	}

@@ -35,7 +35,8 @@ func newPeople(t *testing.T, team *testbed.Team) people {
 type life struct {
 	number int64
 	// story is its last text, which no other issue has.
-	story string
+	story      string
+	byStranger bool
 }
 
 // live opens an issue and does up to five things to it, so soon after each
@@ -51,13 +52,13 @@ func (p people) live(random *rand.Rand, serial int) (life, error) {
 	if err != nil {
 		return life{}, err
 	}
-	l := life{number: issue.Index, story: story(0)}
+	l := life{number: issue.Index, story: story(0), byStranger: author == p.Stranger}
 	say := func(who *testbed.User, text string) {
 		_, _, err = who.Client.CreateIssueComment(owner, repo, l.number, gitea.CreateIssueCommentOption{Body: text})
 	}
 	for step := range random.IntN(6) {
 		time.Sleep(time.Duration(random.ExpFloat64() * float64(500*time.Millisecond)))
-		switch random.IntN(9) {
+		switch random.IntN(10) {
 		case 0, 1:
 			l.story = story(step + 1)
 			_, _, err = author.Client.EditIssue(owner, repo, l.number, gitea.EditIssueOption{Body: &l.story})
@@ -70,6 +71,8 @@ func (p people) live(random *rand.Rand, serial int) (life, error) {
 			say(author, "/estimate")
 		case 7:
 			say(p.Owner, "/estimate accept")
+		case 8:
+			say(author, "/estimate help")
 		default:
 			say(p.Stranger, "/estimate 21")
 		}

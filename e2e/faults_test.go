@@ -92,6 +92,8 @@ func pairs[V comparable](tb testing.TB, tables *sql.DB, query string) map[string
 // faultRun has people work on a real Gitea while all that can go wrong does.
 type faultRun struct {
 	t      *testing.T
+	scene  *scene.Gitea
+	proxy  *testbed.Proxy
 	team   *testbed.Team
 	model  *testbed.FakeOllama
 	bots   []*testbed.Pointbot
@@ -107,7 +109,7 @@ type faultRun struct {
 
 func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *faultRun {
 	s := scene.NewGitea(t)
-	run := &faultRun{t: t, team: s.Team, tables: tables, midway: func() {}, orphaned: map[string]time.Time{}}
+	run := &faultRun{t: t, scene: s, team: s.Team, tables: tables, midway: func() {}, orphaned: map[string]time.Time{}}
 	run.dice = testbed.NewDice(*faultSeed, map[testbed.Fault]float64{
 		testbed.ServerError: 0.02, testbed.Throttled: 0.003, testbed.LostReply: 0.15,
 		testbed.Dropped: 0.25, testbed.Repeated: 0.2, testbed.Delayed: 0.3,
@@ -115,7 +117,8 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 	run.model = testbed.NewFakeOllama(t, func(api.ChatRequest) testbed.Reply {
 		return testbed.Reply{Content: fmt.Sprintf(`{"points": %d}`, scale[rand.IntN(len(scale))]), Delay: rand.N(200 * time.Millisecond)}
 	})
-	env := append(s.Env(), "GITEA_URL="+testbed.NewFaultProxy(t, s.URL, run.dice), "OLLAMA_HOST="+run.model.URL,
+	run.proxy = testbed.NewProxy(t, testbed.NewFaultProxy(t, s.URL, run.dice))
+	env := append(s.Env(), "GITEA_URL="+run.proxy.URL, "OLLAMA_HOST="+run.model.URL,
 		"POINTBOT_DATABASE="+database, "POINTBOT_PROJECTS="+s.Project(), fmt.Sprintf("POINTBOT_SWEEP=%ds", 1+*faultIssues/30))
 	var addresses []string
 	for range replicas {
@@ -147,6 +150,7 @@ func (r *faultRun) play() {
 	testbed.Check(r.t, <-done)
 	r.dice.Calm()
 	r.settle()
+	lives = append(lives, r.administer(people)...)
 
 	outcomes := r.check(lives)
 	r.t.Logf("seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v", *faultSeed, len(lives), *faultKills,
@@ -183,7 +187,7 @@ func (r *faultRun) kill(over time.Duration) {
 }
 
 func (r *faultRun) leases() map[string]string {
-	return pairs[string](r.t, r.tables, `SELECT lease, id FROM issues WHERE lease <> ''`)
+	return pairs[string](r.t, r.tables, `SELECT lease, id FROM visits WHERE lease <> ''`)
 }
 
 // watchUntil waits, and meanwhile notes how soon orphaned work is taken up.
@@ -207,8 +211,8 @@ func (r *faultRun) settle() {
 	var sweeps []int64
 	progressed := time.Now()
 	r.watchUntil(func() bool {
-		now := pairs[int64](r.t, r.tables, `SELECT id, wanted + done FROM issues`)
-		waiting := pairs[string](r.t, r.tables, `SELECT id, failure FROM issues WHERE wanted > done`)
+		now := pairs[int64](r.t, r.tables, `SELECT id, since + job FROM visits WHERE lane > 0`)
+		waiting := pairs[string](r.t, r.tables, `SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE v.lane > 0`)
 		if !maps.Equal(now, progress) {
 			progress, progressed, sweeps = now, time.Now(), nil
 		}

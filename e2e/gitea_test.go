@@ -107,7 +107,7 @@ func TestTextFromAModelOrAnIssueStaysText(t *testing.T) {
 	testbed.Check(t, err)
 	w.model.SetScript(testbed.Always(`{"reasoning": ` + string(reasoning) + `, "points": 8}`))
 	issue := w.estimated(scene.Draft{Title: "Shard the orders table for the archive"})
-	w.do(issue, func() {})
+	w.settle()
 	w.wantComment(issue, fmt.Sprintf(`<a href="%s/%s/issues/1">`, site, repo), "Shard the orders table for", "closes")
 	w.wantPoints(issue, 8)
 

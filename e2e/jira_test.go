@@ -36,7 +36,7 @@ func TestJiraFieldOfStartedWorkIsWrittenOnlyWhenAsked(t *testing.T) {
 func TestJiraFieldOffTheScreenCostsOnlyTheField(t *testing.T) {
 	t.Parallel()
 	scene.EachJira(t, func(t *testing.T, s *scene.Jira) {
-		s.Configure(func(p *jira.Project) { p.OffScreen = []string{jira.StoryPoints} })
+		s.Configure(func(p *jira.Project) { p.OffScreen, p.NoBoard = []string{jira.StoryPoints}, true })
 		w := running(t, s)
 		issue := w.estimated(export)
 		w.wantComment(issue, "3 points", `"Story Points" could not be set`, "edit screen")
@@ -97,15 +97,15 @@ func TestJiraServiceManagementCommentsStayInternal(t *testing.T) {
 			t.Fatalf("the comment is public, or shows the number:\n%s", text)
 		}
 
-		w.do(issue, func() { w.command(issue, scene.Maintainer, "/estimate explain") })
-		w.wantComment(issue, "3 points", "image.png")
-		comment := s.Site.Look(issue.ID()).Comments[0]
+		w.ask(issue, scene.Maintainer, "/estimate explain", "image.png")
+		w.wantComment(issue, "3 points")
+		comment := s.Site.Look(issue.ID()).Comments[2]
 		for _, live := range []string{"{code}", "[~admin]", "!image.png!", "\n/estimate"} {
 			if strings.Contains(comment.Body, live) {
 				t.Errorf("the model's %q is live in:\n%s", live, comment.Body)
 			}
 		}
-		if !comment.Internal() || issue.Look().Points != 0 {
+		if !comment.Internal() || !s.Site.Look(issue.ID()).Comments[0].Internal() || issue.Look().Points != 0 {
 			t.Fatalf("after the edit the comment is public, or points are set: %+v", issue.Look())
 		}
 	})
@@ -117,7 +117,7 @@ func TestJiraSubTasksAndEpicsAreLeftAlone(t *testing.T) {
 		w := running(t, s)
 		for _, kind := range []string{"Sub-task", "Epic"} {
 			issue := s.OpenWith(scene.Maintainer, jira.Fields{Summary: "Export for the " + kind, Type: kind})
-			w.do(issue, issue.Assign)
+			w.do(issue.Assign)
 			w.wantUntouched(issue)
 			w.command(issue, scene.Maintainer, "/estimate")
 			w.wantPoints(issue, 3)
@@ -138,7 +138,7 @@ func TestJiraImportLearnsAllButSecuredIssues(t *testing.T) {
 			Summary: export.Title + " for the takeover", Description: export.Body, Security: "Board", Numbers: map[string]float64{jira.StoryPoints: 8},
 		})
 		w := newWorld(t, s)
-		wantText(t, w.run("import", "SHOP"), fmt.Sprintf("Learned the points of %d issues", history), "Skipped 1")
+		wantText(t, w.run("import", "SHOP"), fmt.Sprintf("Learned the points of %d issues", history), "1 with a security level")
 		for _, exchange := range s.Site.Exchanges() {
 			if r := exchange.Request; r.Method != http.MethodGet || exchange.Status != http.StatusOK {
 				t.Errorf("the import sent %s %s, and got %d", r.Method, r.URL, exchange.Status)
@@ -198,7 +198,7 @@ func TestJiraMovedIssueKeepsItsComment(t *testing.T) {
 		w := running(t, s)
 		issue := w.estimated(export)
 		first := w.comment(issue).ID
-		w.do(issue, func() { s.Site.Move(string(scene.Maintainer), issue.ID(), "WEB") })
+		w.do(func() { s.Site.Move(string(scene.Maintainer), issue.ID(), "WEB") })
 		w.model.SetScript(answer(8))
 		w.command(issue, scene.Maintainer, "/estimate")
 		w.wantPoints(issue, 8)

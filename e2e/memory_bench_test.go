@@ -48,7 +48,7 @@ func awaitEstimates(b *testing.B, bot *testbed.Pointbot, issues int) {
 	tables := openSQLite(b, filepath.Join(bot.Dir, "pointbot.db"))
 	testbed.Eventually(b, "an empty queue", func() bool {
 		var done int
-		testbed.Check(b, tables.QueryRow(`SELECT count(*) FROM issues WHERE wanted = done AND bot_points > 0`).Scan(&done))
+		testbed.Check(b, tables.QueryRow(`SELECT count(*) FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`).Scan(&done))
 		return done == issues
 	})
 }

@@ -314,7 +314,7 @@ func TestSetupAndDoctorOnJira(t *testing.T) {
 		wantText(t, w.diagnose("JIRA_TOKEN=wrong"), "JIRA_TOKEN was refused")
 		wantText(t, w.diagnose("JIRA_WEBHOOK_SECRET=wrong", admin...), "does not accept JIRA_WEBHOOK_SECRET", "made with another secret")
 		wantText(t, w.diagnose("JIRA_POINTS_FIELD=Size"), `no field "Size"`)
-		s.Configure(func(p *jira.Project) { p.OffScreen = []string{jira.StoryPoints} })
+		s.Configure(func(p *jira.Project) { p.OffScreen, p.NoBoard = []string{jira.StoryPoints}, true })
 		wantText(t, w.diagnose(""), "edit screen")
 		s.Configure(func(p *jira.Project) { p.BotOnlyComments = true })
 		wantText(t, w.exits(1, "doctor"), "Without Edit Issues", "Without Assign Issues")

@@ -16,8 +16,8 @@ func TestALargeIssueIsSplitAndAVagueOneQuestioned(t *testing.T) {
 		w := running(t, s)
 		w.model.SetScript(answer(21))
 		issue := w.estimated(export)
-		w.command(issue, scene.Maintainer, "/estimate split")
-		w.wantComment(issue, "Should it be split?", "could not propose a split")
+		w.wantComment(issue, "Should it be split?")
+		w.ask(issue, scene.Maintainer, "/estimate split", "There is no proposal")
 
 		w.model.SetScript(func(request api.ChatRequest) testbed.Reply {
 			if strings.Contains(string(request.Format), "complexity") {
@@ -27,11 +27,14 @@ func TestALargeIssueIsSplitAndAVagueOneQuestioned(t *testing.T) {
 			}
 			return testbed.Reply{Content: `{"items": [{"title": "Write the rows"}, {"title": "Mail the file"}]}`}
 		})
-		w.command(issue, scene.Maintainer, "/estimate split")
-		w.wantComment(issue, "Write the rows (5 points)", "Mail the file (2 points)")
+		w.ask(issue, scene.Maintainer, "/estimate split", "Write the rows (5 points)", "Mail the file (2 points)")
 		w.wantPoints(issue, 21)
 
 		w.model.SetScript(answer(5))
-		w.wantComment(w.estimated(scene.Draft{Title: "Improve performance"}), "needs more detail", "low confidence")
+		vague := w.estimated(scene.Draft{Title: "Improve performance"})
+		w.wantComment(vague, "needs more detail", "low confidence")
+		w.model.SetScript(answer(8))
+		w.do(func() { vague.Comment(scene.Maintainer, "The checkout takes 9 s, and should take 2.") })
+		w.wantPoints(vague, 8)
 	})
 }

@@ -17,12 +17,12 @@ func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {
 		w := running(t, s)
 		body := "Accounting wants a monthly file.\n\nDifficulty: hard\n\nAcceptance criteria:\n- [ ] One row per order\n"
 		issue := w.estimated(scene.Draft{Title: export.Title, Body: body, Assigned: true})
-		w.do(issue, func() {})
-		if labels := issue.Look().Labels; len(labels) != 3 || labels[0] != "confidence/medium" || !strings.HasPrefix(labels[1], "gco2/under-") {
+		w.settle()
+		if labels := issue.Look().Labels; len(labels) != 3 || labels[0] != "confidence/low" || !strings.HasPrefix(labels[1], "gco2/under-") {
 			t.Fatalf("labels are %v", labels)
 		}
 		w.wantPoints(issue, 3)
-		w.wantComment(issue, "3 points", "medium confidence", "gCO2 (", "qwen3")
+		w.wantComment(issue, "3 points", "low confidence", "g CO2 (", "qwen3")
 		w.wantCalls(1)
 		w.awaitLog("difficulty=hard")
 		first := w.comment(issue).ID
@@ -32,7 +32,7 @@ func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {
 		w.wantCalls(2)
 		w.wantPoints(issue, 8)
 
-		w.do(issue, func() { issue.Edit(export.Title, strings.Replace(body, "[ ]", "[x]", 1)) })
+		w.do(func() { issue.Edit(export.Title, strings.Replace(body, "[ ]", "[x]", 1)) })
 		w.wantCalls(2)
 
 		w.model.SetScript(answer(13))
@@ -45,7 +45,7 @@ func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {
 			t.Fatalf("comment %s was replaced by %s", first, id)
 		}
 
-		w.do(issue, func() { issue.Close(); issue.Edit("Export nothing at all", "") })
+		w.do(func() { issue.Close(); issue.Edit("Export nothing at all", "") })
 		w.wantCalls(3)
 		w.model.SetScript(answer(1))
 		issue.Reopen()
@@ -63,7 +63,7 @@ func TestAPersonsPointsAlwaysWin(t *testing.T) {
 		w.model.SetScript(answer(2))
 		w.command(issue, scene.Maintainer, "/estimate")
 		w.wantComment(issue, "8 points", "2 points")
-		w.do(issue, func() { issue.Edit(export.Title, "Also as a spreadsheet."); issue.Assign() })
+		w.do(func() { issue.Edit(export.Title, "Also as a spreadsheet."); issue.Assign() })
 		w.wantPoints(issue, 8)
 
 		calls, release := len(w.model.Requests()), w.model.Hold()
@@ -86,14 +86,14 @@ func TestWhatAPersonRemovedStaysOffUntilAsked(t *testing.T) {
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
 		w := running(t, s)
 		issue := w.estimated(export)
-		w.do(issue, func() {
+		w.do(func() {
 			issue.RemovePoints()
-			issue.RemoveLabel("confidence/medium")
+			issue.RemoveLabel("confidence/low")
 			issue.DeleteComment(w.comment(issue).ID)
 		})
-		w.do(issue, func() { issue.Edit(export.Title, "Also as a spreadsheet.") })
+		w.do(func() { issue.Edit(export.Title, "Also as a spreadsheet.") })
 		w.wantCalls(2)
-		if view := issue.Look(); view.Points != 0 || slices.Contains(view.Labels, "confidence/medium") || len(view.By(scene.Bot)) > 0 {
+		if view := issue.Look(); view.Points != 0 || slices.Contains(view.Labels, "confidence/low") || len(view.By(scene.Bot)) > 0 {
 			t.Fatalf("something came back: %+v", view)
 		}
 		w.command(issue, scene.Author, "/estimate")
@@ -114,37 +114,41 @@ func TestCommands(t *testing.T) {
 		w.awaitComment(issue, "3 points")
 
 		before := w.comment(issue)
-		w.command(issue, scene.Stranger, "/estimate 1")
-		w.command(issue, scene.Stranger, "/estimate")
+		w.ask(issue, scene.Stranger, "/estimate 1")
+		w.ask(issue, scene.Stranger, "/estimate")
 		if after := w.comment(issue); after != before {
 			t.Fatalf("a stranger changed the comment to %v", after)
 		}
-		w.command(issue, scene.Author, "/estimate 1")
-		w.wantComment(issue, "Only people who can edit")
-		w.command(issue, scene.Maintainer, "/estimate 4")
-		w.wantComment(issue, "/estimate accept")
+		w.ask(issue, scene.Author, "/estimate 1", "Only people who can edit")
+		w.ask(issue, scene.Maintainer, "/estimate 4", "4 is not on this team's scale. Use 3 or 5.")
 		w.wantPoints(issue, 3)
 		w.wantCalls(1)
 
 		w.command(issue, scene.Author, "/estimate cot")
-		w.command(issue, scene.Author, "/estimate explain")
-		w.wantComment(issue, "It touches the export code.", "(cot)")
+		w.ask(issue, scene.Author, "/estimate explain", "It touches the export code.", "What would change it")
+		w.wantComment(issue, "(cot)")
 		w.wantCalls(2)
 
 		w.command(issue, scene.Maintainer, "/estimate accept")
 		w.model.SetScript(answer(21))
 		w.command(issue, scene.Maintainer, "/re-estimate")
-		w.wantPoints(issue, 3)
+		if w.wantPoints(issue, 3); slices.Contains(issue.Look().Labels, "confidence/low") {
+			t.Fatal("the team's points have the bot's confidence")
+		}
 
 		set := w.command(issue, scene.Maintainer, "Talked it over.\n/ESTIMATE 5")
 		w.wantPoints(issue, 5)
-		w.do(issue, func() { issue.EditComment(set, "/estimate 13") })
-		w.do(issue, func() { issue.EditComment(issue.Comment(scene.Maintainer, "Hm."), "/estimate 13") })
+		w.do(func() { issue.EditComment(set, "/estimate 13") })
+		remark := issue.Comment(scene.Maintainer, "Hm.")
+		nextSecond() // Gitea does not show an edit within a comment's first second.
+		w.do(func() { issue.EditComment(remark, "/estimate 13") })
 		w.wantPoints(issue, 5)
 
-		w.do(issue, func() { issue.SetPoints(2) })
+		w.do(func() { issue.SetPoints(2) })
 		w.wantPoints(issue, 2)
-		w.command(issue, scene.Maintainer, "/estimate 8")
+		refused := w.command(issue, scene.Maintainer, "/estimate 3 days")
+		nextSecond()
+		w.do(func() { issue.EditComment(refused, "/estimate: 8 points, as the API is slow") })
 		w.wantPoints(issue, 8)
 	})
 }
@@ -163,7 +167,7 @@ func TestAPlaceholderIsReplacedWhenTheModelIsBack(t *testing.T) {
 		for _, issue := range issues {
 			w.awaitComment(issue, "3 points")
 			w.wantPoints(issue, 3)
-			w.wantComment(issue, "medium confidence")
+			w.wantComment(issue, "low confidence")
 		}
 	})
 }
@@ -177,10 +181,10 @@ func TestOnlyWhatIsDueIsTouched(t *testing.T) {
 		w.start()
 		nextSecond()
 		s.Hook(w.bot.URL)
-		w.do(old, func() { old.Edit(export.Title, "An old issue, edited.") })
+		w.do(func() { old.Edit(export.Title, "An old issue, edited.") })
 		labelled := s.Open(scene.Maintainer, scene.Draft{Title: export.Title, Labels: []string{"no-estimate"}})
 		byIgnored := s.Open(scene.Stranger, export)
-		w.do(byIgnored, func() {})
+		w.settle()
 		w.command(labelled, scene.Maintainer, "/estimate")
 		for _, issue := range []scene.Issue{old, asked, labelled, byIgnored} {
 			w.wantUntouched(issue)
@@ -199,20 +203,20 @@ func TestModes(t *testing.T) {
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
 		w := running(t, s, "POINTBOT_MODE=write,"+s.Project()+"=shadow")
 		shadowed := s.Open(scene.Maintainer, export)
-		w.do(shadowed, func() {})
+		w.settle()
 		w.command(shadowed, scene.Maintainer, "/estimate")
 		w.wantCalls(2)
 		w.wantUntouched(shadowed)
 
 		w.restart("POINTBOT_MODE=on-request")
 		requested := s.Open(scene.Maintainer, export)
-		w.do(requested, func() {})
+		w.settle()
 		w.wantCalls(3)
 		w.wantUntouched(requested)
 		w.command(requested, scene.Maintainer, "/estimate")
 		w.wantPoints(requested, 3)
 		w.model.SetScript(answer(8))
-		w.do(requested, func() { requested.Edit(export.Title, "Also as a spreadsheet.") })
+		w.do(func() { requested.Edit(export.Title, "Also as a spreadsheet.") })
 		w.wantPoints(requested, 3)
 
 		w.restart("POINTBOT_MODE=suggest")
@@ -229,8 +233,7 @@ func TestModes(t *testing.T) {
 
 		w.restart("POINTBOT_MODE=write", "POINTBOT_MODEL=another")
 		before := w.comment(requested)
-		w.do(shadowed, func() {})
-		w.do(requested, func() {})
+		w.do(func() { shadowed.AddLabel("bug"); requested.AddLabel("bug") })
 		w.wantUntouched(shadowed)
 		if after := w.comment(requested); after != before {
 			t.Fatalf("a change of mode rewrote the comment: %v", after)
@@ -251,17 +254,16 @@ func TestALostDatabaseConfusesNothing(t *testing.T) {
 			testbed.Check(t, os.Remove(file))
 		}
 
-		wantText(t, w.run("import", s.Project()), "points of 1 issues", "Skipped 1")
+		wantText(t, w.run("import", s.Project()), "points of 1 issues", "1 with only the bot's own guess")
 		w.start()
-		w.do(guessed, func() {})
+		w.do(guessed.Assign)
 		w.wantCalls(2)
-		w.model.SetScript(answer(5))
+		w.model.SetScript(answer(8))
 		for _, issue := range []scene.Issue{guessed, set} {
-			issue.Edit("Translate the help pages into French", "")
-			w.awaitComment(issue, "5 points")
-			w.wantComment(issue)
+			w.do(func() { issue.Edit("Translate the help pages into French", "") })
+			w.wantComment(issue, "8 points")
 		}
-		w.wantPoints(guessed, 5)
+		w.wantPoints(guessed, 8)
 		w.wantPoints(set, 8)
 	})
 }

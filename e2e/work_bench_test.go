@@ -122,7 +122,7 @@ func drain(b *testing.B, replicas int) (perSecond float64) {
 		testbed.Check(b, send(http.DefaultClient, bot.URL, event(s.Team.Repo.ID, s.Project(), i+1)))
 	}
 	testbed.Eventually(b, "an empty queue", func() bool {
-		return len(pairs[int](b, tables, `SELECT id, bot_points FROM issues WHERE wanted = done AND bot_points > 0`)) == issues
+		return len(pairs[int](b, tables, `SELECT id, bot_points FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`)) == issues
 	})
 	return issues / time.Since(began).Seconds()
 }

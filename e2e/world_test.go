@@ -25,7 +25,7 @@ type world struct {
 func newWorld(t *testing.T, s scene.Scene, env ...string) *world {
 	t.Helper()
 	model := testbed.NewFakeOllama(t, answer(3))
-	env = slices.Concat(s.Env(), []string{"OLLAMA_HOST=" + model.URL}, env)
+	env = slices.Concat(s.Env(), []string{"OLLAMA_HOST=" + model.URL, "POINTBOT_TRIALS=0"}, env)
 	return &world{Scene: s, t: t, model: model, bot: testbed.NewPointbot(t, env...)}
 }
 
@@ -78,17 +78,18 @@ func (w *world) idle() {
 	testbed.Eventually(w.t, "an empty queue", func() bool { return w.metric("queue_depth") == 0 })
 }
 
-// do acts, and waits until the bot has dealt with all that came of it. Webhooks
-// arrive in their own time, so it then has the bot read the issue once more.
-func (w *world) do(issue scene.Issue, act func()) {
+// settle waits until the bot has dealt with all that has happened.
+func (w *world) settle() {
+	w.t.Helper()
+	testbed.Eventually(w.t, "the webhooks", w.Delivered)
+	w.idle()
+}
+
+// do acts, and settles.
+func (w *world) do(act func()) {
 	w.t.Helper()
 	act()
-	for range 2 {
-		before := w.metric("events_total")
-		issue.DeleteComment(issue.Comment(scene.Maintainer, "Noted."))
-		testbed.Eventually(w.t, "a webhook", func() bool { return w.metric("events_total") > before })
-		w.idle()
-	}
+	w.settle()
 }
 
 // command posts a command, and waits for its outcome and its writes.
@@ -125,14 +126,30 @@ func plainText(markup string) string {
 	return strings.NewReplacer("\\", "", "\u2060", "", "\u200b", "", "&#47;", "/", "&#45;", "-").Replace(markup)
 }
 
-// comment returns the bot's comment, of which there must be exactly one.
+// comment returns the bot's comment, of which there must be exactly one beside its replies.
 func (w *world) comment(issue scene.Issue) scene.Comment {
 	w.t.Helper()
-	comments := issue.Look().By(scene.Bot)
+	comments := slices.DeleteFunc(issue.Look().By(scene.Bot), func(c scene.Comment) bool { return isReply(c.Text) })
 	if len(comments) != 1 {
 		w.t.Fatalf("%s has %d comments by the bot, want 1: %v", issue.Key(), len(comments), comments)
 	}
 	return comments[0]
+}
+
+func isReply(text string) bool { return !strings.Contains(text, "Correct it with") }
+
+// ask posts a command, and wants a reply right below it with some phrases, or none.
+func (w *world) ask(issue scene.Issue, by scene.Role, text string, phrases ...string) {
+	w.t.Helper()
+	id := w.command(issue, by, text)
+	comments := issue.Look().Comments
+	below := comments[slices.IndexFunc(comments, func(c scene.Comment) bool { return c.ID == id })+1:]
+	if below = slices.DeleteFunc(below, func(c scene.Comment) bool { return !isReply(c.Text) }); len(below) != min(1, len(phrases)) {
+		w.t.Fatalf("%q got the replies %v", text, below)
+	}
+	for _, reply := range below {
+		wantText(w.t, plainText(reply.Text), phrases...)
+	}
 }
 
 func (w *world) wantComment(issue scene.Issue, phrases ...string) {

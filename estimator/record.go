@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"math"
+	"time"
 
 	"pointbot/estimator/points"
 )
@@ -72,6 +73,7 @@ type Track struct {
 // Trial is the estimate of an example from those before it.
 type Trial struct {
 	StoryID    string
+	Created    time.Time
 	Points     points.Given
 	Confidence points.Confidence
 	// WithoutModel is the history's own answer, if the model had a say in Points.
@@ -84,7 +86,7 @@ type Trial struct {
 // Track calls no model, but uses the answers that the examples carry.
 func (e *Estimator) Track(team string, scale points.Scale) (track Track) {
 	for _, t := range e.histories.find(team).Trials(scale, recordLength) {
-		track.Trials = append(track.Trials, Trial{t.ID, t.Points, t.Confidence, t.WithoutModel, t.Median, t.Actual, t.Anchored})
+		track.Trials = append(track.Trials, Trial{t.ID, t.Created, t.Points, t.Confidence, t.WithoutModel, t.Median, t.Actual, t.Anchored})
 		if !t.Anchored {
 			track.AddOn(scale, t.Points, t.Confidence, t.Median, t.Actual)
 		}

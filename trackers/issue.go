@@ -95,6 +95,8 @@ type Note struct {
 	Body    string
 	Created time.Time
 	Edited  bool
+	// Updated is when it was last edited, and zero if it never was.
+	Updated time.Time
 	// Restricted says that not all readers of the issue may read it.
 	Restricted bool
 	// Marker is the Marker of the Comment that the note was written from. Anyone

@@ -10,7 +10,7 @@ import (
 )
 
 type backfillCommand struct {
-	Project  string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	Project  string `arg:"" help:"owner/repo on Gitea, the key on Jira, or a pattern such as acme/*."`
 	Yes      bool   `help:"Carry the plan out."`
 	Comments bool   `xor:"undo" help:"Post the bot's comment too, which notifies each issue's watchers."`
 	Undo     bool   `xor:"undo" help:"Remove the bot's labels, field values and comments from the project, and nothing of a person's."`
@@ -28,30 +28,40 @@ Example:
 
 func (c backfillCommand) Run(ctx context.Context, s settings) error {
 	return s.withTrackerBot(ctx, func(b *bot.Bot) error {
-		if c.Undo {
-			return c.undo(ctx, b)
-		}
-		plan, err := b.PlanBackfill(ctx, c.Project)
-		if err != nil {
-			return err
-		}
-		if plan.Issues == 0 {
-			fmt.Printf("%s has no open issue without points.\n", c.Project)
-			return nil
-		}
-		fmt.Printf("%s has %d open issues without points. %s\n", c.Project, plan.Issues, c.writes(plan.Mode))
-		if !c.Yes {
-			printCost(b.BackfillCost(ctx, plan))
-			fmt.Println(nothingWritten)
-			return nil
-		}
-		done, err := b.Backfill(ctx, plan, bot.BackfillOptions{Comments: c.Comments, Progress: progressBar("Estimating")})
-		fmt.Printf("Estimated %d issues for %.2g gCO2.\n", done.Estimated, done.Grams)
-		if err == nil && done.Failed > 0 {
-			err = fmt.Errorf("%d issues got no estimate; pointbot report gives the causes", done.Failed)
+		names, err := b.Expand(ctx, c.Project)
+		for _, name := range names {
+			if c.Project = name; err == nil {
+				err = c.backfill(ctx, b)
+			}
 		}
 		return err
 	})
+}
+
+func (c backfillCommand) backfill(ctx context.Context, b *bot.Bot) error {
+	if c.Undo {
+		return c.undo(ctx, b)
+	}
+	plan, err := b.PlanBackfill(ctx, c.Project)
+	if err != nil {
+		return err
+	}
+	if plan.Issues == 0 {
+		fmt.Printf("%s has no open issue without points.\n", c.Project)
+		return nil
+	}
+	fmt.Printf("%s has %d open issues without points. %s\n", c.Project, plan.Issues, c.writes(plan.Mode))
+	if !c.Yes {
+		printCost(b.BackfillCost(ctx, plan))
+		fmt.Println(nothingWritten)
+		return nil
+	}
+	done, err := b.Backfill(ctx, plan, bot.BackfillOptions{Comments: c.Comments, Progress: progressBar("Estimating")})
+	fmt.Printf("Estimated %d issues for %.2g gCO2.\n", done.Estimated, done.Grams)
+	if err == nil && done.Failed > 0 {
+		err = fmt.Errorf("%d issues got no estimate; pointbot report gives the causes", done.Failed)
+	}
+	return err
 }
 
 const nothingWritten = "Nothing was written. Run it again with --yes to go ahead."

@@ -16,18 +16,32 @@ func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 	if err != nil && !errors.Is(err, errNoTracker) {
 		return err
 	}
-	engine, err := estimator.New(s.Estimator(s.log))
+	options := s.Estimator(s.log)
+	options.KeepAlive = s.keepAlive
+	engine, err := estimator.New(options)
 	if err != nil {
 		return err
 	}
 	b, err := bot.New(ctx, bot.Options{
 		Database: string(s.Database), Trackers: all, Estimator: engine, Policy: s.Policy(),
-		Calls: s.Calls, Sweep: s.Sweep, AdminToken: string(s.AdminToken), Logger: s.log,
+		Calls: s.Calls, Sweep: s.Sweep, Trials: s.TrialsFor(engine), AdminToken: string(s.AdminToken), Logger: s.log,
 	})
 	if err != nil {
 		return err
 	}
 	return errors.Join(use(b), b.Close())
+}
+
+// withStoredBot is withBot for a command that only reads the database. It calls no
+// model, so a missing key is no reason to stop.
+func (s settings) withStoredBot(ctx context.Context, purpose string, use func(*bot.Bot) error) error {
+	if err := s.checkDatabase(purpose); err != nil {
+		return err
+	}
+	if _, err := estimator.New(s.Estimator(s.log)); err != nil {
+		s.Model, s.Judges, s.Parser = estimator.NoModel, nil, ""
+	}
+	return s.withBot(ctx, use)
 }
 
 // withTrackerBot is withBot for a command that works through a tracker's

@@ -35,7 +35,10 @@ func (c importCommand) Run(ctx context.Context, s settings) error {
 		}
 		fmt.Printf("Learned the points of %d issues for %s.\n", imported.Learned, c.Project)
 		if imported.Skipped > 0 {
-			fmt.Printf("Skipped %d whose points are blank, zero, not a person's or known already, or that are restricted, epics or sub-tasks.\n", imported.Skipped)
+			fmt.Printf("Skipped %d: %s.\n", imported.Skipped, imported.Reasons)
+		}
+		if imported.Advice != "" {
+			fmt.Println(imported.Advice)
 		}
 		return nil
 	})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"pointbot/bot"
@@ -23,12 +22,5 @@ Example:
 }
 
 func (c reportCommand) Run(ctx context.Context, s settings) error {
-	if err := s.checkDatabase("report on"); err != nil {
-		return err
-	}
-	b, err := bot.New(ctx, bot.Options{Database: string(s.Database), Policy: s.Policy(), Calls: s.Calls, Logger: s.log})
-	if err != nil {
-		return err
-	}
-	return errors.Join(b.WriteReport(ctx, os.Stdout, c.Project, c.Format), b.Close())
+	return s.withStoredBot(ctx, "report on", func(b *bot.Bot) error { return b.WriteReport(ctx, os.Stdout, c.Project, c.Format) })
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"log/slog"
 	"os"
+	"time"
 
 	"pointbot/config"
 )
@@ -11,6 +12,8 @@ import (
 type settings struct {
 	config.Config
 	log *slog.Logger
+	// keepAlive is set only by serve: other commands leave it to Ollama to unload the model.
+	keepAlive time.Duration
 }
 
 func loadSettings() (settings, error) {

@@ -30,10 +30,11 @@ func (e entry) at() time.Time {
 }
 
 func (e entry) note() trackers.Note {
-	return trackers.Note{
-		ID: formatID(e.ID), Author: user(e.User), Body: e.Body,
-		Created: e.at(), Edited: e.Updated.After(e.Created), Marker: markerOf(e.Body),
+	note := trackers.Note{ID: formatID(e.ID), Author: user(e.User), Body: e.Body, Created: e.at(), Marker: markerOf(e.Body)}
+	if e.Updated.After(e.Created) {
+		note.Edited, note.Updated = true, e.Updated
 	}
+	return note
 }
 
 func (t *Tracker) readTimeline(ctx context.Context, issue *trackers.Issue, found *sdk.Issue) error {

@@ -62,11 +62,15 @@ func (c comment) property(key string) (value propertyValue) {
 }
 
 func (t *Tracker) note(c comment) trackers.Note {
-	return trackers.Note{
+	note := trackers.Note{
 		ID: string(c.ID), Author: c.Author.user(), Body: t.markdown(c.Body),
-		Created: c.Created.Time, Edited: c.Updated.After(c.Created.Time), Marker: c.marker(),
+		Created: c.Created.Time, Marker: c.marker(),
 		Restricted: c.Visibility != nil || c.Public != nil && !*c.Public || c.property(visibilityKey).Internal,
 	}
+	if c.Updated.After(c.Created.Time) {
+		note.Edited, note.Updated = true, c.Updated.Time
+	}
+	return note
 }
 
 func withProperties() url.Values { return url.Values{"expand": {"properties"}} }

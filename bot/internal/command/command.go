@@ -1,17 +1,15 @@
-// Package command finds the slash command in a comment.
+// Package command finds the slash commands in a comment.
 package command
 
 import (
-	"cmp"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/agnivade/levenshtein"
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/markdown"
 )
 
 // Action is what a command asks for.
@@ -20,20 +18,26 @@ type Action string
 // The actions.
 const (
 	Estimate Action = "estimate"
-	Set      Action = "set"
-	Accept   Action = "accept"
-	Explain  Action = "explain"
-	Split    Action = "split"
-	Help     Action = "help"
+	// Set is any argument that is no other action. Only the team's scale tells whether it is points.
+	Set     Action = "set"
+	Accept  Action = "accept"
+	Explain Action = "explain"
+	Split   Action = "split"
+	Help    Action = "help"
+	// Mistyped is a near miss of "/estimate" itself.
+	Mistyped Action = "mistyped"
 )
 
 // SetsPoints reports whether the action is for a project's editors only.
 func (a Action) SetsPoints() bool { return a == Set || a == Accept }
 
-// Command is one slash command.
+// Command is one slash command. It is stored as JSON.
 type Command struct {
-	Action   Action             `json:"action"`
-	Points   points.Points      `json:"points,omitzero"`
+	Action Action `json:"action"`
+	// Argument is the start of what followed, for Set and Mistyped.
+	Argument string `json:"argument,omitempty"`
+	// Points take the place of Argument where they are known already.
+	Points   points.Given       `json:"points,omitzero"`
 	Strategy estimator.Strategy `json:"strategy,omitempty"`
 	// Mention is the login that the command was addressed to, if any.
 	Mention string `json:"mention,omitempty"`
@@ -41,85 +45,73 @@ type Command struct {
 
 // For reports whether the command is addressed to nobody, or to the bot.
 func (c Command) For(logins ...string) bool {
-	for _, login := range append(logins, "", "pointbot") {
-		if strings.EqualFold(c.Mention, login) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(append(logins, "", "pointbot"), func(login string) bool { return strings.EqualFold(c.Mention, login) })
 }
 
-var commandLine = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(?:@([^/@]{1,80}?)[:,]?[\s\p{Zs}]+)?/(?:re-?)?estimate(?:[\s\p{Zs}]+(.*))?$`)
+const (
+	// mostCommands are taken from one comment.
+	mostCommands = 10
+	// keptWords of an argument tell points from a time or a choice. A reason is not stored.
+	keptWords = 4
+)
 
-// Parse returns the first command that starts a line of a Markdown comment.
-// Quotes, lists, code and HTML hold none.
-func Parse(comment string) (Command, bool) {
-	if !strings.Contains(strings.ToLower(comment), "estimate") {
-		return Command{}, false
-	}
-	// A login may hold spaces, so only the caller can tell a mention of the bot
-	// from a sentence that starts with someone else's.
-	var addressed Command
-	document := markdown.Parse(comment)
-	for block := document.Root.FirstChild(); block != nil; block = block.NextSibling() {
-		for _, line := range plainLines(block, document.Source) {
-			if match := commandLine.FindStringSubmatch(line); match != nil {
-				command := withArgument(strings.ToLower(strings.TrimSpace(match[2])))
-				if command.Mention = match[1]; command.For() {
-					return command, true
-				}
-				addressed = cmp.Or(addressed, command)
-			}
-		}
-	}
-	return addressed, addressed != Command{}
-}
+var commandLine = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(?:@([^/@]{1,80}?)[:,]?[\s\p{Zs}]+)?/(?:re-?)?([a-z]{6,10})(?:[.!]?$|[:=][\s\p{Zs}]*(.*)$|[\s\p{Zs}]+(.*)$|(\d.*)$)`)
 
-// plainLines returns the lines of a paragraph that start outside any code
-// span or HTML comment, which may have begun on an earlier line.
-func plainLines(block ast.Node, source []byte) []string {
-	// A paragraph above a line of dashes, such as a mail's signature, is a heading.
-	if block.Kind() != ast.KindParagraph && block.Kind() != ast.KindHeading {
+// Parse returns the commands that start a line of a Markdown comment. Quotes,
+// lists, code blocks and HTML hold none. A login may hold spaces, so only the
+// caller can tell a mention of the bot from a sentence that starts with
+// someone else's.
+func Parse(comment string) (commands []Command) {
+	if !strings.Contains(comment, "/") {
 		return nil
 	}
-	plainAt := map[int]bool{}
-	for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
-		if text, ok := inline.(*ast.Text); ok {
-			plainAt[text.Segment.Start] = true
+	for _, line := range linesOf(comment) {
+		match := commandLine.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		name, words := strings.ToLower(match[2]), strings.Fields(match[3]+match[4]+match[5])
+		command := withArgument(words)
+		if name != "estimate" {
+			if len(words) > 2 || !isNear(name, "estimate") {
+				continue
+			}
+			command = Command{Action: Mistyped, Argument: shortened(words)}
+		}
+		if command.Mention = match[1]; len(commands) < mostCommands && !slices.Contains(commands, command) {
+			commands = append(commands, command)
 		}
 	}
-	var lines []string
-	for i := range block.Lines().Len() {
-		line := block.Lines().At(i)
-		line = line.TrimLeftSpace(source)
-		if plainAt[line.Start] && startsLine(source, line.Start) {
-			lines = append(lines, strings.TrimSpace(string(line.Value(source))))
-		}
-	}
-	return lines
+	return commands
 }
 
-func startsLine(source []byte, at int) bool {
-	for at > 0 && (source[at-1] == ' ' || source[at-1] == '\t') {
-		at--
+func withArgument(words []string) Command {
+	if len(words) == 0 {
+		return Command{Action: Estimate}
 	}
-	return at == 0 || source[at-1] == '\n'
-}
-
-func withArgument(argument string) Command {
-	switch action := Action(argument); action {
-	case Accept, Explain, Split:
+	first := strings.ToLower(strings.TrimRight(words[0], ".,;:!"))
+	if action := Action(first); slices.Contains([]Action{Accept, Explain, Split, Help}, action) && (action != Accept || !hasNumber(words)) {
 		return Command{Action: action}
-	default:
 	}
 	var strategy estimator.Strategy
-	if strategy.UnmarshalText([]byte(argument)) == nil {
+	if strategy.UnmarshalText([]byte(first)) == nil {
 		return Command{Action: Estimate, Strategy: strategy}
 	}
-	if n, err := strconv.Atoi(argument); err == nil {
-		if given, err := points.New(n); err == nil && given.String() == argument {
-			return Command{Action: Set, Points: given}
-		}
-	}
-	return Command{Action: Help}
+	return Command{Action: Set, Argument: shortened(words)}
+}
+
+// hasNumber finds "accept 5", which may or may not be the bot's estimate.
+func hasNumber(words []string) bool {
+	return len(words) == 2 && strings.ContainsAny(words[1], "0123456789")
+}
+
+func shortened(words []string) string {
+	const mostLetters = 60
+	letters := []rune(strings.Join(words[:min(len(words), keptWords)], " "))
+	return string(letters[:min(len(letters), mostLetters)])
+}
+
+// isNear reports whether a word looks like a slip for another.
+func isNear(typed, meant string) bool {
+	return levenshtein.ComputeDistance(typed, meant) <= min(2, len(meant)/2-1)
 }

@@ -61,15 +61,22 @@ func New() *Metrics {
 }
 
 // Count accounts for an estimate.
-func (m *Metrics) Count(result estimator.Result) {
+func (m *Metrics) Count(result estimator.Estimate) {
 	m.Estimates.Inc()
 	m.EstimateTime.Observe(result.Seconds)
-	m.Grams.WithLabelValues(result.GramsMethod).Add(result.Grams)
+	m.Spend(result.Cost())
 	if result.Fallback {
 		m.Fallbacks.Inc()
 	}
 	if result.Failure.Cause != "" {
 		m.ModelFailures.Inc()
+	}
+}
+
+// Spend accounts for the grams of any model call.
+func (m *Metrics) Spend(cost estimator.Cost) {
+	if cost.GramsMethod != "" {
+		m.Grams.WithLabelValues(cost.GramsMethod).Add(cost.Grams)
 	}
 }
 

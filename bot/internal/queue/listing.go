@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/trackers"
 )
@@ -18,13 +20,18 @@ const (
 // list gives a hint for each issue that changed unseen, and returns the next
 // cursor. That is stored only after the last page.
 func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project store.Project) (store.Cursor, error) {
-	l := listing{queue: q, project: project, began: time.Now(), full: time.Since(project.Cursor.Listed) > fullListing}
+	l := listing{queue: q, project: project, began: q.parts.Store.Now()}
+	// A cursor in the future would hide every update until then.
+	l.full = l.began.Sub(project.Cursor.Listed) > fullListing || project.Cursor.Newest.After(l.began.Add(overlap))
+	if project.Cursor.Newest.After(l.began.Add(overlap)) {
+		project.Cursor = store.Cursor{}
+	}
 	var query trackers.Query
 	if !l.full {
 		query.UpdatedSince = project.Cursor.Since
 	}
 	var err error
-	if l.known, err = q.Store.KnownIssues(ctx, project.Key(), query.UpdatedSince); err != nil {
+	if l.known, err = q.parts.Store.KnownIssues(ctx, project.Key(), query.UpdatedSince); err != nil {
 		return store.Cursor{}, err
 	}
 	for issue, err := range tracker.Issues(ctx, project.Project, query) {
@@ -38,7 +45,7 @@ func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project stor
 	if err := l.finish(ctx); err != nil {
 		return store.Cursor{}, err
 	}
-	cursor := advance(project.Cursor, l.newest, l.began, time.Now())
+	cursor := advance(project.Cursor, l.newest, l.began, q.parts.Store.Now())
 	if l.full {
 		cursor.Listed = l.began
 	}
@@ -63,7 +70,7 @@ type listing struct {
 	project store.Project
 	began   time.Time
 	full    bool
-	// known loses each issue that the listing shows.
+	// Each listed issue is removed from known, so those left over may have been deleted.
 	known  map[string]store.Known
 	newest time.Time
 	hints  []store.Hint
@@ -74,25 +81,26 @@ type listing struct {
 func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
 	known, stored := l.known[issue.ID]
 	delete(l.known, issue.ID)
-	if issue.Updated.After(l.newest) {
+	// An update in the future, as after an import or with a wrong clock, must not move the cursor.
+	if issue.Updated.After(l.newest) && issue.Updated.Before(l.queue.parts.Store.Now().Add(overlap)) {
 		l.newest = issue.Updated
 	}
-	hint := l.hint(issue.ID, store.HistoryLane)
+	hint := l.hint(issue.ID, schedule.HistoryLane)
 	hint.Listed = issue.Updated
 	recent := !issue.Updated.Before(l.project.Arrived.Truncate(time.Second))
 	pointed := issue.HasPoints()
-	unchanged := known.Listed.Equal(issue.Updated) && (!issue.Restricted || !known.Titled)
-	if unchanged || !recent && !pointed && !stored {
+	unchanged := known.Listed.Equal(issue.Updated) && (!issue.Restricted || !known.Titled) && known.Points == reconcile.PointsOn(issue)
+	if unchanged || !recent && !pointed && !stored && issue.MilestoneID == "" {
 		return nil
 	}
 	if recent && (!pointed || !issue.Created.Before(l.project.Arrived) || !l.project.Cursor.Listed.IsZero()) {
-		hint.Lane = store.IssueLane
+		hint.Lane = schedule.IssueLane
 	}
 	if recent && l.project.Cursor.Listed.IsZero() {
-		hint.Listed = time.Time{} // New issues wait for the first listing, so it leaves the second look to the next.
+		hint.Listed = time.Time{} // New issues wait for the first listing, so it does not wait a second: the next one looks again.
 	} else if recent && issue.Updated.Equal(l.newest) {
 		l.latest = append(l.latest, hint)
-		hint.Listed = time.Time{} // Only the second look counts, and a kill or a failed page may come before it.
+		hint.Listed = time.Time{} // It counts as seen only after the second look, which a kill or a failed page may prevent.
 	}
 	return l.add(ctx, hint)
 }
@@ -101,7 +109,7 @@ func (l *listing) finish(ctx context.Context) error {
 	if l.full {
 		// A visit finds out whether these are deleted, or only moved.
 		for id := range l.known {
-			if err := l.add(ctx, l.hint(id, store.HistoryLane)); err != nil {
+			if err := l.add(ctx, l.hint(id, schedule.HistoryLane)); err != nil {
 				return err
 			}
 		}
@@ -116,8 +124,8 @@ func (l *listing) finish(ctx context.Context) error {
 	return l.flush(ctx)
 }
 
-func (l *listing) hint(id string, lane store.Lane) store.Hint {
-	return store.Hint{Issue: store.Key{Tracker: l.project.Tracker, ID: id}, Project: l.project.Project, Lane: lane, Delivery: "sweep"}
+func (l *listing) hint(id string, lane schedule.Lane) store.Hint {
+	return store.Hint{Issue: store.Key{Tracker: l.project.Tracker, ID: id}, Project: l.project.Project, Lane: lane, Hints: schedule.Hints{Delivery: "sweep"}}
 }
 
 func (l *listing) add(ctx context.Context, hint store.Hint) error {
@@ -132,5 +140,5 @@ func (l *listing) flush(ctx context.Context) error {
 	if l.hints = nil; len(hints) == 0 {
 		return nil
 	}
-	return l.queue.Store.Want(ctx, l.queue.enqueue, hints...)
+	return l.queue.parts.Store.Want(ctx, l.queue.enqueue, hints...)
 }

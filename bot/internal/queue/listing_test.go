@@ -29,18 +29,3 @@ func TestTheCursorFollowsTheTrackersClock(t *testing.T) {
 		}
 	}
 }
-
-func TestBackOffGrowsToALimitAndIsSpread(t *testing.T) {
-	for attempt, limit := range map[int]time.Duration{1: firstBackOff, 3: 4 * firstBackOff, 1000: lastBackOff} {
-		seen := map[time.Duration]bool{}
-		for range 20 {
-			wait := backOff(attempt)
-			if seen[wait] = true; wait < limit/2 || wait > limit {
-				t.Fatalf("attempt %d waits %v", attempt, wait)
-			}
-		}
-		if len(seen) == 1 {
-			t.Errorf("attempt %d has no jitter", attempt)
-		}
-	}
-}

@@ -12,8 +12,10 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
+	"pointbot/bot/policy"
 )
 
 const (
@@ -26,8 +28,8 @@ const (
 )
 
 // Each lane has its own workers, so a command never waits for a free one
-// behind bulk work, nor a lesson behind the model.
-var laneNames = map[store.Lane]string{store.HistoryLane: "history", store.IssueLane: "issues", store.CommandLane: "commands"}
+// behind bulk work, nor an import behind the model.
+var laneNames = map[schedule.Lane]string{schedule.HistoryLane: "history", schedule.IssueLane: "issues", schedule.CommandLane: "commands"}
 
 // Options tune the queue.
 type Options struct {
@@ -35,11 +37,16 @@ type Options struct {
 	Calls int
 	// Sweep is the time between sweeps; with 0 a project is only imported.
 	Sweep time.Duration
+	// Projects is POINTBOT_PROJECTS.
+	Projects policy.Projects
+	// Trials is how many of each team's latest issues the model is tried on.
+	Trials int
 }
 
 // Queue is one process's part in the shared queue.
 type Queue struct {
-	*work.Worker
+	parts   work.Parts
+	worker  *work.Worker
 	options Options
 	river   *river.Client[*sql.Tx]
 	pauses  pauses
@@ -53,17 +60,17 @@ type Queue struct {
 }
 
 // New returns a queue that takes hints at once, and works on them once it runs.
-func New(worker *work.Worker, options Options) (*Queue, error) {
-	q := &Queue{Worker: worker, options: options, stored: make(chan struct{}, 1)}
+func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error) {
+	q := &Queue{parts: parts, worker: worker, options: options, stored: make(chan struct{}, 1), pauses: pauses{until: map[string]time.Time{}}}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &visitor{queue: q})
 	var err error
-	q.river, err = river.NewClient(worker.Store.Driver(), &river.Config{
+	q.river, err = river.NewClient(parts.Store.Driver(), &river.Config{
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
-			laneNames[store.HistoryLane]: {MaxWorkers: 4},
-			laneNames[store.IssueLane]:   {MaxWorkers: max(options.Calls, 1) + 1},
-			laneNames[store.CommandLane]: {MaxWorkers: 2},
+			laneNames[schedule.HistoryLane]: {MaxWorkers: 4},
+			laneNames[schedule.IssueLane]:   {MaxWorkers: max(options.Calls, 1) + 1},
+			laneNames[schedule.CommandLane]: {MaxWorkers: 2},
 		},
 		FetchCooldown:     5 * time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,
@@ -73,12 +80,12 @@ func New(worker *work.Worker, options Options) (*Queue, error) {
 		CompletedJobRetentionPeriod: keepFinished,
 		CancelledJobRetentionPeriod: keepFinished,
 		DiscardedJobRetentionPeriod: keepFinished,
-		Logger:                      slog.New(warningsOnly{worker.Log.Handler()}),
+		Logger:                      slog.New(warningsOnly{parts.Log.Handler()}),
 	})
 	return q, err
 }
 
-// warningsOnly keeps River's running commentary out of the log.
+// warningsOnly keeps River's routine messages out of the log.
 type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
@@ -91,12 +98,13 @@ func (q *Queue) Run(ctx context.Context, started time.Time) error {
 		if !wait(ctx, upkeepEvery) {
 			return nil
 		}
-		q.Log.Error("the database failed", "error", err)
+		q.parts.Log.Error("the database failed", "error", err)
 	}
 	var tasks sync.WaitGroup
 	tasks.Go(func() { q.keepUp(ctx) })
 	tasks.Go(func() { q.sweepOn(ctx) })
-	for _, tracker := range q.Trackers {
+	tasks.Go(func() { q.tryModel(ctx) })
+	for _, tracker := range q.parts.Trackers {
 		tasks.Go(func() { q.discoverOn(ctx, tracker, started) })
 	}
 	tasks.Wait()
@@ -130,7 +138,7 @@ func (q *Queue) Add(ctx context.Context, hint store.Hint) error {
 
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 		defer cancel()
-		joined.err = q.Store.Want(ctx, q.enqueue, joined.hints...)
+		joined.err = q.parts.Store.Want(ctx, q.enqueue, joined.hints...)
 		q.wakeSweeper()
 	})
 	return joined.err
@@ -156,11 +164,11 @@ func (q *Queue) wakeSweeper() {
 	}
 }
 
-func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, tickets []store.Ticket) (map[store.Key]int64, error) {
-	jobs := make([]river.InsertManyParams, len(tickets))
-	for i, ticket := range tickets {
-		jobs[i].Args = visitJob{Issue: ticket.Issue}
-		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[ticket.Lane], Priority: int(ticket.Place)}
+func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, wanted []store.Job) (map[store.Key]int64, error) {
+	jobs := make([]river.InsertManyParams, len(wanted))
+	for i, job := range wanted {
+		jobs[i].Args = visitJob{Issue: job.Issue}
+		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[job.Lane], Priority: int(job.Place)}
 	}
 	inserted, err := q.river.InsertManyTx(ctx, tx, jobs)
 	if err != nil {

@@ -1,11 +1,16 @@
 package queue
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
 	"pointbot/trackers"
@@ -25,16 +30,13 @@ func (q *Queue) sweepOn(ctx context.Context) {
 	var sweeps errgroup.Group
 	sweeps.SetLimit(sweepsAtOnce)
 	defer sweeps.Wait() //nolint:errcheck // A sweep reports its own failure.
-	err := q.Store.SweepAll(ctx)
+	q.databaseFailed(ctx, q.parts.Store.SweepAll(ctx))
 	for {
-		if err != nil && ctx.Err() == nil {
-			q.Log.Error("the database failed", "error", err)
-		}
-		var due []store.Project
-		due, err = q.Store.DueForSweep(ctx)
+		due, err := q.parts.Store.DueForSweep(ctx)
+		q.databaseFailed(ctx, err)
 		for _, project := range due {
-			if tracker, ok := q.Trackers[project.Tracker]; ok && q.Policy.Projects.Allow(project.Name) && q.pauses.left(project.Tracker) == 0 {
-				sweeps.TryGo(func() error { q.sweep(ctx, tracker, project); return nil })
+			if _, ok := q.parts.Trackers[project.Tracker]; ok && q.pauseLeft(project.Tracker) == 0 {
+				sweeps.TryGo(func() error { q.Sweep(ctx, project); return nil })
 			}
 		}
 		select {
@@ -47,36 +49,106 @@ func (q *Queue) sweepOn(ctx context.Context) {
 	}
 }
 
-// sweep holds the project by a lease, so a kill or a database failure on the
-// way leaves it due again within seconds.
-func (q *Queue) sweep(ctx context.Context, tracker trackers.Tracker, project store.Project) {
+// Sweep looks for what no webhook told of a project, if that is due. It holds
+// the project by a lease, so a kill or a database failure on the way
+// leaves it due again within seconds.
+func (q *Queue) Sweep(ctx context.Context, stored store.Project) {
 	defer q.wakeSweeper()
-	if taken, err := q.Store.TakeSweep(ctx, project.Key(), time.Now().Add(store.LeaseLife)); err != nil || !taken {
-		return // The database's failure shows in the upkeep, and the project stays due.
+	db := q.parts.Store
+	if taken, err := db.TakeSweep(ctx, stored.Key(), db.Now().Add(schedule.LeaseLife)); err != nil || !taken {
+		return // The upkeep reports a database that fails, and the project stays due.
 	}
-	interval, failure := q.options.Sweep, ""
-	if interval == 0 {
-		interval = fullListing
-	}
-	cursor, err := project.Cursor, error(nil)
-	if q.options.Sweep > 0 || cursor.Listed.IsZero() {
-		stop := renewing(ctx, func(ctx context.Context) {
-			_ = q.Store.PutOffSweep(ctx, project.Key(), time.Now().Add(store.LeaseLife)) // At worst, two processes sweep.
-		})
-		cursor, err = q.list(ctx, tracker, project)
-		stop()
-	}
+	stop := renewing(ctx, func(ctx context.Context) {
+		_ = db.PutOffSweep(ctx, stored.Key(), db.Now().Add(schedule.LeaseLife)) // At worst, two processes sweep.
+	})
+	project, err := q.lookAt(ctx, stored)
+	stop()
 	if ctx.Err() != nil {
 		return
 	}
+	interval, failure := cmp.Or(q.options.Sweep, fullListing), project.Conflict
 	if err != nil {
-		q.failed(project.Tracker, err)
-		q.Log.Error("sweep failed", "project", project.Name, "error", err)
-		if cursor, failure = project.Cursor, err.Error(); !work.Permanent(err) {
-			interval = min(interval, sweepRetry)
+		q.failed(stored.Tracker, err)
+		q.parts.Log.Error("sweep failed", "project", project.Name, "error", err)
+		if failure, interval = err.Error(), min(interval, sweepRetry); work.Permanent(err) {
+			// The longer access has been lost, the less often it is asked for.
+			interval = min(cmp.Or(q.options.Sweep, time.Hour), max(work.LostAccessRetry, db.Now().Sub(cmp.Or(stored.LostSince, db.Now()))/10))
+			q.databaseFailed(ctx, db.LoseAccess(ctx, stored.Key(), failure, db.Now().Add(interval)))
 		}
 	}
-	if err := q.Store.EndSweep(ctx, project.Key(), cursor, failure, time.Now().Add(interval)); err != nil && ctx.Err() == nil {
-		q.Log.Error("the database failed", "error", err)
+	q.databaseFailed(ctx, db.EndSweep(ctx, stored.Key(), project.Cursor, failure, db.Now().Add(interval)))
+}
+
+// lookAt does a sweep's work, and returns the project with its next cursor.
+func (q *Queue) lookAt(ctx context.Context, stored store.Project) (projects.Project, error) {
+	tracker := q.parts.Trackers[stored.Tracker]
+	project, err := q.parts.Projects.Meet(ctx, stored.Tracker, stored.Project, stored.Arrived)
+	if err != nil || !project.Served {
+		project.Project = stored
+		return project, err
 	}
+	if project, err = q.reread(ctx, tracker, project); err != nil || !project.Served || project.Conflict != "" {
+		return project, err
+	}
+	// Without sweeps the issues are still listed once: for the import, or after a migration.
+	if q.options.Sweep > 0 || project.Cursor.Listed.Unix() <= 0 || !project.LostSince.IsZero() {
+		cursor, err := q.list(ctx, tracker, project.Project)
+		if err != nil {
+			return project, err
+		}
+		project.Cursor = cursor
+	}
+	if !project.LostSince.IsZero() {
+		q.parts.Log.Info("the project can be read again", "project", project.Name)
+		err = q.parts.Store.RegainAccess(ctx, project.Key())
+	}
+	if failure := q.worker.ReadMilestones(ctx, project.Project); failure != nil {
+		err = errors.Join(err, fmt.Errorf("cannot read the milestones: %s", failure.Error())) // A refusal of these is no loss of the issues.
+	}
+	return project, errors.Join(err, q.retryPlaceholders(ctx, project))
+}
+
+// reread asks the tracker for the project, since no webhook tells of a rename or
+// of a change of visibility.
+func (q *Queue) reread(ctx context.Context, tracker trackers.Tracker, project projects.Project) (projects.Project, error) {
+	if reader, ok := tracker.(trackers.ProjectReader); ok {
+		seen, err := reader.ProjectByID(ctx, project.ID)
+		if err != nil {
+			return project, err
+		}
+		met, err := q.parts.Projects.Meet(ctx, project.Tracker, seen, project.Arrived)
+		if err != nil {
+			return project, err
+		}
+		project = met
+	}
+	if project.Conflict != "" {
+		q.parts.Log.Error(project.Conflict)
+	}
+	if project.Renamed != "" {
+		q.parts.Log.Warn(project.Renamed)
+	} else if len(project.FormerNames) > 0 {
+		return project, q.parts.Store.ForgetFormerNames(ctx, project.Key())
+	}
+	return project, nil
+}
+
+// retryPlaceholders has the placeholders made again once there is another model, or a history.
+func (q *Queue) retryPlaceholders(ctx context.Context, project projects.Project) error {
+	except, err := q.parts.History.ModelToSkip(ctx, project)
+	if err != nil {
+		return err
+	}
+	ids, err := q.parts.Store.Placeholders(ctx, project.Key(), except)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	hints := make([]store.Hint, len(ids))
+	for i, id := range ids {
+		hints[i] = store.Hint{
+			Issue: store.Key{Tracker: project.Tracker, ID: id}, Project: project.Project.Project, Lane: schedule.IssueLane,
+			Hints: schedule.Hints{RetryPlaceholder: true, Delivery: "redo"},
+		}
+	}
+	return q.parts.Store.Want(ctx, q.enqueue, hints...)
 }

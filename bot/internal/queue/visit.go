@@ -8,12 +8,18 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
 )
 
-// importPoll is how often an issue asks whether its project's history is in.
-const importPoll = 200 * time.Millisecond
+const (
+	// poll is how often a visit that waits for an import, or for another worker, looks again.
+	poll = 200 * time.Millisecond
+	// parkedWait is how long a visit waits for access, unless a sweep finds it back sooner.
+	parkedWait = time.Hour
+)
 
 // visitJob's kind and fields are part of the database's format.
 type visitJob struct {
@@ -27,55 +33,57 @@ type visitor struct {
 	queue *Queue
 }
 
-func (*visitor) NextRetry(job *river.Job[visitJob]) time.Time {
-	return time.Now().Add(backOff(job.Attempt))
-}
-
+// Work never fails. What becomes of the issue is stored in the schedule, and a
+// job that ends without storing anything counts there as lost.
 func (v *visitor) Work(ctx context.Context, job *river.Job[visitJob]) error {
 	q, issue := v.queue, job.Args.Issue
-	if pause := q.pauses.left(issue.Tracker); pause > 0 {
+	if pause := q.pauseLeft(issue.Tracker); pause > 0 {
 		return river.JobSnooze(pause)
 	}
-	if job.Queue != laneNames[store.CommandLane] {
+	if job.Queue != laneNames[schedule.CommandLane] {
 		q.giveWay(ctx)
 	}
-	claim, err := q.Store.Claim(ctx, issue, job.ID)
-	if errors.Is(err, store.ErrTaken) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	_, err = q.visit(ctx, claim, work.Tend)
-	switch {
-	case err == nil:
-		q.Metrics.EventTime.Observe(time.Since(claim.WantedAt).Seconds())
-		return nil
-	case ctx.Err() != nil:
-		return river.JobSnooze(0)
-	case errors.Is(err, work.ErrImporting):
-		return river.JobSnooze(importPoll)
-	case work.Permanent(err):
-		q.failed(issue.Tracker, err)
-		q.Log.Error("gave up", "issue", issue, "delivery", claim.Delivery, "error", err)
-		return nil
-	default:
-		q.failed(issue.Tracker, err)
-		q.Log.Warn("will try again", "issue", issue, "delivery", claim.Delivery, "attempt", job.Attempt, "error", err)
-		return err
-	}
+	q.RunJob(ctx, issue, job.ID)
+	return nil
 }
 
-// VisitNow does a task outside the queue, waiting for a running bot to let go
-// of the issue, and trying again after passing failures.
-func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, task work.Task) (work.Result, error) {
-	var result work.Result
-	err := q.Patiently(ctx, issue.Tracker, func() error {
-		claim, err := q.Store.ClaimNow(ctx, issue, project)
-		for errors.Is(err, store.ErrTaken) && wait(ctx, importPoll) {
-			claim, err = q.Store.ClaimNow(ctx, issue, project)
+// RunJob visits an issue, if the job is still the one that it is queued for.
+func (q *Queue) RunJob(ctx context.Context, issue store.Key, job int64) {
+	claim, err := q.parts.Store.Claim(ctx, issue, job)
+	if err != nil {
+		if !errors.Is(err, store.ErrTaken) {
+			q.databaseFailed(ctx, err)
+		}
+		return
+	}
+	result, err := q.visit(ctx, claim, reconcile.Tend)
+	log := q.parts.Log.With("issue", issue, "delivery", claim.Entry.Hints.Delivery, "error", err)
+	switch {
+	case ctx.Err() != nil || result.Importing:
+		return
+	case err == nil:
+		q.parts.Metrics.EventTime.Observe(q.parts.Store.Now().Sub(claim.Entry.Since).Seconds())
+		return
+	case errors.Is(err, work.ErrNoAccess):
+		log.Error("the project cannot be read, so the issue waits")
+	case work.Permanent(err):
+		log.Error("gave up")
+	default:
+		log.Warn("will try again", "attempt", claim.Entry.Failures+1)
+	}
+	q.failed(issue.Tracker, err)
+}
+
+// VisitNow does a task outside the queue. It waits for a running bot to let go
+// of the issue, and tries again after transient failures.
+func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, task reconcile.Task) (result reconcile.Result, _ error) {
+	err := q.Retry(ctx, issue.Tracker, func() error {
+		claim, err := q.parts.Store.Claim(ctx, issue, 0)
+		for errors.Is(err, store.ErrTaken) && wait(ctx, poll) {
+			claim, err = q.parts.Store.Claim(ctx, issue, 0)
 		}
 		if err == nil {
+			claim.Project = project
 			result, err = q.visit(ctx, claim, task)
 		}
 		return err
@@ -84,23 +92,36 @@ func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, t
 }
 
 // visit holds the claim for as long as the task takes, and releases it.
-func (q *Queue) visit(ctx context.Context, claim *store.Claim, task work.Task) (result work.Result, err error) {
+func (q *Queue) visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (reconcile.Result, error) {
 	leased, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	defer renewing(leased, func(ctx context.Context) {
+	stop := renewing(leased, func(ctx context.Context) {
 		if err := claim.Renew(ctx); errors.Is(err, store.ErrLeaseLost) {
 			end(err)
 		}
-	})()
+	})
+	result, err := q.worker.Visit(leased, claim, task)
+	stop()
 
-	result, err = q.Visit(leased, claim, task)
-	ending := store.Ending{Done: task == work.Tend && (err == nil || work.Permanent(err)), Failure: result.Trouble, RedoAt: result.RedoAt}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, work.ErrImporting) {
-		ending.Failure, ending.RedoAt = err.Error(), time.Time{}
+	now, failure := q.parts.Store.Now(), result.Trouble
+	ending := schedule.Ending{Outcome: schedule.Done, At: result.RedoAt}
+	switch {
+	case err != nil && task != reconcile.Tend:
+		ending.At, failure = time.Time{}, err.Error()
+	case err != nil && ctx.Err() != nil:
+		ending = schedule.Ending{Outcome: schedule.Postponed, At: now}
+	case errors.Is(err, work.ErrNoAccess):
+		ending = schedule.Ending{Outcome: schedule.Parked, At: now.Add(parkedWait)}
+	case work.Permanent(err):
+		ending.At, failure = time.Time{}, err.Error()
+	case err != nil:
+		ending.Outcome, failure = schedule.Failed, err.Error()
+	case result.Importing:
+		ending = schedule.Ending{Outcome: schedule.Postponed, At: now.Add(poll)}
 	}
 	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
-	return result, errors.Join(err, claim.Release(releasing, q.enqueue, ending))
+	return result, errors.Join(err, claim.Release(releasing, q.enqueue, ending, failure))
 }
 
 // renewing renews a lease in good time, until stop is called.
@@ -108,8 +129,8 @@ func renewing(ctx context.Context, renew func(context.Context)) (stop func()) {
 	stopped, cancel := context.WithCancel(ctx)
 	var loop sync.WaitGroup
 	loop.Go(func() {
-		for wait(stopped, store.LeaseLife/4) {
-			// One that is cut short might reach the database after the lease's end.
+		for wait(stopped, schedule.LeaseLife/4) {
+			// A renewal is not cancelled by stop: it might then reach the database after the release.
 			timely, done := context.WithTimeout(ctx, storeTimeout)
 			renew(timely)
 			done()

@@ -2,7 +2,7 @@ package reconcile
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,174 +11,147 @@ import (
 	"pointbot/trackers"
 )
 
-const (
-	// maxQuoted limits, in characters, any text that the comment quotes.
-	maxQuoted = 1500
-	maxTitle  = 120
-)
+// Citation is a similar issue as it is now.
+type Citation struct {
+	// ID is the example's.
+	ID              string
+	Key, URL, Title string
+	Points          points.Given
+}
 
-// Comment returns what the bot's comment should say.
-func (s *State) Comment(issue trackers.Issue, cited []Citation) trackers.Comment {
-	comment := trackers.Comment{Marker: s.marker()}
-	shown := s.Estimates.Shown
-	choice, chosen := s.Ledger.Choice(issue)
-	if chosen && choice.Source != InDoubt {
-		comment.Body = append(comment.Body, paragraph(plain("The team's estimate: "), strong(count(choice.Mark.Value))))
+func (c Citation) link() trackers.Span {
+	return trackers.Span{Text: c.Key, Style: trackers.Code, URL: c.URL}
+}
+
+func (v *Visit) numberIsHidden() bool {
+	return v.state.comment.Display.Hidden && !v.state.comment.Display.Explained
+}
+
+// comment returns what the bot's comment should say.
+func (v *Visit) comment(cited []Citation) trackers.Comment {
+	comment, shown := trackers.Comment{Marker: v.state.marker()}, v.state.estimate.Shown
+	teams, chosen := v.choice()
+	if chosen && teams.Source != inDoubt {
+		line := paragraph(plain("The team's estimate: "), strong(size(v.setting.Scale, teams.Mark.Points())))
+		if teams.By != "" {
+			line.Spans = append(line.Spans, plain(", set by "+cut(teams.By, maxTitle)))
+		}
+		comment.Body = append(comment.Body, line)
 	}
 	switch {
 	case shown == nil:
-	case shown.Fallback:
-		comment.Body = append(comment.Body, s.placeholder())
-	case s.Display.Explained:
-		comment.Body = append(append(comment.Body, summary(shown, cited, chosen)...), details(shown, true)...)
-	case s.Display.Hidden:
-		comment.Body = append(comment.Body, paragraph(plain("An estimate is ready, and kept out of sight so that it sways nobody. Reply "),
-			code("/estimate explain"), plain(" to show it, or "), code("/estimate accept"), plain(" to take it.")))
-		comment.Body = append(comment.Body, question(shown)...)
-		comment.Fold, comment.Folded = "Show the estimate", append(summary(shown, cited, chosen), details(shown, false)...)
+	case shown.Placeholder:
+		comment.Body = append(comment.Body, v.placeholder())
+	case v.numberIsHidden():
+		comment.Body = append(comment.Body,
+			sentence("An estimate is ready, and kept out of sight so that it sways nobody. Reply `/estimate explain` to show it, or `/estimate accept` to take it."))
+		comment.Body = append(comment.Body, question(shown, chosen)...)
+		comment.Fold, comment.Folded = "Show the estimate", slices.Concat(headline(shown, chosen), v.support(cited, chosen), details(shown))
 	default:
-		comment.Body = append(comment.Body, summary(shown, cited, chosen)...)
-		comment.Fold, comment.Folded = "Details", details(shown, false)
+		comment.Body = slices.Concat(comment.Body, headline(shown, chosen), question(shown, chosen), v.support(cited, chosen))
+		comment.Fold, comment.Folded = "Details", details(shown)
 	}
-	if shown != nil {
-		comment.Body = append(comment.Body, parts(shown.Parts)...)
+	if advice := v.state.comment.Advice; advice != "" {
+		comment.Body = append(comment.Body, paragraph(plain(advice)))
 	}
-	if s.Advice != "" {
-		comment.Body = append(comment.Body, paragraph(plain(s.Advice)))
+	if shown.isReal() {
+		comment.Body, comment.Footer = append(comment.Body, parts(shown.Parts, shown.Scale)...), said("%s · ", maker(shown))
 	}
-	comment.Body = append(comment.Body, reply(s.Reply)...)
-	if shown.real() {
-		comment.Footer = []trackers.Span{plain(maker(shown) + " · ")}
-	}
-	comment.Footer = append(comment.Footer, plain("Correct it with "), code("/estimate N"), plain(", or see "), code("/estimate help"))
+	comment.Footer = append(comment.Footer, sentence("Correct it with `/estimate N`, or see `/estimate help`").Spans...)
 	return comment
 }
 
-func (s *State) placeholder() trackers.Block {
-	text := ": " + s.Estimates.Shown.Failure.Cause + ". This comment is a placeholder, and no points were set"
-	if len(s.Ledger.Own) > 0 {
+func (v *Visit) placeholder() trackers.Block {
+	failure := v.state.estimate.Shown.Failure
+	text := ": " + failure.Cause + ". This comment is a placeholder, and no points were set"
+	if len(v.state.ledger.Own) > 0 {
 		text += "; the labels are those of an earlier estimate"
 	}
-	if s.Estimates.Shown.Failure.Passing {
+	if failure.Transient {
 		return paragraph(strong("No estimate yet"), plain(text+". The estimate follows when the model is back."))
 	}
 	return paragraph(strong("No estimate yet"), plain(text+". Reply "), code("/estimate"), plain(" to try again."))
 }
 
-func summary(estimate *Estimate, cited []Citation, besideTeams bool) []trackers.Block {
-	headline := paragraph(strong(count(estimate.Points.String())),
-		plain(fmt.Sprintf(" · %s confidence · %s gCO2 (%s)", estimate.Confidence, grams(estimate.Grams), estimate.GramsMethod)))
+func headline(e *Estimate, besideTeams bool) []trackers.Block {
+	line := paragraph(strong(size(e.Scale, e.Points)), plain(fmt.Sprintf(" · %s confidence · %s CO2 (%s)", e.Confidence, Mass(e.Grams), e.GramsMethod)))
 	if besideTeams {
-		headline.Spans = append([]trackers.Span{plain("The bot's estimate: ")}, headline.Spans...)
+		line.Spans = append(said("The bot's estimate: "), line.Spans...)
 	}
-	blocks := []trackers.Block{headline}
-	if cause := estimate.Failure.Cause; cause != "" {
-		blocks = append(blocks, paragraph(plain("This is from the team's history alone, because "+cause+".")))
+	if e.Failure.Cause != "" {
+		return []trackers.Block{line, paragraph(plain("This is from the team's history alone, because " + e.Failure.Cause + "."))}
 	}
-	blocks = append(append(blocks, question(estimate)...), similar(cited)...)
-	if estimate.TooLarge() && len(estimate.Parts) == 0 && !besideTeams {
-		blocks = append(blocks, paragraph(plain("This is a large story. Should it be split? Reply "), code("/estimate split"), plain(" for a proposal.")))
-	}
-	if record := estimate.Record; record.Issues > 0 {
-		blocks = append(blocks, paragraph(plain(fmt.Sprintf(
-			"On the team's last %d issues the estimate was within one step %.0f%% of the time, and off by %.1f points on average; always guessing the median is off by %.1f.",
-			record.Issues, 100*record.WithinStep, record.Error, record.MedianError))))
-	}
-	return blocks
+	return []trackers.Block{line}
 }
 
-func question(estimate *Estimate) []trackers.Block {
-	if estimate.Question == "" {
+func question(e *Estimate, besideTeams bool) []trackers.Block {
+	switch {
+	case e.Question != "" && besideTeams:
+		return []trackers.Block{paragraph(said("The story needs more detail: %s", e.Question)...)}
+	case e.Question != "":
+		return []trackers.Block{paragraph(said("The story needs more detail: %s Answer in a comment, or edit the description, and it is estimated again.", e.Question)...)}
+	case e.Thin && e.Confidence == points.Low && !besideTeams:
+		return []trackers.Block{paragraph(said("There is little to go on but the title. Add detail to the description, and it is estimated again.")...)}
+	default:
 		return nil
 	}
-	return []trackers.Block{paragraph(plain("The story needs more detail: " + cut(estimate.Question, maxQuoted)))}
 }
 
-func similar(cited []Citation) []trackers.Block {
-	if len(cited) == 0 {
-		return nil
+// support is what stands below the number: similar issues, and how far to trust it.
+func (v *Visit) support(cited []Citation, besideTeams bool) (blocks []trackers.Block) {
+	e := v.state.estimate.Shown
+	if len(cited) > 0 {
+		blocks = append(blocks, paragraph(plain("Similar issues:")))
 	}
-	blocks := []trackers.Block{paragraph(plain("Similar issues:"))}
 	for _, other := range cited {
-		name := trackers.Span{Text: other.Key, Style: trackers.Code, URL: other.URL}
-		blocks = append(blocks, item(name, plain(" "+cut(other.Title, maxTitle)+" ("+count(other.Points.String())+")")))
+		blocks = append(blocks, item(other.link(), plain(" "+cut(other.Title, maxTitle)+" ("+size(e.Scale, other.Points)+")")))
+	}
+	if e.Scale.TooLarge(e.Points) && e.Question == "" && len(e.Parts) == 0 && !v.state.comment.Display.Split && !besideTeams {
+		blocks = append(blocks, sentence("This is a large story. Should it be split? Reply `/estimate split` for a proposal."))
+	}
+	if e.Untried {
+		blocks = append(blocks, sentence("pointbot has not learned this team yet, so it promises nothing. "+
+			"Teach it by setting points on a dozen issues, or with `pointbot import`."))
+	}
+	if words := e.Record.Sentence(e.Scale); words != "" {
+		blocks = append(blocks, paragraph(plain(words)))
 	}
 	return blocks
 }
 
-// details lists what lies behind an estimate. When asked for, it also says how
-// to get what this strategy does not give.
-func details(estimate *Estimate, asked bool) []trackers.Block {
-	var blocks []trackers.Block
-	if f := estimate.Factors; f != (estimator.Factors{}) {
-		blocks = append(blocks, paragraph(plain(fmt.Sprintf("Factors: complexity %s, effort %s, risk %s.", f.Complexity, f.Effort, f.Risk))))
-	} else if asked {
-		blocks = append(blocks, paragraph(plain("Factors: none with this strategy; "), code("/estimate rubric"), plain(" scores them.")))
-	}
-	if estimate.Reasoning != "" {
-		blocks = append(blocks, paragraph(plain("Reasoning: "+cut(estimate.Reasoning, maxQuoted))))
-	} else if asked {
-		blocks = append(blocks, paragraph(plain("Reasoning: none with this strategy; "), code("/estimate cot"), plain(" gives it.")))
-	}
-	if !estimate.Distribution.IsZero() {
-		chances := make([]string, points.Steps)
-		for step, mass := range estimate.Distribution {
-			chances[step] = fmt.Sprintf("%s: %.0f%%", points.At(step), 100*mass)
+// shortestRecord is the fewest issues that a record is given for.
+const shortestRecord = 20
+
+// Sentence says how the bot has done, and on which issues. It is empty for a short record.
+func (r Record) Sentence(scale points.Scale) (words string) {
+	const fewestCorrections = 3
+	if r.Issues >= shortestRecord {
+		which := fmt.Sprintf("Replayed on the last %d issues that the team sized without seeing an estimate, pointbot", r.Issues)
+		if r.Blind {
+			which = fmt.Sprintf("On the last %d issues that the team sized without seeing its estimate, pointbot", r.Issues)
 		}
-		blocks = append(blocks, paragraph(plain("Distribution: "+strings.Join(chances, " · "))))
-	} else if asked {
-		blocks = append(blocks, paragraph(plain("Distribution: none until the team has set some points.")))
+		words = fmt.Sprintf("%s was %s %.0f%% of the time, and off by %.1f points on average; always guessing the team's middle size is off by %.1f. ",
+			which, scale.NearWords(), 100*r.Near, r.Error, r.MedianError)
 	}
-	return blocks
+	if r.Corrected >= fewestCorrections && 3*r.Corrected >= r.Answered {
+		words += fmt.Sprintf("Lately the team has corrected %d of the %d estimates that it saw and answered.", r.Corrected, r.Answered)
+	}
+	return strings.TrimSpace(words)
 }
 
-func parts(proposed []Part) []trackers.Block {
-	if len(proposed) == 0 {
-		return nil
-	}
-	blocks := []trackers.Block{paragraph(plain("It could be split into:"))}
-	for _, part := range proposed {
-		size := "not estimated"
-		if !part.Points.IsZero() {
-			size = count(part.Points.String())
+func details(e *Estimate) (blocks []trackers.Block) {
+	cost := said("Cost: %s gCO2 (%s).", strconv.FormatFloat(significant(e.Grams, 3), 'f', -1, 64), e.GramsMethod)
+	for _, spans := range [][]trackers.Span{e.factors(), e.reasons(), e.chances(), cost} {
+		if len(spans) > 0 {
+			blocks = append(blocks, paragraph(spans...))
 		}
-		blocks = append(blocks, item(plain(cut(part.Title, maxTitle)+" ("+size+")")))
 	}
 	return blocks
 }
 
-func maker(estimate *Estimate) string {
-	if estimate.Model == estimator.NoModel || estimate.Failure.Cause != "" {
+func maker(e *Estimate) string {
+	if e.Model == estimator.NoModel || e.Failure.Cause != "" {
 		return "pointbot, from the team's history"
 	}
-	return fmt.Sprintf("pointbot with %s (%s)", estimate.Model, estimate.Strategy)
+	return fmt.Sprintf("pointbot with %s (%s)", e.Model, e.Strategy)
 }
-
-func count(n string) string {
-	if n == "1" {
-		return "1 point"
-	}
-	return n + " points"
-}
-
-// grams gives two significant digits, and never an exponent.
-func grams(g float64) string {
-	if g <= 0 {
-		return "0"
-	}
-	return strconv.FormatFloat(g, 'f', max(0, 1-int(math.Floor(math.Log10(g)))), 64)
-}
-
-func cut(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return text
-}
-
-func plain(text string) trackers.Span  { return trackers.Span{Text: text} }
-func strong(text string) trackers.Span { return trackers.Span{Text: text, Style: trackers.Strong} }
-func code(text string) trackers.Span   { return trackers.Span{Text: text, Style: trackers.Code} }
-
-func paragraph(spans ...trackers.Span) trackers.Block { return trackers.Block{Spans: spans} }
-func item(spans ...trackers.Span) trackers.Block      { return trackers.Block{Item: true, Spans: spans} }

@@ -4,82 +4,73 @@ import (
 	"slices"
 
 	"pointbot/bot/policy"
-	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
 
-// Observe brings the state up to date with a fresh reading of the issue.
-func (s *State) Observe(issue trackers.Issue, setting Setting) {
-	notes := s.OwnNotes(issue, setting.Self)
-	unrecorded := !s.Known && mayHaveWritten(issue, setting)
-	switch {
-	case len(notes) > 0:
-		s.NoteID = notes[0].ID
-		if marker, ok := readMarker(notes[0].Marker); ok && marker.Revision > s.Revision {
-			s.recoverFrom(marker)
-			unrecorded = true
-		}
-	case s.NoteID != "":
-		s.NoteID, s.NoComment = "", true
-	}
-	s.Known = true
+// observe brings the state up to date with a fresh reading of the issue.
+func (v *Visit) observe() {
+	s := &v.state
+	recovered := v.findComment()
+	v.bot = v.botAccounts(recovered)
+	s.estimate.Known = true
+	s.estimate.Revealed = s.estimate.Revealed || v.shown
 
-	before := s.Ledger.Team
-	s.Ledger.read(issue.Changes, setting.Self, unrecorded)
-	after := s.Ledger.Team
-	if after != nil && after.Unwritten {
-		s.MarksDue = true
+	v.issue = s.ledger.followRenames(v.issue, v.bot)
+	before, changed := s.ledger.teamsValue(), s.ledger.Changed
+	s.ledger.read(v.issue.Changes, v.bot)
+	s.ledger.listLabels(v.issue)
+
+	shown := s.estimate.Shown != nil
+	// A person's change of the points may end the bot's labels, even where it writes only on request.
+	if s.ledger.Team != nil && s.ledger.Team.Unwritten || shown && !changed.Equal(s.ledger.Changed) && v.setting.Mode != policy.Suggest {
+		s.comment.MarksDue = true
 	}
-	if valueOf(before) != valueOf(after) {
-		s.score()
-		if s.Estimates.Shown != nil && setting.writesUnasked() {
-			s.Reply = ""
-			s.Revision++
-			s.MarksDue = s.MarksDue || after != nil && setting.Mode == policy.Write
+	if before != s.ledger.teamsValue() {
+		s.estimate.rescore(s.ledger.Team != nil)
+		if shown && v.setting.writesUnasked() {
+			s.comment.Revision++
 		}
 	}
 }
 
-func valueOf(choice *Choice) string {
-	if choice == nil {
-		return ""
+// findComment notes which comment is the bot's, or that a person removed it. It
+// reports whether the comment's marker was newer than the state, and replaced it.
+func (v *Visit) findComment() (recovered bool) {
+	comment, own := &v.state.comment, v.ownNotes()
+	if len(own) == 0 {
+		comment.NoteID, comment.NoComment = "", comment.NoComment || comment.NoteID != ""
+		return false
 	}
-	return choice.Mark.Value
-}
-
-// mayHaveWritten reports whether points that the bot's account set on an
-// unknown issue could be the bot's. It leaves its other labels beside its
-// points; without those, the account was in a person's hands.
-func mayHaveWritten(issue trackers.Issue, setting Setting) bool {
-	if !slices.Contains(setting.Labels, trackers.ConfidenceLabel) && !slices.Contains(setting.Labels, trackers.CarbonLabel) {
-		return true
+	comment.NoteID = own[0].ID
+	m, ok := readMarker(own[0].Marker)
+	if recovered = ok && m.Revision > comment.Revision; recovered {
+		v.state.recoverFrom(m)
 	}
-	return slices.ContainsFunc(issue.Changes, func(change trackers.Change) bool {
-		return change.By.ID == setting.Self.ID && !change.Mark.Slot.HoldsPoints()
-	})
+	return recovered
 }
 
-// OwnNotes returns the bot's comments, oldest first. There should be one.
-func (s *State) OwnNotes(issue trackers.Issue, self trackers.User) []trackers.Note {
-	return slices.DeleteFunc(slices.Clone(issue.Notes), func(note trackers.Note) bool {
-		return note.Author.ID != self.ID || note.Marker == "" && note.ID != s.NoteID
-	})
-}
-
-// Score holds the last estimate that was made before the team set its points.
-type Score struct {
-	Points     points.Points     `json:"points"`
-	Confidence points.Confidence `json:"confidence"`
-	// Blind says that the team had not been shown a number.
-	Blind bool `json:"blind,omitempty"`
-}
-
-func (s *State) score() {
-	s.Score = Score{}
-	if latest := s.Estimates.Latest; latest.real() && s.Ledger.Team != nil {
-		s.Score = Score{Points: latest.Points, Confidence: latest.Confidence, Blind: !s.Revealed}
+// botAccounts returns the accounts that may have written to the issue as the bot.
+// The bot leaves its other labels beside its points. So on an issue of which
+// there is no record, whoever added those may be the bot, and an account of the
+// bot's that added none was in a person's hands.
+func (v *Visit) botAccounts(recovered bool) accounts {
+	bot := accounts{all: []string{v.setting.Self.ID}}
+	if own := v.ownNotes(); len(own) > 0 {
+		bot.all = append(bot.all, own[0].Author.ID)
 	}
+	if v.state.estimate.Known {
+		return bot
+	}
+	labels := v.setting.Labels
+	if recovered || !slices.Contains(labels, trackers.ConfidenceLabel) && !slices.Contains(labels, trackers.CarbonLabel) {
+		bot.unrecorded = slices.Clone(bot.all)
+	}
+	for _, change := range v.issue.Changes {
+		if !recovered && change.Added && !change.Opening && !change.Mark.Slot.HoldsPoints() {
+			bot.all, bot.unrecorded = append(bot.all, change.By.ID), append(bot.unrecorded, change.By.ID)
+		}
+	}
+	return bot
 }
 
-// Anchored reports whether the team set its points after seeing the bot's.
-func (s *State) Anchored() bool { return !s.Score.Points.IsZero() && !s.Score.Blind }
+func (v *Visit) choice() (choice, bool) { return v.state.ledger.choiceOn(v.issue, v.bot) }

@@ -12,104 +12,103 @@ type Writes struct {
 	Add, Remove []trackers.Mark
 }
 
-// IsEmpty reports whether there is nothing to write.
-func (w Writes) IsEmpty() bool { return len(w.Add)+len(w.Remove) == 0 }
-
-// Split returns the writes to fields, and those to labels.
-func (w Writes) Split() (fields, labels Writes) {
-	isField := func(mark trackers.Mark) bool { return mark.Slot.IsField() }
-	isLabel := func(mark trackers.Mark) bool { return !mark.Slot.IsField() }
-	return w.without(isLabel), w.without(isField)
-}
+func (w Writes) isEmpty() bool { return len(w.Add)+len(w.Remove) == 0 }
 
 func (w Writes) without(drop func(trackers.Mark) bool) Writes {
 	return Writes{Add: slices.DeleteFunc(slices.Clone(w.Add), drop), Remove: slices.DeleteFunc(slices.Clone(w.Remove), drop)}
 }
 
-// Plan returns the writes that bring an issue's marks in line with the state.
+// batches parts the writes to fields from those to labels, as a tracker wants them.
+func (w Writes) batches() []Writes {
+	fields := w.without(func(mark trackers.Mark) bool { return !mark.Slot.IsField() })
+	labels := w.without(func(mark trackers.Mark) bool { return mark.Slot.IsField() })
+	return slices.DeleteFunc([]Writes{fields, labels}, Writes.isEmpty)
+}
+
+// plan returns the writes that bring an issue's marks in line with the state.
 // A person's points are never replaced, except by a later command.
-func Plan(issue trackers.Issue, state *State, setting Setting) Writes {
-	if !state.MarksDue || setting.Mode == policy.Shadow {
+func (v *Visit) plan() Writes {
+	s := &v.state
+	if !s.comment.MarksDue {
 		return Writes{}
 	}
-	p := planner{issue: issue, state: state, marks: marksOf(issue)}
-	choice, chosen := state.Ledger.Choice(issue)
+	p := planner{issue: v.issue, ledger: &s.ledger, asked: s.comment.Display.Asked, marks: marksOf(v.issue)}
+	teams, chosen := v.choice()
 	if chosen {
-		p.keepChoice(choice, setting.Labels)
+		p.keepChoice(teams, v.setting.Labels)
 	}
-	if shown := state.Estimates.Shown; shown.real() && !state.Display.Hidden && setting.Mode != policy.Suggest {
-		for _, mark := range estimateMarks(shown, issue, setting.Labels) {
-			if !chosen || mark.Slot == trackers.EstimateField {
-				p.showEstimate(mark)
-			}
-		}
+	if shown := s.estimate.Shown; shown.isReal() && !s.comment.Display.Hidden && v.setting.Mode != policy.Suggest && v.setting.Scale.Has(shown.Points) {
+		p.showEstimate(estimateMarks(shown, v.issue, v.setting.Labels), chosen)
+	}
+	if chosen {
+		p.removeOwn(trackers.ConfidenceLabel, trackers.Mark{})
 	}
 	return p.writes
 }
 
-// Settle records that the issue shows what it should.
-func (s *State) Settle() {
-	s.MarksDue, s.Display.Asked, s.Ledger.Removing = false, false, nil
-	if team := s.Ledger.Team; team != nil {
-		s.Ledger.Team = &Choice{Mark: team.Mark, Source: team.Source}
-	}
-}
-
-// Mute drops what waits to be shown, so that leaving shadow mode writes nothing.
-func (s *State) Mute() {
-	s.Settle()
-	s.Ask, s.Posted = nil, s.Revision
-}
-
 type planner struct {
 	issue  trackers.Issue
-	state  *State
+	ledger *ledger
+	asked  bool
 	marks  []trackers.Mark
 	writes Writes
 }
 
 // keepChoice makes the team's points the only ones on the issue.
-func (p *planner) keepChoice(choice Choice, labels policy.Labels) {
-	commanded := choice.Unwritten && choice.Source == ByCommand
-	if choice.Unwritten {
-		p.add(choice.Mark)
+func (p *planner) keepChoice(teams choice, labels policy.Labels) {
+	commanded := teams.Unwritten && teams.Source == byCommand
+	if teams.Unwritten {
+		p.add(teams.Mark)
 	}
 	if commanded && slices.Contains(labels, trackers.PointsLabel) {
-		p.add(trackers.Mark{Slot: trackers.PointsLabel, Value: choice.Mark.Value})
+		p.add(trackers.Mark{Slot: trackers.PointsLabel, Value: teams.Mark.Value})
 	}
 	for _, mark := range p.marks {
-		differs := mark.Slot.HoldsPoints() && mark.Slot != trackers.EstimateField && mark.Value != choice.Mark.Value
-		if differs && (commanded || p.state.Ledger.owns(mark) && p.mayWrite(mark.Slot)) {
+		differs := mark.Slot.HoldsPoints() && mark.Slot != trackers.EstimateField && mark.Value != teams.Mark.Value
+		if differs && (commanded || p.ledger.owns(mark) && p.mayWrite(mark.Slot)) {
 			p.remove(mark)
 		}
 	}
 }
 
-// showEstimate puts a mark in its slot, unless a person filled or emptied it.
-func (p *planner) showEstimate(want trackers.Mark) {
-	if !p.mayWrite(want.Slot) {
-		return
-	}
-	_, off := p.state.Ledger.Off[want.Slot]
-	filled := slices.ContainsFunc(p.marks, func(mark trackers.Mark) bool { return mark.Slot == want.Slot && !p.state.Ledger.owns(mark) })
-	wanted := !off && !filled
-	if wanted {
-		p.add(want)
-	}
-	for _, mark := range p.marks {
-		if mark.Slot == want.Slot && p.state.Ledger.owns(mark) && (mark != want || !wanted) {
-			p.remove(mark)
+// showEstimate puts each mark in its slot, unless a person filled or emptied it.
+// The confidence is there only while the points are the bot's guess.
+func (p *planner) showEstimate(wanted []trackers.Mark, chosen bool) {
+	isPoints := func(mark trackers.Mark) bool { return mark.Slot.HoldsPoints() }
+	showsPoints := !slices.ContainsFunc(wanted, isPoints) || slices.ContainsFunc(wanted, func(mark trackers.Mark) bool { return isPoints(mark) && p.isFree(mark.Slot) })
+	for _, mark := range wanted {
+		switch {
+		case chosen && mark.Slot != trackers.EstimateField || !p.mayWrite(mark.Slot):
+		case p.isFree(mark.Slot) && (mark.Slot != trackers.ConfidenceLabel || showsPoints):
+			p.add(mark)
+			p.removeOwn(mark.Slot, mark)
+		default:
+			p.removeOwn(mark.Slot, trackers.Mark{})
 		}
 	}
+}
+
+// isFree reports whether no person has filled or emptied a slot.
+func (p *planner) isFree(slot trackers.Slot) bool {
+	_, emptied := p.ledger.Off[slot]
+	return !emptied && !slices.ContainsFunc(p.marks, func(mark trackers.Mark) bool { return mark.Slot == slot && !p.ledger.owns(mark) })
 }
 
 func (p *planner) mayWrite(slot trackers.Slot) bool {
-	return !slot.IsField() || !p.issue.Started || p.state.Display.Asked
+	return !slot.IsField() || !p.issue.Started || p.asked
 }
 
 func (p *planner) add(mark trackers.Mark) {
 	if !slices.Contains(p.marks, mark) && !slices.Contains(p.writes.Add, mark) {
 		p.writes.Add = append(p.writes.Add, mark)
+	}
+}
+
+func (p *planner) removeOwn(slot trackers.Slot, except trackers.Mark) {
+	for _, mark := range p.marks {
+		if mark.Slot == slot && mark != except && p.ledger.owns(mark) {
+			p.remove(mark)
+		}
 	}
 }
 
@@ -153,39 +152,15 @@ func carbonBand(grams float64) string {
 	}
 }
 
-// Undo returns the removal of the bot's marks, and forgets what was shown.
-// Marks that a command or a repair made the team's stay.
-func (s *State) Undo(issue trackers.Issue) Writes {
-	s.Mute()
-	s.Estimates.Shown, s.Redo, s.Reply, s.Advice = nil, Redo{}, "", ""
-	team := s.Ledger.Team
-	var writes Writes
-	for _, mark := range marksOf(issue) {
-		teams := team != nil && (team.Mark == mark || team.Source == ByCommand && mark.Slot == trackers.PointsLabel && mark.Value == team.Mark.Value)
-		if s.Ledger.owns(mark) && !teams {
+// planUndo returns the removal of the bot's marks. Marks that a command or a
+// repair made the team's stay.
+func (v *Visit) planUndo() (writes Writes) {
+	team := v.state.ledger.Team
+	for _, mark := range marksOf(v.issue) {
+		teams := team != nil && (team.Mark == mark || team.Source == byCommand && mark.Slot == trackers.PointsLabel && mark.Value == team.Mark.Value)
+		if v.state.ledger.owns(mark) && !teams {
 			writes.Remove = append(writes.Remove, mark)
 		}
 	}
 	return writes
-}
-
-// CommentDue reports whether the comment must be posted or edited.
-func (s *State) CommentDue(issue trackers.Issue, setting Setting) bool {
-	if setting.Mode == policy.Shadow || s.NoComment {
-		return false
-	}
-	notes := s.OwnNotes(issue, setting.Self)
-	if len(notes) == 0 {
-		return s.Revision > s.Posted
-	}
-	marker, _ := readMarker(notes[0].Marker)
-	return s.Revision > max(marker.Revision, s.Posted)
-}
-
-// Advise has the comment say why a write was refused.
-func (s *State) Advise(advice string) {
-	if s.Advice == "" {
-		s.Advice = advice
-		s.Revision++
-	}
 }

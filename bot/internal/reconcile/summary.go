@@ -1,9 +1,11 @@
 package reconcile
 
 import (
+	"strings"
 	"time"
 
 	"pointbot/estimator/points"
+	"pointbot/estimator/story"
 	"pointbot/trackers"
 )
 
@@ -25,44 +27,136 @@ type Summary struct {
 	Title string
 	// Points and Confidence are those of the last estimate before the team set
 	// its points or, where it has not, of the latest.
-	Points       points.Points
-	Confidence   points.Confidence
-	Vague        bool
-	Distribution points.Distribution
-	Team         points.Given
-	TeamSetAt    time.Time
-	Standing     Standing
+	Points     points.Given
+	Confidence points.Confidence
+	Vague      bool
+	Chances    points.Chances
+	Standing   Standing
+	// Silent says that the issue does not show the latest estimate.
+	Silent bool
+	// Removed says that a person took the bot's points off the issue.
+	Removed bool
+	// Team is the points that are known to be a person's, and Vote the blind vote before them.
+	Team, Vote points.Given
+	TeamSetAt  time.Time
+	// OnTracker is the points that the issue shows, whoever set them.
+	OnTracker points.Given
+	// PlaceholderBy names the model, if the latest estimate is a placeholder that is not tried again.
+	PlaceholderBy string
 }
 
-// Summary sums the state up. team is the points on the issue that are known
-// to be a person's, or 0.
-func (s *State) Summary(issue trackers.Issue, team points.Given) Summary {
-	summary := Summary{Team: team}
-	if !issue.Restricted {
-		summary.Title = cut(issue.Title, maxTitle)
+// PointsOn returns the points that an issue shows, or 0.
+func PointsOn(issue trackers.Issue) (shown points.Given) {
+	for _, mark := range issue.Marks {
+		if mark.Slot == trackers.PointsField || shown == 0 {
+			shown = mark.Points()
+		}
 	}
-	_, chosen := s.Ledger.Choice(issue)
-	latest := s.Estimates.Latest
-	switch {
-	case team.Teaches():
-		summary.TeamSetAt = s.Ledger.Changed
-		summary.Points, summary.Confidence, summary.Standing = s.Score.Points, s.Score.Confidence, s.Score.standing(team)
-	case !chosen && latest.real():
+	return shown
+}
+
+func (v *Visit) summary() Summary {
+	s := &v.state
+	summary := Summary{OnTracker: PointsOn(v.issue), Silent: true}
+	if shown := s.estimate.Shown; shown != nil && s.estimate.Latest != nil {
+		summary.Silent = v.numberIsHidden() || shown.Fingerprint != s.estimate.Latest.Fingerprint
+	}
+	if summary.Team, _ = v.teamsPoints(); !v.issue.Restricted {
+		summary.Title = cut(v.issue.Title, maxTitle)
+	}
+	_, chosen := v.choice()
+	switch latest, score := s.estimate.Latest, s.estimate.Score; {
+	case summary.Team.Teaches():
+		summary.TeamSetAt, summary.Vote = s.ledger.Changed, score.Vote
+		summary.Points, summary.Confidence, summary.Standing = score.Points, score.Confidence, score.standing(summary.Team)
+	case chosen || latest == nil || s.estimate.Undone:
+	case latest.isReal():
 		summary.Points, summary.Confidence, summary.Standing = latest.Points, latest.Confidence, Untouched
-		summary.Vague, summary.Distribution = latest.Question != "", latest.Distribution
+		summary.Vague, summary.Chances = latest.Question != "", latest.Chances
+		summary.Removed = summary.OnTracker == 0 && !s.ledger.Changed.IsZero()
+	case !latest.Failure.Transient:
+		summary.PlaceholderBy = latest.Model
 	}
 	return summary
 }
 
-func (s Score) standing(team points.Given) Standing {
+func (s score) standing(team points.Given) Standing {
 	switch {
-	case s.Points.IsZero():
+	case s.Points == 0:
 		return ""
-	case s.Blind:
+	case s.Blind || s.Vote > 0:
 		return Blind
-	case points.Given(s.Points.Int()) == team:
+	case s.Points == team:
 		return Accepted
 	default:
 		return Corrected
 	}
+}
+
+// Skip is the reason why an issue teaches nothing. It completes "Left out 3 …".
+type Skip string
+
+// The reasons.
+const (
+	NoPoints     Skip = "without points"
+	BotsPoints   Skip = "with only the bot's own guess"
+	DoubtfulBot  Skip = "whose points may be the bot's own"
+	FromTemplate Skip = "opened with points by someone who cannot edit issues"
+	ZeroPoints   Skip = "with 0 points"
+	Restricted   Skip = "with a security level"
+	NotAStory    Skip = "that are epics or sub-tasks"
+)
+
+// teamsPoints returns the points that are known to be a person's, or why there are none.
+func (v *Visit) teamsPoints() (points.Given, Skip) {
+	switch teams, chosen := v.choice(); {
+	case !chosen && v.issue.HasPoints():
+		return 0, BotsPoints
+	case !chosen:
+		return 0, NoPoints
+	case teams.Source == inDoubt:
+		return 0, DoubtfulBot
+	case teams.Source == atOpening && !v.editors[v.issue.Author.ID]:
+		return 0, FromTemplate
+	case !teams.Mark.Points().Teaches():
+		return 0, ZeroPoints
+	default:
+		return teams.Mark.Points(), ""
+	}
+}
+
+// Example is a story with its team's points. It is stored as JSON.
+type Example struct {
+	Story   story.Story  `json:"story"`
+	Points  points.Given `json:"points"`
+	Created time.Time    `json:"created,omitzero"`
+	// Anchored says that the team set the points after seeing the bot's.
+	Anchored bool `json:"anchored,omitempty"`
+}
+
+// maxExample limits, in bytes, each stored part of a story. The history reads less.
+const maxExample = 8 << 10
+
+// NewExample cuts the story to the size worth keeping.
+func NewExample(taught story.Story, given points.Given, created time.Time) *Example {
+	for _, part := range []*string{&taught.Description, &taught.AcceptanceCriteria} {
+		*part = strings.ToValidUTF8((*part)[:min(len(*part), maxExample)], "")
+	}
+	return &Example{Story: taught, Points: given, Created: created.UTC()}
+}
+
+// example returns what the issue teaches, or why it teaches nothing.
+func (v *Visit) example() (*Example, Skip) {
+	given, skip := v.teamsPoints()
+	switch {
+	case v.issue.Restricted:
+		return nil, Restricted
+	case v.issue.Unsized:
+		return nil, NotAStory
+	case skip != "":
+		return nil, skip
+	}
+	example, score := NewExample(v.story(), given, v.issue.Created), v.state.estimate.Score
+	example.Anchored = score.Points > 0 && !score.Blind && score.Vote != given
+	return example, ""
 }

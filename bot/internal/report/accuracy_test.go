@@ -27,9 +27,9 @@ func TestVerdict(t *testing.T) {
 		scored          int
 	}{
 		{name: "an empty project", verdict: eval.NotEnough, basis: report.Replay},
-		{name: "a history is replayed, but for its first week", history: 45, verdict: eval.Better, basis: report.Replay, scored: 38},
+		{name: "a history is replayed, but for its first issue", history: 45, verdict: eval.Better, basis: report.Replay, scored: 44},
 		{name: "accepted estimates prove nothing", issues: 45, standing: reconcile.Accepted, guess: right, verdict: eval.NotEnough, basis: report.Replay},
-		{name: "nor do corrected ones", history: 45, issues: 33, standing: reconcile.Corrected, guess: always(21), verdict: eval.Better, basis: report.Replay, scored: 38},
+		{name: "nor do corrected ones", history: 45, issues: 33, standing: reconcile.Corrected, guess: always(21), verdict: eval.Better, basis: report.Replay, scored: 44},
 		{name: "too few blind estimates", history: 1, issues: 29, standing: reconcile.Blind, guess: right, verdict: eval.NotEnough, basis: report.Blind, scored: 29},
 		{name: "good blind estimates", history: 3, issues: 30, standing: reconcile.Blind, guess: right, verdict: eval.Better, basis: report.Blind, scored: 30},
 		{name: "blind estimates like the median", history: 3, issues: 30, standing: reconcile.Blind, guess: always(3), verdict: eval.NoBetter, basis: report.Blind, scored: 30},
@@ -53,13 +53,13 @@ func TestALongHistoryIsJudgedOnItsNewestIssues(t *testing.T) {
 	newest := time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC)
 	var export []store.Example
 	for i := range 1100 { // Exports often list the newest issue first.
-		lesson := store.NewLesson(story.Story{Title: fmt.Sprint("Task", i)}, 3, newest.AddDate(0, 0, -i))
-		export = append(export, store.Example{ID: store.FileID(f.project.Key(), fmt.Sprint(i)), Key: fmt.Sprint(i), Lesson: lesson})
+		example := reconcile.NewExample(story.Story{Title: fmt.Sprint("Task", i)}, 3, newest.AddDate(0, 0, -i))
+		export = append(export, store.Example{ID: store.FileID(f.project.Key(), fmt.Sprint(i)), Project: f.project.ID, Key: fmt.Sprint(i), Example: example})
 	}
-	_, err := f.db.TeachFile(t.Context(), f.project.Key(), export)
+	_, err := f.db.TeachFile(t.Context(), export)
 	testbed.Check(t, err)
 	got := f.report().Projects[0].Accuracy
-	if until := got.OverTime[len(got.OverTime)-1].Until; got.Issues != 500 || !until.Equal(newest) {
-		t.Fatalf("scored %d issues up to %v, want 500 up to %v", got.Issues, until, newest)
+	if until := got.OverTime[len(got.OverTime)-1].Until; got.Issues != 200 || !until.Equal(newest) {
+		t.Fatalf("scored %d issues up to %v, want 200 up to %v", got.Issues, until, newest)
 	}
 }

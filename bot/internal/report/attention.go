@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
-	"pointbot/bot/internal/store"
-	"pointbot/estimator"
 	"pointbot/estimator/backlog"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
@@ -21,10 +20,9 @@ const (
 // Reason is why an issue needs a person.
 type Reason string
 
-// The reasons.
+// The reasons. A large issue's is named after the scale, as in "13 or more".
 const (
 	Vague    Reason = "vague"
-	Large    Reason = "13 or more"
 	Doubtful Reason = "low confidence"
 )
 
@@ -39,21 +37,26 @@ type Attention struct {
 
 // Issue is an open issue with its team's points, or else the bot's.
 type Issue struct {
-	Key     string       `json:"story_id"`
-	Title   string       `json:"title"`
-	URL     string       `json:"url"`
-	Points  points.Given `json:"points"`
-	ByTeam  bool         `json:"by_team"`
-	Reasons []Reason     `json:"reasons,omitempty"`
+	Key    string       `json:"story_id"`
+	Title  string       `json:"title"`
+	URL    string       `json:"url"`
+	Points points.Given `json:"points"`
+	// Name is that of Points, on a scale with names.
+	Name    string   `json:"size,omitempty"`
+	ByTeam  bool     `json:"by_team"`
+	Reasons []Reason `json:"reasons,omitempty"`
 }
 
-func (r Reporter) attention(ctx context.Context, project store.Key) (Attention, error) {
-	open, err := r.Store.OpenIssues(ctx, project, readIssues)
+func (r Reporter) attention(ctx context.Context, project projects.Project) (Attention, error) {
+	open, err := r.Store.OpenIssues(ctx, project.Key(), readIssues)
 	needy, sized := []Issue{}, []Issue{}
 	for _, stored := range open {
 		issue := Issue{Key: stored.Key, Title: stored.Title, URL: stored.URL, Points: stored.Team, ByTeam: stored.Team.Teaches()}
 		if stored.Standing == reconcile.Untouched {
-			issue.Points, issue.Reasons = points.Given(stored.Points.Int()), reasons(stored.Summary)
+			issue.Points, issue.Reasons = stored.Points, reasons(stored.Summary, project.Scale)
+		}
+		if project.Scale.HasNames() {
+			issue.Name = project.Scale.Name(issue.Points)
 		}
 		if len(issue.Reasons) > 0 {
 			needy = append(needy, issue)
@@ -62,16 +65,16 @@ func (r Reporter) attention(ctx context.Context, project store.Key) (Attention, 
 			sized = append(sized, issue)
 		}
 	}
-	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency() - a.urgency() })
-	return Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized)}, err
+	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency(project.Scale) - a.urgency(project.Scale) })
+	return Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized, project.Scale)}, err
 }
 
-func reasons(estimate reconcile.Summary) (all []Reason) {
+func reasons(estimate reconcile.Summary, scale points.Scale) (all []Reason) {
 	if estimate.Vague {
 		return []Reason{Vague} // Its points are a guess, and its confidence always low.
 	}
-	if (estimator.Result{Points: estimate.Points}).TooLarge() {
-		all = append(all, Large)
+	if scale.TooLarge(estimate.Points) {
+		all = append(all, Reason(scale.Name(scale.LargeFrom())+" or more"))
 	}
 	if estimate.Confidence == points.Low {
 		all = append(all, Doubtful)
@@ -81,19 +84,19 @@ func reasons(estimate reconcile.Summary) (all []Reason) {
 
 // urgency puts first the issues that have no usable estimate, and then those
 // with the most points at stake.
-func (i Issue) urgency() int {
+func (i Issue) urgency(scale points.Scale) int {
 	if slices.Contains(i.Reasons, Vague) {
-		return points.Steps * 2
+		return points.MaxSteps * 2
 	}
-	return i.Points.Snap().Step() + len(i.Reasons)
+	return scale.Step(i.Points) + len(i.Reasons)
 }
 
 // pairs compares titles alone, as the bot keeps no other text of an issue
 // that the team has not given points.
-func pairs(issues []Issue) [][2]Issue {
+func pairs(issues []Issue, scale points.Scale) [][2]Issue {
 	rows, byRow := make([]backlog.Row, len(issues)), map[backlog.Row]Issue{}
 	for i, issue := range issues {
-		rows[i] = backlog.Row{Story: story.Story{Title: issue.Title}, Points: issue.Points.Snap()}
+		rows[i] = backlog.Row{Story: story.Story{Title: issue.Title}, Size: scale.Snap(issue.Points), Scale: scale}
 		byRow[rows[i]] = issue
 	}
 	strongest, _ := backlog.Inconsistencies(rows)

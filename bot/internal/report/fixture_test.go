@@ -1,14 +1,20 @@
 package report_test
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"testing"
 	"time"
 
+	"pointbot/bot/internal/learning"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/report"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/policy"
+	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
 	"pointbot/internal/testbed"
@@ -51,23 +57,23 @@ func (f *fixture) add(issues ...issue) {
 		f.issues++
 		id, key := store.Key{Tracker: "gitea", ID: fmt.Sprint(f.issues)}, fmt.Sprint("acme/shop#", f.issues)
 		created := time.Date(2025, 1, f.issues, 0, 0, 0, 0, time.UTC)
-		summary := reconcile.Summary{Title: i.title, Standing: i.standing, Team: i.team, Vague: i.vague}
+		summary := reconcile.Summary{Title: i.title, Standing: i.standing, Team: i.team, TeamSetAt: created, OnTracker: cmp.Or(i.team, points.Given(i.bot)), Vague: i.vague}
 		if i.bot > 0 {
-			summary.Points, summary.Confidence = points.Snap(i.bot), points.High
+			summary.Points, summary.Confidence = points.Given(i.bot), points.High
 		}
 		if i.low {
 			summary.Confidence = points.Low
 		}
-		claim, err := f.db.ClaimNow(ctx, id, f.project.ID)
+		claim, err := f.db.Claim(ctx, id, 0)
 		testbed.Check(f.t, err)
-		testbed.Check(f.t, claim.Save(ctx, trackers.Issue{Key: key, Project: f.project.Project, Milestone: i.milestone, Created: created, Closed: i.closed}, summary))
-		if i.failure != "" {
-			testbed.Check(f.t, claim.Release(ctx, nil, store.Ending{Failure: i.failure}))
-		}
+		testbed.Check(f.t, claim.Save(ctx, reconcile.Save{Summary: summary, Issue: trackers.Issue{
+			Key: key, Project: f.project.Project, Milestone: i.milestone, MilestoneID: i.milestone, Created: created, Closed: i.closed,
+		}}))
+		testbed.Check(f.t, claim.Release(ctx, nil, schedule.Ending{}, i.failure))
 		if i.team > 0 {
-			lesson := store.NewLesson(story.Story{Title: i.title}, i.team, created)
-			lesson.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
-			testbed.Check(f.t, f.db.Teach(ctx, f.project.Key(), store.Example{ID: id, Key: key, Lesson: lesson}))
+			example := reconcile.NewExample(story.Story{Title: i.title}, i.team, created)
+			example.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
+			testbed.Check(f.t, f.db.Teach(ctx, store.Example{ID: id, Project: f.project.ID, Key: key, Example: example}))
 		}
 	}
 }
@@ -88,7 +94,16 @@ func (f *fixture) addSized(n int, standing reconcile.Standing, guess func(team f
 
 func (f *fixture) report() report.Report {
 	f.t.Helper()
-	figures, err := report.Reporter{Store: f.db}.Report(f.t.Context(), "ACME/Shop")
+	figures, err := f.reporter().Report(f.t.Context(), "ACME/Shop")
 	testbed.Check(f.t, err)
 	return figures
+}
+
+func (f *fixture) reporter() report.Reporter {
+	f.t.Helper()
+	directory, err := projects.Open(f.t.Context(), f.db, policy.Policy{})
+	testbed.Check(f.t, err)
+	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
+	testbed.Check(f.t, err)
+	return report.Reporter{Store: f.db, Projects: directory, History: learning.New(f.db, directory, engine)}
 }

@@ -119,7 +119,7 @@ func (d *document) milestones(milestones []Milestone) {
 	d.say("## Points per milestone")
 	rows := [][]string{{"Milestone", "Issues", "Open", "Unsized", "Team's points", "Bot's points", "Total (80% range)"}}
 	for _, m := range milestones {
-		rows = append(rows, []string{m.Name, strconv.Itoa(m.Issues), strconv.Itoa(m.Open), strconv.Itoa(m.Unsized), m.Team.String(), strconv.Itoa(m.Bot), m.Span()})
+		rows = append(rows, []string{m.Name, strconv.Itoa(m.Issues), strconv.Itoa(m.Open), strconv.Itoa(m.Unsized), m.Team.String(), m.Bot.String(), m.Span()})
 	}
 	d.table(rows)
 }
@@ -130,6 +130,9 @@ func (d *document) running(p Project) {
 		fmt.Sprintf("- Mode: %s", p.Mode),
 		fmt.Sprintf("- So far: %s, %s gCO2 (%s)", count(p.Estimates, "estimate"), p.Emissions(), p.GramsMethod),
 		fmt.Sprintf("- Queue: %d %s", p.Queue.Issues, p.Queue.Age()),
+	}
+	for _, notice := range p.Notices {
+		list = append(list, "- "+table.Plain(notice))
 	}
 	for _, failure := range p.Failures {
 		list = append(list, fmt.Sprintf("- Failed: %s: %s", table.Plain(failure.Struck()), table.Plain(failure.Cause)))

@@ -21,27 +21,27 @@ type Milestone struct {
 	// Unsized are in no total: they have no points, or are too vague.
 	Unsized int          `json:"unsized"`
 	Team    points.Given `json:"team_points"`
-	Bot     int          `json:"bot_points"`
+	Bot     points.Given `json:"bot_points"`
 	// Range holds, 8 times in 10, the total once the team has sized the bot's part.
 	Range [2]points.Given `json:"range_80"`
 }
 
 func (r Reporter) milestones(ctx context.Context, project store.Key) ([]Milestone, error) {
-	names, err := r.Store.Milestones(ctx, project, shownMilestones)
+	names, err := r.Store.Milestones(ctx, project)
 	milestones := make([]Milestone, len(names))
 	for i, name := range names {
-		issues, err := r.Store.MilestoneIssues(ctx, project, name)
+		issues, err := r.Store.MilestoneIssues(ctx, project, name.ID)
 		if err != nil {
 			return nil, err
 		}
-		milestones[i] = total(name, issues)
+		milestones[i] = total(name.Name, issues)
 	}
 	return milestones, err
 }
 
-func total(name string, issues []store.MilestoneIssue) Milestone {
+func total(name string, issues []store.Issue) Milestone {
 	m := Milestone{Name: name, Issues: len(issues)}
-	var estimates []estimator.Result
+	var estimates []estimator.Estimate
 	for _, issue := range issues {
 		if !issue.Closed {
 			m.Open++
@@ -50,14 +50,14 @@ func total(name string, issues []store.MilestoneIssue) Milestone {
 		case issue.Team.Teaches():
 			m.Team += issue.Team
 		case issue.Standing == reconcile.Untouched && !issue.Vague:
-			m.Bot += issue.Points.Int()
-			estimates = append(estimates, estimator.Result{Points: issue.Points, Distribution: issue.Distribution})
+			m.Bot += issue.Points
+			estimates = append(estimates, estimator.Estimate{Points: issue.Points, Chances: issue.Chances})
 		default:
 			m.Unsized++
 		}
 	}
-	low, high := estimator.TotalRange(estimates...)
-	m.Team, m.Range = rounded(m.Team), [2]points.Given{rounded(m.Team + points.Given(low)), rounded(m.Team + points.Given(high))}
+	low, high := estimator.SumRange(estimates...)
+	m.Team, m.Range = rounded(m.Team), [2]points.Given{rounded(m.Team + points.Given(math.Round(low))), rounded(m.Team + points.Given(math.Round(high)))}
 	return m
 }
 

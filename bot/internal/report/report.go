@@ -4,20 +4,16 @@ package report
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"pointbot/bot/internal/learning"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
 )
 
 const shownFailures = 10
-
-// ErrUnknownProject says that the database holds no project of a name.
-var ErrUnknownProject = errors.New("nothing is stored of the project")
 
 // Report is the figures of some projects.
 type Report struct {
@@ -41,6 +37,8 @@ type Project struct {
 	GramsMethod string    `json:"emissions_method"`
 	Queue       Queue     `json:"queue"`
 	Failures    []Failure `json:"failures"`
+	// Notices say what an administrator should change.
+	Notices []string `json:"notices,omitempty"`
 }
 
 // Queue counts the issues that wait for the bot.
@@ -59,60 +57,59 @@ type Failure struct {
 
 // Reporter makes reports.
 type Reporter struct {
-	Store *store.Store
-	Modes policy.Modes
+	Store    *store.Store
+	Projects *projects.Directory
+	History  *learning.History
 }
 
 // Report covers the named project, or all if the name is empty.
 func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
-	activities, err := r.Store.Activities(ctx)
+	all, err := r.Projects.Refresh(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	if name != "" {
-		named, err := Find(activities, name)
+		named, err := projects.Find(all, name)
 		if err != nil {
 			return Report{}, err
 		}
-		activities = []store.Activity{named}
+		all = []projects.Project{named}
 	}
-	report := Report{Projects: make([]Project, len(activities))}
-	for i, activity := range activities {
-		if report.Projects[i], err = r.Project(ctx, activity); err != nil {
+	report := Report{Projects: make([]Project, len(all))}
+	for i, project := range all {
+		if report.Projects[i], err = r.Project(ctx, project); err != nil {
 			return Report{}, err
 		}
 	}
 	return report, nil
 }
 
-// Find picks a project by its name, in any letter case.
-func Find(activities []store.Activity, name string) (store.Activity, error) {
-	i := slices.IndexFunc(activities, func(activity store.Activity) bool { return strings.EqualFold(activity.Name, name) })
-	if i < 0 {
-		return store.Activity{}, fmt.Errorf("%w %q", ErrUnknownProject, name)
-	}
-	return activities[i], nil
-}
-
 // Project works out one project's figures.
-func (r Reporter) Project(ctx context.Context, activity store.Activity) (Project, error) {
+func (r Reporter) Project(ctx context.Context, project projects.Project) (Project, error) {
+	activities, err := r.Store.Activities(ctx)
+	if err != nil {
+		return Project{}, err
+	}
+	key := project.Key()
+	activity := activities[key]
 	p := Project{
-		Name: activity.Name, Tracker: activity.Tracker, Mode: r.Modes.Of(activity.Name),
+		Name: project.Name, Tracker: project.Tracker, Mode: project.Mode,
 		Estimates: activity.Estimates, Grams: activity.Grams, GramsMethod: "modelled",
 		Queue: Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
 	}
 	if activity.Grams > 0 && activity.Modelled == 0 {
 		p.GramsMethod = "measured"
 	}
-	key := activity.Key()
-	var err error
-	if p.Accuracy, err = r.accuracy(ctx, key); err != nil {
+	record, err := r.History.Record(ctx, project)
+	if err != nil {
 		return p, err
 	}
+	p.Accuracy = accuracyOf(record)
+	p.Notices = slices.DeleteFunc([]string{project.Conflict, project.Renamed, learning.ScaleAdvice(project, record.Usage)}, func(notice string) bool { return notice == "" })
 	if p.Standings, err = r.standings(ctx, key); err != nil {
 		return p, err
 	}
-	if p.Attention, err = r.attention(ctx, key); err != nil {
+	if p.Attention, err = r.attention(ctx, project); err != nil {
 		return p, err
 	}
 	if p.Milestones, err = r.milestones(ctx, key); err != nil {

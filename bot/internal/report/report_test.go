@@ -12,11 +12,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/internal/testbed"
+	"pointbot/trackers"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -39,8 +41,9 @@ func busyProject(t *testing.T, database string) report.Report {
 		issue{title: "Another placeholder", failure: down},
 	)
 	ctx, key := t.Context(), f.project.Key()
-	testbed.Check(t, f.db.Spend(ctx, key, key, "", estimator.Result{Grams: 0.01, GramsMethod: "measured"}))
-	testbed.Check(t, f.db.Spend(ctx, key, key, "", estimator.Result{Grams: 0.0025, GramsMethod: "modelled"}))
+	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.01, GramsMethod: "measured"}}))
+	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.0025, GramsMethod: "modelled"}}))
+	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true}, {ID: "Sprint 2", Name: "Sprint 2"}}))
 	testbed.Check(t, f.db.EndSweep(ctx, key, store.Cursor{}, "GITEA_TOKEN was refused", time.Now()))
 	figures := f.report()
 	for i := range figures.Projects[0].Failures {
@@ -75,8 +78,8 @@ func TestBothDatabasesGiveTheGoldenReports(t *testing.T) {
 
 func TestAnUnknownProjectIsNamed(t *testing.T) {
 	t.Parallel()
-	_, err := report.Reporter{Store: newFixture(t, sqlite(t)).db}.Report(t.Context(), "acme/other")
-	if !errors.Is(err, report.ErrUnknownProject) || !strings.Contains(err.Error(), "acme/other") {
+	_, err := newFixture(t, sqlite(t)).reporter().Report(t.Context(), "acme/other")
+	if !errors.Is(err, projects.ErrUnknown) || !strings.Contains(err.Error(), "acme/other") {
 		t.Fatal(err)
 	}
 }

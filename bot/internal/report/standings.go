@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -24,7 +25,7 @@ func (r Reporter) standings(ctx context.Context, project store.Key) ([]Standing,
 		for _, tally := range tallies {
 			if tally.Standing == standing.Name {
 				standing.Issues += tally.Issues
-				off += float64(tally.Issues) * math.Abs(float64(tally.Estimate.Int())-float64(tally.Team))
+				off += float64(tally.Issues) * math.Abs(float64(tally.Estimate-cmp.Or(tally.Vote, tally.Team)))
 			}
 		}
 		if standing.Issues > 0 && standing.Name != reconcile.Untouched {

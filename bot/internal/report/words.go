@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -31,7 +32,7 @@ func (a Accuracy) Evidence() string {
 	if a.Basis == Blind {
 		return "Based on blind estimates: the bot's real ones, which the team had not seen when it set its points."
 	}
-	return "Based on a replay: each of the team's issues is estimated from those at least a week older, by history alone, with no model."
+	return "Based on a replay: each of the team's issues is estimated from those before it, with the model's answer where it was tried."
 }
 
 // Gap is the bot's error minus the median's, with its 95% interval.
@@ -66,7 +67,7 @@ func (i Issue) Size() string {
 	if len(i.Reasons) > 0 && i.Reasons[0] == Vague {
 		return "?"
 	}
-	return i.Points.String()
+	return cmp.Or(i.Name, i.Points.String())
 }
 
 // Whose says who gave the issue its points.

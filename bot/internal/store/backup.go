@@ -77,7 +77,7 @@ func Restore(ctx context.Context, file, database string) (err error) {
 	return errors.Join(to.copyFrom(ctx, from), to.Close())
 }
 
-// copyFrom copies one snapshot. Jobs stay behind: Rescue makes them anew.
+// copyFrom copies one snapshot. Sessions stay behind, and so do jobs, which are made anew.
 func (s *Store) copyFrom(ctx context.Context, from *Store) error {
 	options := &sql.TxOptions{ReadOnly: true}
 	if from.pool != nil {
@@ -96,12 +96,12 @@ func (s *Store) copyFrom(ctx context.Context, from *Store) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM counters`); err != nil {
 			return err
 		}
-		for _, table := range []string{"projects", "issues", "commands", "examples", "counters", "calls"} {
+		for _, table := range []string{"projects", "issues", "commands", "examples", "counters", "calls", "visits", "answers", "milestones", "links", "rooms"} {
 			if err := copyTable(ctx, snapshot, tx, table); err != nil {
 				return fmt.Errorf("copying %s: %w", table, err)
 			}
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE issues SET job = 0, queued = FALSE, lease = '', lease_until = 0`)
+		_, err := tx.ExecContext(ctx, `UPDATE visits SET job = 0, lease = '', wake_at = 1 WHERE job <> 0 OR lease <> ''`)
 		return err
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -8,10 +9,8 @@ import (
 	"time"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/schedule"
 )
-
-// LeaseLife is how long an issue stays with a process that stops renewing.
-const LeaseLife = 12 * time.Second
 
 var (
 	// ErrTaken says that another worker has the issue, or will have it.
@@ -23,93 +22,92 @@ var (
 // Claim is one worker's exclusive hold on an issue.
 type Claim struct {
 	Issue Key
-	// Due and Assigned are what the hints said.
-	Due, Assigned bool
-	Delivery      string
-	Lane          Lane
-	// WantedAt is when the oldest of the hints came.
-	WantedAt time.Time
-	State    reconcile.State
+	// Entry is as it was when the claim was made.
+	Entry schedule.Entry
+	// Project is the id of the issue's project, or "" if that is unknown.
+	Project string
+	// Created is the creation time of the issue that is on record, if any.
+	Created time.Time
+	// Missing says that the last visit could not find it.
+	Missing bool
+	Memory  reconcile.Memory
 
-	store  *Store
-	lease  string
-	wanted int64
+	store *Store
+	lease string
 	// saved and tag are the estimates in the database, and their version.
 	saved reconcile.Estimates
 	tag   string
 }
 
-// Claim takes an issue for the job that was queued for it.
+// Claim takes an issue for the job that was queued for it, or for a task outside
+// the queue if job is 0. It fails with ErrTaken.
 func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error) {
-	return s.claim(ctx, issue, `
-		UPDATE issues SET lease = $3, lease_until = $4, queued = FALSE
-		WHERE tracker = $1 AND id = $2 AND lease_until < $5 AND job = $6 AND wanted > done`, job)
-}
-
-// ClaimNow takes an issue outside the queue, whether or not it is known.
-func (s *Store) ClaimNow(ctx context.Context, issue Key, project string) (*Claim, error) {
-	return s.claim(ctx, issue, `
-		INSERT INTO issues AS i (tracker, id, lease, lease_until, project) VALUES ($1, $2, $3, $4, $6)
-		ON CONFLICT (tracker, id) DO UPDATE SET lease = $3, lease_until = $4 WHERE i.lease_until < $5`, project)
-}
-
-func (s *Store) claim(ctx context.Context, issue Key, take string, last any) (*Claim, error) {
-	c, now := &Claim{Issue: issue, store: s, lease: rand.Text()}, time.Now()
-	err := s.writer.QueryRowContext(ctx, take+` RETURNING wanted, wanted_at, lane, due, assigned > done, delivery, state, estimates_tag`,
-		issue.Tracker, issue.ID, c.lease, nanos(now.Add(LeaseLife)), nanos(now), last,
-	).Scan(&c.wanted, instant{&c.WantedAt}, &c.Lane, &c.Due, &c.Assigned, &c.Delivery, document[reconcile.State]{&c.State}, &c.tag)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, ErrTaken
-	}
+	c := &Claim{Issue: issue, store: s, lease: rand.Text()}
+	err := s.changeVisits(ctx, nil, func(v *visits) error {
+		row, err := v.lock(ctx, issue)
+		if err == nil && !row.Claim(job, c.lease, v.now) {
+			return ErrTaken
+		}
+		c.Entry, c.Project = row.Entry, row.project
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	c.saved, err = s.loadEstimates(ctx, issue, c.tag)
-	c.State.Estimates = c.saved
-	return c, err
+	return c, c.Load(ctx)
+}
+
+// Load reads what is stored of the issue.
+func (c *Claim) Load(ctx context.Context) error {
+	s, m := c.store, reconcile.Memory{}
+	c.Created, c.Missing, c.tag = time.Time{}, false, ""
+	err := s.reader.QueryRowContext(ctx, `SELECT project, created, missing_since > 0, due, shown_at > 0, state, estimates_tag FROM issues WHERE tracker = $1 AND id = $2`,
+		c.Issue.Tracker, c.Issue.ID).Scan(&c.Project, instant{&c.Created}, &c.Missing, &m.Due, &m.Shown, asDocument(&m.State), &c.tag)
+	if err = ignoreNoRows(err); err != nil {
+		return err
+	}
+	if c.saved, err = s.loadEstimates(ctx, c.Issue, c.tag); err != nil {
+		return err
+	}
+	m.Estimates, m.Due = c.saved, m.Due || c.Entry.Hints.Due
+	m.Commands, err = s.commands(ctx, c.Issue)
+	c.Memory = m
+	return err
 }
 
 // Renew extends the lease, or fails with ErrLeaseLost.
 func (c *Claim) Renew(ctx context.Context) error {
-	return held(c.store.writer.ExecContext(ctx, `UPDATE issues SET lease_until = $4 WHERE tracker = $1 AND id = $2 AND lease = $3`,
-		c.Issue.Tracker, c.Issue.ID, c.lease, nanos(time.Now().Add(LeaseLife))))
+	return c.holding(ctx, func(*sql.Tx) error { return nil })
 }
 
-func held(result sql.Result, err error) error {
-	ok, err := changed(result, err)
-	if err == nil && !ok {
-		return ErrLeaseLost
-	}
-	return err
-}
-
-// Ending is how a visit ended.
-type Ending struct {
-	// Done says that the hints up to the claim need no further visit.
-	Done bool
-	// Failure is for the administrator to see; empty if all went well.
-	Failure string
-	// RedoAt is when to visit again, if ever.
-	RedoAt time.Time
-}
-
-// Release gives the issue up. If hints came meanwhile, it queues the next
-// visit; otherwise an unfinished one is left to its job's retry, or to Rescue.
-func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending Ending) error {
+// holding renews the lease, and does some work in the same transaction.
+func (c *Claim) holding(ctx context.Context, work func(*sql.Tx) error) error {
 	return c.store.inTx(ctx, func(tx *sql.Tx) error {
-		ticket, again := Ticket{Issue: c.Issue}, false
-		err := tx.QueryRowContext(ctx, `
-			UPDATE issues SET lease = '', lease_until = 0, failure = $6, failed_at = $7, queued = FALSE,
-				redo_at = CASE WHEN $5 OR done >= wanted THEN CAST($8 AS BIGINT) ELSE 0 END,
-				done = CASE WHEN $5 THEN $4 ELSE done END,
-				wanted_at = CASE WHEN $5 THEN $7 ELSE wanted_at END
-			WHERE tracker = $1 AND id = $2 AND lease = $3
-			RETURNING wanted > $4, lane, project`,
-			c.Issue.Tracker, c.Issue.ID, c.lease, c.wanted, ending.Done, text(ending.Failure), nanos(time.Now()), nanos(ending.RedoAt),
-		).Scan(&again, &ticket.Lane, &ticket.project)
-		if err != nil || !again {
-			return ignoreNoRows(err)
+		held, err := changed(tx.ExecContext(ctx, `UPDATE visits SET wake_at = $4 WHERE tracker = $1 AND id = $2 AND lease = $3`,
+			c.Issue.Tracker, c.Issue.ID, c.lease, nanos(c.store.Now().Add(schedule.LeaseLife))))
+		if err != nil || !held {
+			return cmp.Or(err, ErrLeaseLost)
 		}
-		return queue(ctx, tx, enqueue, ticket)
+		return work(tx)
+	})
+}
+
+// Release gives the issue up. Failure is for the administrator to see, and empty if all went well.
+func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
+	return c.store.changeVisits(ctx, enqueue, func(v *visits) error {
+		row, err := v.lock(ctx, c.Issue)
+		if err != nil || row.Lease != c.lease {
+			return err
+		}
+		row.project, row.needsJob = cmp.Or(c.Project, row.project), row.Finish(ending, v.now)
+		if failure != "" && c.Project != "" {
+			err = upsert(ctx, v.tx, "issues", c.Issue, column{"project", c.Project}, column{"failure", text(failure)}, column{"failed_at", nanos(v.now)})
+		} else {
+			_, err = v.tx.ExecContext(ctx, `UPDATE issues SET failure = '' WHERE tracker = $1 AND id = $2 AND failure <> ''`, c.Issue.Tracker, c.Issue.ID)
+		}
+		if listed := c.Entry.Hints.Listed; err == nil && ending.Outcome == schedule.Done && !listed.IsZero() {
+			_, err = v.tx.ExecContext(ctx, `UPDATE issues SET listed = $3 WHERE tracker = $1 AND id = $2 AND missing_since = 0`, c.Issue.Tracker, c.Issue.ID, nanos(listed))
+		}
+		return err
 	})
 }

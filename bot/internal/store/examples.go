@@ -5,42 +5,29 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strings"
-	"time"
 
+	"pointbot/bot/internal/reconcile"
 	"pointbot/estimator/points"
-	"pointbot/estimator/story"
-	"pointbot/trackers"
 )
 
-// Example is a story with its team's points.
+// Example is a stored example.
 type Example struct {
 	// ID is the issue's, or what FileID gives for a row of an export.
 	ID Key
+	// Project is the id of its project.
+	Project string
 	// Key and URL are what a comment calls and links it by.
 	Key, URL string
-	// Lesson is nil once the example is gone.
-	Lesson *Lesson
+	// Example is nil once it is gone, and while its issue is missing.
+	*reconcile.Example
+	// ModelPoints is the answer of the model that was asked for, or 0.
+	ModelPoints points.Given
+	// Seq orders the changes to all examples.
+	Seq int64
 }
 
-// Lesson is what an example teaches. It is stored as JSON.
-type Lesson struct {
-	Story       story.Story   `json:"story"`
-	Points      points.Given  `json:"points"`
-	Created     time.Time     `json:"created,omitzero"`
-	ModelPoints points.Points `json:"model_points,omitzero"`
-	Anchored    bool          `json:"anchored,omitempty"`
-}
-
-// maxLesson limits, in bytes, each stored part of a story. The history reads less.
-const maxLesson = 8 << 10
-
-// NewLesson returns the lesson of a story, cut to the size worth keeping.
-func NewLesson(taught story.Story, given points.Given, created time.Time) *Lesson {
-	for _, part := range []*string{&taught.Description, &taught.AcceptanceCriteria} {
-		*part = strings.ToValidUTF8((*part)[:min(len(*part), maxLesson)], "")
-	}
-	return &Lesson{Story: taught, Points: given, Created: created.UTC()}
-}
+// ProjectKey returns the key of the example's project.
+func (e Example) ProjectKey() Key { return Key{e.ID.Tracker, e.Project} }
 
 // ParseKey reads what Key.String gives, which is an example's id in the estimator.
 func ParseKey(s string) Key {
@@ -53,65 +40,91 @@ func FileID(project Key, storyID string) Key {
 	return Key{project.Tracker, "file/" + project.ID + "/" + text(storyID)}
 }
 
-// Learned is a change to the examples.
-type Learned struct {
-	Example
-	Project trackers.Project
-	Seq     int64
+// selectExamples takes a model and a strategy as its first two arguments.
+const selectExamples = `
+	SELECT e.tracker, e.id, e.project, e.issue_key, e.url, CASE WHEN e.hidden THEN '' ELSE e.body END, coalesce(a.points, 0), e.seq
+	FROM examples e LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
+
+func (e *Example) columns() []any {
+	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, asDocument(&e.Example), &e.ModelPoints, &e.Seq}
 }
 
-// LearnedAfter returns the next changes after seq, in order.
-func (s *Store) LearnedAfter(ctx context.Context, seq int64, limit int) ([]Learned, error) {
-	return collect(ctx, s.reader, func(l *Learned) []any {
-		return []any{&l.Seq, &l.ID.Tracker, &l.ID.ID, document[*Lesson]{&l.Lesson}, &l.Project.ID, &l.Project.Name, &l.Project.Public}
-	}, `SELECT e.seq, e.tracker, e.id, e.body, p.id, p.name, p.public
-		FROM examples e JOIN projects p ON p.tracker = e.tracker AND p.id = e.project
-		WHERE e.seq > $1 ORDER BY e.seq LIMIT $2`, seq, limit)
+// LastSeq returns the number of the latest change to the examples.
+func (s *Store) LastSeq(ctx context.Context) (seq int64, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT value FROM counters WHERE name = 'examples'`).Scan(&seq)
+	return seq, ignoreNoRows(err)
 }
 
-// Example returns one example. It has no Lesson if it is gone.
-func (s *Store) Example(ctx context.Context, id Key) (Learned, error) {
-	l := Learned{Example: Example{ID: id}}
-	err := s.reader.QueryRowContext(ctx, `
-		SELECT e.issue_key, e.url, e.body, p.public FROM examples e JOIN projects p ON p.tracker = e.tracker AND p.id = e.project
-		WHERE e.tracker = $1 AND e.id = $2`, id.Tracker, id.ID).Scan(&l.Key, &l.URL, document[*Lesson]{&l.Lesson}, &l.Project.Public)
-	return l, ignoreNoRows(err)
+// ExamplesAfter returns the next changes after seq, in order.
+func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit int) ([]Example, error) {
+	return collect(ctx, s.reader, (*Example).columns, selectExamples+`WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`, model.Name, string(model.Strategy), seq, limit)
+}
+
+// NewestExamples returns a project's examples, the newest first.
+func (s *Store) NewestExamples(ctx context.Context, model Model, project Key, limit int) ([]Example, error) {
+	return collect(ctx, s.reader, (*Example).columns,
+		selectExamples+`WHERE e.tracker = $3 AND e.project = $4 AND e.body <> '' AND NOT e.hidden ORDER BY e.created DESC, e.seq DESC LIMIT $5`,
+		model.Name, string(model.Strategy), project.Tracker, project.ID, limit)
+}
+
+// Example returns one example.
+func (s *Store) Example(ctx context.Context, id Key) (e Example, err error) {
+	err = s.reader.QueryRowContext(ctx, selectExamples+`WHERE e.tracker = $3 AND e.id = $4`, "", "", id.Tracker, id.ID).Scan(e.columns()...)
+	return e, ignoreNoRows(err)
+}
+
+// ExampleID returns the id of the example that people know by a key, or "".
+func (s *Store) ExampleID(ctx context.Context, project Key, key string) (string, error) {
+	id := Key{Tracker: project.Tracker}
+	err := s.reader.QueryRowContext(ctx, `SELECT id FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND issue_key <> ''`,
+		project.Tracker, project.ID, text(key)).Scan(&id.ID)
+	if err != nil {
+		return "", ignoreNoRows(err)
+	}
+	return id.String(), nil
 }
 
 // Teach stores what an issue teaches now, which may be nothing. It takes the
 // place of a row from a file with the same key.
-func (s *Store) Teach(ctx context.Context, project Key, example Example) error {
+func (s *Store) Teach(ctx context.Context, example Example) error {
 	body, err := example.body()
 	if err != nil {
 		return err
 	}
-	var storedBody, storedKey, storedProject string
-	err = s.reader.QueryRowContext(ctx, `SELECT body, issue_key, project FROM examples WHERE tracker = $1 AND id = $2`, example.ID.Tracker, example.ID.ID).
-		Scan(&storedBody, &storedKey, &storedProject)
-	if err = ignoreNoRows(err); err != nil || body == storedBody && (body == "" || storedKey == example.Key && storedProject == project.ID) {
+	var stored struct {
+		body, key, project string
+		hidden             bool
+	}
+	err = s.reader.QueryRowContext(ctx, `SELECT body, issue_key, project, hidden FROM examples WHERE tracker = $1 AND id = $2`, example.ID.Tracker, example.ID.ID).
+		Scan(&stored.body, &stored.key, &stored.project, &stored.hidden)
+	unchanged := body == stored.body && (body == "" || stored.key == example.Key && stored.project == example.Project && !stored.hidden)
+	if err = ignoreNoRows(err); err != nil || unchanged {
 		return err
 	}
 	return s.inTx(ctx, func(tx *sql.Tx) error {
-		if err := forget(ctx, tx, FileID(project, example.Key)); err != nil {
+		if body == "" {
+			return forget(ctx, tx, example.ID)
+		}
+		if err := forget(ctx, tx, FileID(example.ProjectKey(), example.Key)); err != nil {
 			return err
 		}
-		return putExample(ctx, tx, project, example)
+		return putExample(ctx, tx, example)
 	})
 }
 
 // TeachFile stores the rows of an export, all or none, except those whose
 // issue the tracker has taught. It returns how many it stored.
-func (s *Store) TeachFile(ctx context.Context, project Key, examples []Example) (int, error) {
+func (s *Store) TeachFile(ctx context.Context, examples []Example) (int, error) {
 	stored := 0
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
 		for _, example := range examples {
 			var taught bool
 			err := tx.QueryRowContext(ctx, `
 				SELECT EXISTS (SELECT 1 FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND id <> $4 AND body <> '')`,
-				project.Tracker, project.ID, text(example.Key), example.ID.ID).Scan(&taught)
+				example.ID.Tracker, example.Project, text(example.Key), example.ID.ID).Scan(&taught)
 			if err == nil && !taught {
 				stored++
-				err = putExample(ctx, tx, project, example)
+				err = putExample(ctx, tx, example)
 			}
 			if err != nil {
 				return err
@@ -123,51 +136,47 @@ func (s *Store) TeachFile(ctx context.Context, project Key, examples []Example) 
 }
 
 func (e Example) body() (string, error) {
-	if e.Lesson == nil {
+	if e.Example == nil {
 		return "", nil
 	}
-	body, err := json.Marshal(e.Lesson)
+	body, err := json.Marshal(e.Example)
 	return string(body), err
 }
 
-func putExample(ctx context.Context, tx *sql.Tx, project Key, example Example) error {
-	body, err := example.body()
-	if err != nil {
-		return err
-	}
+func putExample(ctx context.Context, tx *sql.Tx, example Example) error {
 	seq, err := nextSeq(ctx, tx)
 	if err != nil {
 		return err
 	}
-	var created time.Time
-	if example.Lesson != nil {
-		created = example.Lesson.Created
+	return upsert(ctx, tx, "examples", example.ID, column{"project", example.Project}, column{"seq", seq}, column{"issue_key", text(example.Key)},
+		column{"url", text(example.URL)}, column{"body", asDocument(example.Example)}, column{"created", nanos(example.Created)}, column{"hidden", false})
+}
+
+// changeExample sets some columns of an example that is not gone, as a change
+// that every process reads.
+func changeExample(ctx context.Context, tx *sql.Tx, id Key, assignments string) error {
+	seq, err := nextSeq(ctx, tx)
+	if err != nil {
+		return err
 	}
-	_, err = tx.ExecContext(ctx, `
-		INSERT INTO examples (tracker, id, project, seq, issue_key, url, body, created) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (tracker, id) DO UPDATE SET project = $3, seq = $4, issue_key = $5, url = $6, body = $7, created = $8`,
-		example.ID.Tracker, example.ID.ID, project.ID, seq, text(example.Key), text(example.URL), body, nanos(created))
+	//nolint:gosec // The assignments are constants.
+	_, err = tx.ExecContext(ctx, `UPDATE examples SET seq = $3`+assignments+` WHERE tracker = $1 AND id = $2 AND body <> ''`, id.Tracker, id.ID, seq)
 	return err
 }
 
+// forget leaves an empty row, which tells other processes that the example is gone.
 func forget(ctx context.Context, tx *sql.Tx, id Key) error {
-	seq, err := nextSeq(ctx, tx)
-	if err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `UPDATE examples SET seq = $3, issue_key = '', url = '', body = '' WHERE tracker = $1 AND id = $2 AND body <> ''`,
-		id.Tracker, id.ID, seq)
-	return err
+	return changeExample(ctx, tx, id, `, issue_key = '', url = '', body = ''`)
 }
 
 // nextSeq locks the counter until the transaction ends, so changes become
 // visible in the order of their numbers and no reader can skip one.
-func nextSeq(ctx context.Context, tx *sql.Tx) (int64, error) {
-	var seq int64
-	err := tx.QueryRowContext(ctx, `
-		INSERT INTO counters AS c (name, value) VALUES ('examples', 1)
-		ON CONFLICT (name) DO UPDATE SET value = c.value + 1 RETURNING value`).Scan(&seq)
-	return seq, err
+func nextSeq(ctx context.Context, tx *sql.Tx) (int64, error) { return increment(ctx, tx, "examples") }
+
+func increment(ctx context.Context, tx *sql.Tx, counter string) (value int64, err error) {
+	err = tx.QueryRowContext(ctx, `
+		INSERT INTO counters AS c (name, value) VALUES ($1, 1) ON CONFLICT (name) DO UPDATE SET value = c.value + 1 RETURNING value`, counter).Scan(&value)
+	return value, err
 }
 
 // reissueExamples renumbers a project's examples, so every process reads them again.

@@ -2,16 +2,15 @@ package store_test
 
 import (
 	"database/sql"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
 	"pointbot/internal/testbed"
-	"pointbot/trackers"
 )
 
 // fromDump makes a SQLite file from a dump, and further statements.
@@ -35,9 +34,8 @@ func fromDump(t *testing.T, dump, more string) string {
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	dumps, err := filepath.Glob("testdata/format-*.sql")
 	testbed.Check(t, err)
-	migrations, err := filepath.Glob("migrations/*.sql")
-	if err != nil || len(dumps) != len(migrations) {
-		t.Fatalf("%d migrations need as many dumps, not %d (%v)", len(migrations), len(dumps), err)
+	if len(dumps) == 0 {
+		t.Fatal("there is no dump")
 	}
 	for _, dump := range dumps {
 		file, postgres := fromDump(t, dump, ""), testbed.NewDatabase(t)
@@ -58,32 +56,39 @@ func checkContents(t *testing.T, database string) {
 	if err != nil || len(projects) != 1 || !projects[0].Public || projects[0].Arrived.IsZero() || projects[0].Cursor.Since.IsZero() {
 		t.Errorf("projects: %+v, %v", projects, err)
 	}
-	learned, err := db.LearnedAfter(ctx, 0, 10)
-	if err != nil || len(learned) != 1 {
-		t.Fatalf("examples: %+v, %v", learned, err)
+	examples, err := db.ExamplesAfter(ctx, store.Model{Name: "qwen3:4b-instruct", Strategy: "cot"}, 0, 10)
+	if err != nil || len(examples) != 1 {
+		t.Fatalf("examples: %+v, %v", examples, err)
 	}
-	lesson := learned[0].Lesson
-	if lesson.Points != 8 || lesson.ModelPoints.Int() != 3 || !lesson.Anchored || lesson.Created.IsZero() {
-		t.Errorf("the lesson is %+v", lesson)
-	}
-
-	set, err := db.ClaimNow(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, "1")
-	testbed.Check(t, err)
-	if state := set.State; state.Ledger.Team.Mark.Value != "8" || state.Ledger.Team.Source != reconcile.ByCommand || state.Score.Points.Int() != 3 ||
-		state.NoteID == "" || state.NeedsEstimate(lesson.Story.Fingerprint(), time.Now()) {
-		t.Errorf("issue 1 is %+v", state)
-	}
-	commands, err := set.Commands(ctx)
-	if err != nil || len(commands) != 1 || commands[0].Outcome != reconcile.Ran || commands[0].Points.Int() != 8 || commands[0].By.Login == "" {
-		t.Errorf("commands: %+v, %v", commands, err)
+	if example := examples[0]; example.Points != 8 || example.ModelPoints != 3 || !example.Anchored || example.Created.IsZero() {
+		t.Errorf("the example is %+v", example)
 	}
 
-	guessed, err := db.ClaimNow(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, "1")
+	set, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
 	testbed.Check(t, err)
-	ledger, shown := guessed.State.Ledger, guessed.State.Estimates.Shown
-	if len(ledger.Own) != 2 || ledger.Off[trackers.ConfidenceLabel].IsZero() || ledger.Read.IsZero() ||
-		shown.Points.Int() != 3 || shown.Reasoning == "" || shown.Distribution.IsZero() || len(shown.Cites) != 1 {
-		t.Errorf("issue 2 is %+v, showing %+v", ledger, shown)
+	wantState(t, set.Memory.State, `"team":{"mark":{"slot":"points","value":"8"},"source":"command"}`, `"score":{"points":3`, `"note_id":"`)
+	if commands := set.Memory.Commands; len(commands) != 1 || commands[0].Outcome != reconcile.Ran || commands[0].Points != 8 || commands[0].By.Login == "" {
+		t.Errorf("commands: %+v", commands)
+	}
+	if row, err := db.Issue(ctx, set.Issue); err != nil || row.Standing != reconcile.Corrected || row.Points != 3 || row.Team != 8 {
+		t.Errorf("issue 1 is %+v, %v", row, err)
+	}
+
+	guessed, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, 0)
+	testbed.Check(t, err)
+	wantState(t, guessed.Memory.State, `{"slot":"points","value":"3"}],`, `"off":{"confidence":"`, `"read":"`)
+	if shown := guessed.Memory.Estimates.Shown; shown.Points != 3 || shown.Reasoning == "" || shown.Chances.IsZero() || len(shown.Cites) != 1 {
+		t.Errorf("issue 2 shows %+v", shown)
+	}
+}
+
+func wantState(t *testing.T, state reconcile.State, parts ...string) {
+	t.Helper()
+	data, err := json.Marshal(state)
+	for _, part := range parts {
+		if err != nil || !strings.Contains(string(data), part) {
+			t.Errorf("%s is missing from %s (%v)", part, data, err)
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if stored > known {
-		return fmt.Errorf("the database has format %d, from a newer release; this one knows up to %d. Upgrade pointbot, or restore a backup", stored, known)
+		return fmt.Errorf("the database has had migration %d, from a newer release; this one knows up to %d. Upgrade pointbot, or restore a backup", stored, known)
 	}
 	if _, err := schema.Up(ctx); err != nil {
 		return err
@@ -60,5 +60,5 @@ func (s *Store) schema() (*goose.Provider, error) {
 	if s.pool != nil {
 		dialect = goose.DialectPostgres
 	}
-	return goose.NewProvider(dialect, s.writer, files)
+	return goose.NewProvider(dialect, s.writer, files, goose.WithGoMigrations(answersMigration()))
 }

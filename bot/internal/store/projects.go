@@ -3,7 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"pointbot/trackers"
@@ -13,32 +14,38 @@ import (
 type Project struct {
 	trackers.Project
 	Tracker string
+	// FormerNames are those that it had before a rename, the latest first.
+	FormerNames []string
 	// Arrived is when the bot came to it, by the tracker's clock, and Met the
 	// same by ours.
 	Arrived, Met time.Time
-	Cursor       Cursor
+	// LostSince is set while its issues cannot be read.
+	LostSince time.Time
+	Cursor    Cursor
 }
 
 // Key returns the project's key.
 func (p Project) Key() Key { return Key{p.Tracker, p.ID} }
 
-// Cursor is how far the sweep has come in a project.
-type Cursor struct {
-	// Since is where the next listing starts, and Newest the latest update
-	// seen, both by the tracker's clock.
-	Since, Newest time.Time
-	// SettleAt is when no update older than Newest can turn up any more.
-	SettleAt time.Time
-	// Listed is when all of the project's issues were last listed.
-	Listed time.Time
+// Is reports whether a project on the tracker is this one, and not another that was given its id.
+func (p Project) Is(seen trackers.Project) bool {
+	return p.ID == seen.ID && SameTime(p.Created, seen.Created)
 }
 
-const projectColumns = `tracker, id, name, public, arrived, met, since, newest, settle_at, listed`
+// SameTime reports whether two creation times can be those of one thing. An unknown time matches any.
+func SameTime(a, b time.Time) bool { return a.IsZero() || b.IsZero() || a.Equal(b) }
+
+// NamesBefore returns the project's former names once it has a name, the latest first.
+func (p Project) NamesBefore(name string) []string {
+	return slices.DeleteFunc(append([]string{p.Name}, p.FormerNames...), func(former string) bool { return strings.EqualFold(former, name) })
+}
+
+const projectColumns = `tracker, id, name, public, internal, created, former_names, arrived, met, lost_since, since, newest, settle_at, listed`
 
 func (p *Project) columns() []any {
 	return []any{
-		&p.Tracker, &p.ID, &p.Name, &p.Public, instant{&p.Arrived}, instant{&p.Met},
-		instant{&p.Cursor.Since}, instant{&p.Cursor.Newest}, instant{&p.Cursor.SettleAt}, instant{&p.Cursor.Listed},
+		&p.Tracker, &p.ID, &p.Name, &p.Public, &p.Internal, instant{&p.Created}, asDocument(&p.FormerNames), instant{&p.Arrived}, instant{&p.Met},
+		instant{&p.LostSince}, instant{&p.Cursor.Since}, instant{&p.Cursor.Newest}, instant{&p.Cursor.SettleAt}, instant{&p.Cursor.Listed},
 	}
 }
 
@@ -47,88 +54,87 @@ func (s *Store) Projects(ctx context.Context) ([]Project, error) {
 	return collect(ctx, s.reader, (*Project).columns, `SELECT `+projectColumns+` FROM projects ORDER BY name, tracker`)
 }
 
-// Meet returns the stored project, brought up to date with its name and
-// visibility. If it is new, the bot arrives there at the given time.
-func (s *Store) Meet(ctx context.Context, tracker string, seen trackers.Project, arrived time.Time) (Project, error) {
-	var project Project
-	read := `SELECT ` + projectColumns + ` FROM projects WHERE tracker = $1 AND id = $2`
-	err := s.reader.QueryRowContext(ctx, read, tracker, seen.ID).Scan(project.columns()...)
-	if err == nil && project.Project == seen || err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return project, err
-	}
+const selectProject = `SELECT ` + projectColumns + ` FROM projects WHERE tracker = $1 AND id = $2`
+
+// Project returns one project, which has no ID if it has not been met.
+func (s *Store) Project(ctx context.Context, key Key) (project Project, err error) {
+	err = s.reader.QueryRowContext(ctx, selectProject, key.Tracker, key.ID).Scan(project.columns()...)
+	return project, ignoreNoRows(err)
+}
+
+// Meet returns the stored project, brought up to date with what the tracker
+// shows. If it is new, the bot arrives there at the given time. If another
+// project had its id, all that was stored of that one is set aside.
+func (s *Store) Meet(ctx context.Context, tracker string, seen trackers.Project, arrived time.Time) (project Project, err error) {
+	key := Key{tracker, seen.ID}
 	err = s.inTx(ctx, func(tx *sql.Tx) error {
-		if err := arrive(ctx, tx, tracker, seen, arrived); err != nil {
+		if err := arrive(ctx, tx, tracker, seen, arrived, s.Now()); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE projects SET name = $3, public = $4 WHERE tracker = $1 AND id = $2`,
-			tracker, seen.ID, text(seen.Name), seen.Public); err != nil {
+		lock := `UPDATE projects SET id = id WHERE tracker = $1 AND id = $2 RETURNING ` + projectColumns
+		if err := tx.QueryRowContext(ctx, lock, tracker, seen.ID).Scan(project.columns()...); err != nil || project.Project == seen {
 			return err
+		}
+		if project.Is(seen) {
+			_, err = tx.ExecContext(ctx, `UPDATE projects SET name = $3, public = $4, internal = $5, created = $6, former_names = $7 WHERE tracker = $1 AND id = $2`,
+				tracker, seen.ID, text(seen.Name), seen.Public, seen.Internal, max(nanos(seen.Created), nanos(project.Created)), asDocument(new(project.NamesBefore(seen.Name))))
+		} else if err = setProjectAside(ctx, tx, key, s.Now()); err == nil {
+			err = arrive(ctx, tx, tracker, seen, seen.Created, s.Now())
 		}
 		// Name and visibility decide who shares its examples.
-		if err := reissueExamples(ctx, tx, Key{tracker, seen.ID}); err != nil {
+		if err == nil && (project.Name != seen.Name || project.Public != seen.Public || !project.Is(seen)) {
+			err = reissueExamples(ctx, tx, key)
+		}
+		if err != nil {
 			return err
 		}
-		return tx.QueryRowContext(ctx, read, tracker, seen.ID).Scan(project.columns()...)
+		project = Project{}
+		return tx.QueryRowContext(ctx, selectProject, tracker, seen.ID).Scan(project.columns()...)
 	})
 	return project, err
 }
 
-func arrive(ctx context.Context, tx *sql.Tx, tracker string, project trackers.Project, arrived time.Time) error {
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO projects (tracker, id, name, public, arrived, met) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (tracker, id) DO NOTHING`,
-		tracker, project.ID, text(project.Name), project.Public, nanos(arrived), nanos(time.Now()))
-	return err
-}
-
-// SweepAll makes every project due for a sweep.
-func (s *Store) SweepAll(ctx context.Context) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = 0`)
-	return err
-}
-
-// DueForSweep returns the projects whose sweep is due, the longest due first.
-func (s *Store) DueForSweep(ctx context.Context) ([]Project, error) {
-	return collect(ctx, s.reader, (*Project).columns,
-		`SELECT `+projectColumns+` FROM projects WHERE sweep_at <= $1 ORDER BY sweep_at, met DESC`, nanos(time.Now()))
-}
-
-// TakeSweep puts off a due sweep, and reports whether this process was first to.
-func (s *Store) TakeSweep(ctx context.Context, project Key, until time.Time) (bool, error) {
-	return changed(s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = $3 WHERE tracker = $1 AND id = $2 AND sweep_at <= $4`,
-		project.Tracker, project.ID, nanos(until), nanos(time.Now())))
-}
-
-// PutOffSweep keeps other processes from a sweep that is under way.
-func (s *Store) PutOffSweep(ctx context.Context, project Key, until time.Time) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = $3 WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, nanos(until))
-	return err
-}
-
-// EndSweep stores a sweep's cursor and failure, and the time of the next.
-func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failure string, next time.Time) error {
-	_, err := s.writer.ExecContext(ctx, `
-		UPDATE projects SET since = $3, newest = $4, settle_at = $5, listed = $6, failure = $7, failed_at = $8, sweep_at = $9
-		WHERE tracker = $1 AND id = $2`,
-		project.Tracker, project.ID, nanos(cursor.Since), nanos(cursor.Newest), nanos(cursor.SettleAt), nanos(cursor.Listed),
-		text(failure), nanos(time.Now()), nanos(next))
-	return err
-}
-
-// Importing reports whether a project's history is still being read.
-func (s *Store) Importing(ctx context.Context, project Key) (bool, error) {
-	var importing bool
-	err := s.reader.QueryRowContext(ctx, `
-		SELECT listed = 0 AND failure = ''
-		    OR EXISTS (SELECT 1 FROM issues WHERE tracker = $1 AND project = $2 AND lane = $3 AND wanted > done)
-		FROM projects WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, HistoryLane).Scan(&importing)
-	return importing, err
-}
-
-func changed(result sql.Result, err error) (bool, error) {
-	if err != nil {
-		return false, err
+// arriveWith has the bot arrive in the hints' projects, where they are new.
+func arriveWith(ctx context.Context, tx *sql.Tx, hints []Hint, now time.Time) error {
+	met := map[Key]bool{}
+	for _, hint := range hints {
+		if project := (Key{hint.Issue.Tracker, hint.Project.ID}); !hint.Arrived.IsZero() && project.ID != "" && !met[project] {
+			met[project] = true
+			if err := arrive(ctx, tx, project.Tracker, hint.Project, hint.Arrived, now); err != nil {
+				return err
+			}
+		}
 	}
-	n, err := result.RowsAffected()
-	return n > 0, err
+	return nil
+}
+
+func arrive(ctx context.Context, tx *sql.Tx, tracker string, project trackers.Project, arrived, now time.Time) error {
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO projects (tracker, id, name, public, internal, created, arrived, met) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (tracker, id) DO NOTHING`,
+		tracker, project.ID, text(project.Name), project.Public, project.Internal, nanos(project.Created), nanos(arrived), nanos(now))
+	return err
+}
+
+// ForgetFormerNames is for a project whose settings no longer go by them.
+func (s *Store) ForgetFormerNames(ctx context.Context, project Key) error {
+	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID)
+	return err
+}
+
+// LoseAccess records that a project's issues cannot be read, and has it swept by a time.
+func (s *Store) LoseAccess(ctx context.Context, project Key, cause string, sweepBy time.Time) error {
+	_, err := s.writer.ExecContext(ctx, `
+		UPDATE projects SET lost_since = $3, failure = $4, failed_at = $3, sweep_at = $5 WHERE tracker = $1 AND id = $2 AND lost_since = 0`,
+		project.Tracker, project.ID, nanos(s.Now()), text(cause), nanos(sweepBy))
+	return err
+}
+
+// RegainAccess ends the failure, and wakes the visits that it had parked.
+func (s *Store) RegainAccess(ctx context.Context, project Key) error {
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		return execAll(ctx, tx, []any{project.Tracker, project.ID},
+			`UPDATE projects SET lost_since = 0, failure = '' WHERE tracker = $1 AND id = $2`,
+			`UPDATE visits SET wake_at = 1 WHERE tracker = $1 AND project = $2 AND lane = 0 AND lease = ''`)
+	})
 }

@@ -5,43 +5,42 @@ import (
 	"database/sql"
 )
 
-// Purge deletes all that is stored of the claimed issue, which ends the claim.
+// Purge deletes all that is stored of the claimed issue.
 func (c *Claim) Purge(ctx context.Context) error {
-	s, issue := c.store, c.Issue
-	s.estimates.Delete(issue.String())
-	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		var project, key string
-		err := tx.QueryRowContext(ctx, `DELETE FROM issues WHERE tracker = $1 AND id = $2 RETURNING project, issue_key`, issue.Tracker, issue.ID).Scan(&project, &key)
-		if err != nil {
-			return ignoreNoRows(err)
-		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM commands WHERE tracker = $1 AND issue = $2`, issue.Tracker, issue.ID); err != nil {
+	c.store.estimates.Delete(c.Issue.String())
+	err := c.holding(ctx, func(tx *sql.Tx) error {
+		if err := changeExamplesOf(ctx, tx, c.Issue, func(id Key) error { return forget(ctx, tx, id) }); err != nil {
 			return err
 		}
-		if err := forget(ctx, tx, FileID(Key{issue.Tracker, project}, key)); err != nil {
-			return err
-		}
-		return forget(ctx, tx, issue)
+		return execAll(ctx, tx, []any{c.Issue.Tracker, c.Issue.ID},
+			`DELETE FROM issues WHERE tracker = $1 AND id = $2`,
+			`DELETE FROM answers WHERE tracker = $1 AND id = $2`,
+			`DELETE FROM commands WHERE tracker = $1 AND issue = $2`)
 	})
-	if err != nil || !c.State.Known {
+	if err != nil || c.Created.IsZero() {
 		return err
 	}
-	return s.scrub(ctx)
+	return c.store.scrub(ctx)
 }
 
-// PurgeProject deletes all that is stored of a project's issues. Its own row
-// stays, for other processes to learn by that the examples are gone.
+// PurgeProject deletes all that is stored of a project's issues, and what was
+// set aside under its id. Its own row stays, and so do empty rows for its
+// examples, which tell other processes that they are gone.
 func (s *Store) PurgeProject(ctx context.Context, project Key) error {
+	const (
+		its    = ` WHERE tracker = $1 AND (project = $2 OR project LIKE 'aside/%/' || $2)`
+		issues = `(SELECT id FROM issues` + its + ` UNION SELECT id FROM examples` + its + `)`
+	)
 	s.estimates.Flush()
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		for _, statement := range []string{
-			`DELETE FROM commands WHERE tracker = $1 AND issue IN (SELECT id FROM issues WHERE tracker = $1 AND project = $2)`,
-			`DELETE FROM issues WHERE tracker = $1 AND project = $2`,
-			`UPDATE examples SET issue_key = '', url = '', body = '' WHERE tracker = $1 AND project = $2`,
-		} {
-			if _, err := tx.ExecContext(ctx, statement, project.Tracker, project.ID); err != nil {
-				return err
-			}
+		err := execAll(ctx, tx, []any{project.Tracker, project.ID},
+			`DELETE FROM commands WHERE tracker = $1 AND issue IN `+issues,
+			`DELETE FROM answers WHERE tracker = $1 AND id IN `+issues,
+			`DELETE FROM issues`+its, `DELETE FROM visits`+its, `DELETE FROM milestones`+its, `DELETE FROM rooms`+its, `DELETE FROM links`+its,
+			`UPDATE examples SET issue_key = '', url = '', body = ''`+its,
+			`UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`)
+		if err != nil {
+			return err
 		}
 		return reissueExamples(ctx, tx, project)
 	})

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"time"
 
 	"pointbot/bot/internal/reconcile"
@@ -10,7 +11,6 @@ import (
 
 // Activity is what the bot has done in a project, and has yet to do.
 type Activity struct {
-	Project
 	Estimates int
 	// Modelled is the part of Grams that was not measured.
 	Grams, Modelled float64
@@ -18,99 +18,123 @@ type Activity struct {
 	WaitingSince    time.Time
 }
 
-// Activities returns that of every project, by name.
-func (s *Store) Activities(ctx context.Context) ([]Activity, error) {
-	const waiting = ` FROM issues i WHERE i.tracker = p.tracker AND i.project = p.id AND i.wanted > i.done`
-	return collect(ctx, s.reader, func(a *Activity) []any {
-		return append(a.columns(), &a.Estimates, &a.Grams, &a.Modelled, &a.Waiting, instant{&a.WaitingSince})
-	}, `SELECT `+projectColumns+`, estimates, grams, modelled, (SELECT count(*)`+waiting+`), (SELECT min(wanted_at)`+waiting+`)
-		FROM projects p ORDER BY name, tracker`)
-}
-
-// Judged is a lesson, with the estimate that the bot had made of its issue.
-type Judged struct {
-	Lesson
-	Standing   reconcile.Standing
-	Estimate   points.Points
-	Confidence points.Confidence
-}
-
-// NewestLessons returns a project's lessons, the newest first.
-func (s *Store) NewestLessons(ctx context.Context, project Key, limit int) ([]Judged, error) {
-	return collect(ctx, s.reader, func(j *Judged) []any {
-		return []any{document[Lesson]{&j.Lesson}, &j.Standing, onScale{&j.Estimate}, &j.Confidence}
-	}, `SELECT e.body, coalesce(i.standing, ''), i.bot_points, coalesce(i.confidence, '')
-		FROM examples e LEFT JOIN issues i ON i.tracker = e.tracker AND i.id = e.id
-		WHERE e.tracker = $1 AND e.project = $2 AND e.body <> ''
-		ORDER BY e.created DESC, e.seq DESC LIMIT $3`, project.Tracker, project.ID, limit)
-}
-
-// ExampleID returns the id of the example that people know by a key, or "".
-func (s *Store) ExampleID(ctx context.Context, project Key, key string) (string, error) {
-	id := Key{Tracker: project.Tracker}
-	err := s.reader.QueryRowContext(ctx, `SELECT id FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND issue_key <> ''`,
-		project.Tracker, project.ID, text(key)).Scan(&id.ID)
-	if err != nil {
-		return "", ignoreNoRows(err)
+// Activities returns that of every project.
+func (s *Store) Activities(ctx context.Context) (map[Key]Activity, error) {
+	const waiting = ` FROM visits v WHERE v.tracker = p.tracker AND v.project = p.id AND v.lane > 0`
+	type row struct {
+		Key
+		Activity
 	}
-	return id.String(), nil
+	rows, err := collect(ctx, s.reader, func(r *row) []any {
+		return []any{&r.Tracker, &r.ID, &r.Estimates, &r.Grams, &r.Modelled, &r.Waiting, instant{&r.WaitingSince}}
+	}, `SELECT tracker, id, estimates, grams, modelled, (SELECT count(*)`+waiting+`), (SELECT min(since)`+waiting+`) FROM projects p`)
+	activities := make(map[Key]Activity, len(rows))
+	for _, r := range rows {
+		activities[r.Key] = r.Activity
+	}
+	return activities, err
 }
 
 // Tally counts the issues that have one standing, estimate and team's points.
 type Tally struct {
-	Standing reconcile.Standing
-	Estimate points.Points
-	Team     points.Given
-	Issues   int
+	Standing             reconcile.Standing
+	Estimate, Team, Vote points.Given
+	Issues               int
 }
 
 // Tallies counts all of a project's estimated issues.
 func (s *Store) Tallies(ctx context.Context, project Key) ([]Tally, error) {
-	return collect(ctx, s.reader, func(t *Tally) []any { return []any{&t.Standing, onScale{&t.Estimate}, &t.Team, &t.Issues} }, `
-		SELECT standing, bot_points, team_points, count(*) FROM issues WHERE tracker = $1 AND project = $2 AND standing <> ''
-		GROUP BY standing, bot_points, team_points`, project.Tracker, project.ID)
+	return collect(ctx, s.reader, func(t *Tally) []any { return []any{&t.Standing, &t.Estimate, &t.Team, &t.Vote, &t.Issues} }, `
+		SELECT standing, bot_points, team_points, blind_vote, count(*) FROM issues WHERE tracker = $1 AND project = $2 AND standing <> ''
+		GROUP BY standing, bot_points, team_points, blind_vote`, project.Tracker, project.ID)
 }
 
-// OpenIssue is an issue that is neither closed nor restricted.
-type OpenIssue struct {
+// Issue is what reports know of an issue.
+type Issue struct {
+	ID       Key
+	Project  string
 	Key, URL string
 	reconcile.Summary
+	// Milestone is the name that its milestone had at its last visit.
+	Milestone, MilestoneID string
+	Created, ClosedAt      time.Time
+	Closed, Dropped        bool
+	// Unsized is as in trackers.Issue.
+	Unsized bool
+	Tracked time.Duration
 }
 
-// OpenIssues returns a project's open issues, the newest first.
-func (s *Store) OpenIssues(ctx context.Context, project Key, limit int) ([]OpenIssue, error) {
-	return collect(ctx, s.reader, func(o *OpenIssue) []any {
-		return []any{&o.Key, &o.URL, &o.Title, &o.Standing, onScale{&o.Points}, &o.Confidence, &o.Vague, &o.Team}
-	}, `SELECT issue_key, url, title, standing, bot_points, confidence, vague, team_points FROM issues
-		WHERE tracker = $1 AND project = $2 AND NOT closed AND title <> '' ORDER BY created DESC, id LIMIT $3`, project.Tracker, project.ID, limit)
+func (i *Issue) columns() []any {
+	return []any{
+		&i.ID.Tracker, &i.ID.ID, &i.Project, &i.Key, &i.URL, &i.Title, &i.Points, &i.Confidence, &i.Vague, asDocument(&i.Chances), &i.Standing,
+		&i.Silent, &i.Removed, &i.Team, &i.Vote, instant{&i.TeamSetAt}, &i.OnTracker, &i.Milestone, &i.MilestoneID,
+		instant{&i.Created}, instant{&i.ClosedAt}, &i.Closed, &i.Dropped, &i.Unsized, &i.Tracked,
+	}
 }
 
-// Milestones returns the names of a project's milestones: those with open
-// issues first, and then by their newest issue.
-func (s *Store) Milestones(ctx context.Context, project Key, limit int) ([]string, error) {
-	return collect(ctx, s.reader, func(name *string) []any { return []any{name} }, `
-		SELECT milestone FROM issues WHERE tracker = $1 AND project = $2 AND milestone <> '' GROUP BY milestone
-		ORDER BY min(CASE WHEN closed THEN 1 ELSE 0 END), max(created) DESC, milestone DESC LIMIT $3`, project.Tracker, project.ID, limit)
+const selectIssues = `
+	SELECT tracker, id, project, issue_key, url, title, bot_points, confidence, vague, distribution, standing,
+		silent, removed, team_points, blind_vote, team_set_at, tracker_points, milestone, milestone_id,
+		created, closed_at, closed, dropped, unsized, tracked
+	FROM issues WHERE `
+
+// issues returns those of a project that meet a condition, which may use $3 onwards.
+func (s *Store) issues(ctx context.Context, project Key, condition string, args ...any) ([]Issue, error) {
+	return collect(ctx, s.reader, (*Issue).columns, selectIssues+`tracker = $1 AND project = $2 AND `+condition, append([]any{project.Tracker, project.ID}, args...)...)
 }
 
-// MilestoneIssue is an issue's part in a milestone's total.
-type MilestoneIssue struct {
-	Closed bool
-	reconcile.Summary
+// Issue returns one issue, which has no ID if it is unknown or missing.
+func (s *Store) Issue(ctx context.Context, id Key) (issue Issue, err error) {
+	err = s.reader.QueryRowContext(ctx, selectIssues+`tracker = $1 AND id = $2 AND missing_since = 0`, id.Tracker, id.ID).Scan(issue.columns()...)
+	return issue, ignoreNoRows(err)
 }
 
-// MilestoneIssues returns the issues of a milestone.
-func (s *Store) MilestoneIssues(ctx context.Context, project Key, milestone string) ([]MilestoneIssue, error) {
-	return collect(ctx, s.reader, func(m *MilestoneIssue) []any {
-		return []any{&m.Closed, &m.Standing, onScale{&m.Points}, &m.Vague, document[points.Distribution]{&m.Distribution}, &m.Team}
-	}, `SELECT closed, standing, bot_points, vague, distribution, team_points FROM issues
-		WHERE tracker = $1 AND project = $2 AND milestone = $3 AND milestone <> ''`, project.Tracker, project.ID, milestone)
+// OpenIssues returns a project's open issues that are not restricted, the newest first.
+func (s *Store) OpenIssues(ctx context.Context, project Key, limit int) ([]Issue, error) {
+	return s.issues(ctx, project, `NOT closed AND title <> '' AND missing_since = 0 ORDER BY created DESC, id LIMIT $3`, limit)
+}
+
+// MilestoneIssues returns the issues of a milestone, the oldest first.
+func (s *Store) MilestoneIssues(ctx context.Context, project Key, milestoneID string) ([]Issue, error) {
+	return s.issues(ctx, project, `milestone_id = $3 AND milestone_id <> '' AND missing_since = 0 ORDER BY created, id`, milestoneID)
+}
+
+// AnsweredIssues returns the issues whose points the team set after an estimate was made, the latest first.
+func (s *Store) AnsweredIssues(ctx context.Context, project Key, limit int) ([]Issue, error) {
+	return s.issues(ctx, project, `standing <> '' AND team_points > 0 ORDER BY team_set_at DESC LIMIT $3`, limit)
+}
+
+// IssuesStanding returns a page of the issues with a standing, the newest first.
+func (s *Store) IssuesStanding(ctx context.Context, project Key, standing reconcile.Standing, limit int) ([]Issue, error) {
+	return s.issues(ctx, project, `standing = $3 AND standing <> '' AND missing_since = 0 ORDER BY created DESC, id LIMIT $4`, string(standing), limit)
+}
+
+// ClosedIssues returns the issues that were closed from one time and before another, the latest first.
+func (s *Store) ClosedIssues(ctx context.Context, project Key, from, before time.Time, limit int) ([]Issue, error) {
+	return s.issues(ctx, project, `closed_at > 0 AND closed_at >= $3 AND closed_at < $4 AND missing_since = 0 ORDER BY closed_at DESC LIMIT $5`,
+		nanos(from), nanos(before), limit)
+}
+
+// NoteShown records that estimates were shown outside their issues, so that the
+// team's points for them no longer count as blind.
+func (s *Store) NoteShown(ctx context.Context, issues ...Key) error {
+	if len(issues) == 0 {
+		return nil
+	}
+	return s.inTx(ctx, func(tx *sql.Tx) (err error) {
+		for _, issue := range issues {
+			if err == nil {
+				_, err = tx.ExecContext(ctx, `UPDATE issues SET shown_at = $3 WHERE tracker = $1 AND id = $2 AND shown_at = 0`, issue.Tracker, issue.ID, nanos(s.Now()))
+			}
+		}
+		return err
+	})
 }
 
 // Failure is a cause that still holds, with the issues that it struck.
 type Failure struct {
 	Cause string
-	// Issues is 0 where the sweep failed, and Example is then empty.
+	// Issues is 0 for a failure of the whole project, and Example is then empty.
 	Issues  int
 	Example string
 	At      time.Time
@@ -123,14 +147,4 @@ func (s *Store) Failures(ctx context.Context, project Key, limit int) ([]Failure
 		UNION ALL
 		SELECT failure, 0, '', failed_at FROM projects WHERE tracker = $1 AND id = $2 AND failure <> ''
 		ORDER BY 4 DESC LIMIT $3`, project.Tracker, project.ID, limit)
-}
-
-// onScale scans a column of the bot's points, in which 0 and NULL are none.
-type onScale struct{ into *points.Points }
-
-func (o onScale) Scan(value any) (err error) {
-	if n, _ := value.(int64); n != 0 {
-		*o.into, err = points.New(int(n))
-	}
-	return err
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"encoding/json"
-	"time"
 
 	"pointbot/bot/internal/reconcile"
-	"pointbot/trackers"
 )
 
-// maxCached bounds the cache in a burst, when entries outrun their expiry.
+// maxCached bounds the cache in a burst, when entries come faster than they expire.
 const maxCached = 2000
 
 // cached is an issue's estimates, each with its story's fingerprint. The tag
@@ -29,13 +26,17 @@ func (s *Store) loadEstimates(ctx context.Context, issue Key, tag string) (recon
 	if hit, _ := entry.(cached); hit.tag == tag {
 		return hit.estimates, nil
 	}
-	var estimates reconcile.Estimates
-	err := s.reader.QueryRowContext(ctx, `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).
-		Scan(document[reconcile.Estimates]{&estimates})
+	estimates, err := s.Estimates(ctx, issue)
 	if err == nil {
 		s.cache(issue, cached{tag, estimates})
 	}
 	return estimates, err
+}
+
+// Estimates returns an issue's estimates, which are empty if it has none.
+func (s *Store) Estimates(ctx context.Context, issue Key) (estimates reconcile.Estimates, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
+	return estimates, ignoreNoRows(err)
 }
 
 func (s *Store) cache(issue Key, entry cached) {
@@ -45,58 +46,46 @@ func (s *Store) cache(issue Key, entry cached) {
 	s.estimates.SetDefault(issue.String(), entry)
 }
 
-// Save stores the claim's state with the outcomes of the commands that led to
-// it, all or none, and renews the lease. It fails with ErrLeaseLost, so it
-// comes before each write to the tracker.
-func (c *Claim) Save(ctx context.Context, issue trackers.Issue, summary reconcile.Summary, ran ...Command) error {
-	state, err := json.Marshal(c.State)
-	if err != nil {
-		return err
+// Save stores an issue's state with the outcomes of the commands that led to
+// it, all or none, and renews the lease. It fails with ErrLeaseLost.
+func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
+	columns, tag := columnsOf(save), c.tag
+	if save.Estimates != c.saved {
+		tag = rand.Text()
+		columns = append(columns, column{"estimates", asDocument(&save.Estimates)}, column{"estimates_tag", tag})
 	}
-	var distribution []byte
-	if !summary.Distribution.IsZero() {
-		if distribution, err = json.Marshal(summary.Distribution); err != nil {
-			return err
-		}
-	}
-	tag := c.tag
-	err = c.store.inTx(ctx, func(tx *sql.Tx) error {
-		err := held(tx.ExecContext(ctx, `
-			UPDATE issues SET lease_until = $4, state = $5, due = due OR $6, project = $7, issue_key = $8, title = $9, url = $10,
-				milestone = $11, created = $12, closed = $13, bot_points = $14, confidence = $15, vague = $16, distribution = $17,
-				team_points = $18, team_set_at = $19, standing = $20
-			WHERE tracker = $1 AND id = $2 AND lease = $3`,
-			c.Issue.Tracker, c.Issue.ID, c.lease, nanos(time.Now().Add(LeaseLife)), string(state), c.Due,
-			issue.Project.ID, text(issue.Key), text(summary.Title), text(issue.URL), text(issue.Milestone), nanos(issue.Created), issue.Closed,
-			summary.Points.Int(), summary.Confidence, summary.Vague, string(distribution),
-			float64(summary.Team), nanos(summary.TeamSetAt), summary.Standing))
-		if err != nil {
-			return err
-		}
-		for _, command := range ran {
+	err := c.holding(ctx, func(tx *sql.Tx) error {
+		for _, command := range save.Ran {
 			if err := storeOutcome(ctx, tx, c.Issue, command); err != nil {
 				return err
 			}
 		}
-		if c.State.Estimates == c.saved {
-			return nil
-		}
-		tag = rand.Text()
-		return c.saveEstimates(ctx, tx, tag)
+		return upsert(ctx, tx, "issues", c.Issue, columns...)
 	})
-	if err == nil && tag != c.tag {
-		c.saved, c.tag = c.State.Estimates, tag
-		c.store.cache(c.Issue, cached{tag, c.saved})
-	}
-	return err
-}
-
-func (c *Claim) saveEstimates(ctx context.Context, tx *sql.Tx, tag string) error {
-	estimates, err := json.Marshal(c.State.Estimates)
 	if err != nil {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE issues SET estimates = $3, estimates_tag = $4 WHERE tracker = $1 AND id = $2`,
-		c.Issue.Tracker, c.Issue.ID, string(estimates), tag)
-	return err
+	if c.Project, c.Created = save.Issue.Project.ID, save.Issue.Created; tag != c.tag {
+		c.saved, c.tag = save.Estimates, tag
+		c.store.cache(c.Issue, cached{tag, c.saved})
+	}
+	return nil
+}
+
+func columnsOf(save reconcile.Save) []column {
+	issue, summary := save.Issue, save.Summary
+	distribution := column{"distribution", ""}
+	if !summary.Chances.IsZero() {
+		distribution.value = asDocument(&summary.Chances)
+	}
+	return []column{
+		{"state", asDocument(&save.State)}, {"due", save.Due}, {"missing_since", 0},
+		{"project", issue.Project.ID}, {"issue_key", text(issue.Key)}, {"title", text(summary.Title)}, {"url", text(issue.URL)},
+		{"milestone", text(issue.Milestone)}, {"milestone_id", text(issue.MilestoneID)}, {"created", nanos(issue.Created)},
+		{"closed", issue.Closed}, {"closed_at", nanos(issue.ClosedAt)}, {"dropped", issue.Dropped}, {"unsized", issue.Unsized}, {"tracked", int64(issue.Tracked)},
+		{"bot_points", float64(summary.Points)}, {"confidence", string(summary.Confidence)}, {"vague", summary.Vague}, distribution,
+		{"silent", summary.Silent}, {"removed", summary.Removed}, {"placeholder_by", text(summary.PlaceholderBy)},
+		{"team_points", float64(summary.Team)}, {"blind_vote", float64(summary.Vote)}, {"tracker_points", float64(summary.OnTracker)},
+		{"team_set_at", nanos(summary.TeamSetAt)}, {"standing", string(summary.Standing)},
+	}
 }

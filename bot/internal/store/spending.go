@@ -8,37 +8,49 @@ import (
 	"pointbot/estimator"
 )
 
-// CallWindow is the time over which model calls are counted.
-const CallWindow = time.Hour
+// callWindow is the time over which model calls are counted.
+const callWindow = time.Hour
 
-// Spend adds an estimate's grams to its project, and counts the model call
-// against the issue and the account that caused it.
-func (s *Store) Spend(ctx context.Context, project, issue Key, author string, result estimator.Result) error {
-	modelled, now := result.Grams, time.Now()
-	if result.GramsMethod == "measured" {
+// Spending is what a call of the estimator cost, and who caused it.
+type Spending struct {
+	Project Key
+	estimator.Cost
+	// Estimated says that it counts as one of the project's estimates.
+	Estimated bool
+	// Issue and Account are what the call counts against. Without an Issue it counts against nothing.
+	Issue   Key
+	Account string
+}
+
+// Spend adds a call's grams to its project, and counts the call.
+func (s *Store) Spend(ctx context.Context, spent Spending) error {
+	modelled, estimates, now := spent.Grams, 0, s.Now()
+	if spent.GramsMethod == "measured" {
 		modelled = 0
 	}
+	if spent.Estimated {
+		estimates = 1
+	}
 	return s.inTx(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `
-			UPDATE projects SET grams = grams + $3, modelled = modelled + $4, estimates = estimates + CASE WHEN $5 THEN 0 ELSE 1 END
-			WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, result.Grams, modelled, result.Fallback)
-		if err != nil || result.Failure.Passing || result.Model == estimator.NoModel {
+		_, err := tx.ExecContext(ctx, `UPDATE projects SET grams = grams + $3, modelled = modelled + $4, estimates = estimates + $5 WHERE tracker = $1 AND id = $2`,
+			spent.Project.Tracker, spent.Project.ID, spent.Grams, modelled, estimates)
+		if err != nil || spent.Issue.ID == "" {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM calls WHERE at < $1`, nanos(now.Add(-CallWindow))); err != nil {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM calls WHERE at < $1`, nanos(now.Add(-callWindow))); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO calls (tracker, issue, author, at) VALUES ($1, $2, $3, $4)`, issue.Tracker, issue.ID, text(author), nanos(now))
+		_, err = tx.ExecContext(ctx, `INSERT INTO calls (tracker, issue, author, at) VALUES ($1, $2, $3, $4)`,
+			spent.Issue.Tracker, spent.Issue.ID, text(spent.Account), nanos(now))
 		return err
 	})
 }
 
-// Calls returns how many model calls an issue and an account have caused
-// within CallWindow.
-func (s *Store) Calls(ctx context.Context, issue Key, author string) (byIssue, byAuthor int, err error) {
+// Calls returns how many model calls an issue and an account have caused within the last hour.
+func (s *Store) Calls(ctx context.Context, issue Key, account string) (byIssue, byAccount int, err error) {
 	err = s.reader.QueryRowContext(ctx, `
 		SELECT (SELECT count(*) FROM calls WHERE tracker = $1 AND issue = $2 AND at >= $4),
 		       (SELECT count(*) FROM calls WHERE tracker = $1 AND author = $3 AND at >= $4)`,
-		issue.Tracker, issue.ID, text(author), nanos(time.Now().Add(-CallWindow))).Scan(&byIssue, &byAuthor)
-	return byIssue, byAuthor, err
+		issue.Tracker, issue.ID, text(account), nanos(s.Now().Add(-callWindow))).Scan(&byIssue, &byAccount)
+	return byIssue, byAccount, err
 }

@@ -29,6 +29,8 @@ type Store struct {
 	// pool is set with PostgreSQL.
 	pool      *pgxpool.Pool
 	estimates *cache.Cache
+	// Now is the clock.
+	Now func() time.Time
 }
 
 // Key names an issue or a project on a tracker.
@@ -60,7 +62,7 @@ func isPostgres(database string) bool {
 }
 
 func connect(ctx context.Context, database string) (*Store, error) {
-	s := &Store{estimates: cache.New(10*time.Minute, time.Minute)}
+	s := &Store{estimates: cache.New(10*time.Minute, time.Minute), Now: time.Now}
 	switch {
 	case isPostgres(database):
 		return s, s.connectPostgres(ctx, database)
@@ -127,7 +129,7 @@ func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 
 // Ready reports whether the database takes writes.
 func (s *Store) Ready(ctx context.Context) error {
-	return s.SetTime(ctx, "ready", time.Now())
+	return s.SetTime(ctx, "ready", s.Now())
 }
 
 // Time returns a named moment, or the zero time.
@@ -144,13 +146,27 @@ func (s *Store) SetTime(ctx context.Context, name string, at time.Time) error {
 	return err
 }
 
+// TakeTurn reports whether this process is the first to ask for a named turn since
+// the last one ran out. The turn is then its own until a time.
+func (s *Store) TakeTurn(ctx context.Context, name string, until time.Time) (bool, error) {
+	return changed(s.writer.ExecContext(ctx, `
+		INSERT INTO counters AS c (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2 WHERE c.value <= $3`,
+		name, nanos(until), nanos(s.Now())))
+}
+
+// EndTurn gives up a turn.
+func (s *Store) EndTurn(ctx context.Context, name string) error {
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM counters WHERE name = $1`, name)
+	return err
+}
+
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("database: %w", err)
 	}
 	if err := work(tx); err != nil {
-		_ = tx.Rollback() // The first error is the one that tells.
+		_ = tx.Rollback() // The work's error says more than this one could.
 		return err
 	}
 	return tx.Commit()

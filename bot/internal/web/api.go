@@ -16,35 +16,34 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/metrics"
-	"pointbot/bot/internal/report"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/policy"
 	"pointbot/estimator"
 	"pointbot/estimator/backlog"
 	"pointbot/estimator/story"
-	"pointbot/trackers"
 )
 
 //go:embed openapi.yaml
 var openAPI []byte
 
-const (
-	maxItems = 100
-	// apiCaller stands for the issue and its author where calls are counted.
-	apiCaller = "api"
-)
+const maxItems = 100
 
 // API estimates stories that are on no tracker.
 type API struct {
 	Store interface {
-		Activities(ctx context.Context) ([]store.Activity, error)
 		ExampleID(ctx context.Context, project store.Key, key string) (string, error)
-		Spend(ctx context.Context, project, issue store.Key, author string, result estimator.Result) error
+		Spend(ctx context.Context, spent store.Spending) error
 	}
 	History interface {
-		CatchUp(ctx context.Context) error
-		Team(tracker string, project trackers.Project) string
-		Cite(ctx context.Context, similar []estimator.Similar) error
+		Ready(ctx context.Context, project projects.Project) (estimator.Request, error)
+		WithKeys(ctx context.Context, project projects.Project, similar []estimator.Similar) ([]estimator.Similar, error)
 	}
+	Projects interface {
+		Refresh(ctx context.Context) ([]projects.Project, error)
+	}
+	// Policy gives the scale of a project that the bot has not met.
+	Policy    policy.Policy
 	Estimator *estimator.Estimator
 	Metrics   *metrics.Metrics
 	Log       *slog.Logger
@@ -104,63 +103,67 @@ func readEstimatesRequest(body []byte) (request estimatesRequest, err error) {
 }
 
 // estimate gives each item the estimate that an issue of its project would get.
-func (a API) estimate(ctx context.Context, asked estimatesRequest) (estimator.Batch, error) {
-	projects, notes, err := a.projectsOf(ctx, asked.Items)
+func (a API) estimate(ctx context.Context, asked estimatesRequest) (estimator.Sheet, error) {
+	homes, notes, err := a.projectsOf(ctx, asked.Items)
 	if err != nil {
-		return estimator.Batch{}, err
+		return estimator.Sheet{}, err
 	}
 	requests := make([]estimator.Request, len(asked.Items))
 	for i, item := range asked.Items {
-		requests[i] = estimator.Request{Project: item.Project, Story: item.Story, Strategy: asked.Strategy}
-		if project := projects[i]; project.ID != "" {
-			requests[i].Team, requests[i].Public = a.History.Team(project.Tracker, project.Project), project.Public
-			// An issue that the bot has learned is not estimated from itself.
-			if requests[i].StoryID, err = a.Store.ExampleID(ctx, project.Key(), item.StoryID); err != nil {
-				return estimator.Batch{}, err
-			}
+		if requests[i], err = a.request(ctx, homes[i], item); err != nil {
+			return estimator.Sheet{}, err
 		}
+		requests[i].Project, requests[i].Story, requests[i].Strategy = item.Project, item.Story, asked.Strategy
 	}
 	results := a.Estimator.EstimateAll(ctx, requests, nil)
 	if ctx.Err() != nil {
-		return estimator.Batch{}, ctx.Err()
+		return estimator.Sheet{}, ctx.Err()
 	}
 	for i := range results {
 		results[i].StoryID = asked.Items[i].StoryID
-		if err := a.History.Cite(ctx, results[i].Similar); err != nil {
-			return estimator.Batch{}, err
+		if results[i].Similar, err = a.History.WithKeys(ctx, homes[i], results[i].Similar); err != nil {
+			return estimator.Sheet{}, err
 		}
-		if err := a.spend(ctx, projects[i], results[i]); err != nil {
-			return estimator.Batch{}, err
+		if err := a.spend(ctx, homes[i], results[i].Estimate()); err != nil {
+			return estimator.Sheet{}, err
 		}
 	}
-	batch := backlog.Summarize(requests, results)
-	batch.Notes = append(notes, batch.Notes...)
-	return batch, nil
+	sheet := backlog.Summarize(requests, results).Sheet()
+	sheet.Notes = append(notes, sheet.Notes...)
+	return sheet, nil
 }
 
-// projectsOf returns each item's project, or the zero one, with its history
-// up to date, and a note for each name that is unknown.
-func (a API) projectsOf(ctx context.Context, items []item) (projects []store.Project, notes []string, err error) {
-	known, err := a.Store.Activities(ctx)
-	if err != nil {
-		return nil, nil, err
+func (a API) request(ctx context.Context, project projects.Project, asked item) (estimator.Request, error) {
+	if project.ID == "" {
+		return estimator.Request{Scale: a.Policy.For(asked.Project).Scale}, nil
 	}
+	request, err := a.History.Ready(ctx, project)
+	if err == nil {
+		// An issue that the bot has learned is not estimated from itself.
+		request.StoryID, err = a.Store.ExampleID(ctx, project.Key(), asked.StoryID)
+	}
+	return request, err
+}
+
+// projectsOf returns each item's project, or the zero one, and a note for each name that is unknown.
+func (a API) projectsOf(ctx context.Context, items []item) (homes []projects.Project, notes []string, err error) {
+	known, err := a.Projects.Refresh(ctx)
 	notes = []string{}
 	for _, item := range items {
-		activity, unknown := report.Find(known, item.Project)
-		projects = append(projects, activity.Project)
+		project, unknown := projects.Find(known, item.Project)
+		homes = append(homes, project)
 		note := fmt.Sprintf("Nothing is stored of the project '%s', so no history was used for it.", item.Project)
 		if unknown != nil && item.Project != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}
-	return projects, notes, a.History.CatchUp(ctx)
+	return homes, notes, err
 }
 
-func (a API) spend(ctx context.Context, project store.Project, result estimator.Result) error {
-	a.Metrics.Count(result)
+func (a API) spend(ctx context.Context, project projects.Project, estimate estimator.Estimate) error {
+	a.Metrics.Count(estimate)
 	if project.ID == "" {
 		return nil
 	}
-	return a.Store.Spend(ctx, project.Key(), store.Key{Tracker: apiCaller, ID: apiCaller}, apiCaller, result)
+	return a.Store.Spend(ctx, store.Spending{Project: project.Key(), Cost: estimate.Cost(), Estimated: !estimate.Fallback})
 }

@@ -104,11 +104,11 @@ type milestoneBar struct {
 func milestoneBars(milestones []report.Milestone) (bars []milestoneBar) {
 	var longest points.Given
 	for _, m := range milestones {
-		longest = max(longest, m.Range[1], m.Team+points.Given(m.Bot))
+		longest = max(longest, m.Range[1], m.Team+m.Bot)
 	}
 	for _, m := range milestones {
 		bars = append(bars, milestoneBar{
-			Milestone: m, TeamEnd: percentOf(m.Team, longest), BotEnd: percentOf(m.Team+points.Given(m.Bot), longest),
+			Milestone: m, TeamEnd: percentOf(m.Team, longest), BotEnd: percentOf(m.Team+m.Bot, longest),
 			Low: percentOf(m.Range[0], longest), High: percentOf(m.Range[1], longest),
 		})
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
-	"pointbot/bot/internal/store"
 	"pointbot/estimator/eval"
 )
 
@@ -23,9 +23,6 @@ var dashboardPages = parsePages(template.FuncMap{
 
 // Dashboard shows how the bot does in a project.
 type Dashboard struct {
-	Store interface {
-		Activities(ctx context.Context) ([]store.Activity, error)
-	}
 	Reporter report.Reporter
 	Log      *slog.Logger
 }
@@ -35,7 +32,7 @@ func (d Dashboard) addTo(r routes) { r.pages.GET("/", d.show) }
 // dashboardPage shows one project, so its time does not grow with their number.
 type dashboardPage struct {
 	Frame    frame
-	Projects []store.Activity
+	Projects []projects.Project
 	// Shown is nil if there is no project, or a Problem.
 	Shown   *report.Project
 	Problem string
@@ -45,7 +42,7 @@ func (d Dashboard) show(c echo.Context) error {
 	page, err := d.dashboardPage(c.Request().Context(), viewerOf(c), c.QueryParam("project"))
 	status := http.StatusOK
 	switch {
-	case errors.Is(err, report.ErrUnknownProject):
+	case errors.Is(err, projects.ErrUnknown):
 		status, page.Problem = http.StatusNotFound, "No such project"
 	case err != nil:
 		d.Log.Error("cannot make the dashboard", "error", err)
@@ -57,13 +54,17 @@ func (d Dashboard) show(c echo.Context) error {
 
 // dashboardPage shows the named project, or else the one with most estimates.
 func (d Dashboard) dashboardPage(ctx context.Context, viewer access.Viewer, name string) (page dashboardPage, err error) {
-	all, err := d.Store.Activities(ctx)
-	page.Projects = slices.DeleteFunc(all, func(a store.Activity) bool { return !viewer.May(access.View, a.Key()) })
+	all, err := d.Reporter.Projects.Refresh(ctx)
+	page.Projects = slices.DeleteFunc(all, func(a projects.Project) bool { return !viewer.May(access.View, a.Key()) })
 	if err != nil || len(page.Projects) == 0 {
 		return page, err
 	}
-	busiest := slices.MaxFunc(page.Projects, func(a, b store.Activity) int { return a.Estimates - b.Estimates })
-	activity, err := report.Find(page.Projects, cmp.Or(name, busiest.Name))
+	activities, err := d.Reporter.Store.Activities(ctx)
+	if err != nil {
+		return page, err
+	}
+	busiest := slices.MaxFunc(page.Projects, func(a, b projects.Project) int { return activities[a.Key()].Estimates - activities[b.Key()].Estimates })
+	activity, err := projects.Find(page.Projects, cmp.Or(name, busiest.Name))
 	if err != nil {
 		return page, err
 	}

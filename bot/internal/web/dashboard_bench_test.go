@@ -10,9 +10,13 @@ import (
 	"testing"
 	"time"
 
+	"pointbot/bot/internal/learning"
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/web"
+	"pointbot/bot/policy"
+	"pointbot/estimator"
 	"pointbot/internal/testbed"
 	"pointbot/trackers"
 )
@@ -46,9 +50,14 @@ func dashboardOf(b *testing.B, issues, milestones int) (load func() time.Duratio
 	testbed.Check(b, err)
 	testbed.Check(b, raw.Close())
 
+	directory, err := projects.Open(b.Context(), db, policy.Policy{})
+	testbed.Check(b, err)
+	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
+	testbed.Check(b, err)
+	reporter := report.Reporter{Store: db, Projects: directory, History: learning.New(db, directory, engine)}
 	routes := web.New(web.Parts{
 		Auth:      web.Auth{AdminToken: "token"},
-		Dashboard: web.Dashboard{Store: db, Reporter: report.Reporter{Store: db}, Log: slog.Default()},
+		Dashboard: web.Dashboard{Reporter: reporter, Log: slog.Default()},
 	})
 	return func() time.Duration {
 		request, page := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()

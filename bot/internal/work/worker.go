@@ -1,6 +1,6 @@
-// Package work visits an issue: it reads it afresh, runs its commands, learns
-// from it, estimates it if that is due, and writes the difference. Webhooks,
-// the sweep, import and backfill all end here.
+// Package work carries out the steps of a visit to an issue: it talks to the
+// tracker, the database and the estimator. Package reconcile decides on them.
+// Webhooks, the sweep, import and backfill all end here.
 package work
 
 import (
@@ -10,54 +10,51 @@ import (
 	"log/slog"
 	"sync/atomic"
 	"time"
-	"unique"
 
 	"github.com/patrickmn/go-cache"
 
+	"pointbot/bot/internal/learning"
 	"pointbot/bot/internal/metrics"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
-	"pointbot/bot/policy"
 	"pointbot/estimator"
 	"pointbot/trackers"
 )
 
-// Parts are what the bot's packages work with.
+// Parts are what a Worker works with.
 type Parts struct {
 	Store     *store.Store
+	Projects  *projects.Directory
+	History   *learning.History
 	Estimator *estimator.Estimator
 	Trackers  map[string]trackers.Tracker
-	Policy    policy.Policy
 	Metrics   *metrics.Metrics
 	Log       *slog.Logger
 }
 
 // Worker visits issues. It is safe for concurrent use.
 type Worker struct {
-	Parts
-	History *History
+	parts Parts
 	// accounts holds the bot's own account on each tracker.
 	accounts *cache.Cache
-	// authors holds, briefly, whether issues' authors can edit issues. It is
-	// never asked about a command.
-	authors *cache.Cache
+	// editors holds, briefly, whether users can edit a project's issues.
+	editors *cache.Cache
+	// milestonesAsked holds, briefly, the unknown milestones that were looked for.
+	milestonesAsked *cache.Cache
 	// downSince is when the model began to fail, in Unix nanoseconds, or 0.
 	downSince atomic.Int64
 }
 
 // New returns a Worker.
 func New(parts Parts) *Worker {
-	return &Worker{
-		Parts:    parts,
-		History:  &History{parts: parts, teams: map[string]unique.Handle[string]{}},
-		accounts: cache.New(time.Hour, 0),
-		authors:  cache.New(time.Minute, time.Minute),
-	}
+	return &Worker{parts: parts, accounts: cache.New(time.Hour, 0), editors: cache.New(time.Minute, time.Minute), milestonesAsked: cache.New(time.Minute, time.Minute)}
 }
 
 // ModelDownFor returns how long the model has been failing, or 0.
 func (w *Worker) ModelDownFor() time.Duration {
 	if since := w.downSince.Load(); since != 0 {
-		return time.Since(time.Unix(0, since))
+		return max(w.parts.Store.Now().Sub(time.Unix(0, since)), 1)
 	}
 	return 0
 }
@@ -73,13 +70,52 @@ func (w *Worker) Self(ctx context.Context, tracker trackers.Tracker) (trackers.U
 	if self, ok := cached.(trackers.User); ok {
 		return self, nil
 	}
+	return w.askForSelf(ctx, tracker)
+}
+
+func (w *Worker) askForSelf(ctx context.Context, tracker trackers.Tracker) (trackers.User, error) {
 	self, err := tracker.Self(ctx)
 	if Permanent(err) {
-		// This is no fault of one issue, and all work waits for its cure.
+		// This is no fault of one issue, and all work waits until it is fixed.
 		return self, fmt.Errorf("%w: cannot read the bot's own account: %s", trackers.ErrToken, err.Error())
 	}
 	if err == nil {
 		w.accounts.SetDefault(tracker.Name(), self)
 	}
 	return self, err
+}
+
+var (
+	// errLeftAlone ends a visit to an issue that is gone, or not the bot's to serve.
+	errLeftAlone = errors.New("the issue is left alone")
+	// errAnotherIssue starts a visit again, after the rows of an earlier issue with the same id were set aside.
+	errAnotherIssue = errors.New("the id now belongs to another issue")
+)
+
+// Visit does a task on a claimed issue.
+func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (reconcile.Result, error) {
+	tracker, ok := w.parts.Trackers[claim.Issue.Tracker]
+	if !ok {
+		return reconcile.Result{}, fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
+	}
+	hints := claim.Entry.Hints
+	v := &visit{worker: w, Parts: w.parts, claim: claim, task: task, tracker: tracker, log: w.parts.Log.With("issue", claim.Issue, "delivery", hints.Delivery)}
+	decider := reconcile.NewVisit(claim.Memory, reconcile.Reason{Task: task, Assigned: hints.Assigned, RetryPlaceholder: hints.RetryPlaceholder}, w.parts.Store.Now)
+	var err error
+	for step := range decider.Steps {
+		if err = v.carryOut(ctx, step); err != nil {
+			break
+		}
+	}
+	switch {
+	case errors.Is(err, errLeftAlone):
+		return reconcile.Result{}, nil
+	case errors.Is(err, errAnotherIssue):
+		if err := claim.Load(ctx); err != nil {
+			return reconcile.Result{}, err
+		}
+		return w.Visit(ctx, claim, task)
+	default:
+		return decider.Result(), err
+	}
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"sort"
+	"time"
 
 	"pointbot/estimator/points"
 )
@@ -59,7 +60,7 @@ func (h *History) try(e *entry, known int) {
 	t.habitLosses, t.voteLosses = r.losses(forecast.habits, e.step), r.losses(forecast.votes, e.step)
 	estimate := forecast.Estimate(e.ModelPoints)
 	t.outcome = outcome{
-		Trial: Trial{ID: e.ID, Points: estimate.Points, Confidence: estimate.Confidence, Median: h.lagging.given.Median(), Actual: e.Points},
+		Trial: Trial{ID: e.ID, Created: e.Created, Points: estimate.Points, Confidence: estimate.Confidence, Median: h.lagging.given.Median(), Actual: e.Points},
 		claim: estimate.Chances.Near(estimate.Points), hit: r.Near(estimate.Points, e.Points),
 	}
 	if t.blendLosses = nil; e.ModelPoints > 0 {
@@ -71,6 +72,7 @@ func (h *History) try(e *entry, known int) {
 // Trial is the estimate of an example from those before it.
 type Trial struct {
 	ID         string
+	Created    time.Time
 	Points     points.Given
 	Confidence points.Confidence
 	// WithoutModel is the history's own answer, if the model had a say in Points.

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -45,6 +46,7 @@ func (s *Server) announceComment(event, detail string, issue *Issue, c Comment) 
 func (s *Server) deliver(event string, issue *Issue, body object) {
 	send := func(to hook) {
 		body["webhookEvent"], body["timestamp"] = event, s.now().UnixMilli()
+		s.hooks.waiting.Add(1)
 		s.hooks.queue <- delivery{to, s.newID(), encode(body)}
 	}
 	if s.hook.url != "" {
@@ -57,6 +59,9 @@ func (s *Server) deliver(event string, issue *Issue, body object) {
 	}
 }
 
+// Delivered reports whether every webhook so far has had its attempt.
+func (s *Server) Delivered() bool { return s.hooks.waiting.Load() == 0 }
+
 type delivery struct {
 	to   hook
 	id   string
@@ -65,8 +70,9 @@ type delivery struct {
 
 // sender delivers webhooks in order, after the request that caused them.
 type sender struct {
-	queue chan delivery
-	stop  func()
+	queue   chan delivery
+	waiting atomic.Int64
+	stop    func()
 }
 
 func startSender() *sender {
@@ -79,6 +85,7 @@ func startSender() *sender {
 			select {
 			case d := <-s.queue:
 				d.send(ctx)
+				s.waiting.Add(-1)
 			case <-ctx.Done():
 				return
 			}

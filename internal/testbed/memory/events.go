@@ -31,6 +31,9 @@ func (s *Scene) Hook(botURL string) {
 	})
 }
 
+// Delivered is always true: a step returns after its webhook.
+func (s *Scene) Delivered() bool { return true }
+
 // Delivery returns the signed webhook that tells the bot at an address of an event.
 func (s *Scene) Delivery(botURL string, event trackers.Event) *http.Request {
 	body, err := json.Marshal(event)

@@ -156,7 +156,7 @@ func (t Ticket) CommentWith(by scene.Role, note trackers.Note) (id string) {
 func (t Ticket) EditComment(id, text string) {
 	t.edit(func(i *issue) {
 		n := i.note(id)
-		n.Body, n.Edited = text, true
+		n.Body, n.Edited, n.Updated = text, true, t.site.tick()
 		if !t.site.likeJira {
 			n.Marker = t.site.markerIn(text)
 		}

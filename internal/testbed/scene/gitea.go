@@ -18,8 +18,9 @@ type Gitea struct {
 	URL  string
 	Team *testbed.Team
 
-	tb    testing.TB
-	users map[Role]*testbed.User
+	tb     testing.TB
+	server *testbed.Gitea
+	users  map[Role]*testbed.User
 }
 
 // NewGitea makes a team with a repository.
@@ -35,7 +36,7 @@ func NewGiteaOn(tb testing.TB, server *testbed.Gitea) *Gitea {
 	author, err := server.NewUser(strings.Replace(team.Stranger.Name, string(Stranger), string(Author), 1))
 	testbed.Check(tb, err)
 	users := map[Role]*testbed.User{Maintainer: team.Owner, Author: author, Stranger: team.Stranger, Bot: team.Bot}
-	return &Gitea{URL: server.URL, Team: team, tb: tb, users: users}
+	return &Gitea{URL: server.URL, Team: team, tb: tb, server: server, users: users}
 }
 
 func (s *Gitea) Project() string        { return s.Team.Repo.String() }
@@ -48,6 +49,12 @@ func (s *Gitea) Env() []string {
 func (s *Gitea) Hook(botURL string) {
 	_, err := s.Team.Repo.AddWebhook(botURL+"/webhooks/gitea", Secret)
 	testbed.Check(s.tb, err)
+}
+
+func (s *Gitea) Delivered() bool {
+	waiting, err := s.server.Undelivered(s.tb.Context(), s.Team.Repo)
+	testbed.Check(s.tb, err)
+	return waiting == 0
 }
 
 func (s *Gitea) Open(by Role, draft Draft) Issue {

@@ -34,6 +34,7 @@ func (s *Jira) Configure(change func(*jira.Project)) {
 
 func (s *Jira) Project() string        { return s.project.Key }
 func (s *Jira) Login(role Role) string { return string(role) }
+func (s *Jira) Delivered() bool        { return s.Site.Delivered() }
 func (s *Jira) Hook(botURL string)     { s.Site.Hook(botURL+"/webhooks/jira", Secret) }
 
 func (s *Jira) Env() []string {

@@ -35,6 +35,8 @@ type Scene interface {
 	Env() []string
 	// Hook sends the project's webhooks to the pointbot at an address.
 	Hook(botURL string)
+	// Delivered reports whether every webhook so far has had its answer.
+	Delivered() bool
 	// Login is the name of a role's account.
 	Login(Role) string
 	Open(by Role, draft Draft) Issue

@@ -13,7 +13,7 @@ import (
 // Backdate moves an issue and its timeline into the past. Gitea's API cannot,
 // so this writes to its database.
 func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.Duration) error {
-	db, err := sql.Open("sqlite", filepath.Join(g.home.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
+	db, err := g.database()
 	if err != nil {
 		return err
 	}
@@ -31,4 +31,20 @@ func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.
 		}
 	}
 	return nil
+}
+
+// Undelivered counts a repository's webhooks that Gitea has yet to get an answer to.
+func (g *Gitea) Undelivered(ctx context.Context, repo *Repo) (count int, _ error) {
+	db, err := g.database()
+	if err != nil {
+		return 0, err
+	}
+	defer db.Close()
+	err = db.QueryRowContext(ctx, `SELECT count(*) FROM hook_task t JOIN webhook w ON w.id = t.hook_id
+		WHERE w.repo_id = ? AND coalesce(t.response_content, '') = ''`, repo.ID).Scan(&count)
+	return count, err
+}
+
+func (g *Gitea) database() (*sql.DB, error) {
+	return sql.Open("sqlite", filepath.Join(g.home.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
 }

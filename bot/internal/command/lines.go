@@ -1,0 +1,55 @@
+package command
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"pointbot/internal/markdown"
+)
+
+// linesOf returns the lines of a comment that may hold a command.
+func linesOf(comment string) []string {
+	document := markdown.Parse(comment)
+	// A command that was copied from the bot's help is code, and alone in its comment.
+	if only := document.Root.FirstChild(); document.Root.ChildCount() == 1 && only.Kind() == ast.KindParagraph &&
+		only.ChildCount() == 1 && only.FirstChild().Kind() == ast.KindCodeSpan {
+		return []string{strings.Trim(comment, "` \t\r\n")}
+	}
+	var lines []string
+	for block := document.Root.FirstChild(); block != nil; block = block.NextSibling() {
+		lines = append(lines, plainLines(block, document.Source)...)
+	}
+	return lines
+}
+
+// plainLines returns the lines of a paragraph that start outside any code
+// span or HTML comment, which may have begun on an earlier line.
+func plainLines(block ast.Node, source []byte) []string {
+	// A paragraph above a line of dashes, such as a mail's signature, is a heading.
+	if block.Kind() != ast.KindParagraph && block.Kind() != ast.KindHeading {
+		return nil
+	}
+	plainAt := map[int]bool{}
+	for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
+		if text, ok := inline.(*ast.Text); ok {
+			plainAt[text.Segment.Start] = true
+		}
+	}
+	var lines []string
+	for i := range block.Lines().Len() {
+		line := block.Lines().At(i)
+		line = line.TrimLeftSpace(source)
+		if plainAt[line.Start] && startsLine(source, line.Start) {
+			lines = append(lines, strings.TrimSpace(string(line.Value(source))))
+		}
+	}
+	return lines
+}
+
+func startsLine(source []byte, at int) bool {
+	for at > 0 && (source[at-1] == ' ' || source[at-1] == '\t') {
+		at--
+	}
+	return at == 0 || source[at-1] == '\n'
+}

@@ -1,0 +1,69 @@
+package learning
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/store"
+	"pointbot/estimator"
+)
+
+// trialTurn is how long a killed process keeps other replicas from trying the model.
+const trialTurn = 30 * time.Second
+
+// Trial is one answer of the model for one of a team's past issues.
+type Trial struct {
+	Project projects.Project
+	estimator.Estimate
+}
+
+// TryOne has the model answer the newest of a team's latest issues that it has not
+// been asked about. It returns nil if there is none, or another replica is at it.
+// The answer is stored unless the model's server failed.
+func (h *History) TryOne(ctx context.Context, project projects.Project, latest int) (*Trial, error) {
+	request, found, err := h.nextTrial(ctx, project, latest)
+	if err != nil || !found {
+		return nil, err
+	}
+	turn := "trial " + request.StoryID
+	if mine, err := h.store.TakeTurn(ctx, turn, h.store.Now().Add(trialTurn)); err != nil || !mine {
+		return nil, err
+	}
+	trial := &Trial{Project: h.directory.Get(store.ParseKey(request.Audience)), Estimate: h.engine.Size(ctx, request)}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	err = h.store.Spend(ctx, store.Spending{Project: trial.Project.Key(), Cost: trial.Cost()})
+	if err == nil && !trial.Failure.Passing {
+		err = h.store.KeepAnswer(ctx, store.ParseKey(request.StoryID), trial.Estimate, true)
+	}
+	return trial, errors.Join(err, h.store.EndTurn(ctx, turn))
+}
+
+func (h *History) nextTrial(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {
+	// The database is asked first, so that a team with nothing to try is not read into memory.
+	for _, member := range h.directory.Sharing(project.History) {
+		if untried, err := h.store.HasUntried(ctx, h.model, member.Key(), latest); err != nil {
+			return estimator.Request{}, false, err
+		} else if untried {
+			return h.newestUntried(ctx, project, latest)
+		}
+	}
+	return estimator.Request{}, false, nil
+}
+
+func (h *History) newestUntried(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {
+	like, err := h.Ready(ctx, project)
+	if err != nil {
+		return like, false, err
+	}
+	for _, request := range h.engine.Untried(like, latest) {
+		// An issue for which the model gave no estimate has been tried too.
+		if asked, err := h.store.HasAnswer(ctx, h.model, store.ParseKey(request.StoryID)); err != nil || !asked {
+			return request, err == nil, err
+		}
+	}
+	return like, false, nil
+}

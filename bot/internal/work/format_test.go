@@ -1,0 +1,35 @@
+package work_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"testing"
+	"time"
+
+	"pointbot/bot/internal/rig"
+	"pointbot/estimator/story"
+	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/memory"
+	"pointbot/internal/testbed/scene"
+	"pointbot/trackers"
+)
+
+func TestAMarkerOfFormat1IsStillRead(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	issue := r.Wrap(r.OpenWith(maintainer, rig.Export, memory.Details{}))
+	issue.As(scene.Bot).SetPoints(3)
+	read, err := r.Tracker().Issue(t.Context(), issue.ID())
+	testbed.Check(t, err)
+	estimated, _ := story.Parse(rig.Export.Title, rig.Export.Body)
+	marker := fmt.Appendf(nil, `{"revision":1,"ledger":{"read":%q,"read_then":1,"own":[{"slot":"points","value":"3"}]},"revealed":true,
+		"shown":{"predicted_sp":3,"confidence":"low","emissions_gco2":0.0001,"emissions_method":"modelled","model":"m","strategy":"cot","fingerprint":%q}}`,
+		read.Changes[0].At.Format(time.RFC3339Nano), estimated.Fingerprint())
+	issue.CommentWith(scene.Bot, trackers.Note{Body: "3 points", Marker: base64.RawURLEncoding.EncodeToString(marker)})
+	if r.Settle(); len(r.Writes())+len(r.Model.Requests()) > 0 || issue.Teaches() != 0 || issue.Row().Points != 3 {
+		t.Fatalf("the bot wrote %+v, and stored %+v", r.Writes(), issue.Row())
+	}
+	if issue.Reword(5); pointsLabels(issue) != "points/5" || len(issue.Look().Comments) != 1 {
+		t.Fatalf("the issue shows %+v", issue.Look())
+	}
+}

@@ -1,0 +1,48 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"code.gitea.io/sdk/gitea"
+
+	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/jira"
+	"pointbot/internal/testbed/scene"
+)
+
+func TestOneProcessServesThreeScales(t *testing.T) {
+	t.Parallel()
+	shirts, halves, powers := scene.NewGitea(t), scene.NewGitea(t), scene.NewJira(t, jira.Cloud)
+	testbed.Check(t, halves.Team.Repo.AddCollaborator(shirts.Team.Bot, gitea.AccessModeWrite))
+	w := running(t, shirts, append(powers.Env(),
+		fmt.Sprintf("POINTBOT_SCALE=powers-of-two,%s=t-shirt,%s=0.5 1 2 3 4", shirts.Project(), halves.Project()),
+		fmt.Sprintf("POINTBOT_POINTS_LABEL=points/{n},%s=size/{n}", shirts.Project()))...)
+	halves.Hook(w.bot.URL)
+	powers.Hook(w.bot.URL)
+	w.model.SetScript(answer(2))
+	for _, c := range []struct {
+		scene                              scene.Scene
+		guess, offScale, use, typed, label string
+	}{
+		{shirts, "size/S", "4", "Use M or L", "xl", "size/XL"},
+		{halves, "points/2", "5", "Use 4", "½", "points/0.5"},
+		{powers, "points/2", "5", "Use 4 or 8", "16", "points/16"},
+	} {
+		issue := c.scene.Open(scene.Maintainer, export)
+		wantLabel := func(label string) {
+			testbed.Eventually(t, label, func() bool { return slices.Contains(issue.Look().Labels, label) })
+			w.idle()
+		}
+		wantLabel(c.guess)
+		w.ask(issue, scene.Maintainer, "/estimate "+c.offScale, c.use)
+		w.ask(issue, scene.Maintainer, "/estimate "+c.typed)
+		if wantLabel(c.label); slices.Contains(issue.Look().Labels, c.guess) {
+			t.Errorf("%s has the labels %v", issue.Key(), issue.Look().Labels)
+		}
+		next := c.scene.Open(scene.Maintainer, scene.Draft{Title: export.Title + " every week", Body: export.Body})
+		testbed.Eventually(t, "a comment", func() bool { return len(next.Look().Comments) > 0 })
+		wantText(t, plainText(next.Look().Comments[0].Text), "Similar issues", issue.Key())
+	}
+}
