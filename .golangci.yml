@@ -92,7 +92,7 @@ linters:
             - { pkg: github.com/openai/openai-go, desc: only estimator/internal/llm talks to a model }
             - { pkg: github.com/anthropics/anthropic-sdk-go, desc: only estimator/internal/llm talks to a model }
         testbed-is-not-shipped:
-          files: ["!$test", "!**/internal/testbed/**", "!**/trackers/internal/contract/**", "!**/deploy/demo/**"]
+          files: ["!$test", "!**/internal/testbed/**", "!**/trackers/internal/contract/**", "!**/bot/internal/rig/**", "!**/deploy/demo/**"]
           deny:
             - { pkg: pointbot/internal/testbed, desc: the testbed is for tests and the demo }
         trackers:
@@ -110,8 +110,10 @@ linters:
             - { pkg: pointbot/estimator, desc: the estimator stands on story and points }
         plumbing:
           files: ["**/internal/table/**", "**/internal/markdown/**", "!$test"]
+          allow: [pointbot/internal/words, pointbot/internal/markdown]
+          list-mode: lax
           deny:
-            - { pkg: pointbot/, desc: this package stands on no other of ours }
+            - { pkg: pointbot/, desc: this package knows nothing of estimates }
         bot-internals:
           files: ["**/bot/internal/**", "!$test"]
           deny:

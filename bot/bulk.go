@@ -12,6 +12,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/work"
 	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
@@ -70,7 +71,7 @@ func (b *Bot) list(ctx context.Context, name string, query trackers.Query, keep 
 	}
 	var ids []string
 	seen := map[string]bool{}
-	err = b.queue.Retry(ctx, project.Tracker, func() error {
+	err = work.Retry(ctx, func() error {
 		for issue, err := range b.parts.Trackers[project.Tracker].Issues(ctx, project.Project.Project, query) {
 			if err != nil {
 				return err

@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"pointbot/bot/internal/learning"
@@ -15,6 +13,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
+	"pointbot/internal/issuefile"
 	"pointbot/trackers"
 )
 
@@ -32,30 +31,27 @@ type Imported struct {
 // importTally counts what is taken and what is left out.
 type importTally struct {
 	usage   points.Usage
-	skipped map[reconcile.Skip]int
+	skipped issuefile.Reasons
 }
 
-func newImportTally() importTally { return importTally{points.Usage{}, map[reconcile.Skip]int{}} }
+func newImportTally() importTally { return importTally{points.Usage{}, issuefile.Reasons{}} }
 
 func (t importTally) add(result reconcile.Result) {
 	if result.Example != nil {
 		t.usage[result.Example.Points]++
 	} else {
-		t.skipped[cmp.Or(result.Skip, "that could not be read")]++
+		t.skipped[cmp.Or(string(result.Skip), "that could not be read")]++
 	}
 }
 
 func (t importTally) imported(project projects.Project) Imported {
-	imported := Imported{Advice: learning.ScaleAdvice(project, t.usage)}
+	imported := Imported{Reasons: t.skipped.String(), Advice: learning.ScaleAdvice(project, t.usage)}
 	for _, count := range t.usage {
 		imported.Learned += count
 	}
-	var reasons []string
-	for _, reason := range slices.Sorted(maps.Keys(t.skipped)) {
-		imported.Skipped += t.skipped[reason]
-		reasons = append(reasons, fmt.Sprint(t.skipped[reason], " ", reason))
+	for _, count := range t.skipped {
+		imported.Skipped += count
 	}
-	imported.Reasons = strings.Join(reasons, ", ")
 	return imported
 }
 
@@ -90,7 +86,7 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 	tally := newImportTally()
 	for _, example := range examples {
 		if !example.Points.Teaches() {
-			tally.skipped[reconcile.NoPoints]++
+			tally.skipped[string(reconcile.NoPoints)]++
 			continue
 		}
 		id := example.StoryID

@@ -8,6 +8,7 @@ import (
 
 	"pointbot/bot/policy"
 	"pointbot/estimator"
+	"pointbot/trackers"
 )
 
 // Config is every setting. docs/settings.md says what each means.
@@ -74,6 +75,19 @@ func (c Config) Estimator(logger *slog.Logger) estimator.Options {
 		Grid: c.Grid, CPUWatts: c.CPUWatts, RemoteWatts: c.RemoteWatts,
 		Logger: logger,
 	}
+}
+
+// Connection returns the settings of a kind of tracker.
+func (c Config) Connection(kind trackers.Kind) trackers.Connection {
+	connection := map[string]trackers.Connection{
+		"gitea": {URL: c.GiteaURL, Token: string(c.GiteaToken), WebhookSecret: string(c.GiteaWebhookSecret)},
+		"jira": {
+			URL: c.JiraURL, User: c.JiraUser, Token: string(c.JiraToken), WebhookSecret: string(c.JiraWebhookSecret),
+			CloudID: c.JiraCloudID, PointsField: c.JiraPointsField,
+		},
+	}[kind.Name]
+	connection.PointsLabel = c.PointsLabel
+	return connection
 }
 
 // TrialsFor returns how many of a team's past issues the model is tried on. A

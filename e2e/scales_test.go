@@ -46,3 +46,30 @@ func TestOneProcessServesThreeScales(t *testing.T) {
 		wantText(t, plainText(next.Look().Comments[0].Text), "Similar issues", issue.Key())
 	}
 }
+
+func TestSetupFindsEachTeamsScale(t *testing.T) {
+	t.Parallel()
+	first, shirts, powers := scene.NewGitea(t), scene.NewGitea(t), scene.NewJira(t, jira.Cloud)
+	testbed.Check(t, shirts.Team.Repo.AddCollaborator(first.Team.Bot, gitea.AccessModeWrite))
+	for _, size := range []string{"Small", "Medium", "Large"} {
+		shirts.Open(scene.Maintainer, scene.Draft{Title: export.Title, Labels: []string{"Size: " + size}})
+	}
+	for i := range 42 {
+		powers.Open(scene.Maintainer, scene.Draft{Title: fmt.Sprint("Mend screen ", i), Points: float64(int(2) << (i % 4))})
+	}
+	w := newcomer(t, first)
+	w.bot.Env = append(w.bot.Env, "GITEA_TOKEN="+first.Team.Bot.Token)
+	w.exits(0, "setup", "--url", first.URL, "--projects", first.Project(), "--no-pull")
+	wantText(t, w.exits(0, "setup", "--projects", shirts.Project(), "--no-pull"), "labels like Size: {n}", "Small, Medium or Large", "Created 7 labels")
+	wantText(t, w.exits(0, "setup", "--url", powers.Site.URL, "--user", powers.Site.User(), "--token", jira.BotToken, "--projects", "SHOP"), "POINTBOT_STRATEGY is team")
+	set := w.dotenv()
+	if set["POINTBOT_POINTS_LABEL"] != shirts.Project()+"=Size: {n}" || set["POINTBOT_STRATEGY"] != "team" {
+		t.Errorf("the settings are %v", set)
+	}
+	wantText(t, set["POINTBOT_SCALE"], shirts.Project()+"=Small:2 Medium:3 Large:5", "SHOP=")
+
+	w.start()
+	issue := first.Open(scene.Maintainer, export)
+	w.run("backfill", first.Project(), "--yes")
+	w.wantPoints(issue, 3)
+}

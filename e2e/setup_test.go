@@ -230,7 +230,7 @@ func TestSetupAdoptsLabelsAndServesAnOrganisation(t *testing.T) {
 	w := newcomer(t, s)
 	all := s.Team.Repo.Owner + "/*"
 	args := append(giteaSetup(w, testbed.SharedGitea(t), s.Team), "--projects", all, "--model", "none")
-	wantText(t, w.exits(0, args...), "labels like sp/3", "3 issues with points")
+	wantText(t, w.exits(0, args...), "labels like sp/{n}", "3 issues with points")
 	w.run(args...)
 	state := stateOf(t, s.Team)
 	if w.dotenv()["POINTBOT_POINTS_LABEL"] != "sp/{n}" || len(state.Labels) != 15 || len(state.Hooks) != 0 || len(state.OrgHooks) != 1 {

@@ -40,9 +40,6 @@ type Example struct {
 	Story   story.Story
 	Points  points.Given
 	Created time.Time
-	// Closed and Milestone are for forecasts. An estimate does not use them.
-	Closed    time.Time
-	Milestone string
 	// Private keeps the example out of public requests.
 	Private  bool
 	Audience string

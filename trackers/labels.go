@@ -1,10 +1,10 @@
 package trackers
 
 import (
-	"regexp"
 	"strings"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/pointslabel"
 )
 
 // Labels spells marks as label names, and reads them back.
@@ -29,18 +29,6 @@ type Speller interface {
 	// SpellWith must be called before the tracker is used.
 	SpellWith(spelling func(Project) Spelling)
 }
-
-const (
-	number     = `(\d{1,4}(?:[.,]\d{1,2})?|\d{0,4}[½¼¾])`
-	pointsWord = `story[ _-]?points?|points?|pts?|sp`
-	sizeWord   = `(?:t[ _-]?shirt(?:[ _-]?size)?|size|estimate|` + pointsWord + `)`
-)
-
-var (
-	bareNumber   = regexp.MustCompile(`^` + number + `$`)
-	commonPoints = regexp.MustCompile(`^(?:` + sizeWord + `[ /:=_-]*` + number + `|` + number + `[ _-]*(?:` + pointsWord + `))$`)
-	commonSize   = regexp.MustCompile(`^` + sizeWord + `[ /:=_-]+(.+)$`)
-)
 
 // Marks returns every mark that the bot may write into the label slots.
 func (l Labels) Marks(slots ...Slot) []Mark {
@@ -85,7 +73,7 @@ func (l Labels) read(name string) (Mark, bool) {
 	}
 	given, ok := l.readPattern(name)
 	if !ok {
-		given, ok = l.readCommon(name)
+		given, ok = pointslabel.Read(name, l.Scale)
 	}
 	if !ok {
 		return Mark{}, false
@@ -98,22 +86,8 @@ func (l Labels) readPattern(name string) (points.Given, bool) {
 	value, starts := strings.CutPrefix(name, before)
 	value, ends := strings.CutSuffix(value, after)
 	_, isNumber := points.Scale{}.Read(value)
-	if !starts || !ends || isNumber && !bareNumber.MatchString(value) {
+	if !starts || !ends || isNumber && !pointslabel.IsNumber(value) {
 		return 0, false
 	}
 	return l.Scale.Read(value)
-}
-
-func (l Labels) readCommon(name string) (points.Given, bool) {
-	if match := commonPoints.FindStringSubmatch(name); match != nil {
-		return l.Scale.Read(match[1] + match[2])
-	}
-	match := commonSize.FindStringSubmatch(name)
-	if match == nil {
-		return 0, false
-	}
-	if _, isNumber := (points.Scale{}).Read(match[1]); isNumber {
-		return 0, false // It has too many digits to be points.
-	}
-	return l.Scale.ReadSize(match[1])
 }

@@ -25,7 +25,8 @@ func (datasetCommand) Help() string {
 
 type subsetCommand struct {
 	File string `arg:"" help:"The export: CSV, TSV, xlsx or JSON."`
-	Out  string `default:"data/processed" placeholder:"DIR" help:"Where to write the subset and checksums.txt (default: ${default})."`
+	columnFlags
+	Out string `default:"data/processed" placeholder:"DIR" help:"Where to write the subset and checksums.txt (default: ${default})."`
 }
 
 func (subsetCommand) Help() string {
@@ -43,7 +44,7 @@ func (c subsetCommand) Run(call *kong.Context) error {
 		return err
 	}
 	defer export.Close()
-	subset, err := eval.MakeSubset(call.Selected().Name, export, c.Out)
+	subset, err := eval.MakeSubsetWith(call.Selected().Name, export, c.Out, c.Column)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}

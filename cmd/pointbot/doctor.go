@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"pointbot/bot"
-	"pointbot/config"
 	"pointbot/trackers"
 )
 
@@ -22,23 +21,30 @@ type adminTokens struct {
 	JiraAdminUser   string `env:"JIRA_ADMIN_USER" placeholder:"EMAIL" help:"That administrator's email address, on Jira Cloud."`
 }
 
+// of returns the flags of a kind of tracker.
+func (a *adminTokens) of(kind trackers.Kind) (token, user *string) {
+	flags := map[string][2]*string{"gitea": {&a.GiteaAdminToken, new(string)}, "jira": {&a.JiraAdminToken, &a.JiraAdminUser}}[kind.Name]
+	return flags[0], flags[1]
+}
+
 // trackers returns the trackers of the settings for which there is such a token.
-func (a adminTokens) trackers(s settings) ([]trackers.Tracker, error) {
-	admin := settings{Config: config.Config{PointsLabel: s.PointsLabel}}
-	if a.GiteaAdminToken != "" && s.GiteaURL != "" {
-		admin.GiteaURL, admin.GiteaToken, admin.GiteaWebhookSecret = s.GiteaURL, config.Secret(a.GiteaAdminToken), s.GiteaWebhookSecret
-	}
-	if a.JiraAdminToken != "" && s.JiraURL != "" {
-		if s.JiraUser != "" && a.JiraAdminUser == "" {
-			return nil, usagef("on Jira Cloud, --jira-admin-token needs --jira-admin-user")
+func (a *adminTokens) trackers(s settings) (admins []trackers.Tracker, _ error) {
+	for _, kind := range kinds {
+		connection := s.Connection(kind)
+		token, user := a.of(kind)
+		if *token == "" || connection.URL == "" {
+			continue
 		}
-		admin.JiraURL, admin.JiraUser = s.JiraURL, a.JiraAdminUser
-		admin.JiraToken, admin.JiraWebhookSecret = config.Secret(a.JiraAdminToken), s.JiraWebhookSecret
+		if connection.User != "" && *user == "" {
+			return nil, usagef("--%s-admin-token needs --%[1]s-admin-user, as the bot's own token needs a user", kind.Name)
+		}
+		admin, err := kind.Connect(trackers.Connection{URL: connection.URL, User: *user, Token: *token, WebhookSecret: connection.WebhookSecret, PointsLabel: connection.PointsLabel})
+		if err != nil {
+			return nil, err
+		}
+		admins = append(admins, admin)
 	}
-	if admin.GiteaURL == "" && admin.JiraURL == "" {
-		return nil, nil
-	}
-	return admin.trackers()
+	return admins, nil
 }
 
 type doctorCommand struct {
@@ -46,7 +52,7 @@ type doctorCommand struct {
 }
 
 func (doctorCommand) Help() string {
-	return `Checks the settings, database, token, permissions, webhook, labels, points field, model and source of grams, and gives the cure for each fault. Run it where the bot runs, whether that is up or not. The exit status is 1 if anything is broken.
+	return `Checks the settings, database, token, permissions, webhook, labels, points field, model and source of grams, and says how to fix each problem. Run it where the bot runs, whether that is up or not. The exit status is 1 if anything is broken.
 
 Example:
 

@@ -13,7 +13,6 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/backlog"
-	"pointbot/estimator/eval"
 )
 
 type estimateCommand struct {
@@ -23,7 +22,7 @@ type estimateCommand struct {
 	Description string `help:"The story's description, in Markdown."`
 	Acceptance  string `help:"The story's acceptance criteria."`
 
-	Project   string `help:"Estimate this project's open issues. With a file or a title, only name the project to the model."`
+	Project   string `help:"Estimate this project's open issues, from its own points. With a file or a title, only name the project to the model."`
 	Milestone string `xor:"query" help:"Only the issues of this milestone or sprint."`
 	JQL       string `xor:"query" name:"jql" help:"Only the Jira issues that match this query."`
 
@@ -33,7 +32,7 @@ type estimateCommand struct {
 	Scale    scaleFlag          `placeholder:"SCALE" help:"The team's scale, as \"1 2 4 8\" or t-shirt, or auto to read it from the points (POINTBOT_SCALE)."`
 	Trials   *uint              `placeholder:"N" help:"First try the model on the history's latest N issues (POINTBOT_TRIALS, but at most as many as there are items)."`
 	History  string             `placeholder:"FILE" help:"Learn from the stories and points in this file."`
-	Dates    eval.DateOrder     `placeholder:"ORDER" help:"How to read the history's dates such as 03/04/2024: day-first or month-first."`
+	historyFlags
 
 	Format      string `enum:"markdown,json,csv" default:"markdown" help:"markdown, json or csv."`
 	ShowFactors bool   `help:"Add complexity, effort, risk and the judges' points to the table."`
@@ -55,7 +54,7 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 		return err
 	}
 	meter := newEstimateProgress(os.Stderr)
-	engine, err := estimator.New(c.options(s, slog.New(slog.NewTextHandler(meter, &slog.HandlerOptions{Level: s.LogLevel}))))
+	engine, err := estimator.New(c.engineOptions(s, slog.New(slog.NewTextHandler(meter, &slog.HandlerOptions{Level: s.LogLevel}))))
 	if err != nil {
 		return err
 	}
@@ -67,7 +66,7 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	if err := c.learn(s, engine, items); err != nil {
+	if err := c.learn(ctx, s, engine, items); err != nil {
 		return err
 	}
 	tried := c.try(ctx, s, engine, items, meter)
@@ -114,7 +113,7 @@ func (c estimateCommand) checkUsage() error {
 	return nil
 }
 
-func (c estimateCommand) options(s settings, log *slog.Logger) estimator.Options {
+func (c estimateCommand) engineOptions(s settings, log *slog.Logger) estimator.Options {
 	options := s.Estimator(log)
 	options.Model = cmp.Or(c.Model, options.Model)
 	options.Strategy = cmp.Or(c.Strategy, options.Strategy, estimator.Rubric)

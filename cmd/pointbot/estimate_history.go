@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"pointbot/bot"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 )
@@ -12,15 +13,10 @@ import (
 // learn teaches the history file, and gives each item its team and scale. An item
 // whose project is in that file is estimated from that project alone, and any
 // other from the whole file.
-func (c estimateCommand) learn(s settings, engine *estimator.Estimator, items []estimator.Request) error {
-	var examples []estimator.Example
-	if c.History != "" {
-		var err error
-		if examples, err = readHistoryFile(c.History, c.Dates); err != nil {
-			return err
-		}
-	} else if c.Scale.auto {
-		return usagef("--scale auto reads the scale from a history: give --history")
+func (c estimateCommand) learn(ctx context.Context, s settings, engine *estimator.Estimator, items []estimator.Request) error {
+	examples, err := c.examples(ctx, s)
+	if err != nil {
+		return err
 	}
 	byTeam := map[string][]estimator.Example{}
 	for _, example := range examples {
@@ -50,6 +46,47 @@ func (c estimateCommand) learn(s settings, engine *estimator.Estimator, items []
 		}
 	}
 	return nil
+}
+
+// examples are those of the history file, or else the project's: what the bot has
+// learned where its database is here, and otherwise the points on the tracker.
+func (c *estimateCommand) examples(ctx context.Context, s settings) (examples []estimator.Example, _ error) {
+	set := s.Policy().For(c.Project).Scale
+	switch {
+	case c.History != "":
+		options := c.options(c.Scale.or(set))
+		// --column may be meant for the backlog alone.
+		file, err := readHistoryFile(c.History, options)
+		if options.Columns = nil; err != nil && len(c.Column) > 0 && !isStdin(c.History) {
+			if plain, failure := readHistoryFile(c.History, options); failure == nil {
+				file, err = plain, nil
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if scale, auto := c.Scale.of(file, set); c.Scale.auto && !auto {
+			c.Scale = scaleFlag{scale: scale, given: true}
+		}
+		return file.Examples(), nil
+	case c.Project != "" && c.File+c.Title == "":
+		err := s.withStoredBot(ctx, "learn from", func(b *bot.Bot) (err error) {
+			examples, err = b.Examples(ctx, c.Project)
+			return err
+		})
+		if err == nil && len(examples) > 0 {
+			fmt.Fprintf(os.Stderr, "Using the %d issues that the bot has learned.\n", len(examples))
+			return examples, nil
+		}
+		file, err := s.projectHistory(ctx, c.Project)
+		if err != nil {
+			return nil, err
+		}
+		return file.Examples(), nil
+	case c.Scale.auto:
+		return nil, usagef("--scale auto reads the scale from a history: give --history")
+	}
+	return nil, nil
 }
 
 func usageOf(examples []estimator.Example) points.Usage {

@@ -34,6 +34,7 @@ func (c estimateCommand) items(ctx context.Context, s settings, terminal *backlo
 	case err != nil:
 		return nil, err
 	}
+	fmt.Fprintln(os.Stderr, cmp.Or(list.Summary, "Read the list."))
 	for _, text := range list.Skipped {
 		fmt.Fprintf(os.Stderr, "Not read as an item: %.80q\n", text)
 	}
@@ -55,7 +56,7 @@ func (c estimateCommand) list(ctx context.Context, terminal *backlog.Terminal) (
 		return backlog.List{}, err
 	}
 	defer file.Close()
-	list, err := backlog.Read(file, c.File)
+	list, err := backlog.ReadWith(file, c.File, c.Column)
 	if err != nil && !isStdin(c.File) {
 		err = fmt.Errorf("%s: %w", c.File, err)
 	}

@@ -14,10 +14,12 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
+	"pointbot/estimator/points"
+	"pointbot/internal/issuefile"
 )
 
 type evalCommand struct {
-	File      string               `arg:"" help:"The history: CSV, TSV, xlsx or JSON with title and story_points; - for standard input."`
+	File      string               `arg:"" name:"file-or-project" help:"A project, or a file with titles and points: CSV, TSV, xlsx, JSON or Markdown; - for standard input."`
 	Model     []string             `placeholder:"NAME" help:"The model, or several to compare: none, openai/NAME, anthropic/NAME or an Ollama model (default: POINTBOT_MODEL)."`
 	Strategy  []estimator.Strategy `placeholder:"NAME" help:"The strategy, or several to compare: zero-shot, few-shot-3 (default), team, cot or rubric."`
 	Scale     scaleFlag            `placeholder:"SCALE" help:"The team's scale, as \"1 2 4 8\" or t-shirt, or auto to read it from the points (POINTBOT_SCALE)."`
@@ -25,16 +27,17 @@ type evalCommand struct {
 	Lag       lag                  `default:"7d" help:"How much older an issue must be to teach another: days, as 7 or 7d, or a time, as 36h."`
 	Sample    uint                 `placeholder:"N" help:"Estimate only N issues, the same in every run. The others still teach."`
 	NoHistory bool                 `help:"Score the model alone."`
-	Dates     eval.DateOrder       `placeholder:"ORDER" help:"How to read dates such as 03/04/2024: day-first or month-first."`
-	Cache     string               `placeholder:"DIR" help:"Keep the model's replies here, so that a run that was stopped resumes."`
-	Plot      string               `placeholder:"FILE.svg" help:"Draw the error over time and the confusion matrix."`
+	historyFlags
+	Cache string `placeholder:"DIR" help:"Keep the model's replies here, so that a run that was stopped resumes."`
+	Plot  string `placeholder:"FILE.svg" help:"Draw the error over time and the confusion matrix."`
 }
 
 func (evalCommand) Help() string {
-	return `Estimates each issue of the file from the earlier ones of its project, as the bot would have. It needs no tracker and no database.
+	return `Estimates each issue from the earlier ones of its project, as the bot would have. It writes nothing and needs no database.
 
 Example:
 
+	GITEA_URL=https://git.example.com GITEA_TOKEN=... pointbot eval acme/shop --model none
 	pointbot eval jira-export.csv --model none --plot accuracy.svg
 	pointbot eval jira-export.csv --model qwen3:4b-instruct --strategy few-shot-3,cot --sample 100 --cache replies`
 }
@@ -60,10 +63,13 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	issues, err := readHistoryFile(c.File, c.Dates)
+	set := s.Policy().For(c.File).Scale
+	file, err := c.history(ctx, s, c.Scale.or(set))
 	if err != nil {
 		return err
 	}
+	issues := file.Examples()
+	scale, auto := c.Scale.of(file, set)
 	if !slices.ContainsFunc(issues, func(issue estimator.Example) bool { return issue.Points.Teaches() }) {
 		return fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
 	}
@@ -71,7 +77,7 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	for _, run := range runs {
 		report, err := eval.Replay(ctx, issues, eval.Options{
 			Estimator: run, Lag: time.Duration(c.Lag), Sample: int(c.Sample), NoHistory: c.NoHistory,
-			Scale: c.Scale.or(s.Policy().For("").Scale), AutoScale: c.Scale.auto,
+			Scale: scale, AutoScale: auto,
 			Progress: replayProgress(newEstimateProgress(os.Stderr), run.Model),
 		})
 		if err != nil {
@@ -80,6 +86,18 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 		comparison = append(comparison, report)
 	}
 	return c.write(comparison)
+}
+
+// history leaves out a project's issues that have no points, which could not be scored.
+func (c evalCommand) history(ctx context.Context, s settings, scale points.Scale) (*issuefile.File, error) {
+	if !namesProject(c.File) {
+		return readHistoryFile(c.File, c.options(scale))
+	}
+	file, err := s.projectHistory(ctx, c.File)
+	if err == nil {
+		file.Issues = slices.DeleteFunc(file.Issues, func(issue issuefile.Issue) bool { return issue.Points == 0 })
+	}
+	return file, err
 }
 
 // runs returns the options of each replay: every model with every strategy,
@@ -137,20 +155,6 @@ func (c evalCommand) write(comparison eval.Comparison) error {
 		return err
 	}
 	return os.WriteFile(c.Plot, drawing.Bytes(), 0o600)
-}
-
-// readHistoryFile reads the history at path, or standard input for "-".
-func readHistoryFile(path string, order eval.DateOrder) ([]estimator.Example, error) {
-	file, err := openFileOrStdin(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	issues, err := eval.ReadHistory(file, order)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return issues, nil
 }
 
 // replayProgress shows a bar at a terminal, and elsewhere a line now and then.

@@ -9,13 +9,12 @@ import (
 
 	"pointbot/bot"
 	"pointbot/estimator"
-	"pointbot/estimator/eval"
 )
 
 type importCommand struct {
-	Project string         `arg:"" help:"owner/repo on Gitea, the key on Jira."`
-	File    string         `arg:"" optional:"" help:"An export to learn from in place of the tracker's issues; - for standard input."`
-	Dates   eval.DateOrder `placeholder:"ORDER" help:"How to read dates such as 03/04/2024: day-first or month-first."`
+	Project string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	File    string `arg:"" optional:"" help:"An export to learn from in place of the tracker's issues; - for standard input."`
+	historyFlags
 }
 
 func (importCommand) Help() string {
@@ -29,7 +28,7 @@ Example:
 
 func (c importCommand) Run(ctx context.Context, s settings) error {
 	return s.withTrackerBot(ctx, func(b *bot.Bot) error {
-		imported, err := c.learn(ctx, b)
+		imported, err := c.learn(ctx, s, b)
 		if err != nil {
 			return err
 		}
@@ -44,14 +43,15 @@ func (c importCommand) Run(ctx context.Context, s settings) error {
 	})
 }
 
-func (c importCommand) learn(ctx context.Context, b *bot.Bot) (bot.Imported, error) {
+func (c importCommand) learn(ctx context.Context, s settings, b *bot.Bot) (bot.Imported, error) {
 	if c.File == "" {
 		return b.Import(ctx, c.Project, progressBar("Importing"))
 	}
-	examples, err := readHistoryFile(c.File, c.Dates)
-	if err == nil {
-		examples, err = rowsOf(c.Project, examples)
+	file, err := readHistoryFile(c.File, c.options(s.Policy().For(c.Project).Scale))
+	if err != nil {
+		return bot.Imported{}, err
 	}
+	examples, err := rowsOf(c.Project, file.Examples())
 	if err != nil {
 		return bot.Imported{}, err
 	}

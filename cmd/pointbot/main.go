@@ -25,16 +25,17 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Setup    setupCommand    `cmd:"" group:"The bot:" help:"Connect a tracker: settings, labels, webhook, history and model."`
-	Doctor   doctorCommand   `cmd:"" group:"The bot:" help:"Check an installation, and give the cure for each fault."`
+	Doctor   doctorCommand   `cmd:"" group:"The bot:" help:"Check an installation, and say how to fix each problem."`
 	Serve    serveCommand    `cmd:"" group:"The bot:" help:"Run the bot."`
 	Import   importCommand   `cmd:"" group:"The bot:" help:"Learn the points that a project already has."`
 	Backfill backfillCommand `cmd:"" group:"The bot:" help:"Estimate a project's open issues that have no points."`
 	Report   reportCommand   `cmd:"" group:"The bot:" help:"Print accuracy, totals and CO2 so far."`
 
-	Estimate estimateCommand `cmd:"" group:"Without a tracker:" help:"Estimate a backlog, or one story."`
-	Parse    parseCommand    `cmd:"" group:"Without a tracker:" help:"Print the story and metadata of a Markdown issue as JSON."`
-	Eval     evalCommand     `cmd:"" group:"Without a tracker:" help:"Replay a history, and score the estimates beside the team's median."`
-	Dataset  datasetCommand  `cmd:"" group:"Without a tracker:" help:"Make and verify the seeded evaluation subsets."`
+	Estimate estimateCommand `cmd:"" group:"Without the bot:" help:"Estimate a backlog, or one story."`
+	Parse    parseCommand    `cmd:"" group:"Without the bot:" help:"Print the story and metadata of a Markdown issue as JSON."`
+	Eval     evalCommand     `cmd:"" group:"Without the bot:" help:"Replay a history, and score the estimates beside the team's median."`
+	Dataset  datasetCommand  `cmd:"" group:"Without the bot:" help:"Make and verify the seeded evaluation subsets."`
+	Export   exportCommand   `cmd:"" group:"Without the bot:" help:"Print a project's issues as a history file."`
 
 	Backup      backupCommand      `cmd:"" group:"Operating:" help:"Copy the database into a SQLite file."`
 	Restore     restoreCommand     `cmd:"" group:"Operating:" help:"Fill an empty database from a backup."`

@@ -7,11 +7,12 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
+	"pointbot/internal/jiramarkup"
 	"pointbot/internal/table"
 )
 
 type parseCommand struct {
-	File  string `arg:"" optional:"" help:"The issue's body in Markdown; - or nothing for standard input."`
+	File  string `arg:"" optional:"" help:"The issue's body in Markdown or Jira's wiki markup; - or nothing for standard input."`
 	Title string `help:"The issue's title."`
 	Model string `placeholder:"NAME" help:"A model that fills the metadata which the Markdown does not give, such as anthropic/sonnet (POINTBOT_PARSER)."`
 }
@@ -29,6 +30,9 @@ func (c parseCommand) Run(ctx context.Context, s settings) error {
 	body, err := c.body()
 	if err != nil {
 		return err
+	}
+	if jiramarkup.IsWiki(body) {
+		body = jiramarkup.Wiki(body, nil)
 	}
 	options := s.Estimator(s.log)
 	options.Model, options.Parser = estimator.NoModel, cmp.Or(c.Model, options.Parser)

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"strings"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/issuefile"
 )
 
 // scaleFlag is --scale: a scale, or "auto" to read it from the points.
@@ -18,6 +21,18 @@ func (f *scaleFlag) UnmarshalText(text []byte) error {
 		return nil
 	}
 	return f.scale.UnmarshalText(text)
+}
+
+// of returns the scale for a history file, and whether that is still to be read from its points.
+func (f scaleFlag) of(file *issuefile.File, set points.Scale) (scale points.Scale, auto bool) {
+	if !file.Sizes.HasNames() {
+		return f.or(set), f.auto
+	}
+	if !f.auto {
+		fmt.Fprintf(os.Stderr, "The points are T-shirt sizes, read as %q. To see them by name, use --scale auto.\n", file.Sizes)
+		return f.or(set), false
+	}
+	return file.Sizes, false
 }
 
 // or returns the flag's scale if it names one, and else the one from the settings.

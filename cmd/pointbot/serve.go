@@ -41,13 +41,11 @@ func (s settings) checkServable() error {
 	if _, err := s.trackers(); err != nil && (s.AdminToken == "" || !errors.Is(err, errNoTracker)) {
 		return err
 	}
-	const deaf = "%s is not set, so the bot can only poll, and that needs POINTBOT_PROJECTS and a POINTBOT_SWEEP above 0"
-	switch polls := len(s.Projects) > 0 && s.Sweep > 0; {
-	case !polls && s.GiteaURL != "" && s.GiteaWebhookSecret == "":
-		return fmt.Errorf(deaf, "GITEA_WEBHOOK_SECRET")
-	case !polls && s.JiraURL != "" && s.JiraWebhookSecret == "":
-		return fmt.Errorf(deaf, "JIRA_WEBHOOK_SECRET")
-	default:
-		return nil
+	polls := len(s.Projects) > 0 && s.Sweep > 0
+	for _, kind := range kinds {
+		if connection := s.Connection(kind); !polls && connection.URL != "" && connection.WebhookSecret == "" {
+			return fmt.Errorf("%s is not set, so the bot can only poll, and that needs POINTBOT_PROJECTS and a POINTBOT_SWEEP above 0", kind.Variable("WEBHOOK_SECRET"))
+		}
 	}
+	return nil
 }

@@ -25,6 +25,7 @@ type setupCommand struct {
 	Admin       adminTokens `embed:""`
 	NewSecret   bool        `help:"Replace the webhook secret."`
 	PointsLabel string      `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
+	Scale       string      `help:"Their scale, as \"1 2 4 8\" or t-shirt. By default the one that their points show."`
 	Model       modelFlags  `embed:""`
 	NoImport    bool        `help:"Leave learning the projects' points to the running bot."`
 	NoInput     bool        `help:"Ask nothing: take the default for what no flag gives."`
@@ -46,10 +47,13 @@ type setup struct {
 	dotenv *config.Dotenv
 	// settings and tracker follow the answers so far.
 	settings settings
+	kind     trackers.Kind
 	tracker  trackers.Tracker
 	projects []chosenProject
 	// hookURL is empty if the webhooks are to be left alone.
 	hookURL string
+	// noOthers says that the bot serves no projects but the chosen ones.
+	noOthers bool
 }
 
 type chosenProject struct {
@@ -67,7 +71,7 @@ func (c setupCommand) Run(ctx context.Context, current settings) error {
 	}
 	s := &setup{setupCommand: c, asker: asker{terminal: !c.NoInput && isTerminal(os.Stdin)}, dotenv: dotenv, settings: current}
 	for _, step := range []func(context.Context) error{
-		s.chooseTracker, s.chooseProjects, s.choosePointsLabel, s.checkProjects, s.chooseWebhook, s.chooseModel, s.save,
+		s.chooseTracker, s.chooseProjects, s.chooseSpelling, s.checkProjects, s.chooseWebhook, s.chooseModel, s.save,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -75,14 +79,14 @@ func (c setupCommand) Run(ctx context.Context, current settings) error {
 	}
 	// None of these stands on another.
 	if err := errors.Join(s.createLabels(ctx), s.setWebhooks(ctx), s.importHistory(ctx), s.pullModel(ctx)); err != nil {
-		return fmt.Errorf("%w\nThe rest is done and .env is saved: mend this, and run pointbot setup again", err)
+		return fmt.Errorf("%w\nThe rest is done and .env is saved: fix this, and run pointbot setup again", err)
+	}
+	if err := s.chooseStrategy(ctx); err != nil {
+		return err
 	}
 	fmt.Println("Start or restart the bot with pointbot serve, and check it with pointbot doctor.")
 	return nil
 }
-
-// variable names one of the chosen tracker's settings.
-func (s *setup) variable(suffix string) string { return strings.ToUpper(s.Tracker) + "_" + suffix }
 
 // set changes a setting, unless the value is empty or an earlier step failed.
 func (s *setup) set(name, value string) {
@@ -109,7 +113,7 @@ func (s *setup) reload() error {
 // among returns the tracker of the chosen kind, or nil.
 func (s *setup) among(all []trackers.Tracker) trackers.Tracker {
 	for _, tracker := range all {
-		if tracker.Name() == s.Tracker {
+		if tracker.Name() == s.kind.Name {
 			return tracker
 		}
 	}
@@ -146,6 +150,9 @@ func (s *setup) importHistory(ctx context.Context) error {
 				return err
 			}
 			fmt.Printf("%s has %d issues with points to learn from.\n", project.Name, imported.Learned)
+			if imported.Advice != "" {
+				fmt.Println(imported.Advice)
+			}
 		}
 		return nil
 	})

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,66 +11,11 @@ import (
 	"pointbot/trackers"
 )
 
-const (
-	giteaTracker = "gitea"
-	jiraTracker  = "jira"
-)
-
-// trackerOf tells a project's tracker from its name.
-func trackerOf(project string) string {
-	if strings.Contains(project, "/") {
-		return giteaTracker
-	}
-	return jiraTracker
-}
-
-func (s *setup) likelyTracker() string {
-	switch {
-	case strings.Contains(s.URL, ".atlassian.net"), s.User != "":
-		return jiraTracker
-	case s.Projects != "" && s.Projects != "*":
-		return trackerOf(s.Projects)
-	case s.settings.JiraToken != "" && s.settings.GiteaToken == "":
-		return jiraTracker
-	default:
-		return giteaTracker
-	}
-}
-
-// chooseTracker gets an address and a token that work together.
-func (s *setup) chooseTracker(ctx context.Context) error {
-	s.Tracker = strings.ToLower(s.ask(ctx, question{text: "Tracker (gitea or jira)", given: s.Tracker, usual: s.likelyTracker()}))
-	if s.Tracker != giteaTracker && s.Tracker != jiraTracker {
-		return usagef("--tracker must be gitea or jira, not %q", s.Tracker)
-	}
-	known, token := s.dotenv.Get(s.variable("URL")), s.settings.GiteaToken
-	address := s.ask(ctx, question{text: "Its address", flag: "--url", given: s.URL, usual: known})
-	if s.Tracker == jiraTracker {
-		token = s.settings.JiraToken
-		s.set("JIRA_USER", s.ask(ctx, question{text: "The bot account's email address (Cloud only)", given: s.User, usual: s.settings.JiraUser, optional: true}))
-		s.set("JIRA_CLOUD_ID", cmp.Or(s.CloudID, s.settings.JiraCloudID))
-	}
-	if known != "" && strings.TrimRight(known, "/") != strings.TrimRight(address, "/") && os.Getenv(s.variable("TOKEN")) == "" {
-		token = "" // It was made for another server.
-	}
-	s.set(s.variable("URL"), address)
-	s.set(s.variable("TOKEN"), s.ask(ctx, question{text: "The bot account's token", flag: "--token", given: s.Token, usual: string(token), secret: true}))
-	if err := s.reload(); err != nil {
-		return err
-	}
-	self, err := s.tracker.Self(ctx)
-	if err == nil {
-		fmt.Printf("Signed in to %s as %s.\n", address, self.Login)
-	}
-	return err
-}
-
 // chooseProjects adds to the projects that the bot serves, and never drops one.
 func (s *setup) chooseProjects(ctx context.Context) error {
 	before := s.settings.Projects
-	here := slices.DeleteFunc(slices.Clone(before), func(entry string) bool { return entry != "*" && trackerOf(entry) != s.Tracker })
-	example := map[string]string{giteaTracker: "acme/shop or acme/*", jiraTracker: "SHOP"}[s.Tracker]
-	answer := s.ask(ctx, question{text: "Projects, such as " + example, flag: "--projects", given: s.Projects, usual: strings.Join(here, ",")})
+	here := slices.DeleteFunc(slices.Clone(before), func(entry string) bool { return entry != "*" && !s.kind.Names(entry) })
+	answer := s.ask(ctx, question{text: "Projects, such as " + s.kind.ProjectExample, flag: "--projects", given: s.Projects, usual: strings.Join(here, ",")})
 	if s.err != nil {
 		return s.err
 	}
@@ -93,13 +36,14 @@ func (s *setup) chooseProjects(ctx context.Context) error {
 		}
 	}
 	// No list means every project that sends webhooks, which a list would narrow.
-	servesAll := len(before) == 0 && (s.dotenv.Stored("GITEA_WEBHOOK_SECRET") || s.dotenv.Stored("JIRA_WEBHOOK_SECRET"))
+	servesAll := len(before) == 0 && slices.ContainsFunc(kinds, func(kind trackers.Kind) bool { return s.dotenv.Stored(kind.Variable("WEBHOOK_SECRET")) })
 	if !servesAll && len(all) > len(before) {
 		s.set("POINTBOT_PROJECTS", strings.Join(all, ","))
 	} else if !servesAll {
 		s.set("POINTBOT_PROJECTS", s.dotenv.Get("POINTBOT_PROJECTS"))
 	}
-	s.chooseMode(ctx, entries, !servesAll && slices.Equal(all, entries))
+	s.noOthers = !servesAll && slices.Equal(all, entries)
+	s.chooseMode(ctx, entries)
 	return s.reload()
 }
 
@@ -114,27 +58,30 @@ func (s *setup) addProjects(ctx context.Context, entry string) error {
 }
 
 // chooseMode leaves the modes of all other projects as they are.
-func (s *setup) chooseMode(ctx context.Context, entries policy.Projects, noOthers bool) {
+func (s *setup) chooseMode(ctx context.Context, entries policy.Projects) {
 	usual := string(s.settings.Mode.Of(entries[0]))
 	mode := strings.ToLower(s.ask(ctx, question{text: "Mode (write, suggest, on-request or shadow)", given: s.Mode, usual: usual}))
-	rules := strings.FieldsFunc(s.dotenv.Get("POINTBOT_MODE"), func(r rune) bool { return r == ',' })
 	switch {
 	case s.Mode == "" && mode == usual:
 		return
-	case noOthers:
+	case s.noOthers:
 		s.set("POINTBOT_MODE", mode)
 		return
 	}
 	for _, entry := range entries {
 		if string(s.settings.Mode.Of(entry)) != mode {
-			rules = slices.DeleteFunc(rules, func(rule string) bool {
-				pattern, _, _ := strings.Cut(rule, "=")
-				return strings.EqualFold(strings.TrimSpace(pattern), entry)
-			})
-			rules = slices.Insert(rules, 0, entry+"="+mode)
+			s.except("POINTBOT_MODE", entry, mode)
 		}
 	}
-	s.set("POINTBOT_MODE", strings.Join(rules, ","))
+}
+
+// except gives some projects their own value of a setting, ahead of the other exceptions.
+func (s *setup) except(variable, entry, value string) {
+	rules := slices.DeleteFunc(strings.Split(s.dotenv.Get(variable), ","), func(rule string) bool {
+		pattern, _, _ := strings.Cut(rule, "=")
+		return rule == "" || strings.EqualFold(strings.TrimSpace(pattern), entry)
+	})
+	s.set(variable, strings.Join(slices.Insert(rules, 0, entry+"="+value), ","))
 }
 
 // checkProjects stops at a project in which the bot could not work.
@@ -152,7 +99,7 @@ func (s *setup) checkProjects(ctx context.Context) error {
 				printFinding(finding)
 			}
 			if finding.Verdict == trackers.Broken {
-				err = errors.New("nothing was changed: mend what is broken, and run pointbot setup again")
+				err = errors.New("nothing was changed: fix what is broken, and run pointbot setup again")
 			}
 		}
 	}

@@ -18,10 +18,7 @@ func newSecret() string { return rand.Text() + rand.Text() }
 
 // chooseWebhook settles the bot's address and the secret.
 func (s *setup) chooseWebhook(ctx context.Context) error {
-	secret := string(s.settings.GiteaWebhookSecret)
-	if s.Tracker == jiraTracker {
-		secret = string(s.settings.JiraWebhookSecret)
-	}
+	secret := s.settings.Connection(s.kind).WebhookSecret
 	usual := noWebhook
 	if secret != "" {
 		usual = cmp.Or(s.presentBotURL(ctx), noWebhook)
@@ -31,7 +28,7 @@ func (s *setup) chooseWebhook(ctx context.Context) error {
 		if s.NewSecret {
 			return usagef("--new-secret needs --bot-url, or the token of an administrator who can see the webhook")
 		}
-		s.set(s.variable("WEBHOOK_SECRET"), secret)
+		s.set(s.kind.Variable("WEBHOOK_SECRET"), secret)
 		return s.reload()
 	}
 	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.ContainsAny(address, "?#@") {
@@ -42,7 +39,7 @@ func (s *setup) chooseWebhook(ctx context.Context) error {
 	if secret == "" || s.NewSecret {
 		secret = newSecret()
 	}
-	s.set(s.variable("WEBHOOK_SECRET"), secret)
+	s.set(s.kind.Variable("WEBHOOK_SECRET"), secret)
 	if err := s.reload(); err != nil {
 		return err
 	}
@@ -50,7 +47,7 @@ func (s *setup) chooseWebhook(ctx context.Context) error {
 	return err
 }
 
-func (s *setup) route() string { return "/webhooks/" + s.Tracker }
+func (s *setup) route() string { return "/webhooks/" + s.kind.Name }
 
 // presentBotURL returns the address in the webhook that an earlier run made, if
 // that can be seen.
@@ -68,15 +65,12 @@ func (s *setup) presentBotURL(ctx context.Context) string {
 }
 
 func (s *setup) askAdminToken(ctx context.Context) {
-	token := &s.Admin.GiteaAdminToken
-	if s.Tracker == jiraTracker {
-		token = &s.Admin.JiraAdminToken
-	}
+	token, user := s.Admin.of(s.kind)
 	*token = s.ask(ctx, question{
 		text: "An administrator's token for the webhook (not stored; Enter to skip)", given: *token, secret: true, optional: true,
 	})
-	if s.Tracker == jiraTracker && *token != "" && s.settings.JiraUser != "" {
-		s.Admin.JiraAdminUser = s.ask(ctx, question{text: "That administrator's email address", flag: "--jira-admin-user", given: s.Admin.JiraAdminUser})
+	if *token != "" && s.settings.Connection(s.kind).User != "" {
+		*user = s.ask(ctx, question{text: "That administrator's email address", flag: "--" + s.kind.Name + "-admin-user", given: *user})
 	}
 }
 
@@ -85,7 +79,7 @@ func (s *setup) webhookAdmin() (trackers.WebhookAdmin, error) {
 	admins, err := s.Admin.trackers(s.settings)
 	admin, ok := cmp.Or(s.among(admins), s.tracker).(trackers.WebhookAdmin)
 	if err == nil && !ok {
-		err = fmt.Errorf("%s has no webhooks", s.Tracker)
+		err = fmt.Errorf("%s has no webhooks", s.kind.Name)
 	}
 	return admin, err
 }
@@ -108,7 +102,7 @@ func (s *setup) setWebhooks(ctx context.Context) error {
 		changed, err := admin.SetWebhook(ctx, project.Project, s.hookURL, project.wide)
 		switch {
 		case errors.Is(err, trackers.ErrToken):
-			return fmt.Errorf("--%s-admin-token was refused", s.Tracker)
+			return fmt.Errorf("--%s-admin-token was refused", s.kind.Name)
 		case errors.Is(err, trackers.ErrRefused), errors.Is(err, trackers.ErrNotFound):
 			manual, refusal = append(manual, project.Name), err
 		case err != nil:
@@ -120,7 +114,7 @@ func (s *setup) setWebhooks(ctx context.Context) error {
 	}
 	if len(manual) > 0 {
 		fmt.Printf("The webhook of %s could not be set (%v).\nPass --%s-admin-token, or add it by hand if it is not there. %s\n",
-			strings.Join(manual, ", "), refusal, s.Tracker, admin.WebhookSteps(s.hookURL))
+			strings.Join(manual, ", "), refusal, s.kind.Name, admin.WebhookSteps(s.hookURL))
 	}
 	if changes+len(manual) == 0 {
 		fmt.Println("The webhook is up to date.")

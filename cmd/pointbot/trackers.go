@@ -9,28 +9,26 @@ import (
 	"pointbot/trackers/jira"
 )
 
+// kinds are the trackers that pointbot knows. The first is the default of setup.
+var kinds = []trackers.Kind{gitea.Kind(), jira.Kind()}
+
 // trackers returns an adapter for each tracker that the settings name.
 func (s settings) trackers() ([]trackers.Tracker, error) {
-	var (
-		all      []trackers.Tracker
-		failures []error
-	)
-	add := func(tracker trackers.Tracker, err error) {
-		all, failures = append(all, tracker), append(failures, err)
-	}
-	if s.GiteaURL != "" || s.GiteaToken != "" {
-		add(gitea.New(gitea.Options{
-			URL: s.GiteaURL, Token: string(s.GiteaToken), WebhookSecret: string(s.GiteaWebhookSecret), PointsLabel: s.PointsLabel,
-		}))
-	}
-	if s.JiraURL != "" || s.JiraToken != "" {
-		add(jira.New(jira.Options{
-			URL: s.JiraURL, User: s.JiraUser, Token: string(s.JiraToken), WebhookSecret: string(s.JiraWebhookSecret),
-			PointsField: s.JiraPointsField, CloudID: s.JiraCloudID, PointsLabel: s.PointsLabel,
-		}))
-	}
-	if err := errors.Join(failures...); err != nil {
-		return nil, err
+	var all []trackers.Tracker
+	for _, kind := range kinds {
+		connection := s.Connection(kind)
+		if connection.URL+connection.Token == "" {
+			continue
+		}
+		tracker, err := kind.Connect(connection)
+		if err != nil {
+			return nil, err
+		}
+		// The bot replaces this with settings that follow a renamed project.
+		if speller, ok := tracker.(trackers.Speller); ok {
+			speller.SpellWith(func(project trackers.Project) trackers.Spelling { return s.Policy().For(project.Name).Spelling })
+		}
+		all = append(all, tracker)
 	}
 	if len(all) == 0 {
 		return nil, errNoTracker

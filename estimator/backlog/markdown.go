@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,41 +14,44 @@ import (
 	"pointbot/internal/table"
 )
 
-// A Markdown tree takes many times the memory of its text.
-const (
-	maxMarkdownBytes = 32 << 20
-	maxMarkdownLines = 500_000
-)
-
 // typedBullet finds the list marks of word processors, and boxes without a bullet.
 var typedBullet = regexp.MustCompile(`(?m)^([ \t]*)(?:[•●▪‣◦–·][ \t]*|(\[[ xX]\] ))`)
 
 type reader struct {
 	markdown.Document
-	list List
+	list    List
+	columns table.Mapping
+	// unknown says why a table was passed over.
+	unknown error
+	// headed holds the places in drafts of the items that are headings.
+	headed map[int]bool
 	// drafts are the items so far. Their descriptions are still Markdown.
 	drafts []estimator.Request
 	// details collects what belongs to the last draft.
 	details strings.Builder
 }
 
-func fromMarkdown(text string) (List, error) {
-	if len(text) > maxMarkdownBytes || strings.Count(text, "\n") > maxMarkdownLines {
+func fromMarkdown(text string, columns table.Mapping) (List, error) {
+	if len(text) > table.MaxMarkdownBytes || strings.Count(text, "\n") > table.MaxMarkdownLines {
 		return List{}, fmt.Errorf("a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
-			MaxItems, maxMarkdownLines, maxMarkdownBytes>>20)
+			MaxItems, table.MaxMarkdownLines, table.MaxMarkdownBytes>>20)
 	}
 	text = strings.ReplaceAll(text[len(frontMatter.FindString(text)):], "\u00a0", " ")
 	text = typedBullet.ReplaceAllString(dedent(text), "$1- $2")
-	r := &reader{Document: markdown.ParseAll(text).WithoutComments()}
-	r.outline(children(r.Root))
+	r := &reader{Document: markdown.ParseAll(text).WithoutComments(), columns: columns, headed: map[int]bool{}}
+	r.outline(r.withoutAsides(children(r.Root)))
 	r.add(estimator.Request{})
-	for _, draft := range r.drafts[:len(r.drafts)-1] {
+	for _, draft := range r.merged(r.drafts[:len(r.drafts)-1]) {
 		if len(r.drafts) <= MaxItems+1 && draft.Story.Description != "" && draft.Story.AcceptanceCriteria == "" {
 			draft.Story, _ = story.Parse(draft.Story.Title, draft.Story.Description)
 		}
 		draft.Story = draft.Story.Trimmed()
 		r.list.Items = append(r.list.Items, draft)
 	}
+	if len(r.list.Items) == 0 && r.unknown != nil {
+		return List{}, r.unknown
+	}
+	r.list.Summary = fmt.Sprintf("Read %d items of a list.", len(r.list.Items))
 	return r.list, nil
 }
 
@@ -128,6 +130,10 @@ func (r *reader) listItem(item ast.Node) {
 		r.group(children(item), false)
 		return
 	}
+	if isStatus(lines[0].Text) {
+		r.list.Skipped = append(r.list.Skipped, lines[0].Text)
+		return
+	}
 	title, used := lines[0].Text, 1
 	for ; used < len(lines) && wraps(lines[used-1].Text, lines[used].Text); used++ {
 		if len(title) > story.MaxTitle {
@@ -143,31 +149,13 @@ func (r *reader) listItem(item ast.Node) {
 	}
 }
 
-// table leaves the header's names to the reader of spreadsheets. If it knows
-// none, the title is the column with the first words.
+// table passes over one without a column of titles, such as a team's capacity.
 func (r *reader) table(node ast.Node) {
-	var records [][]string
-	for _, row := range children(node) {
-		var record []string
-		for _, cell := range children(row) {
-			record = append(record, strings.ReplaceAll(r.Text(cell), "<br>", "\n"))
-		}
-		records = append(records, record)
-	}
-	rows, err := tableOf(records)
-	if err != nil && len(records) > 1 {
-		records[0][max(0, slices.IndexFunc(records[1], func(cell string) bool { return strings.Contains(cell, " ") }))] = "title"
-		rows, _ = tableOf(records)
+	rows, err := table.FromMarkdown(r.Document, node, r.columns)
+	if err != nil {
+		r.unknown, r.list.Skipped = err, append(r.list.Skipped, "a table without a column of titles")
 	}
 	for _, item := range fromTable(rows).Items {
 		r.add(item)
 	}
-}
-
-func tableOf(records [][]string) (*table.Table, error) {
-	var text bytes.Buffer
-	if err := table.WriteCSV(&text, records); err != nil {
-		return nil, err
-	}
-	return table.Parse(text.Bytes())
 }

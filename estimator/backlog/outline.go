@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"pointbot/internal/words"
+
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 )
@@ -18,9 +20,11 @@ var (
 		`definition of done|dependencies|difficulty|steps to reproduce|(expected|actual) (behaviou?r|result))\s*(:|$)`)
 )
 
+func namesDetail(text string) bool { return detailName.MatchString(text) || words.HeadsCriteria(text) }
+
 // level is that of a heading which opens an item or a group, or 0.
 func (r *reader) level(block ast.Node) int {
-	if heading, ok := block.(*ast.Heading); ok && heading.HasChildren() && !detailName.MatchString(r.Text(heading)) {
+	if heading, ok := block.(*ast.Heading); ok && heading.HasChildren() && !namesDetail(r.Text(heading)) && !asideName.MatchString(r.Text(heading)) {
 		return heading.Level
 	}
 	return 0
@@ -46,11 +50,12 @@ func (r *reader) outline(blocks []ast.Node) {
 		title, body := r.Text(blocks[at]), blocks[at+1:ends[n+1]]
 		parent := n+1 < len(headings) && r.level(blocks[ends[n+1]]) > r.level(blocks[at])
 		switch {
-		case parent || groupName.MatchString(title) || r.holdsItems(body, len(headings) == 1 && at == 0):
+		case parent || groupName.MatchString(title) || !storyID.MatchString(title) && r.holdsItems(body, len(headings) == 1 && at == 0):
 			r.group(body, parent || slices.ContainsFunc(body, isCollection))
 		case len(body) == 0 && grouping[r.level(blocks[at])]:
 			r.list.Skipped = append(r.list.Skipped, title)
 		default:
+			r.headed[len(r.drafts)] = true
 			r.addText(title)
 			r.describe(body...)
 		}
@@ -67,6 +72,9 @@ func (r *reader) holdsItems(body []ast.Node, only bool) bool {
 	if len(body) == 0 || slices.ContainsFunc(body, r.isDetail) {
 		return false
 	}
+	if r.isStatusList(body[0]) && !only {
+		return false
+	}
 	if isCollection(body[0]) || only && slices.ContainsFunc(body, isCollection) {
 		return true
 	}
@@ -81,7 +89,7 @@ func (r *reader) holdsItems(body []ast.Node, only bool) bool {
 }
 
 func (r *reader) isDetail(block ast.Node) bool {
-	return (block.Kind() == ast.KindHeading || block.Kind() == ast.KindParagraph) && detailName.MatchString(r.Text(block))
+	return (block.Kind() == ast.KindHeading || block.Kind() == ast.KindParagraph) && namesDetail(r.Text(block))
 }
 
 // announcesDetail reports whether a block ends with a label such as "Acceptance criteria:".
@@ -90,7 +98,11 @@ func (r *reader) announcesDetail(block ast.Node) bool {
 		return false
 	}
 	lines := r.Lines(block)
-	return len(lines) > 0 && detailName.FindString(lines[len(lines)-1].Text) == lines[len(lines)-1].Text
+	if len(lines) == 0 {
+		return false
+	}
+	last := lines[len(lines)-1].Text
+	return detailName.FindString(last) == last || words.HeadsCriteria(last)
 }
 
 // group reads blocks that stand for items. Under a heading, sentences before
@@ -101,6 +113,8 @@ func (r *reader) group(blocks []ast.Node, introduced bool) {
 		switch {
 		case len(r.drafts) > first && (r.isDetail(block) || r.announcesDetail(blocks[i-1])):
 			r.describe(block)
+		case r.isDecoration(block):
+			r.skip(block)
 		case block.Kind() == ast.KindList:
 			for _, item := range children(block) {
 				r.listItem(item)

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"pointbot/estimator"
-	"pointbot/estimator/story"
+	"pointbot/internal/issuefile"
 	"pointbot/internal/table"
 )
 
@@ -32,16 +32,25 @@ type List struct {
 	Items []estimator.Request
 	// Skipped holds what was taken for an introduction, a label or an empty group.
 	Skipped []string
+	// Summary says in one line what was read.
+	Summary string
 }
 
 // Read reads a backlog: Markdown, plain lines, CSV, TSV, xlsx or JSON. It goes
 // by the content, and by the file's name, if any, where that leaves a doubt.
-func Read(r io.Reader, name string) (List, error) {
+func Read(r io.Reader, name string) (List, error) { return ReadWith(r, name, nil) }
+
+// ReadWith is Read for a table whose columns have to be named, each as "FIELD=HEADER".
+func ReadWith(r io.Reader, name string, columns []string) (List, error) {
+	mapping, err := table.ParseMapping(columns)
+	if err != nil {
+		return List{}, err
+	}
 	data, err := table.Load(r)
 	if err != nil {
 		return List{}, err
 	}
-	list, err := parse(data, strings.ToLower(filepath.Ext(name)))
+	list, err := parse(data, strings.ToLower(filepath.Ext(name)), mapping)
 	switch {
 	case err != nil:
 		return List{}, err
@@ -55,12 +64,11 @@ func Read(r io.Reader, name string) (List, error) {
 
 var (
 	markdownStart = regexp.MustCompile(`^\s*(#+ |[-*+•][ \t\x{a0}]|\d+[.)] |\[[ xX]\] |\||<!--)`)
-	tableRule     = regexp.MustCompile(`(?m)^[ :|-]*(-:? *\||\| *:?-)[ :|-]*$`)
 )
 
-func parse(data []byte, extension string) (List, error) {
+func parse(data []byte, extension string, mapping table.Mapping) (List, error) {
 	if table.IsWorkbook(data) {
-		rows, err := table.Parse(data)
+		rows, err := table.Parse(data, mapping)
 		return fromTable(rows), err
 	}
 	text, err := table.Text(data)
@@ -71,38 +79,34 @@ func parse(data []byte, extension string) (List, error) {
 		_, text, _ = strings.Cut(fenced, "\n") // Lists that are copied from a chat come in a code fence.
 		data = []byte(text)
 	}
-	rows, tableErr := table.Parse(data)
+	rows, tableErr := table.Parse(data, mapping)
 	named := slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, extension)
 	marked := !named && (extension == ".md" || markdownStart.MatchString(text))
 	switch {
-	case tableErr == nil && (named || surelyTable(rows, text)):
+	case tableErr == nil && rows.Format != table.MarkdownTables && (named || len(mapping) > 0 || surelyTable(rows, text)):
 		return fromTable(rows), nil
-	case tableErr == nil, marked:
-		return fromMarkdown(text)
-	case !errors.Is(tableErr, table.ErrNoHeader):
+	case tableErr == nil, marked && !table.IsXML(text), table.HasMarkdownTable(text) && !named:
+		return fromMarkdown(text, mapping)
+	case !errors.As(tableErr, new(*table.HeaderError)), len(mapping) > 0, table.IsJSON(text):
 		return List{}, tableErr
 	case extension == ".json":
 		return List{}, errors.New(`the file is not a JSON list of stories, such as [{"title": "…"}]`)
 	case hasColumns(text):
-		return List{}, fmt.Errorf("%w: name the column that holds the titles", tableErr)
+		return List{}, tableErr
 	case named:
-		rows, err = table.Parse([]byte("title\n" + text))
+		rows, err = table.Parse([]byte("title\n"+text), nil)
 		return fromTable(rows), err
 	}
-	return fromMarkdown(text)
+	return fromMarkdown(text, nil)
 }
 
-// surelyTable tells a table from prose with a line such as "Summary", and from
-// Markdown with a table in it, which may hold lists and more tables too.
+// surelyTable tells a table from prose with a line such as "Summary".
 func surelyTable(rows *table.Table, text string) bool {
-	if text = strings.TrimLeft(text, " \t"); len(rows.Rows) == 0 || strings.ContainsAny(text[:1], "[{") && !markdownStart.MatchString(text) {
+	if text = strings.TrimLeft(text, " \t"); len(rows.Rows) == 0 || rows.Format == table.JSON || rows.Format == table.XML {
 		return true
 	}
 	above := strings.SplitN(text, "\n", rows.Rows[0].Line)
 	above = above[:len(above)-1]
-	if slices.ContainsFunc(above, tableRule.MatchString) {
-		return false
-	}
 	if slices.ContainsFunc([]table.Column{table.ID, table.Description, table.Acceptance, table.Points}, rows.Has) {
 		return true
 	}
@@ -135,13 +139,15 @@ func fromTable(rows *table.Table) List {
 	if rows == nil {
 		return list
 	}
-	for _, row := range rows.Rows {
-		read := story.Story{Title: row.Get(table.Title), Description: row.Get(table.Description), AcceptanceCriteria: row.Get(table.Acceptance)}
+	file := issuefile.Stories(rows)
+	list.Summary = file.Summary()
+	for _, issue := range file.Issues {
+		read := issue.Story
 		if read.Title == "" {
 			read.Title, _ = firstSentence(strings.TrimSpace(read.Description + "\n" + read.AcceptanceCriteria))
 		}
 		if read.Title != "" && len(list.Items) <= MaxItems {
-			list.Items = append(list.Items, estimator.Request{StoryID: row.Get(table.ID), Project: row.Get(table.Project), Story: read.Trimmed()})
+			list.Items = append(list.Items, estimator.Request{StoryID: issue.ID, Project: issue.Project, Story: read.Trimmed()})
 		}
 	}
 	return list

@@ -85,7 +85,6 @@ func TestLayouts(t *testing.T) {
 			[]string{"Add tags|Per order.|- Unique", "Fix login|It hangs:\n- on Mondays"}},
 		{"a mix", "- Add tags\n\nFix login\n\n| Summary | Notes |\n|-|-|\n| Sort \\| filter | By name |\n\n## Chart sales\nWeekly.",
 			[]string{"Add tags", "Fix login", "Sort | filter|By name", "Chart sales|Weekly."}},
-		{"a table of unknown columns", "| Nr. | Was |\n|-|-|\n| 1 | Add tags |", []string{"Add tags"}},
 		{"our own table", "| Item | Points |\n|-|-|\n| Add tags | 3 |\n| Total | 3 |", []string{"Add tags"}},
 		{"CSV with Markdown in a cell", "title,description\nAdd tags,\"- a\n-|-\"\n", []string{"Add tags|- a\n-|-"}},
 		{"a row without a title", "id,title,description\n1,,Login hangs. Often.\n2,,\n", []string{"Login hangs.|Login hangs. Often."}},
@@ -168,4 +167,75 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("got %q, %v", titles(list), err)
 		}
 	})
+}
+
+func TestASprintFileGivesOnlyItsStories(t *testing.T) {
+	const file = `# Shop, sprint 12
+
+![Build](https://ci.example.com/badge.svg) ![Burndown chart](burndown.png)
+
+**Dates**: 3 to 14 March
+**Facilitator**: the team in turn
+
+## Sprint Goal
+
+Customers can find and return their orders.
+
+## Team capacity
+
+| Role | Days |
+|---|---|
+| Backend | 18 |
+
+Legend:
+
+- 🔴 blocked
+- 🟢 ready
+
+## Overview
+
+| ID | Story | Status |
+|---|---|---|
+| US-1 | Search by order number | 🟢 |
+| US-2 | ~~Print a packing slip~~ | 🔴 |
+| US-3 | Refund part of an order | 🟢 |
+
+## Details
+
+### US-1: Search by order number
+
+- **Priority**: High
+- **Owner**: support
+
+#### Akzeptanzkriterien
+
+- A partial number finds the order
+
+### US-4: Mail a receipt
+
+Customers ask for one.
+
+#### Notes
+
+- Reuse the invoice template
+
+## Risks
+
+- The payment provider may be late
+
+## Notes
+
+- We review this file on Mondays
+`
+	list, err := backlog.Read(strings.NewReader(file), "sprint.md")
+	var titles []string
+	for _, item := range list.Items {
+		titles = append(titles, item.Story.Title)
+	}
+	if diff := cmp.Diff([]string{"Search by order number", "Refund part of an order", "US-4: Mail a receipt"}, titles); err != nil || diff != "" {
+		t.Fatal(err, diff)
+	}
+	if !strings.Contains(list.Items[0].Story.AcceptanceCriteria, "partial number") || !strings.Contains(list.Items[2].Story.Description, "invoice template") {
+		t.Errorf("details are lost: %+v", list.Items)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pointbot/internal/issuefile"
 	"pointbot/internal/table"
 )
 
@@ -45,7 +46,7 @@ var datasets = map[string]dataset{
 		class:   table.Points,
 		classes: []string{"1", "2", "3", "5", "8", "13", "21"},
 		classOf: func(cell string) string {
-			given, _ := readPoints(cell) // What is no number is in no class.
+			given, _ := issuefile.ReadPoints(cell) // What is no number is in no class.
 			return given.String()
 		},
 		check: checkDescribed,
@@ -63,11 +64,20 @@ type Subset struct {
 // dir, and records its SHA-256 in checksums.txt there. If the subset fails its
 // check, nothing is written.
 func MakeSubset(name string, export io.Reader, dir string) (Subset, error) {
+	return MakeSubsetWith(name, export, dir, nil)
+}
+
+// MakeSubsetWith is MakeSubset for an export whose columns have to be named, each as "FIELD=HEADER".
+func MakeSubsetWith(name string, export io.Reader, dir string, columns []string) (Subset, error) {
+	mapping, err := table.ParseMapping(columns)
+	if err != nil {
+		return Subset{}, err
+	}
 	recipe, ok := datasets[name]
 	if !ok {
 		return Subset{}, fmt.Errorf("%q is not a data set: use jira-sr or tawos", name)
 	}
-	source, err := table.Read(export)
+	source, err := table.Read(export, mapping)
 	if err != nil {
 		return Subset{}, err
 	}

@@ -89,8 +89,8 @@ func TestAFaultInAHistoryIsNamed(t *testing.T) {
 		"title,points,created\nA,1,25/03/2024\nB,1,03/25/2024": `line 3: "03/25/2024" is not a date, or not in the order`,
 		"title,points,created\nA,1,yesterday":                  `line 2: "yesterday" is not a date`,
 		"title,points,created\nA,1,2024-02-30":                 `"2024-02-30" is not a date`,
-		"title,points\nA,XL":                                   `line 2: "XL" is not a number of story points`,
-		"title,points\nA,-1":                                   `"-1" is not a number of story points`,
+		"title,points\nA,soon":                                 `line 2: "soon" is not a number of story points`,
+		"title,points\nA,-2":                                   `"-2" is not a number of story points`,
 		"title,colour\nA,red":                                  `no "story_points" column`,
 		"title,points\n":                                       "holds no issues",
 	} {

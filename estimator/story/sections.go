@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"pointbot/internal/words"
 )
 
 type section int
@@ -41,8 +43,11 @@ func sectionNamed(label string) section {
 	}
 	label = aside.ReplaceAllString(strings.ToLower(label), "")
 	label = strings.TrimLeftFunc(label, isNoLetter)
-	words := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	match := sectionNames.FindStringSubmatch(strings.Join(words, " "))
+	if words.HeadsCriteria(label) {
+		return acceptanceSection
+	}
+	parts := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	match := sectionNames.FindStringSubmatch(strings.Join(parts, " "))
 	for i := 1; i < len(match); i++ {
 		if match[i] != "" {
 			return section(i)

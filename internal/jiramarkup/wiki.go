@@ -214,3 +214,9 @@ func (w *wiki) row(line string) {
 	}
 	w.rows = append(w.rows, cells)
 }
+
+var wikiSigns = regexp.MustCompile(`(?m)^h[1-6]\. \S|^\{(?:code|noformat|panel)\b|^\*[^*\s].*\*:?\s+^# \S`)
+
+// IsWiki reports whether a text of unknown origin has markup that only Jira uses:
+// its headings, its blocks, or a numbered list below a bold line.
+func IsWiki(text string) bool { return wikiSigns.MatchString(text) }

@@ -1,14 +1,18 @@
 package table
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"pointbot/internal/words"
 )
 
-// Column is a thing that pointbot reads from a table, under whatever name.
+// Column is a thing that pointbot reads from a table, under whatever header.
 type Column int
 
-// The columns.
+// The columns. Package words has their headers.
 const (
 	ID Column = iota
 	Title
@@ -16,155 +20,120 @@ const (
 	Acceptance
 	Points
 	Created
+	Closed
 	Project
+	Milestone
+	MilestoneStart
+	MilestoneDue
+	Type
+	Labels
 	Priority
+	Resolution
+	Security
+	URL
+	Team
+	Archived
 	columns
 )
 
-// aliases holds each column's names, the surest first. Names that share a
-// string are as good as each other: a Jira site may have both points fields,
-// with each issue's points in one of them.
-var aliases = [columns][]string{
-	ID: {"storyid", "issuekey workitemkey", "issueid", "key", "iid", "id workitemid", "number issuenumber no nr #"},
-	Title: {
-		"title", "summary", "storytitle issuetitle tasktitle itemtitle issuesummary", "itemname taskname storyname",
-		"name", "userstory story", "item task issue workitem backlogitem ticket feature subject",
-	},
-	Description: {"description", "descriptiontext storydescription issuedescription desc", "body details detail", "notes"},
-	Acceptance:  {"acceptancecriteria acceptance", "criteria ac"},
-	Points: {
-		"storypoints storypoint storypointestimate storypointsestimate", "points sp pts", "weight", "estimate", "effort size",
-	},
-	Created: {
-		"created createdat createdat(utc) createdon createddate datecreated creationdate", "opened openedat", "date",
-	},
-	Project:  {"project", "projectkey spacekey", "projectname spacename", "projectid", "repository repo"},
-	Priority: {"priority", "priorityname"},
+var fieldNames = [columns]string{
+	"id", "title", "description", "acceptance", "points", "created", "closed", "project", "milestone", "milestone_start", "milestone_due",
+	"type", "labels", "priority", "resolution", "security", "url", "team", "archived",
 }
 
-// meaning is the column that a name stands for, and how surely.
+// String returns the column's name in --column.
+func (c Column) String() string { return fieldNames[c] }
+
+func columnNamed(field string) (Column, bool) {
+	i := slices.Index(fieldNames[:], field)
+	return Column(i), i >= 0
+}
+
+// Mapping holds the headers that the user named for columns. An empty header
+// leaves its column unread.
+type Mapping map[Column]string
+
+// ParseMapping reads the values of --column, such as "title=Betreff". A field
+// may go by any of its headers: "story_points" is "points".
+func ParseMapping(pairs []string) (Mapping, error) {
+	mapping := Mapping{}
+	for _, pair := range pairs {
+		field, name, paired := strings.Cut(pair, "=")
+		column, known := columnNamed(strings.ToLower(strings.TrimSpace(field)))
+		if found, ok := meaningOf(field); ok && !known {
+			column, known = found.column, true
+		}
+		if !paired || !known {
+			return nil, fmt.Errorf("--column %q is not FIELD=HEADER, as in title=Summary. The fields are %s", pair, strings.Join(fieldNames[:URL], ", "))
+		}
+		mapping[column] = strings.TrimSpace(name)
+	}
+	return mapping, nil
+}
+
+// meaning is the column that a header stands for. The lower its rank, the surer.
 type meaning struct {
 	column Column
 	rank   int
 }
 
-var meanings = func() map[string]meaning {
-	all := map[string]meaning{}
-	for column, ranks := range aliases {
-		for rank, names := range ranks {
-			for name := range strings.FieldsSeq(names) {
-				all[name] = meaning{Column(column), rank}
-			}
-		}
-	}
-	return all
-}()
+const (
+	mappedRank = 0
+	// issueKeyRank is that of the id column in Jira's exports.
+	issueKeyRank = 2
+	// weakTitleRank is the first rank of title headers such as "Story".
+	weakTitleRank = 4
+	// unnamedRank is that of a Jira field such as customfield_10016, which may
+	// hold points or anything else.
+	unnamedRank = 100
+)
 
-var wordBreaks = strings.NewReplacer(" ", "", "\u00a0", "", "\n", "", "_", "", "-", "", ".", "")
+var (
+	bracketed   = regexp.MustCompile(`^(.*?)[(（]([^()]*)[)）]$`)
+	fieldPrefix = regexp.MustCompile(`^(?i:fields[._ ]|System\.|Microsoft\.VSTS\.\w+\.)`)
+	unnamed     = regexp.MustCompile(`^customfield\d+$`)
+)
 
-// meaningOf reads a header cell in any letter case and word spacing.
+// meaningOf reads a header cell: "story_points", "Custom field (Story Points)",
+// "Created At (UTC)", "System.Title".
 func meaningOf(name string) (meaning, bool) {
-	const longestName = 64
 	name = strings.TrimSpace(name)
-	if len(name) > longestName || strings.HasPrefix(name, "-") { // a bullet is no header
-		return meaning{}, false
+	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "* ") || strings.HasPrefix(name, "[") || strings.HasPrefix(name, "•") {
+		return meaning{}, false // A list's entry is no header.
 	}
-	name = wordBreaks.Replace(strings.ToLower(strings.TrimRight(name, ":*")))
-	if field, ok := strings.CutPrefix(name, "customfield("); ok {
-		name = strings.TrimSuffix(field, ")")
+	folded := words.Fold(name[len(fieldPrefix.FindString(name)):])
+	if found, ok := lookUp(folded); ok || folded == "" {
+		return found, ok
 	}
-	found, ok := meanings[strings.TrimPrefix(name, "fields")]
-	return found, ok
+	if parts := bracketed.FindStringSubmatch(name); parts != nil {
+		inner, innerKnown := lookUp(parts[2])
+		outer, outerKnown := lookUp(parts[1])
+		if words.KindOf(parts[1]) == words.CustomField || innerKnown && inner.column == Points {
+			return inner, innerKnown && inner.column != Team
+		}
+		return outer, outerKnown && words.KindOf(parts[2]) != words.TimeUnit
+	}
+	return meaning{Points, unnamedRank}, unnamed.MatchString(folded)
 }
 
-// header says in which cells of a record each column stands.
-type header struct {
-	names  []string
-	places [columns][]int
+func lookUp(name string) (meaning, bool) {
+	header := words.HeaderOf(name)
+	column, known := columnNamed(header.Field)
+	return meaning{max(column, 0), header.Rank}, known
 }
 
-func newHeader(names []string) header {
-	h := header{names: slices.Clone(names)}
-	var ranks [columns]int
-	for place, name := range names {
-		found, ok := meaningOf(name)
-		switch {
-		case !ok:
-		case h.places[found.column] == nil || found.rank < ranks[found.column]:
-			h.places[found.column], ranks[found.column] = []int{place}, found.rank
-		case found.rank == ranks[found.column]:
-			h.places[found.column] = append(h.places[found.column], place)
+// meaningOf is as the function, but the user's word comes first.
+func (m Mapping) meaningOf(name string) (meaning, bool) {
+	for column := range columns {
+		if header := m[column]; header != "" && sameHeader(header, name) {
+			return meaning{column, mappedRank}, true
 		}
 	}
-	return h
+	found, ok := meaningOf(name)
+	_, taken := m[found.column]
+	return found, ok && !taken
 }
 
-// known counts the header's columns. Without a title it is no header.
-func (h header) known() int {
-	if h.places[Title] == nil {
-		return 0
-	}
-	count := 0
-	for _, places := range h.places {
-		if places != nil {
-			count++
-		}
-	}
-	return count
-}
-
-// beats reports whether h is likelier than other to be the file's header.
-func (h header) beats(other header) bool {
-	if h.known() != other.known() {
-		return h.known() > other.known()
-	}
-	return h.known() > 0 && len(h.names) > len(other.names)
-}
-
-// row picks the known columns out of a record. Of a repeated column, the
-// first cell that is filled counts.
-func (h header) row(line int, record []string) Row {
-	row := Row{Line: line}
-	for column, places := range h.places {
-		for _, place := range places {
-			if place < len(record) && row.cells[column] == "" {
-				// The copy lets go of the record's other cells.
-				row.cells[column] = strings.Clone(unguard(strings.TrimSpace(record[place])))
-			}
-		}
-	}
-	return row
-}
-
-// add appends a record to the table, unless it is empty, a rule of dashes, or
-// the header again, as in exports that were joined.
-func (t *Table) add(h header, line int, record []string) error {
-	for column, places := range h.places {
-		t.has[column] = t.has[column] || places != nil
-	}
-	t.Width = max(t.Width, len(h.names))
-	if isBlank(record) || slices.Equal(record, h.names) {
-		return nil
-	}
-	if len(t.Rows) == MaxRows {
-		return errTooManyRows
-	}
-	t.Rows = append(t.Rows, h.row(line, record))
-	return nil
-}
-
-func isBlank(record []string) bool {
-	return !slices.ContainsFunc(record, func(cell string) bool { return strings.Trim(cell, " \t\n\u00a0-:") != "" })
-}
-
-// dropTotal removes the sum that a spreadsheet has in its last row.
-func (t *Table) dropTotal() {
-	if len(t.Rows) < 2 {
-		return
-	}
-	last := t.Rows[len(t.Rows)-1]
-	label := strings.ToLower(strings.Trim(last.Get(ID)+last.Get(Title)+last.Get(Description), "*: "))
-	if slices.Contains([]string{"total", "totals", "grand total", "sum"}, label) {
-		t.Rows = t.Rows[:len(t.Rows)-1]
-	}
+func sameHeader(a, b string) bool {
+	return a == strings.TrimSpace(b) || words.Fold(a) != "" && words.Fold(a) == words.Fold(b)
 }

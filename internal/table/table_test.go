@@ -29,7 +29,7 @@ func check(t rapid.TB, err error) {
 // read returns the chosen columns of each row.
 func read(t rapid.TB, content string, columns ...table.Column) (rows [][]string) {
 	t.Helper()
-	file, err := table.Read(strings.NewReader(content))
+	file, err := table.Read(strings.NewReader(content), nil)
 	check(t, err)
 	for _, row := range file.Rows {
 		var cells []string
@@ -108,12 +108,12 @@ func TestAFaultIsNamed(t *testing.T) {
 		"title\n\x00":                            "line 2 holds a NUL byte",
 		"PK\x03\x04 and no more":                 "cannot be read as xlsx",
 	} {
-		if _, err := table.Parse([]byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := table.Parse([]byte(content), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
 	for _, prose := range []string{"", "- Title\n- Other\n", "[UI] Fix the footer\n", "# Summary\n"} {
-		if _, err := table.Parse([]byte(prose)); !errors.Is(err, table.ErrNoHeader) {
+		if _, err := table.Parse([]byte(prose), nil); !errors.As(err, new(*table.HeaderError)) {
 			t.Errorf("%q: got %v, want no header", prose, err)
 		}
 	}
@@ -124,7 +124,7 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	check(t, err)
 	defer file.Close()
 	check(t, file.Truncate(table.MaxBytes+1))
-	_, err = table.Read(file)
+	_, err = table.Read(file, nil)
 	if offset, _ := file.Seek(0, io.SeekCurrent); err == nil || !strings.Contains(err.Error(), "200 MiB") || offset != 0 {
 		t.Errorf("got %v after reading %d bytes", err, offset)
 	}
@@ -151,7 +151,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if file, err := table.Parse(content); err == nil && len(file.Rows) > 0 && !file.Has(table.Title) {
+		if file, err := table.Parse(content, nil); err == nil && len(file.Rows) > 0 && !file.Has(table.Title) {
 			t.Error("rows without a title column")
 		}
 	})

@@ -148,3 +148,21 @@ func (h *History) ModelToSkip(ctx context.Context, project projects.Project) (st
 	}
 	return h.model.Name, nil
 }
+
+// Examples returns those that a project may see, under the keys that people know.
+func (h *History) Examples(ctx context.Context, project projects.Project) (examples []estimator.Example, _ error) {
+	for _, member := range h.directory.Sharing(project.History) {
+		newest, err := h.store.NewestExamples(ctx, h.model, member.Key(), estimator.HistoryLength)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range slices.Backward(newest) {
+			if project.MayCite(member) {
+				examples = append(examples, estimator.Example{
+					StoryID: e.Key, Story: e.Story, Points: e.Points, Created: e.Created, ModelAnswer: e.ModelPoints, Anchored: e.Anchored,
+				})
+			}
+		}
+	}
+	return examples, nil
+}

@@ -77,7 +77,7 @@ func (q *Queue) RunJob(ctx context.Context, issue store.Key, job int64) {
 // VisitNow does a task outside the queue. It waits for a running bot to let go
 // of the issue, and tries again after transient failures.
 func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, task reconcile.Task) (result reconcile.Result, _ error) {
-	err := q.Retry(ctx, issue.Tracker, func() error {
+	err := work.Retry(ctx, func() error {
 		claim, err := q.parts.Store.Claim(ctx, issue, 0)
 		for errors.Is(err, store.ErrTaken) && wait(ctx, poll) {
 			claim, err = q.parts.Store.Claim(ctx, issue, 0)

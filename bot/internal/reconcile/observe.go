@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pointbot/bot/policy"
-	"pointbot/trackers"
 )
 
 // observe brings the state up to date with a fresh reading of the issue.
@@ -61,8 +60,7 @@ func (v *Visit) botAccounts(recovered bool) accounts {
 	if v.state.estimate.Known {
 		return bot
 	}
-	labels := v.setting.Labels
-	if recovered || !slices.Contains(labels, trackers.ConfidenceLabel) && !slices.Contains(labels, trackers.CarbonLabel) {
+	if recovered || !v.setting.leavesLabels() {
 		bot.unrecorded = slices.Clone(bot.all)
 	}
 	for _, change := range v.issue.Changes {

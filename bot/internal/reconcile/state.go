@@ -5,6 +5,7 @@ package reconcile
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"pointbot/bot/policy"
@@ -67,3 +68,8 @@ type Setting struct {
 
 // writesUnasked reports whether the mode lets the bot write without a command.
 func (s Setting) writesUnasked() bool { return s.Mode == policy.Write || s.Mode == policy.Suggest }
+
+// leavesLabels reports whether the bot writes other labels beside its points.
+func (s Setting) leavesLabels() bool {
+	return slices.Contains(s.Labels, trackers.ConfidenceLabel) || slices.Contains(s.Labels, trackers.CarbonLabel)
+}

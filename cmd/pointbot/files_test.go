@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pointbot/internal/testbed"
+)
+
+// Each of the files stands for a kind of export. index.json says how it is to be read.
+func TestFilesInTheShapesOfRealExports(t *testing.T) {
+	t.Parallel()
+	folder, err := filepath.Abs("../../testdata/files")
+	testbed.Check(t, err)
+	index, err := os.ReadFile(filepath.Join(folder, "index.json"))
+	testbed.Check(t, err)
+	var cases []struct {
+		File, Kind, History string
+		Expect              map[string]json.RawMessage
+	}
+	testbed.Check(t, json.Unmarshal(index, &cases))
+	bot := testbed.NewPointbot(t, "POINTBOT_MODEL=none")
+	for _, c := range cases {
+		args := map[string][]string{"backlog": {"estimate", "--format=json"}, "history": {"eval", "--format=json"}, "body": {"parse"}}[c.Kind]
+		if c.History != "" {
+			args = append(args, "--history", filepath.Join(folder, c.History))
+		}
+		outcome := bot.Run(t, append(args, filepath.Join(folder, c.File))...)
+		var out struct {
+			Items []struct {
+				Title, Created, Project string
+				ID                      string  `json:"story_id"`
+				Points                  float64 `json:"story_points"`
+				Similar                 []struct {
+					ID string `json:"story_id"`
+				}
+			}
+			Criteria string `json:"acceptance_criteria"`
+		}
+		if err := json.Unmarshal([]byte(outcome.Stdout), &out); err != nil {
+			t.Errorf("%s: %+v", c.File, outcome)
+		}
+		lists, projects := map[string][]any{}, map[string]bool{}
+		for _, item := range out.Items {
+			projects[item.Project] = true
+			for key, value := range map[string]any{"titles": item.Title, "ids": item.ID, "points": item.Points, "created": item.Created} {
+				lists[key] = append(lists[key], value)
+			}
+			for _, similar := range item.Similar[:min(1, len(item.Similar))] {
+				lists["first_similar"] = append(lists["first_similar"], similar.ID)
+			}
+		}
+		for key, raw := range c.Expect {
+			var want any
+			testbed.Check(t, json.Unmarshal(raw, &want))
+			got := fmt.Sprint(lists[key])
+			switch key {
+			case "or_error":
+				continue
+			case "projects":
+				got = fmt.Sprint(len(projects))
+			case "note", "acceptance_criteria_contains":
+				for _, part := range want.([]any) {
+					if got = fmt.Sprint(want); !strings.Contains(outcome.Stderr+out.Criteria, part.(string)) {
+						t.Errorf("%s: %q is missing from %+v", c.File, part, outcome)
+					}
+				}
+			}
+			if got != fmt.Sprint(want) {
+				t.Errorf("%s: %s is %s, want %v", c.File, key, got, want)
+			}
+		}
+	}
+}
+
+func TestUnknownColumnsAreListedAndCanBeNamed(t *testing.T) {
+	t.Parallel()
+	bot, _ := withSizingModel(t, map[string]string{"done.csv": "Was,Art,Umfang\nAdd tags,Story,3\nMend login,Bug,5\n"})
+	for _, c := range []struct {
+		args   string
+		status int
+		want   string
+	}{
+		{"eval done.csv --model none", 1, `among "Was", "Art", "Umfang": name the column that holds the titles with --column title=NAME`},
+		{"estimate done.csv --model none", 1, "--column title=NAME"},
+		{"eval done.csv --model none --column title=was", 1, "--column points=NAME"},
+		{"eval done.csv --model none --column title=Wer", 1, "--column title"},
+		{"eval done.csv --model none --column tilte=Was", 2, "FIELD=HEADER"},
+		{"eval done.csv --model none --column title=Was --column story_points=Umfang", 0, `Read 2 of 2 rows of CSV: title from "Was"; points from "Umfang".`},
+		{"estimate done.csv --model none --column title=Was", 0, "Read 2 of 2 rows"},
+		{"eval missing.csv", 1, "no such file"},
+		{"eval acme/shop", 1, "there is no file acme/shop"},
+	} {
+		if outcome := bot.Run(t, strings.Fields(c.args)...); outcome.Status != c.status || !strings.Contains(outcome.Stderr, c.want) {
+			t.Errorf("%s gave %d: %s", c.args, outcome.Status, outcome.Stderr)
+		}
+	}
+}
