@@ -38,9 +38,13 @@ type Options struct {
 	Sweep time.Duration
 	// Trials is how many of each team's latest issues the model is tried on.
 	Trials int
-	// AdminToken guards the API and the dashboard. Without it they are off.
+	// AdminToken opens the API and every page.
 	AdminToken string
-	Logger     *slog.Logger
+	// URL is the bot's address in a browser. Links and signing in need it.
+	URL string
+	// OAuthID and OAuthSecret turn on signing in, with the tracker that offers it.
+	OAuthID, OAuthSecret string
+	Logger               *slog.Logger
 }
 
 // Bot is one process's view of the bot. Several may share a database.
@@ -96,7 +100,7 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 	started := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return web.Serve(ctx, listener, web.New(b.webParts()), b.parts.Log)
+		return web.Serve(ctx, listener, web.New(b.webParts(ctx)), b.parts.Log)
 	})
 	group.Go(func() error { return b.queue.Run(ctx, started) })
 	group.Go(func() error { b.warnOfFaults(ctx); return nil })

@@ -42,7 +42,7 @@ func (c checker) listen(ctx context.Context) (listening bool, stop func()) {
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		// A server that fails shows as a ping that does.
-		_ = web.Serve(ctx, listener, web.New(c.webParts()), slog.New(slog.DiscardHandler))
+		_ = web.Serve(ctx, listener, web.New(c.webParts(ctx)), slog.New(slog.DiscardHandler))
 	})
 	return true, func() { cancel(); serving.Wait() }
 }

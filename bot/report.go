@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"pointbot/bot/internal/report"
 )
@@ -29,4 +30,24 @@ func (b *Bot) WriteReport(ctx context.Context, w io.Writer, project, format stri
 
 func (b *Bot) reporter() report.Reporter {
 	return report.Reporter{Store: b.parts.Store, Projects: b.parts.Projects, History: b.parts.History}
+}
+
+// ForecastOptions say what to forecast.
+type ForecastOptions struct {
+	// With neither a Milestone nor Points, the work is the current milestone.
+	Milestone string
+	Points    float64
+	// At is the moment of the forecast, in the team's time zone. The zero At is now.
+	At time.Time
+	// Format is "markdown" or "json".
+	Format string
+}
+
+// WriteForecast writes when some of a project's work will be done. It reads only the database.
+func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, options ForecastOptions) error {
+	answer, err := b.reporter().Forecast(ctx, project, report.Work{Milestone: options.Milestone, Points: options.Points, At: options.At})
+	if err != nil {
+		return err
+	}
+	return answer.Write(w, options.Format)
 }

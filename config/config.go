@@ -24,6 +24,7 @@ type Config struct {
 	Scales      policy.Scales   `env:"POINTBOT_SCALE" envDefault:"fibonacci"`
 	Sweep       time.Duration   `env:"POINTBOT_SWEEP" envDefault:"5m"`
 	AdminToken  Secret          `env:"POINTBOT_ADMIN_TOKEN"`
+	URL         string          `env:"POINTBOT_URL"`
 	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
 
 	// These are PointsLabel and Labels with their exceptions by project.
@@ -49,6 +50,8 @@ type Config struct {
 	GiteaURL           string `env:"GITEA_URL"`
 	GiteaToken         Secret `env:"GITEA_TOKEN"`
 	GiteaWebhookSecret Secret `env:"GITEA_WEBHOOK_SECRET"`
+	GiteaOAuthID       string `env:"GITEA_OAUTH_CLIENT_ID"`
+	GiteaOAuthSecret   Secret `env:"GITEA_OAUTH_CLIENT_SECRET"`
 
 	JiraURL           string `env:"JIRA_URL"`
 	JiraUser          string `env:"JIRA_USER"`

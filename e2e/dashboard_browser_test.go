@@ -67,12 +67,12 @@ func (b browser) want(expression, want string) {
 	}
 }
 
-// wantSound checks that the page runs nothing, loads nothing from elsewhere,
+// wantSound checks that the page has no inline script, loads nothing from elsewhere,
 // fits a phone and a desktop, and follows the colour scheme.
 func (b browser) wantSound() {
 	b.t.Helper()
-	b.want(`document.querySelectorAll("script, [style], [onerror]").length`, "0")
-	b.want(`performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin) || r.responseStatus != 200).map(r => r.name)`, "")
+	b.want(`document.querySelectorAll("script:not([src]), [style], [onerror]").length`, "0")
+	b.want(`performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin) || r.responseStatus != 200 && !r.name.includes("room-events")).map(r => r.name)`, "")
 	for _, width := range []int64{320, 1280} {
 		testbed.Check(b.t, chromedp.Do(b.tab, chromedp.EmulateViewport(width, 800)))
 		b.want(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, "true")

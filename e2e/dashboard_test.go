@@ -32,10 +32,10 @@ func TestTheDashboardInABrowser(t *testing.T) {
 
 	w.Hook(w.bot.URL)
 	w.model.SetScript(answer(13))
-	hostile := `<script>document.title="taken"</script><img src=x onerror=alert(1)> ` + strings.Repeat("W", 50)
-	w.estimated(scene.Draft{Title: hostile, Body: export.Body})
+	markup := `<script>document.title="taken"</script><img src=x onerror=alert(1)> ` + strings.Repeat("W", 50)
+	w.estimated(scene.Draft{Title: markup, Body: export.Body})
 	w.command(w.estimated(export), scene.Maintainer, "/estimate 5")
-	b.load(home, http.StatusOK, "not enough evidence yet", hostile, "13 or more")
+	b.load(home, http.StatusOK, "Too early to tell", "No open milestone", markup, "13 or more")
 	b.want("document.title", w.Project()+" · pointbot")
 	b.want(`[...document.querySelectorAll("#standings td")].map(cell => cell.textContent)`, "0,–,0,–,1,8.00,1,–")
 	b.wantSound()
@@ -45,10 +45,10 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	w.estimated(scene.Draft{Title: "Import orders from CSV", Body: export.Body})
 	w.restart()
 	b.load(home, http.StatusOK, "Based on a replay", "Recent failures", "could not be reached")
-	b.want(`document.querySelector("#verdict h2").textContent`, "better than the median")
-	b.want(`[...document.querySelectorAll(".chart polyline")].map(line => line.getBoundingClientRect().width > 200)`, "true,true")
+	b.want(`document.querySelector("#verdict h2").textContent`, "Better than a fixed guess")
+	b.want(`[...document.querySelectorAll("#verdict polyline")].map(line => line.getBoundingClientRect().width > 200)`, "true,true")
 	b.wantSound()
-	wantText(t, w.run("report", w.Project()), b.evaluate(`document.querySelector("#verdict h2 + p").textContent`))
+	wantText(t, w.run("report", w.Project()), b.evaluate(`document.querySelector("#finding").textContent`))
 
 	// Two presses of Tab reach the button that logs out.
 	b.load(chromedp.KeyEvent(kb.Tab+kb.Tab+kb.Enter), http.StatusUnauthorized, "Admin token")

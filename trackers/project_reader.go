@@ -9,3 +9,8 @@ type ProjectReader interface {
 	// it, the error is ErrRefused and says how to fix that.
 	ProjectByID(ctx context.Context, id string) (Project, error)
 }
+
+// Linker is a Tracker whose projects have a page.
+type Linker interface {
+	ProjectURL(project Project) string
+}

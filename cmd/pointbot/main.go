@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	_ "time/tzdata" // So that TZ works in an image without zone files.
 
 	"github.com/alecthomas/kong"
 )
@@ -30,6 +31,8 @@ type commandLine struct {
 	Import   importCommand   `cmd:"" group:"The bot:" help:"Learn the points that a project already has."`
 	Backfill backfillCommand `cmd:"" group:"The bot:" help:"Estimate a project's open issues that have no points."`
 	Report   reportCommand   `cmd:"" group:"The bot:" help:"Print accuracy, totals and CO2 so far."`
+	Forecast forecastCommand `cmd:"" group:"The bot:" help:"Say when a milestone will be done, and what the team usually finishes."`
+	Link     linkCommand     `cmd:"" group:"The bot:" help:"Make, list and revoke links to one project's pages."`
 
 	Estimate estimateCommand `cmd:"" group:"Without the bot:" help:"Estimate a backlog, or one story."`
 	Parse    parseCommand    `cmd:"" group:"Without the bot:" help:"Print the story and metadata of a Markdown issue as JSON."`

@@ -22,6 +22,7 @@ type setupCommand struct {
 	Projects    string      `placeholder:"LIST" help:"The projects to add: acme/shop,acme/site or acme/* or SHOP."`
 	Mode        string      `help:"Their mode: write, suggest, on-request or shadow."`
 	BotURL      string      `name:"bot-url" placeholder:"URL" help:"The address at which the tracker reaches the bot, or none for no webhook."`
+	PageURL     string      `name:"page-url" placeholder:"URL" help:"The bot's address in a browser, which turns on signing in and links."`
 	Admin       adminTokens `embed:""`
 	NewSecret   bool        `help:"Replace the webhook secret."`
 	PointsLabel string      `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
@@ -71,7 +72,7 @@ func (c setupCommand) Run(ctx context.Context, current settings) error {
 	}
 	s := &setup{setupCommand: c, asker: asker{terminal: !c.NoInput && isTerminal(os.Stdin)}, dotenv: dotenv, settings: current}
 	for _, step := range []func(context.Context) error{
-		s.chooseTracker, s.chooseProjects, s.chooseSpelling, s.checkProjects, s.chooseWebhook, s.chooseModel, s.save,
+		s.chooseTracker, s.chooseProjects, s.chooseSpelling, s.checkProjects, s.chooseWebhook, s.chooseModel, s.chooseSignIn, s.save,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -19,7 +19,7 @@ const (
 	rowFormat = "%-6s %-7s %-11s %-10s %s\n"
 )
 
-var gramsInComment = regexp.MustCompile(`([\d.e-]+) g ?CO`)
+var gramsInComment = regexp.MustCompile(`([\d.]+ \S?g) CO`)
 
 // shown is what an issue shows of its estimate.
 type shown struct {
@@ -29,7 +29,7 @@ type shown struct {
 // showEstimates files the new issues one by one, prints what the bot wrote on
 // each, and then has the team answer some.
 func (d *demo) showEstimates(ctx context.Context) error {
-	fmt.Fprintf(d.out, rowFormat, "Issue", "Points", "Confidence", "gCO2", "Title")
+	fmt.Fprintf(d.out, rowFormat, "Issue", "Points", "Confidence", "CO2", "Title")
 	var answers []func() error
 	for _, issue := range samples(newIssues) {
 		number, err := d.team.open(issue)

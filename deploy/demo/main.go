@@ -8,11 +8,15 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
+	"code.gitea.io/sdk/gitea"
+
+	"pointbot/bot"
 	"pointbot/config"
 	"pointbot/internal/testbed"
 )
@@ -70,15 +74,45 @@ func (d *demo) start(ctx context.Context, model string) error {
 	if err := d.showEstimates(ctx); err != nil {
 		return fmt.Errorf("%w\npointbot's log:\n%s", err, d.bot.Log())
 	}
+	forecast, err := d.bot.Command(ctx, "forecast", d.team.Repo.String()).Output()
+	if err != nil {
+		return fmt.Errorf("pointbot forecast: %w", err)
+	}
+	headline, _, _ := strings.Cut(string(forecast), "\n")
+	room, err := d.openRoom(ctx)
+	if err != nil {
+		return err
+	}
 	fmt.Fprintf(d.out, `
+Forecast   %s
+
 Gitea      %s/%s/issues
-           sign in as %s with the password %s
 Dashboard  %s/
            admin token %s
+Room       %s
 
+Sign in as %s with the password %s, and in a private window as %s with the password %s.
 Open an issue of your own, or comment "/estimate explain" on one. Ctrl-C ends the demo.
-`, d.gitea.URL, d.team.Repo, d.team.Member.Name, d.team.Member.Password, d.bot.URL, d.adminToken)
+`, headline, d.gitea.URL, d.team.Repo, d.bot.URL, d.adminToken, room, d.team.Member.Name, d.team.Member.Password, d.team.Owner.Name, d.team.Owner.Password)
 	return nil
+}
+
+// openRoom returns the address of a room for the current sprint.
+func (d *demo) openRoom(ctx context.Context) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, fmt.Sprintf("%s/rooms?project=%s&source=%d", d.bot.URL, d.team.Repo, d.team.sprint), nil)
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Authorization", "Bearer "+d.adminToken)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("opening a room: %s", response.Status)
+	}
+	return response.Request.URL.String(), nil
 }
 
 // startModel returns the model to use. Only the default one is ever replaced.
@@ -111,6 +145,11 @@ func (d *demo) startBot(ctx context.Context, model string) (err error) {
 	if err != nil {
 		return err
 	}
+	app, _, err := d.team.Owner.Client.CreateOauth2(gitea.CreateOauth2Option{Name: "pointbot", ConfidentialClient: true, RedirectURIs: []string{d.bot.URL + bot.SignInPath}})
+	if err != nil {
+		return err
+	}
+	d.bot.Env = append(d.bot.Env, "POINTBOT_URL="+d.bot.URL, "POINTBOT_TRIALS=0", "GITEA_OAUTH_CLIENT_ID="+app.ClientID, "GITEA_OAUTH_CLIENT_SECRET="+app.ClientSecret)
 	if d.ollama != nil {
 		d.bot.Env = append(d.bot.Env, "OLLAMA_HOST="+d.ollama.URL)
 	}

@@ -42,7 +42,7 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 	history := samples(finishedIssues)
 	for i, issue := range history {
 		if i%issuesPerSprint == 0 {
-			if err := t.startSprint(); err != nil {
+			if err := t.startSprint(time.Now().Add(-time.Duration(len(history)-i-issuesPerSprint) * betweenIssues)); err != nil {
 				return nil, err
 			}
 		}
@@ -54,7 +54,7 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 			return nil, err
 		}
 	}
-	return t, t.startSprint()
+	return t, t.startSprint(time.Now().AddDate(0, 0, 14))
 }
 
 func (t *team) makeLabels() error {
@@ -78,7 +78,7 @@ func (t *team) makeLabels() error {
 }
 
 // startSprint closes the current sprint and opens the next.
-func (t *team) startSprint() error {
+func (t *team) startSprint(due time.Time) error {
 	if t.sprints > 0 {
 		_, _, err := t.Member.Client.EditMilestone(t.Repo.Owner, t.Repo.Name, t.sprint, gitea.EditMilestoneOption{State: new(gitea.StateClosed)})
 		if err != nil {
@@ -86,7 +86,7 @@ func (t *team) startSprint() error {
 		}
 	}
 	t.sprints++
-	sprint, _, err := t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, gitea.CreateMilestoneOption{Title: fmt.Sprint("Sprint ", t.sprints)})
+	sprint, _, err := t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, gitea.CreateMilestoneOption{Title: fmt.Sprint("Sprint ", t.sprints), Deadline: &due})
 	if err == nil {
 		t.sprint = sprint.ID
 	}

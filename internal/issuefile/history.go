@@ -131,8 +131,16 @@ func Write(w io.Writer, issues []Issue) error {
 		rows = append(rows, []string{
 			i.ID, i.Project, date(i.Created), date(i.Closed), i.Story.Title, strings.TrimSpace(i.Story.Description), strings.TrimSpace(i.Story.AcceptanceCriteria),
 			unless(i.Points == 0, i.Points.String()), unless(!i.Unsized, "epic"), unless(!i.Dropped, "not planned"),
-			i.Milestone.Name, date(i.Milestone.Start), date(i.Milestone.Due),
+			i.Milestone.Name, date(i.Milestone.Start), date(lastSecond(i.Milestone.Due)),
 		})
 	}
 	return table.WriteCSV(w, rows)
+}
+
+// lastSecond keeps a deadline at midnight from being read as the whole of the next day.
+func lastSecond(due time.Time) time.Time {
+	if !due.IsZero() && due.Equal(due.Truncate(24*time.Hour)) {
+		return due.Add(-time.Second)
+	}
+	return due
 }

@@ -91,3 +91,8 @@ func split(name string) (owner, repo string) {
 	owner, repo, _ = strings.Cut(name, "/")
 	return owner, repo
 }
+
+// ProjectURL returns the address of a repository's issues.
+func (t *Tracker) ProjectURL(project trackers.Project) string {
+	return t.api.url + strings.TrimPrefix(repoPath(project), "/repos") + "/issues"
+}

@@ -114,3 +114,8 @@ func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who tracker
 	// The search also finds names that merely start alike.
 	return slices.ContainsFunc(assignable, func(u user) bool { return u.user().ID == who.ID }), err
 }
+
+// ProjectURL returns the address of a project's page.
+func (t *Tracker) ProjectURL(project trackers.Project) string {
+	return t.siteURL + "/browse/" + url.PathEscape(project.Name)
+}

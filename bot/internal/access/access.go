@@ -40,3 +40,16 @@ func (v Viewer) Known() bool { return v.ID != "" }
 func (v Viewer) May(role Role, project store.Key) bool {
 	return v.Admin || v.Roles[project] >= role
 }
+
+// LinkRole returns the role that a link of a name gives, or None.
+func LinkRole(name string) Role {
+	return map[string]Role{"view": View, "vote": Vote, "lead": Lead}[name]
+}
+
+// Label is the viewer's name as others see it.
+func (v Viewer) Label() string {
+	if v.Guest && v.Name != "" {
+		return v.Name + " (guest)"
+	}
+	return v.Name
+}

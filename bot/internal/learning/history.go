@@ -119,7 +119,7 @@ func (h *History) Citations(ctx context.Context, project projects.Project, ids [
 			return nil, err
 		}
 		if example.Example != nil && project.MayCite(h.directory.Get(example.ProjectKey())) {
-			cited = append(cited, reconcile.Citation{ID: example.ID.String(), Key: example.Key, URL: example.URL, Title: example.Story.Title, Points: example.Points})
+			cited = append(cited, reconcile.Citation{ID: example.ID.String(), Key: example.Key, URL: example.URL, Title: example.Story.Title, Points: example.Points, Project: example.Project})
 		}
 	}
 	return cited, nil

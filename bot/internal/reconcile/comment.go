@@ -17,6 +17,8 @@ type Citation struct {
 	ID              string
 	Key, URL, Title string
 	Points          points.Given
+	// Project is the id of its project.
+	Project string
 }
 
 func (c Citation) link() trackers.Span {

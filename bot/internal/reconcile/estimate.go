@@ -130,6 +130,8 @@ type estimateState struct {
 	Answers []string `json:"answers,omitempty"`
 	// Revealed says that the team has been shown a number.
 	Revealed bool `json:"revealed,omitempty"`
+	// ForRoom says that the issue was not due, and is estimated only for a room. It shows nothing until it is due.
+	ForRoom bool `json:"for_room,omitempty"`
 	// Undone says that the latest estimate was taken off the issue by backfill --undo.
 	Undone bool  `json:"undone,omitempty"`
 	Score  score `json:"score,omitzero"`

@@ -44,6 +44,9 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// Revealed reports whether the team has been shown a number.
+func (s State) Revealed() bool { return s.estimate.Revealed }
+
 // Memory is what the database has of an issue when a visit starts.
 type Memory struct {
 	State     State

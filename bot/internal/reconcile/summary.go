@@ -73,7 +73,8 @@ func (v *Visit) summary() Summary {
 	case latest.isReal():
 		summary.Points, summary.Confidence, summary.Standing = latest.Points, latest.Confidence, Untouched
 		summary.Vague, summary.Chances = latest.Question != "", latest.Chances
-		summary.Removed = summary.OnTracker == 0 && !s.ledger.Changed.IsZero()
+		_, fieldEmptied := s.ledger.Off[trackers.PointsField]
+		summary.Removed = fieldEmptied || summary.OnTracker == 0 && !s.ledger.Changed.IsZero()
 	case !latest.Failure.Transient:
 		summary.PlaceholderBy = latest.Model
 	}

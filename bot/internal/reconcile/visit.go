@@ -31,6 +31,8 @@ type Reason struct {
 	Assigned bool
 	// RetryPlaceholder says that there is now another model, or a history.
 	RetryPlaceholder bool
+	// Quiet says that a room needs an estimate, which the issue must not show.
+	Quiet bool
 }
 
 // Result is what came of a visit.

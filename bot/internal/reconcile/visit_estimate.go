@@ -29,15 +29,21 @@ func (v *Visit) whyNot() string {
 		return ""
 	case v.issue.Unsized && !estimated:
 		return "it is of the type " + v.issue.Type
-	case !v.due && !estimated && !v.backfilling() && v.issue.Created.Before(v.setting.Arrived):
+	case !estimated && !v.isDue() && !v.state.estimate.ForRoom:
 		return "it is older than the bot's arrival in the project"
 	default:
 		return ""
 	}
 }
 
+func (v *Visit) isDue() bool {
+	return v.due || v.backfilling() || !v.issue.Created.Before(v.setting.Arrived)
+}
+
 func (v *Visit) estimateIfDue() bool {
 	s := &v.state
+	leavesRoom := s.estimate.ForRoom && v.isDue()
+	s.estimate.ForRoom = !v.isDue() && s.estimate.Shown == nil && (s.estimate.ForRoom || v.reason.Quiet && s.estimate.Latest == nil)
 	if reason := v.whyNot(); reason != "" {
 		s.commands.Request = nil
 		v.releaseReplies()
@@ -54,7 +60,7 @@ func (v *Visit) estimateIfDue() bool {
 		}
 	case !v.do(NoteSkip{}):
 		return false
-	case wish != nil || firstBackfill:
+	case wish != nil || firstBackfill || leavesRoom && v.setting.writesUnasked():
 		v.show()
 	}
 	v.releaseReplies()
@@ -166,7 +172,7 @@ func (v *Visit) adopt() {
 	if wish != nil {
 		wish.Fresh = false
 	}
-	if v.setting.writesUnasked() || wish != nil {
+	if v.setting.writesUnasked() && !s.estimate.ForRoom || wish != nil {
 		v.show()
 	}
 }

@@ -28,7 +28,22 @@ type Accuracy struct {
 	// OverTime is a moving average: its periods overlap.
 	OverTime []eval.Period `json:"over_time"`
 
+	// Model is nil until a model has been tried.
+	Model *ModelWorth `json:"model,omitempty"`
+
 	record learning.Record
+}
+
+// ModelWorth is a learning.Worth under its JSON names.
+type ModelWorth struct {
+	Name        string             `json:"name"`
+	Strategy    estimator.Strategy `json:"strategy"`
+	Issues      int                `json:"issues"`
+	Without     float64            `json:"history_mae"`
+	With        float64            `json:"mae"`
+	Seconds     float64            `json:"latency_s"`
+	Grams       float64            `json:"emissions_gco2"`
+	AddsNothing bool               `json:"adds_nothing"`
 }
 
 func accuracyOf(record learning.Record) Accuracy {
@@ -36,6 +51,9 @@ func accuracyOf(record learning.Record) Accuracy {
 	accuracy := Accuracy{Basis: Replay, Outcome: eval.OutcomeOf(items), OverTime: movingAverage(record), record: record}
 	if record.Blind {
 		accuracy.Basis = Blind
+	}
+	if w := record.Model; w.Issues > 0 {
+		accuracy.Model = &ModelWorth{w.Model.Name, w.Model.Strategy, w.Issues, w.Without, w.With, w.Cost.Seconds, w.Cost.Grams, w.AddsNothing()}
 	}
 	return accuracy
 }

@@ -6,6 +6,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
 	"pointbot/estimator/backlog"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
@@ -35,7 +36,7 @@ type Attention struct {
 	Pairs [][2]Issue `json:"inconsistent_pairs"`
 }
 
-// Issue is an open issue with its team's points, or else the bot's.
+// Issue is an issue with its team's points, or else the bot's.
 type Issue struct {
 	Key    string       `json:"story_id"`
 	Title  string       `json:"title"`
@@ -45,18 +46,25 @@ type Issue struct {
 	Name    string   `json:"size,omitempty"`
 	ByTeam  bool     `json:"by_team"`
 	Reasons []Reason `json:"reasons,omitempty"`
+
+	ID              store.Key `json:"-"`
+	Closed, Unsized bool      `json:"-"`
+	// Estimate is what the bot had said, where the team has set points since.
+	Estimate string `json:"-"`
+	secret   bool
 }
 
-func (r Reporter) attention(ctx context.Context, project projects.Project) (Attention, error) {
+// openIssues returns those that need a person, the foremost first, and those that have points.
+func (r Reporter) openIssues(ctx context.Context, project projects.Project) (needy, sized []Issue, err error) {
 	open, err := r.Store.OpenIssues(ctx, project.Key(), readIssues)
-	needy, sized := []Issue{}, []Issue{}
+	if err == nil && r.Hiding {
+		err = r.screen(ctx, open, true)
+	}
+	needy = []Issue{}
 	for _, stored := range open {
-		issue := Issue{Key: stored.Key, Title: stored.Title, URL: stored.URL, Points: stored.Team, ByTeam: stored.Team.Teaches()}
+		issue := listed(stored, project.Scale)
 		if stored.Standing == reconcile.Untouched {
-			issue.Points, issue.Reasons = stored.Points, reasons(stored.Summary, project.Scale)
-		}
-		if project.Scale.HasNames() {
-			issue.Name = project.Scale.Name(issue.Points)
+			issue.Reasons = reasons(stored.Summary, project.Scale)
 		}
 		if len(issue.Reasons) > 0 {
 			needy = append(needy, issue)
@@ -66,7 +74,26 @@ func (r Reporter) attention(ctx context.Context, project projects.Project) (Atte
 		}
 	}
 	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency(project.Scale) - a.urgency(project.Scale) })
-	return Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized, project.Scale)}, err
+	return needy, sized, err
+}
+
+func (r Reporter) attention(ctx context.Context, project projects.Project) (Attention, error) {
+	needy, sized, err := r.openIssues(ctx, project)
+	if err != nil {
+		return Attention{}, err
+	}
+	attention := Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized, project.Scale)}
+	var shown []store.Key
+	named := slices.Clone(attention.Issues)
+	for _, pair := range attention.Pairs {
+		named = append(named, pair[:]...)
+	}
+	for _, issue := range named {
+		if issue.secret && !r.Hiding {
+			shown = append(shown, issue.ID)
+		}
+	}
+	return attention, r.Store.NoteShown(ctx, shown...)
 }
 
 func reasons(estimate reconcile.Summary, scale points.Scale) (all []Reason) {

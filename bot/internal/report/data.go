@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"pointbot/internal/forecast"
 	"pointbot/internal/table"
 )
 
@@ -30,8 +31,10 @@ func (r Report) WriteCSV(w io.Writer) error {
 		s.attention(p.Attention)
 		for _, m := range p.Milestones {
 			s.add("milestones", m.Name, number("issues", m.Issues), number("open", m.Open), number("unsized", m.Unsized),
-				number("team_points", m.Team), number("bot_points", m.Bot), number("range_80_low", m.Range[0]), number("range_80_high", m.Range[1]))
+				number("team_points", m.Team), number("bot_points", m.Bot), number("range_80_low", m.Range[0]), number("range_80_high", m.Range[1]),
+				number("done", m.Done), number("remaining", m.Remaining))
 		}
+		s.forecast(p.Forecast)
 		s.add("running", "", figure{"mode", string(p.Mode)}, number("estimates", p.Estimates),
 			number("emissions_gco2", p.Grams), figure{"emissions_method", p.GramsMethod})
 		s.add("queue", "", number("issues", p.Queue.Issues), date("since", p.Queue.Since))
@@ -77,6 +80,17 @@ func (s *sheet) accuracy(a Accuracy) {
 	}
 	for _, level := range a.Levels() {
 		s.add("confidence", string(level.Confidence), number("issues", level.Issues), number("within_one_step", level.WithinOneStep))
+	}
+}
+
+func (s *sheet) forecast(f forecast.Forecast) {
+	s.add("forecast", f.Milestone, number("remaining", f.Remaining), number("points_per_week", f.Pace),
+		figure{"p50", f.Finish.P50.String()}, figure{"p85", f.Finish.P85.String()}, figure{"p95", f.Finish.P95.String()})
+	for _, week := range f.Velocity.Weeks {
+		s.add("velocity_weeks", week.Date.String(), number("points", week.Points))
+	}
+	for _, sprint := range f.Velocity.Sprints {
+		s.add("velocity_sprints", sprint.Name, number("points", sprint.Points))
 	}
 }
 

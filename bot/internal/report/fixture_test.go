@@ -34,6 +34,7 @@ func newFixture(t *testing.T, database string) *fixture {
 	db, err := store.Open(t.Context(), database)
 	testbed.Check(t, err)
 	t.Cleanup(func() { testbed.Check(t, db.Close()) })
+	db.Now = func() time.Time { return time.Date(2025, 3, 1, 9, 30, 0, 0, time.UTC) }
 	project, err := db.Meet(t.Context(), "gitea", trackers.Project{ID: "1", Name: "acme/shop"}, time.Now())
 	testbed.Check(t, err)
 	return &fixture{t: t, db: db, project: project}
@@ -64,10 +65,14 @@ func (f *fixture) add(issues ...issue) {
 		if i.low {
 			summary.Confidence = points.Low
 		}
+		var closed time.Time
+		if i.closed {
+			closed = created.AddDate(0, 0, int(i.team)+12)
+		}
 		claim, err := f.db.Claim(ctx, id, 0)
 		testbed.Check(f.t, err)
 		testbed.Check(f.t, claim.Save(ctx, reconcile.Save{Summary: summary, Issue: trackers.Issue{
-			Key: key, Project: f.project.Project, Milestone: i.milestone, MilestoneID: i.milestone, Created: created, Closed: i.closed,
+			Key: key, Project: f.project.Project, Milestone: i.milestone, MilestoneID: i.milestone, Created: created, Closed: i.closed, ClosedAt: closed,
 		}}))
 		testbed.Check(f.t, claim.Release(ctx, nil, schedule.Ending{}, i.failure))
 		if i.team > 0 {
@@ -105,5 +110,5 @@ func (f *fixture) reporter() report.Reporter {
 	testbed.Check(f.t, err)
 	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
 	testbed.Check(f.t, err)
-	return report.Reporter{Store: f.db, Projects: directory, History: learning.New(f.db, directory, engine)}
+	return report.Reporter{Store: f.db, Projects: directory, Zone: time.UTC, History: learning.New(f.db, directory, engine)}
 }

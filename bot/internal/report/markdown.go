@@ -20,11 +20,17 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 	if len(r.Projects) == 0 {
 		d.say("No project yet. One appears with its first webhook, or after `pointbot import PROJECT`.")
 	}
+	if r.Team != nil {
+		d.say("# Team %s", table.Plain(r.Team.Name))
+		d.accuracy(r.Team.Accuracy)
+		d = append(d, r.Team.Forecast.Markdown())
+	}
 	for _, p := range r.Projects {
 		d.say("# %s", table.Plain(p.Name))
 		d.accuracy(p.Accuracy)
 		d.standings(p.Standings)
 		d.attention(p.Attention)
+		d.plan(p)
 		d.milestones(p.Milestones)
 		d.running(p)
 	}
@@ -48,6 +54,7 @@ func (d *document) table(rows [][]string) {
 
 func (d *document) accuracy(a Accuracy) {
 	d.say("**Verdict: %s.** %s", a.Verdict, a.Finding())
+	d.say("%s", strings.TrimSpace(a.Advice()+" "+table.Plain(a.Worth())))
 	d.say("%s", a.Evidence())
 	if a.Verdict != eval.NotEnough {
 		d.say("The bot's error minus the median's: %s. Within one step of the team: %s.", a.Gap(), Percent(a.WithinOneStep))
@@ -67,7 +74,7 @@ func (d *document) accuracy(a Accuracy) {
 	rows = [][]string{{"Confidence", "Issues", "Within one step"}}
 	for _, level := range a.Levels() {
 		if level.Issues > 0 {
-			rows = append(rows, []string{string(level.Confidence), strconv.Itoa(level.Issues), Percent(level.Share())})
+			rows = append(rows, []string{string(level.Confidence), strconv.Itoa(level.Issues), level.Rate()})
 		}
 	}
 	d.table(rows)
@@ -112,14 +119,36 @@ func (i Issue) because() string {
 	return strings.Join(words, ", ")
 }
 
+func (d *document) plan(p Project) {
+	d.say("## %s", strings.TrimSuffix("Forecast for "+table.Plain(p.Forecast.Milestone), " for "))
+	*d = append(*d, p.Forecast.Markdown())
+	if len(p.Sizes.Typical) == 0 {
+		return
+	}
+	d.say("## What a size takes")
+	rows := [][]string{{"Points", "Issues", map[bool]string{true: "Typical time tracked", false: "Typical time until closed"}[p.Sizes.Tracked]}}
+	for _, size := range p.Sizes.Typical {
+		rows = append(rows, []string{size.Points.String(), strconv.Itoa(size.Issues), p.Sizes.Time(size.Hours)})
+	}
+	d.table(rows)
+	rows = [][]string{{"Furthest from its size", "Points", "Took", "Typical"}}
+	for _, issue := range p.Sizes.Furthest {
+		rows = append(rows, []string{issue.Key + " " + issue.Title, issue.Points.String(), p.Sizes.Time(issue.Hours), p.Sizes.Time(issue.Typical)})
+	}
+	d.table(rows)
+}
+
 func (d *document) milestones(milestones []Milestone) {
 	if len(milestones) == 0 {
 		return
 	}
 	d.say("## Points per milestone")
-	rows := [][]string{{"Milestone", "Issues", "Open", "Unsized", "Team's points", "Bot's points", "Total (80% range)"}}
+	rows := [][]string{{"Milestone", "Issues", "Open", "Unsized", "Team's points", "Bot's points", "Done", "Left", "Total", "80% range"}}
 	for _, m := range milestones {
-		rows = append(rows, []string{m.Name, strconv.Itoa(m.Issues), strconv.Itoa(m.Open), strconv.Itoa(m.Unsized), m.Team.String(), m.Bot.String(), m.Span()})
+		rows = append(rows, []string{
+			m.Name, strconv.Itoa(m.Issues), strconv.Itoa(m.Open), strconv.Itoa(m.Unsized), m.Team.String(), m.Bot.String(),
+			m.Done.String(), m.Remaining.String(), m.Total.String(), m.Span(),
+		})
 	}
 	d.table(rows)
 }

@@ -11,12 +11,16 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
+	"pointbot/estimator/points"
+	"pointbot/internal/forecast"
 )
 
 const shownFailures = 10
 
 // Report is the figures of some projects.
 type Report struct {
+	// Team is set in the report of a team.
+	Team     *Team     `json:"team,omitempty"`
 	Projects []Project `json:"projects"`
 }
 
@@ -30,6 +34,13 @@ type Project struct {
 	Standings  []Standing  `json:"standings"`
 	Attention  Attention   `json:"attention"`
 	Milestones []Milestone `json:"milestones"`
+	// Forecast is about the current milestone, if there is one.
+	Forecast forecast.Forecast `json:"forecast"`
+	Sizes    forecast.Sizes    `json:"sizes"`
+	// These are for the dashboard.
+	Scale               points.Scale `json:"-"`
+	SprintID, SprintURL string       `json:"-"`
+	MilestoneCount      int          `json:"-"`
 
 	Estimates int     `json:"estimates"`
 	Grams     float64 `json:"emissions_gco2"`
@@ -60,32 +71,43 @@ type Reporter struct {
 	Store    *store.Store
 	Projects *projects.Directory
 	History  *learning.History
+	// Hiding leaves out the estimates that the team has not seen.
+	Hiding bool
+	// Zone is the team's time zone, by default this machine's.
+	Zone *time.Location
 }
 
-// Report covers the named project, or all if the name is empty.
+// Report covers the named project or team, or all if the name is empty.
 func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
 	all, err := r.Projects.Refresh(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	if name != "" {
-		named, err := projects.Find(all, name)
-		if err != nil {
+	var report Report
+	switch named, unknown := projects.Find(all, name); {
+	case name == "":
+	case unknown == nil:
+		all = []projects.Project{named}
+	case len(Members(all, name)) == 0:
+		return Report{}, unknown
+	default:
+		all = Members(all, name)
+		team, err := r.Team(ctx, all)
+		if report.Team = &team; err != nil {
 			return Report{}, err
 		}
-		all = []projects.Project{named}
 	}
-	report := Report{Projects: make([]Project, len(all))}
+	report.Projects = make([]Project, len(all))
 	for i, project := range all {
-		if report.Projects[i], err = r.Project(ctx, project); err != nil {
+		if report.Projects[i], err = r.Project(ctx, project, ""); err != nil {
 			return Report{}, err
 		}
 	}
 	return report, nil
 }
 
-// Project works out one project's figures.
-func (r Reporter) Project(ctx context.Context, project projects.Project) (Project, error) {
+// Project works out one project's figures, with the forecast of a milestone or of the current one.
+func (r Reporter) Project(ctx context.Context, project projects.Project, milestone string) (Project, error) {
 	activities, err := r.Store.Activities(ctx)
 	if err != nil {
 		return Project{}, err
@@ -93,7 +115,7 @@ func (r Reporter) Project(ctx context.Context, project projects.Project) (Projec
 	key := project.Key()
 	activity := activities[key]
 	p := Project{
-		Name: project.Name, Tracker: project.Tracker, Mode: project.Mode,
+		Name: project.Name, Tracker: project.Tracker, Mode: project.Mode, Scale: project.Scale,
 		Estimates: activity.Estimates, Grams: activity.Grams, GramsMethod: "modelled",
 		Queue: Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
 	}
@@ -112,7 +134,7 @@ func (r Reporter) Project(ctx context.Context, project projects.Project) (Projec
 	if p.Attention, err = r.attention(ctx, project); err != nil {
 		return p, err
 	}
-	if p.Milestones, err = r.milestones(ctx, key); err != nil {
+	if err := r.plan(ctx, key, milestone, &p); err != nil {
 		return p, err
 	}
 	failures, err := r.Store.Failures(ctx, key, shownFailures)

@@ -43,17 +43,12 @@ func busyProject(t *testing.T, database string) report.Report {
 	ctx, key := t.Context(), f.project.Key()
 	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.01, GramsMethod: "measured"}}))
 	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.0025, GramsMethod: "modelled"}}))
-	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true}, {ID: "Sprint 2", Name: "Sprint 2"}}))
+	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{
+		{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true, ClosedAt: time.Date(2025, 2, 28, 0, 0, 0, 0, time.UTC)},
+		{ID: "Sprint 2", Name: "Sprint 2", Due: time.Date(2025, 3, 15, 0, 0, 0, 0, time.UTC)},
+	}))
 	testbed.Check(t, f.db.EndSweep(ctx, key, store.Cursor{}, "GITEA_TOKEN was refused", time.Now()))
-	figures := f.report()
-	for i := range figures.Projects[0].Failures {
-		failure := &figures.Projects[0].Failures[i]
-		if time.Since(failure.At) > time.Hour {
-			t.Errorf("%q failed at %v", failure.Cause, failure.At)
-		}
-		failure.At = time.Date(2025, 3, 1, 9, 30, 0, 0, time.UTC)
-	}
-	return figures
+	return f.report()
 }
 
 func TestBothDatabasesGiveTheGoldenReports(t *testing.T) {

@@ -19,12 +19,44 @@ func (a Accuracy) Finding() string {
 		return fmt.Sprintf("A verdict needs %d issues that the team sized without seeing the bot's estimate, and %s can be scored so far.",
 			eval.LeastIssues, count(a.Issues, "issue"))
 	}
-	finding := fmt.Sprintf("Over %s the bot was off by %.2f points on average. Always guessing the team's median was off by %.2f.",
+	finding := fmt.Sprintf("Over %s the bot was off by %.2f points on average. Always guessing the team's middle size (the median) was off by %.2f.",
 		count(a.Issues, "issue"), a.MAE, a.MedianMAE)
 	if a.Verdict == eval.NoBetter {
 		return finding + " The gap could be chance."
 	}
 	return finding
+}
+
+// Headline is the verdict in plain words.
+func (a Accuracy) Headline() string {
+	return map[eval.Verdict]string{
+		eval.NotEnough: "Too early to tell", eval.Better: "Better than a fixed guess", eval.NoBetter: "No better than a fixed guess", eval.Worse: "Worse than a fixed guess",
+	}[a.Verdict]
+}
+
+// Advice says what to do about the verdict.
+func (a Accuracy) Advice() string {
+	return map[eval.Verdict]string{
+		eval.NotEnough: "Size issues before you look at the bot's number, in a refinement room or in on-request mode, or import the team's past points.",
+		eval.Better:    "Use its points for a first plan, and spend the team's time on the issues that need a person.",
+		eval.NoBetter:  "Its points will do for a rough total, but not for single issues. Keep sizing them yourselves, and it keeps learning.",
+		eval.Worse:     "Do not plan with its points. Check the scale, and try another model or none.",
+	}[a.Verdict]
+}
+
+// Worth says what the model adds, and is empty if there is none.
+func (a Accuracy) Worth() string { return a.record.Model.Sentence() }
+
+// Near says what counts as a right estimate on the team's scale.
+func (a Accuracy) Near() string { return a.record.Scale.NearWords() }
+
+// Rate is the share that was right, unless there are too few issues for one.
+func (l Level) Rate() string {
+	const leastIssues = 10
+	if l.Issues < leastIssues {
+		return "too few"
+	}
+	return Percent(l.Share())
 }
 
 // Evidence says what the verdict rests on.
@@ -64,7 +96,7 @@ func (s Standing) OffBy() string {
 
 // Size is the issue's points. A vague issue's are not worth showing.
 func (i Issue) Size() string {
-	if len(i.Reasons) > 0 && i.Reasons[0] == Vague {
+	if i.Points == 0 || len(i.Reasons) > 0 && i.Reasons[0] == Vague {
 		return "?"
 	}
 	return cmp.Or(i.Name, i.Points.String())

@@ -40,6 +40,8 @@ type Hints struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// RetryPlaceholder says that there is now another model, or a history.
 	RetryPlaceholder bool `json:"retry_placeholder,omitempty"`
+	// Quiet says that a room needs an estimate, which the issue must not show.
+	Quiet bool `json:"quiet,omitempty"`
 	// Listed is the issue's update time, where a listing gave the hint.
 	Listed time.Time `json:"listed,omitzero"`
 	// Delivery names the webhook, for the logs.
@@ -53,7 +55,7 @@ func (h Hints) and(later Hints) Hints {
 	}
 	return Hints{
 		Due: h.Due || later.Due, Assigned: h.Assigned || later.Assigned, Deleted: h.Deleted || later.Deleted,
-		RetryPlaceholder: h.RetryPlaceholder || later.RetryPlaceholder, Listed: later.Listed, Delivery: cmp.Or(later.Delivery, h.Delivery),
+		Quiet: h.Quiet || later.Quiet, RetryPlaceholder: h.RetryPlaceholder || later.RetryPlaceholder, Listed: later.Listed, Delivery: cmp.Or(later.Delivery, h.Delivery),
 	}
 }
 

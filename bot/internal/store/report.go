@@ -3,10 +3,13 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
+	"strings"
 	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/estimator/points"
+	"pointbot/internal/forecast"
 )
 
 // Activity is what the bot has done in a project, and has yet to do.
@@ -115,6 +118,32 @@ func (s *Store) ClosedIssues(ctx context.Context, project Key, from, before time
 		nanos(from), nanos(before), limit)
 }
 
+// FinishedByDay sums the points that a project finished on each day between two
+// times. Days start at midnight in the zone of the second.
+func (s *Store) FinishedByDay(ctx context.Context, project Key, from, before time.Time) ([]forecast.Finished, error) {
+	_, offset := before.Zone()
+	return collect(ctx, s.reader, func(f *forecast.Finished) []any { return []any{instant{&f.At}, &f.Points} }, `
+		SELECT (min(closed_at) + (max(closed_at) - min(closed_at)) / 2), sum(CASE WHEN tracker_points > 0 THEN tracker_points ELSE team_points END) FROM issues
+		WHERE tracker = $1 AND project = $2 AND closed_at > 0 AND closed_at >= $3 AND closed_at < $4 AND NOT dropped AND NOT removed AND NOT unsized AND missing_since = 0
+		GROUP BY (closed_at + $5) / 86400000000000`, project.Tracker, project.ID, nanos(from), nanos(before), int64(offset)*int64(time.Second))
+}
+
+// Issues returns those of some ids that are on record.
+func (s *Store) Issues(ctx context.Context, project Key, ids []string) ([]Issue, error) {
+	places, args := []string{"''"}, make([]any, len(ids))
+	for i, id := range ids {
+		places, args[i] = append(places, fmt.Sprint("$", i+3)), id
+	}
+	return s.issues(ctx, project, `id IN (`+strings.Join(places, ", ")+`) AND missing_since = 0`, args...)
+}
+
+// WasShown reports whether an issue's estimate has been shown anywhere: on the issue, in a report or in a room.
+func (s *Store) WasShown(ctx context.Context, issue Key) (shown bool, _ error) {
+	var state reconcile.State
+	err := s.reader.QueryRowContext(ctx, `SELECT shown_at > 0, state FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).Scan(&shown, asDocument(&state))
+	return shown || state.Revealed(), ignoreNoRows(err)
+}
+
 // NoteShown records that estimates were shown outside their issues, so that the
 // team's points for them no longer count as blind.
 func (s *Store) NoteShown(ctx context.Context, issues ...Key) error {
@@ -147,4 +176,15 @@ func (s *Store) Failures(ctx context.Context, project Key, limit int) ([]Failure
 		UNION ALL
 		SELECT failure, 0, '', failed_at FROM projects WHERE tracker = $1 AND id = $2 AND failure <> ''
 		ORDER BY 4 DESC LIMIT $3`, project.Tracker, project.ID, limit)
+}
+
+// LatestPoints counts the points of a project's newest examples.
+func (s *Store) LatestPoints(ctx context.Context, project Key) (points.Usage, error) {
+	const latest = 200
+	examples, err := s.NewestExamples(ctx, Model{}, project, latest)
+	usage := points.Usage{}
+	for _, example := range examples {
+		usage[example.Points]++
+	}
+	return usage, err
 }

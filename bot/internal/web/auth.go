@@ -2,39 +2,84 @@ package web
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"strconv"
+	"regexp"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/store"
 )
 
-const (
-	sessionCookie = "pointbot_session"
-	sessionLife   = 7 * 24 * time.Hour
-	maxLoginForm  = 8 << 10
-)
+const maxForm = 8 << 10
 
-// Auth finds out who sends a request.
+// Auth says how people may get in.
 type Auth struct {
-	// AdminToken guards the API and the dashboard. Without it they are off.
+	// AdminToken opens the API and every page.
 	AdminToken string
-	Log        *slog.Logger
+	// URL is the bot's address, without a slash at its end. Links and signing in need it.
+	URL string
+	// SignIn is nil unless signing in is on.
+	SignIn   *SignIn
+	Store    *store.Store
+	Projects *projects.Directory
+	Log      *slog.Logger
 }
 
-var loginPages = parsePages(nil, "pages/login.html")
+// gate finds out who sends a request.
+type gate struct {
+	Auth
+	guesses *throttle
+	origins *http.CrossOriginProtection
+}
 
-func (a Auth) addTo(r routes) {
-	r.public.GET("/login", goHome)
-	r.public.POST("/login", a.logIn)
-	r.public.POST("/logout", logOut)
+func newGate(auth Auth) gate {
+	g := gate{Auth: auth, guesses: newThrottle(), origins: http.NewCrossOriginProtection()}
+	_ = g.origins.AddTrustedOrigin(originOf(auth.URL)) // Without a URL there is none to add.
+	return g
+}
+
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+var gatePages = parsePages(nil, "pages/login.html", "pages/problem.html", "pages/links.html")
+
+func (g gate) addTo(r routes) {
+	r.open.GET("/login", func(c echo.Context) error { return goTo(c, nextPage(c)) })
+	r.open.POST("/login", g.logIn)
+	r.open.POST("/logout", g.logOut)
+	if g.URL != "" {
+		r.open.GET("/link", g.openLink)
+	}
+	r.pages.GET("/links", g.showLinks)
+	r.pages.POST("/links", g.changeLinks)
+	if g.SignIn != nil {
+		r.open.GET("/sign-in", g.startSignIn)
+		r.open.GET(SignInPath, g.finishSignIn)
+	}
+}
+
+func (g gate) guardForms(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request := c.Request()
+		if g.origins.Check(request) != nil {
+			return problem(http.StatusForbidden, "This form came from another site, so nothing was changed. If it did not, POINTBOT_URL must be the address in your browser.")
+		}
+		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxForm)
+		return next(c)
+	}
 }
 
 const viewerKey = "viewer"
@@ -45,19 +90,61 @@ func viewerOf(c echo.Context) access.Viewer {
 	return viewer
 }
 
-func (a Auth) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
+func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if !a.hasBearer(c.Request()) && !a.hasSession(c.Request(), time.Now()) {
-			return askForToken(c, false)
+		viewer, lapsed, err := g.identify(c)
+		switch {
+		case err != nil:
+			return err
+		case lapsed && c.Request().Header.Get(liveHeader) == "" && c.Path() != eventsPath:
+			return g.renew(c)
+		case lapsed || !viewer.Known():
+			return g.askToLogIn(c, "")
 		}
-		c.Set(viewerKey, access.Viewer{Admin: true, ID: "admin", Name: "Admin"})
+		c.Set(viewerKey, viewer)
 		return next(c)
 	}
 }
 
-func (a Auth) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
+// identify also reports whether the rights from signing in have run out.
+func (g gate) identify(c echo.Context) (viewer access.Viewer, lapsed bool, _ error) {
+	if admin, err := g.hasBearer(c); admin || err != nil {
+		return access.Viewer{Admin: admin, ID: "admin", Name: "Admin"}, false, err
+	}
+	s, err := g.session(c)
+	if err != nil {
+		return viewer, false, err
+	}
+	viewer = access.Viewer{Admin: g.AdminToken != "" && s.Admin == g.adminProof(s.Voter), Roles: map[store.Key]access.Role{}}
+	for _, id := range s.Links {
+		link, err := g.Store.Link(c.Request().Context(), id)
+		if err != nil {
+			return access.Viewer{}, false, err
+		}
+		if link.ID != "" && g.URL != "" {
+			viewer.Roles[link.Project] = max(viewer.Roles[link.Project], access.LinkRole(link.Role))
+		}
+	}
+	switch {
+	case s.User.ID != "" && g.SignIn != nil:
+		viewer.ID, viewer.Name, lapsed = g.SignIn.Tracker+":"+s.User.ID, s.User.Login, !g.Store.Now().Before(s.RightsUntil)
+		for id, role := range s.Roles {
+			project := store.Key{Tracker: g.SignIn.Tracker, ID: id}
+			viewer.Roles[project] = max(viewer.Roles[project], role)
+		}
+	case viewer.Admin:
+		viewer.ID, viewer.Name = s.Voter, "Admin"
+	case len(viewer.Roles) > 0:
+		viewer.ID, viewer.Name, viewer.Guest = s.Voter, s.GuestName, true
+	}
+	return viewer, lapsed, nil
+}
+
+func (g gate) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if !a.hasBearer(c.Request()) {
+		if admin, err := g.hasBearer(c); err != nil {
+			return err
+		} else if !admin {
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 			return echo.NewHTTPError(http.StatusUnauthorized, "send the header Authorization: Bearer and POINTBOT_ADMIN_TOKEN")
 		}
@@ -65,79 +152,80 @@ func (a Auth) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// isToken compares digests, so that its time tells nothing of the token, not
-// even the length.
-func (a Auth) isToken(given string) bool {
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(a.AdminToken))
-	return hmac.Equal(got[:], want[:])
-}
-
-func (a Auth) hasBearer(request *http.Request) bool {
-	scheme, token, _ := strings.Cut(request.Header.Get(echo.HeaderAuthorization), " ")
-	return strings.EqualFold(scheme, "Bearer") && a.isToken(token)
-}
-
-// session is a time of expiry, signed with the admin token. Nothing is stored,
-// so it holds on every replica, and a new token ends all sessions.
-func (a Auth) session(expires int64) string {
-	until := strconv.FormatInt(expires, 10)
-	signature := hmac.New(sha256.New, []byte(a.AdminToken))
-	signature.Write([]byte(sessionCookie + " " + until))
-	return until + "." + hex.EncodeToString(signature.Sum(nil))
-}
-
-func (a Auth) hasSession(request *http.Request, now time.Time) bool {
-	cookie, err := request.Cookie(sessionCookie)
-	if err != nil {
-		return false
+func (g gate) hasBearer(c echo.Context) (bool, error) {
+	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return false, nil
 	}
-	until, _, _ := strings.Cut(cookie.Value, ".")
-	expires, err := strconv.ParseInt(until, 10, 64)
-	return err == nil && now.Unix() < expires && hmac.Equal([]byte(cookie.Value), []byte(a.session(expires)))
+	return g.isToken(c, token)
 }
 
-func (a Auth) logIn(c echo.Context) error {
-	request := c.Request()
-	request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxLoginForm)
-	if !a.isToken(request.PostFormValue("token")) {
-		a.Log.Warn("login refused", "from", request.RemoteAddr)
-		return askForToken(c, true)
-	}
-	setSession(c, a.session(time.Now().Add(sessionLife).Unix()), int(sessionLife.Seconds()))
-	return goHome(c)
-}
-
-func logOut(c echo.Context) error {
-	setSession(c, "", -1)
-	return goHome(c)
-}
-
-// setSession names no path, so the cookie covers the folder that a proxy
-// serves the bot under.
-func setSession(c echo.Context, value string, seconds int) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure would lock out a team that serves plain HTTP.
-		Name: sessionCookie, Value: value, MaxAge: seconds,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
+// isToken compares digests, so that its time tells nothing of the token, not even the length.
+func (g gate) isToken(c echo.Context, given string) (bool, error) {
+	return g.guesses.try(c.Request(), func() bool {
+		got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(g.AdminToken))
+		return g.AdminToken != "" && hmac.Equal(got[:], want[:])
 	})
 }
 
-// goHome redirects to the project that was asked for. Like all the pages'
-// links it is relative, for the sake of such a proxy.
-func goHome(c echo.Context) error {
-	home := "./"
-	if project := c.QueryParam("project"); project != "" {
-		home += "?project=" + url.QueryEscape(project)
+// adminProof ties a session to the admin token, so that a new token ends it.
+func (g gate) adminProof(voter string) string {
+	signature := hmac.New(sha256.New, []byte(g.AdminToken))
+	signature.Write([]byte(voter))
+	return hex.EncodeToString(signature.Sum(nil))
+}
+
+func (g gate) logIn(c echo.Context) error {
+	if right, err := g.isToken(c, c.Request().PostFormValue("token")); err != nil {
+		return err
+	} else if !right {
+		g.Log.Warn("login refused", "from", c.Request().RemoteAddr)
+		return g.askToLogIn(c, "That is not the admin token.")
 	}
-	return c.Redirect(http.StatusSeeOther, home)
+	s := session{Voter: rand.Text()}
+	s.Admin = g.adminProof(s.Voter)
+	if err := g.startSession(c, s); err != nil {
+		return err
+	}
+	return goTo(c, nextPage(c))
+}
+
+func (g gate) logOut(c echo.Context) error {
+	if err := g.endSession(c); err != nil {
+		return err
+	}
+	return goTo(c, "")
+}
+
+// goTo redirects to one of the pages. Like all their links it is relative, so
+// that a proxy can serve the bot under any path.
+func goTo(c echo.Context, page string) error { return c.Redirect(http.StatusSeeOther, "./"+page) }
+
+var ownPage = regexp.MustCompile(`^(|room|rooms|issues|milestones|links)(\?[\w%&=.+~*:/-]*)?$`)
+
+// nextPage returns the page that was asked for before logging in, if that is one of ours.
+func nextPage(c echo.Context) string {
+	if project := c.QueryParam("project"); project != "" && c.Path() == "/login" {
+		return "?project=" + url.QueryEscape(project)
+	}
+	next := c.QueryParam("next")
+	if next == "" {
+		// A room's forms are sent to addresses such as room-vote, with the query of their page.
+		page, _, _ := strings.Cut(c.Path()[1:], "-")
+		next = strings.TrimSuffix(page+"?"+c.QueryString(), "?")
+	}
+	return ownPage.FindString(next)
 }
 
 type loginPage struct {
-	Frame   frame
-	Project string
-	Refused bool
+	Frame         frame
+	Next, Refusal string
+	Token, SignIn bool
 }
 
-func askForToken(c echo.Context, refused bool) error {
+func (g gate) askToLogIn(c echo.Context, refusal string) error {
 	c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
-	return render(c, http.StatusUnauthorized, loginPages, "login.html", loginPage{Frame: frame{Title: "Log in"}, Project: c.QueryParam("project"), Refused: refused})
+	return render(c, http.StatusUnauthorized, gatePages, "login.html", loginPage{
+		Frame: frame{Title: "Log in"}, Next: nextPage(c), Refusal: refusal, Token: g.AdminToken != "", SignIn: g.SignIn != nil,
+	})
 }

@@ -47,13 +47,8 @@ func newLineChart(periods []eval.Period) *lineChart {
 	for _, period := range periods {
 		highest = max(highest, period.MAE, period.MedianMAE)
 	}
-	step := roundStep(highest / 4)
-	steps := int(math.Ceil(highest / step))
-	top := step * float64(steps)
-	for i := range steps + 1 {
-		value := step * float64(i)
-		chart.Ticks = append(chart.Ticks, tick{Y: percentOf(top-value, top), Label: strconv.FormatFloat(value, 'g', 4, 64)})
-	}
+	var top float64
+	chart.Ticks, top = axis(highest)
 	var bot, median strings.Builder
 	for i, period := range periods {
 		x := percentOf(float64(i), float64(len(periods)-1))
@@ -62,6 +57,18 @@ func newLineChart(periods []eval.Period) *lineChart {
 	}
 	chart.Bot, chart.Median = bot.String(), median.String()
 	return chart
+}
+
+// axis returns the ticks from 0 to a round number above the highest value, and that number.
+func axis(highest float64) (ticks []tick, top float64) {
+	step := roundStep(highest / 4)
+	steps := int(math.Ceil(highest / step))
+	top = step * float64(steps)
+	for i := range steps + 1 {
+		value := step * float64(i)
+		ticks = append(ticks, tick{Y: percentOf(top-value, top), Label: strconv.FormatFloat(value, 'g', 6, 64)})
+	}
+	return ticks, top
 }
 
 // roundStep rounds up to 1, 2 or 5 times a power of ten.
@@ -91,26 +98,23 @@ func errorBars(a report.Accuracy) []errorBar {
 	longest := max(a.MAE, a.MedianMAE)
 	return []errorBar{
 		{"The bot", "bot", a.MAE, percentOf(a.MAE, longest)},
-		{"Always the median", "median", a.MedianMAE, percentOf(a.MedianMAE, longest)},
+		{"A fixed guess", "median", a.MedianMAE, percentOf(a.MedianMAE, longest)},
 	}
 }
 
-// milestoneBar has the bot's part behind the team's, and the range on top.
+// milestoneBar has what is done in front of the total.
 type milestoneBar struct {
 	report.Milestone
-	TeamEnd, BotEnd, Low, High float64
+	DoneEnd, End float64
 }
 
 func milestoneBars(milestones []report.Milestone) (bars []milestoneBar) {
 	var longest points.Given
 	for _, m := range milestones {
-		longest = max(longest, m.Range[1], m.Team+m.Bot)
+		longest = max(longest, m.Total)
 	}
 	for _, m := range milestones {
-		bars = append(bars, milestoneBar{
-			Milestone: m, TeamEnd: percentOf(m.Team, longest), BotEnd: percentOf(m.Team+m.Bot, longest),
-			Low: percentOf(m.Range[0], longest), High: percentOf(m.Range[1], longest),
-		})
+		bars = append(bars, milestoneBar{Milestone: m, DoneEnd: percentOf(m.Done, longest), End: percentOf(m.Done+m.Remaining, longest)})
 	}
 	return bars
 }

@@ -56,8 +56,8 @@ func dashboardOf(b *testing.B, issues, milestones int) (load func() time.Duratio
 	testbed.Check(b, err)
 	reporter := report.Reporter{Store: db, Projects: directory, History: learning.New(db, directory, engine)}
 	routes := web.New(web.Parts{
-		Auth:      web.Auth{AdminToken: "token"},
-		Dashboard: web.Dashboard{Reporter: reporter, Log: slog.Default()},
+		Auth:      web.Auth{AdminToken: "token", Store: db, Log: slog.Default()},
+		Dashboard: web.Dashboard{Reporter: reporter},
 	})
 	return func() time.Duration {
 		request, page := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()

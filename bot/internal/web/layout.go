@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
-	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/projects"
 )
 
 //go:embed pages assets
@@ -24,12 +24,21 @@ type frame struct {
 	Title  string
 	Viewer access.Viewer
 	// Project is the zero one on a page that is about no project.
-	Project store.Project
+	Project projects.Project
+	// Root leads up to the first page, from an unknown address below it.
+	Root string
+	// Page is the path of the page, for the navigation.
+	Page string
 }
 
+// Votes, Leads and Manages report the viewer's role in the project.
+func (f frame) Votes() bool   { return f.Viewer.May(access.Vote, f.Project.Key()) }
+func (f frame) Leads() bool   { return f.Viewer.May(access.Lead, f.Project.Key()) }
+func (f frame) Manages() bool { return f.Viewer.May(access.Manage, f.Project.Key()) }
+
 // frameOf returns the frame of a page about a project that the viewer may see.
-func frameOf(c echo.Context, title string, project store.Project) frame {
-	return frame{Title: title, Viewer: viewerOf(c), Project: project}
+func frameOf(c echo.Context, title string, project projects.Project) frame {
+	return frame{Title: title, Viewer: viewerOf(c), Project: project, Page: c.Path()}
 }
 
 // render sends a page only if all of it could be made.

@@ -27,12 +27,60 @@ paths:
         "401": { $ref: "#/components/responses/Refusal" }
         "413": { $ref: "#/components/responses/Refusal" }
         "503": { $ref: "#/components/responses/Refusal" }
+  /api/v1/report:
+    get:
+      operationId: report
+      summary: The JSON of pointbot report
+      description: A silent estimate that it gives is recorded as shown, and no longer counts as blind.
+      security: [{ adminToken: [] }]
+      parameters:
+        - { name: project, in: query, description: "A project or a team. By default, all projects.", schema: { type: string } }
+      responses:
+        "200":
+          description: The figures, with an entry in projects for each project.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [projects]
+                properties:
+                  projects:
+                    type: array
+                    items:
+                      type: object
+                      required: [project, accuracy, standings, attention, milestones, forecast, sizes]
+                      properties:
+                        project: { type: string }
+                        forecast: { $ref: "#/components/schemas/Forecast" }
+        "401": { $ref: "#/components/responses/Refusal" }
+        "404": { $ref: "#/components/responses/Refusal" }
+        "503": { $ref: "#/components/responses/Refusal" }
+  /api/v1/forecast:
+    get:
+      operationId: forecast
+      summary: The JSON of pointbot forecast
+      security: [{ adminToken: [] }]
+      parameters:
+        - { name: project, in: query, required: true, schema: { type: string } }
+        - { name: milestone, in: query, description: "Its name, or id: and its id. By default, the current one.", schema: { type: string } }
+        - { name: points, in: query, description: "Points of work, or that many more than the milestone holds.", schema: { type: number, minimum: 0 } }
+        - { name: at, in: query, description: Forecast from the start of this day., schema: { type: string, format: date } }
+      responses:
+        "200":
+          description: The forecast.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Forecast" }
+        "400": { $ref: "#/components/responses/Refusal" }
+        "401": { $ref: "#/components/responses/Refusal" }
+        "404": { $ref: "#/components/responses/Refusal" }
+        "503": { $ref: "#/components/responses/Refusal" }
 components:
   securitySchemes:
     adminToken: { type: http, scheme: bearer, description: The value of POINTBOT_ADMIN_TOKEN. }
   responses:
     Refusal:
-      description: "400: the body is wrong. 401: the token is missing or wrong. 413: the body is over 5 MiB. 503: the database is away."
+      description: "400: the request is wrong. 401: the token is missing or wrong. 404: no such project or milestone. 413: the body is over 5 MiB. 429: too many wrong tokens. 503: the database is away."
       content:
         application/json:
           schema:
@@ -52,7 +100,7 @@ components:
           items: { $ref: "#/components/schemas/Story" }
         strategy:
           type: string
-          enum: [zero-shot, few-shot-3, cot, rubric]
+          enum: [zero-shot, few-shot-3, team, cot, rubric]
           description: By default, POINTBOT_STRATEGY.
     Story:
       type: object
@@ -70,7 +118,7 @@ components:
         items:
           type: array
           items: { $ref: "#/components/schemas/Estimate" }
-        total: { type: integer, description: The sum of the items that have no question. }
+        total: { type: number, description: The sum of the items that have no question. }
         notes:
           type: array
           items: { type: string }
@@ -83,8 +131,9 @@ components:
         story_id: { type: string }
         title: { type: string }
         predicted_sp: { $ref: "#/components/schemas/Points" }
+        size: { type: string, description: "The name of the points, on a scale with names." }
         confidence: { type: string, enum: [low, medium, high] }
-        fallback: { type: boolean, description: "True for the placeholder of 5 points, which is no estimate." }
+        fallback: { type: boolean, description: "True for the placeholder, which is no estimate." }
         reasoning: { type: string }
         raw_response: { type: string }
         latency_s: { type: number }
@@ -123,5 +172,31 @@ components:
           properties:
             cause: { type: string }
             passing: { type: boolean, description: The same request may succeed later. }
-    Points: { type: integer, enum: [1, 2, 3, 5, 8, 13, 21] }
-    PointsOrNone: { type: integer, nullable: true, enum: [1, 2, 3, 5, 8, 13, 21, null] }
+    Forecast:
+      type: object
+      required: [remaining, finish, notes]
+      properties:
+        milestone: { type: string }
+        remaining: { type: number }
+        done: { type: number }
+        finish:
+          type: object
+          description: The days by whose end the work is done with a chance of 50, 85 and 95%.
+          properties:
+            p50: { $ref: "#/components/schemas/Day" }
+            p85: { $ref: "#/components/schemas/Day" }
+            p95: { $ref: "#/components/schemas/Day" }
+        due: { $ref: "#/components/schemas/Day" }
+        due_chance: { type: number, nullable: true }
+        record:
+          type: object
+          description: The 85% dates that would have been given in the past, and those that held.
+          properties:
+            dates: { type: integer }
+            held: { type: integer }
+        notes:
+          type: array
+          items: { type: string }
+    Day: { type: string, format: date, nullable: true }
+    Points: { type: number, description: "A value of the project's scale: by default 1, 2, 3, 5, 8, 13 or 21." }
+    PointsOrNone: { type: number, nullable: true }

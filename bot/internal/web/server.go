@@ -21,8 +21,9 @@ const (
 	idleTimeout   = 2 * time.Minute
 	stopGrace     = 5 * time.Second
 
-	// contentPolicy allows no script, no inline style and no other site.
-	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	// contentPolicy allows nothing inline, and nothing from another site. Its end
+	// takes the address that a form may be sent on to for signing in.
+	contentPolicy = "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
 
 // Parts are the groups of routes. Each holds only what its own handlers use.
@@ -31,7 +32,9 @@ type Parts struct {
 	Webhooks  Webhooks
 	Health    Health
 	API       API
+	Figures   Figures
 	Dashboard Dashboard
+	Rooms     Rooms
 }
 
 // routes is where a group adds its handlers. The field that it picks decides
@@ -42,6 +45,8 @@ type Parts struct {
 type routes struct {
 	// public is for anyone.
 	public router
+	// open is for anyone too, but refuses a change that another site asks for.
+	open router
 	// pages is for known viewers. A handler gets the viewer from viewerOf, and
 	// must check its role in the project that it shows.
 	pages router
@@ -65,32 +70,40 @@ func (r router) POST(path string, handler echo.HandlerFunc) {
 }
 
 // New returns the handler of all routes.
-func New(parts Parts) http.Handler {
-	server := echo.New()
+func New(parts Parts) *echo.Echo {
+	server, auth := echo.New(), newGate(parts.Auth)
+	server.HTTPErrorHandler = auth.showError
+	// With no-referrer a browser would not name the origin of a form either.
 	server.Use(middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
-		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", ReferrerPolicy: "no-referrer",
+		ContentSecurityPolicy: contentPolicy + auth.signInOrigin(), ContentTypeNosniff: "nosniff", ReferrerPolicy: "same-origin",
 	}))
 	r := routes{
 		public: router{echo: server},
-		pages:  router{server, []echo.MiddlewareFunc{parts.Auth.requireViewer}},
-		api:    router{server, []echo.MiddlewareFunc{parts.Auth.requireBearer}},
+		open:   router{server, []echo.MiddlewareFunc{auth.guardForms}},
+		pages:  router{server, []echo.MiddlewareFunc{auth.guardForms, auth.requireViewer}},
+		api:    router{server, []echo.MiddlewareFunc{auth.requireBearer}},
 	}
 	parts.Webhooks.addTo(r)
 	parts.Health.addTo(r)
-	if parts.Auth.AdminToken == "" {
-		server.GET("/", off)
-		server.Any("/api/*", off)
+	server.StaticFS("/assets/", echo.MustSubFS(files, "assets"))
+	if auth.AdminToken == "" {
+		server.Any("/api/*", off("The API is off. Set POINTBOT_ADMIN_TOKEN to turn it on."))
+	} else {
+		parts.API.addTo(r)
+		parts.Figures.addTo(r)
+	}
+	if auth.AdminToken == "" && auth.URL == "" {
+		server.GET("/", off("The pages are off. Set POINTBOT_ADMIN_TOKEN to turn them on, or POINTBOT_URL for sign-in and links."))
 		return server
 	}
-	parts.API.addTo(r)
-	parts.Auth.addTo(r)
+	auth.addTo(r)
 	parts.Dashboard.addTo(r)
-	server.StaticFS("/assets/", echo.MustSubFS(files, "assets"))
+	parts.Rooms.addTo(r, auth)
 	return server
 }
 
-func off(c echo.Context) error {
-	return c.String(http.StatusNotFound, "The dashboard and the API are off. Set POINTBOT_ADMIN_TOKEN to turn them on.\n")
+func off(words string) echo.HandlerFunc {
+	return func(c echo.Context) error { return c.String(http.StatusNotFound, words+"\n") }
 }
 
 // Serve answers until ctx ends, and then lets open requests finish.

@@ -100,7 +100,7 @@ func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.T
 	}
 	hints := claim.Entry.Hints
 	v := &visit{worker: w, Parts: w.parts, claim: claim, task: task, tracker: tracker, log: w.parts.Log.With("issue", claim.Issue, "delivery", hints.Delivery)}
-	decider := reconcile.NewVisit(claim.Memory, reconcile.Reason{Task: task, Assigned: hints.Assigned, RetryPlaceholder: hints.RetryPlaceholder}, w.parts.Store.Now)
+	decider := reconcile.NewVisit(claim.Memory, reconcile.Reason{Task: task, Assigned: hints.Assigned, RetryPlaceholder: hints.RetryPlaceholder, Quiet: hints.Quiet}, w.parts.Store.Now)
 	var err error
 	for step := range decider.Steps {
 		if err = v.carryOut(ctx, step); err != nil {

@@ -84,7 +84,7 @@ CREATE INDEX issues_by_project ON issues (tracker, project, listed);
 CREATE INDEX issues_by_standing ON issues (tracker, project, standing, bot_points, team_points, blind_vote) WHERE standing <> '';
 CREATE INDEX issues_by_answer ON issues (tracker, project, team_set_at) WHERE standing <> '' AND team_points > 0;
 CREATE INDEX issues_by_milestone ON issues (tracker, project, milestone_id) WHERE milestone_id <> '';
-CREATE INDEX issues_by_closing ON issues (tracker, project, closed_at, team_points, bot_points, tracker_points, dropped, unsized, removed, missing_since)
+CREATE INDEX issues_by_closing ON issues (tracker, project, closed_at, team_points, tracker_points, dropped, removed, unsized, missing_since)
     WHERE closed_at > 0;
 CREATE INDEX issues_open ON issues (tracker, project, created) WHERE NOT closed AND title <> '';
 CREATE INDEX issues_failed ON issues (tracker, project, failure, failed_at, issue_key) WHERE failure <> '';

@@ -1,0 +1,167 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"pointbot/bot/internal/rig"
+	"pointbot/internal/testbed"
+	"pointbot/internal/testbed/scene"
+)
+
+func TestEveryRouteForEveryRole(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "TEAMS=core=acme/*")
+	s.File(rig.Export)
+	admin, bearer := s.stranger(), s.stranger()
+	admin.ok("POST /login token=" + adminToken)
+	bearer.header.Set("Authorization", "Bearer "+adminToken)
+	people := []person{s.stranger(), s.signIn("outsider"), s.guest("view"), s.signIn("reader"), s.guest("vote"), s.guest("lead"), s.signIn("editor"), s.signIn("owner"), admin, bearer}
+	project, room := "?project="+s.Project(), s.openRoom(admin)
+	people[4].ok("POST /room-name" + room + " name=Guest")
+	people[5].ok("POST /room-name" + room + " name=Lead")
+	const (
+		// The statuses are in the order of people.
+		anyone = "200 200 200 200 200 200 200 200 200 200"
+		view   = "401 404 200 200 200 200 200 200 200 200"
+		vote   = "401 404 403 403 303 303 303 303 303 303"
+		lead   = "401 404 403 403 403 303 303 303 303 303"
+		api    = "401 401 401 401 401 401 401 401 401 "
+	)
+	all := func(status string) string { return strings.ReplaceAll(anyone, "200", status) }
+	routes := []struct{ route, rest, want string }{
+		{"GET /healthz", "", anyone},
+		{"GET /readyz", "", anyone},
+		{"GET /metrics", "", anyone},
+		{"GET /api/v1/openapi.yaml", "", anyone},
+		{"GET /assets/*", "style.css", anyone},
+		{"POST /webhooks/:tracker", "", all("401")},
+		{"POST /api/v1/estimates", "", api + "400"},
+		{"GET /api/v1/report", project, api + "200"},
+		{"GET /api/v1/forecast", project, api + "200"},
+		{"GET /", project, view},
+		{"GET /", "?team=core", view},
+		{"GET /issues", project + "&list=attention", view},
+		{"GET /milestones", project, view},
+		{"GET /rooms", project, view},
+		{"GET /room", room, view},
+		{"GET /room-events", room, view},
+		{"POST /room-name", room + " name=Voter", vote},
+		{"POST /room-vote", room + " turn=0/0&card=3", vote},
+		{"POST /room-lead", room + " turn=0/0&do=show", lead},
+		{"POST /rooms", project + " source=varied", lead},
+		{"GET /links", project, "401 404 403 403 403 403 403 200 200 200"},
+		{"POST /links", project + " role=lead&days=1", "401 404 403 403 403 403 403 200 200 200"},
+		{"GET /link", "?key=wrong", all("404")},
+		{"GET /sign-in", "", all("303")},
+		{"GET /signed-in", "?state=forged&code=owner", all("401")},
+		{"GET /login", "", all("303")},
+		{"POST /login", " token=" + adminToken, all("303")},
+		{"POST /logout", "", all("303")},
+	}
+	listed := map[string]bool{}
+	for _, c := range routes {
+		listed[c.route] = true
+		var got []string
+		for i, p := range people {
+			p.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+			response := p.start(strings.NewReplacer("*", "", ":tracker", s.Tracker().Name()).Replace(c.route) + c.rest)
+			got = append(got, fmt.Sprint(response.StatusCode))
+			if i < 2 && c.want != anyone {
+				page, _ := io.ReadAll(response.Body)
+				s.Holds(strings.ReplaceAll(string(page), "project%3dacme%2fshop", ""), "!acme", "!"+rig.Export.Title)
+			}
+			response.Body.Close()
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s%s answers %v, want %s", c.route, c.rest, got, c.want)
+		}
+	}
+	for _, route := range s.routes.Routes() {
+		if !listed[route.Method+" "+route.Path] && route.Method != echo.RouteNotFound {
+			t.Errorf("the table lacks %s %s", route.Method, route.Path)
+		}
+	}
+}
+
+func TestSessionsAndLinksEnd(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	home, _ := url.Parse(s.url)
+	owner, thief := s.signIn("owner"), s.stranger()
+	thief.client.Jar.SetCookies(home, owner.client.Jar.Cookies(home))
+	address := regexp.MustCompile(`/link\?key=(\w+)`).FindStringSubmatch(thief.ok("POST /links?project=acme/shop role=view&days=2"))
+	revoked, expired := s.stranger(), s.guest("view")
+	revoked.ok("GET " + address[0])
+	if s.Count(`SELECT count(*) FROM links WHERE hash = '`+address[1]+`'`) > 0 || s.Output.Holds(address[1]) {
+		t.Error("a link's secret is stored or logged")
+	}
+	s.Pass(25 * time.Hour)
+	expired.want(http.StatusUnauthorized, "GET /")
+	revoked.ok("GET /")
+	links, err := s.Store.Links(t.Context())
+	testbed.Check(t, err)
+	owner.ok("GET /")
+	owner.ok("POST /links?project=acme/shop revoke=" + links[0].ID)
+	revoked.want(http.StatusUnauthorized, "GET /")
+	owner.want(http.StatusUnauthorized, "POST /logout")
+	thief.want(http.StatusUnauthorized, "GET /")
+}
+
+func TestOtherSitesAndGuessesAreRefused(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	owner := s.signIn("owner")
+	for name, value := range map[string]string{"Origin": "http://other.example", "Sec-Fetch-Site": "same-site"} {
+		owner.header = http.Header{name: {value}}
+		owner.want(http.StatusForbidden, "POST /links?project=acme/shop role=lead&days=1")
+		owner.want(http.StatusForbidden, "POST /logout")
+	}
+	admin := s.stranger()
+	s.Holds(admin.ok("POST /login?next=//other.example token="+adminToken), "acme/shop")
+	s.Holds(admin.want(http.StatusNotFound, "GET /no/such/page"), "no page at this address", "../../assets/style.css")
+
+	statuses := make(chan int, 30)
+	for range cap(statuses) {
+		go func() {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second/2)
+			defer cancel()
+			request, answer := httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/report", nil), httptest.NewRecorder()
+			request.Header.Set("Authorization", "Bearer wrong")
+			s.routes.ServeHTTP(answer, request)
+			statuses <- answer.Code
+		}()
+	}
+	for testbed.Receive(t, "a guess that is turned away", statuses) != http.StatusTooManyRequests {
+		continue
+	}
+}
+
+func TestEveryFigureLeadsToItsIssues(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "TEAMS=core=acme/*", "MODEL=none")
+	s.Teach(45)
+	s.File(scene.Draft{Title: "Integrate a payment provider again"}).MoveTo(s.AddMilestone("Sprint 1", s.Now().AddDate(0, 0, 14)))
+	s.FileIn(s.NewProject("acme/hidden"), scene.Maintainer, scene.Draft{Title: "Integrate a zeppelin provider", Points: 8})
+	reader := s.signIn("reader")
+	home := reader.ok("GET /")
+	s.Holds(home, "Half the time by", "Points finished in each week", "Better than a fixed guess")
+	for _, link := range regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|\?)[^"]*)"`).FindAllStringSubmatch(home, -1) {
+		s.Holds(reader.ok("GET /"+html.UnescapeString(link[1])), "!/hidden", "!%2fhidden", "!zeppelin")
+	}
+	s.Holds(reader.ok("GET /issues?project=acme/shop&list=scored"), "Fix a typo", "the bot said")
+	if hidden := reader.want(http.StatusNotFound, "GET /?project=acme/hidden"); hidden != reader.want(http.StatusNotFound, "GET /?project=acme/none") {
+		t.Error("a hidden project can be told from an unknown one")
+	}
+}

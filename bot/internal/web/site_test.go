@@ -1,0 +1,153 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"pointbot/bot/internal/refine"
+	"pointbot/bot/internal/report"
+	"pointbot/bot/internal/rig"
+	"pointbot/bot/internal/web"
+	"pointbot/internal/testbed"
+	"pointbot/trackers"
+)
+
+const adminToken = "the-admin-token"
+
+// site is the pages of a rig, with a tracker that signs in whoever names their access.
+type site struct {
+	*rig.Rig
+	routes *echo.Echo
+	url    string
+}
+
+// signInStandIn takes the access for the code, and the code for the token.
+type signInStandIn struct {
+	trackers.SignIn
+	url, project string
+}
+
+func (s signInStandIn) OAuth() (string, string, []string) {
+	return s.url + "/authorize", s.url + "/token", nil
+}
+
+func (s signInStandIn) Person(_ context.Context, token string, _ []trackers.Project) (trackers.User, map[string]trackers.Access, error) {
+	access := map[string]trackers.Access{"reader": trackers.Reads, "editor": trackers.Edits, "owner": trackers.Administers}[token]
+	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: access}, nil
+}
+
+func newSite(tb testing.TB, settings ...string) *site {
+	tb.Helper()
+	s := &site{Rig: rig.New(tb, settings...)}
+	tracker := http.NewServeMux()
+	tracker.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
+		person, _ := r.Cookie("person")
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?state="+r.FormValue("state")+"&code="+person.Value, http.StatusSeeOther)
+	})
+	tracker.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"access_token": %q}`, r.FormValue("code"))
+	})
+	oauth, server := httptest.NewServer(tracker), httptest.NewUnstartedServer(nil)
+	tb.Cleanup(oauth.Close)
+	tb.Cleanup(server.Close)
+	s.url = "http://" + server.Listener.Addr().String()
+	reporter := report.Reporter{Store: s.Store, Projects: s.Rig.Projects, History: s.History}
+	s.routes = web.New(web.Parts{
+		Auth: web.Auth{
+			AdminToken: adminToken, URL: s.url, Store: s.Store, Projects: s.Rig.Projects, Log: s.Log,
+			SignIn: &web.SignIn{With: signInStandIn{url: oauth.URL, project: s.Info().ID}, Tracker: s.Tracker().Name(), ID: "id"},
+		},
+		Webhooks: web.Webhooks{Trackers: s.Trackers, Events: s.Queue, Metrics: s.Metrics, Log: s.Log},
+		Health:   web.Health{Database: s.Store, Queue: s.Store, Metrics: s.Metrics, Log: s.Log},
+		Figures:  web.Figures{Reporter: reporter}, Dashboard: web.Dashboard{Reporter: reporter},
+		Rooms: web.Rooms{Refine: refine.New(reporter, s.Trackers, s.Queue), Store: s.Store, Projects: s.Rig.Projects, Stopping: tb.Context().Done()},
+	})
+	server.Config.Handler = s.routes
+	server.Start()
+	return s
+}
+
+// person is a browser without a script.
+type person struct {
+	site   *site
+	client *http.Client
+	header http.Header
+}
+
+func (s *site) stranger() person {
+	jar, err := cookiejar.New(nil)
+	testbed.Check(s.T, err)
+	return person{s, &http.Client{Jar: jar, Timeout: time.Minute}, http.Header{}}
+}
+
+func (s *site) signIn(name string) person {
+	p := s.stranger()
+	home, _ := url.Parse(s.url)
+	p.client.Jar.SetCookies(home, []*http.Cookie{{Name: "person", Value: name}})
+	p.want(http.StatusOK, "GET /sign-in")
+	return p
+}
+
+func (s *site) link(role string) string {
+	address, err := web.AddLink(s.T.Context(), s.Store, "", s.Served(s.Scene).Key(), role, 1)
+	testbed.Check(s.T, err)
+	return address
+}
+
+func (s *site) guest(role string) person {
+	p := s.stranger()
+	p.want(http.StatusOK, "GET "+s.link(role))
+	return p
+}
+
+// start makes a request such as "POST /login token=secret".
+func (p person) start(line string) *http.Response {
+	p.site.T.Helper()
+	parts := strings.SplitN(line+" ", " ", 3)
+	request, err := http.NewRequest(parts[0], p.site.url+parts[1], strings.NewReader(strings.TrimSpace(parts[2])))
+	testbed.Check(p.site.T, err)
+	request.Header = p.header.Clone()
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	response, err := p.client.Do(request)
+	testbed.Check(p.site.T, err)
+	return response
+}
+
+// want returns the page that a request leads to, which must come with a status.
+func (p person) want(status int, line string) string {
+	p.site.T.Helper()
+	response := p.start(line)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != status {
+		p.site.T.Fatalf("%s answered %d, want %d (%v):\n%s", line, response.StatusCode, status, err, page)
+	}
+	return string(page)
+}
+
+func (p person) ok(line string) string {
+	p.site.T.Helper()
+	return p.want(http.StatusOK, line)
+}
+
+var roomID = regexp.MustCompile(`data-room="(\w+)"`)
+
+// openRoom returns the query of a room for all open issues without points.
+func (s *site) openRoom(lead person) string {
+	s.T.Helper()
+	page := lead.ok("POST /rooms?project=" + s.Project() + " source=varied")
+	s.Settle()
+	return "?id=" + roomID.FindStringSubmatch(page)[1]
+}

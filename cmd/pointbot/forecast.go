@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"pointbot/bot"
+	"pointbot/internal/forecast"
+	"pointbot/internal/issuefile"
+)
+
+type forecastCommand struct {
+	Source    string  `arg:"" name:"project-or-file" help:"A project that the bot has met, or a history file with a closed column; - for standard input."`
+	Milestone string  `placeholder:"NAME" help:"The milestone or sprint (default: the current one)."`
+	Points    float64 `placeholder:"N" help:"Ask about N points of work, or about that many more than the milestone holds."`
+	At        day     `placeholder:"DATE" help:"Forecast from the start of this day, such as 2027-01-04, knowing only what was closed before it."`
+	Format    string  `enum:"markdown,json" default:"markdown" help:"The output: markdown or json."`
+	historyFlags
+}
+
+func (forecastCommand) Help() string {
+	return `Says when the work will be done, how often such dates have held, and what the team usually finishes. A file needs no tracker and no database.
+
+Example:
+
+	pointbot forecast acme/shop --milestone "Sprint 12"
+	pointbot forecast history.csv --points 120`
+}
+
+// day is a date on the command line.
+type day struct{ text string }
+
+func (d *day) UnmarshalText(text []byte) error {
+	if _, err := time.Parse(time.DateOnly, string(text)); err != nil {
+		return fmt.Errorf("%q is not a date such as 2027-01-04", text)
+	}
+	d.text = string(text)
+	return nil
+}
+
+// in returns the day's start in a time zone, or now if no day was given.
+func (d day) in(zone *time.Location) time.Time {
+	if start, err := time.ParseInLocation(time.DateOnly, d.text, zone); err == nil {
+		return start
+	}
+	return time.Now().In(zone)
+}
+
+func (c forecastCommand) Run(ctx context.Context, s settings) error {
+	if c.Points < 0 || math.IsNaN(c.Points) || math.IsInf(c.Points, 0) {
+		return usagef("--points must be a number above 0")
+	}
+	if !namesProject(c.Source) {
+		return c.fromFile(s)
+	}
+	return s.withStoredBot(ctx, "forecast from", func(b *bot.Bot) error {
+		return b.WriteForecast(ctx, os.Stdout, c.Source, bot.ForecastOptions{Milestone: c.Milestone, Points: c.Points, At: c.At.in(time.Local), Format: c.Format})
+	})
+}
+
+// fromFile counts days in UTC, so that a file gives the same answer everywhere.
+func (c forecastCommand) fromFile(s settings) error {
+	options := c.options(s.Policy().For("").Scale)
+	options.Closing = true
+	file, err := readHistoryFile(c.Source, options)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(file.Issues, func(issue issuefile.Issue) bool { return !issue.Closed.IsZero() }) {
+		return fmt.Errorf("%s: no issue has a date of closing: add a closed column, or name it with --column closed=NAME", c.Source)
+	}
+	question := forecast.FromFile(file.Issues, c.At.in(time.UTC))
+	if err := question.Choose(c.Milestone, c.Points); err != nil {
+		return err
+	}
+	return forecast.Make(question).Write(os.Stdout, c.Format)
+}

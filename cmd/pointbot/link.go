@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"pointbot/bot"
+)
+
+type linkCommand struct {
+	Project string `arg:"" optional:"" help:"owner/repo on Gitea, the key on Jira."`
+	Role    string `enum:"view,vote,lead" default:"view" help:"view reads the pages, vote also votes, and lead also opens rooms and writes their results."`
+	Days    int    `default:"30" placeholder:"N" help:"How many days it works (default: ${default})."`
+	List    bool   `xor:"job" help:"List the links that work."`
+	Revoke  string `xor:"job" placeholder:"ID" help:"End a link, also for those who have opened it."`
+}
+
+func (linkCommand) Help() string {
+	return `Prints an address that opens one project's pages without an account. Whoever has it has those rights. It needs POINTBOT_URL.
+
+Example:
+
+	pointbot link SHOP --role vote --days 14
+	pointbot link --list`
+}
+
+func (c linkCommand) Run(ctx context.Context, s settings) error {
+	if c.Project == "" && !c.List && c.Revoke == "" {
+		return usagef("name a project, or give --list or --revoke ID")
+	}
+	return s.withStoredBot(ctx, "keep links in", func(b *bot.Bot) error {
+		switch {
+		case c.List:
+			return b.WriteLinks(ctx, os.Stdout, c.Project)
+		case c.Revoke != "":
+			return b.RevokeLink(ctx, c.Revoke)
+		}
+		address, err := b.AddLink(ctx, c.Project, c.Role, c.Days)
+		if err == nil {
+			fmt.Println(address)
+		}
+		return err
+	})
+}
