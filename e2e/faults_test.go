@@ -150,7 +150,7 @@ func (r *faultRun) play() {
 	testbed.Check(r.t, <-done)
 	r.dice.Calm()
 	r.settle()
-	lives = append(lives, r.administer(people)...)
+	lives = slices.Concat(lives, r.administer(people))
 
 	outcomes := r.check(lives)
 	r.t.Logf("seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v", *faultSeed, len(lives), *faultKills,

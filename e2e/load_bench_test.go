@@ -106,10 +106,11 @@ func cannedBot(b *testing.B, state string) (*testbed.Pointbot, *testbed.FakeOlla
 	repository := `{"id": 1, "full_name": "` + cannedProject + `"}`
 	routes := http.NewServeMux()
 	for path, reply := range map[string]string{
-		"/user":                   `{"id": 1, "login": "pointbot"}`,
-		"/repositories/1":         repository,
-		"/repos/acme/shop":        repository,
-		"/repos/acme/shop/issues": `[]`,
+		"/user":                                            `{"id": 1, "login": "pointbot"}`,
+		"/repositories/1":                                  repository,
+		"/repos/acme/shop":                                 repository,
+		"/repos/acme/shop/issues":                          `[]`,
+		"/repos/acme/shop/milestones":                      `[]`,
 		"/repos/acme/shop/issues/{number}/timeline":        `[]`,
 		"/repos/acme/shop/collaborators/member/permission": `{"permission": "write"}`,
 		"/repos/acme/shop/issues/{number}": `{"number": NUMBER, "state": "` + state + `", "title": "Export report NUMBER as CSV",

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pointbot/internal/testbed"
 )
@@ -35,7 +36,11 @@ func BenchmarkMemory(b *testing.B) {
 		if outcome := bot.Run(b, "import", cannedProject, historyFile(b, 100_000)); outcome.Status != 0 {
 			b.Fatal(outcome.Stderr)
 		}
+		began := time.Now()
 		testbed.Check(b, bot.Start(b.Context()))
+		burst(b, bot.URL, 1, 1)
+		awaitEstimates(b, bot, 1)
+		b.ReportMetric(time.Since(began).Seconds(), "s/first-estimate")
 		burst(b, bot.URL, estimates, estimates)
 		awaitEstimates(b, bot, estimates)
 		b.ReportMetric(0, "ns/op")

@@ -17,8 +17,10 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	testbed.Check(t, d.start(t.Context(), "none"))
 
 	for _, want := range []string{
-		`(?m)^#61 +[12] +\w+ +\S+ +Fix a typo`,
-		`(?m)^#63 +(8|13) +\w+ +\S+ +Pay in instalments`,
+		`(?m)^#61 +[12] +\w+ +\S+ \S?g +Fix a typo`,
+		`(?m)^#63 +(8|13) +\w+ +\S+ \S?g +Pay in instalments`,
+		`Half the time by`,
+		`/room\?id=`,
 		d.team.Member.Password,
 		d.adminToken,
 	} {

@@ -42,7 +42,7 @@ func (d *demo) showEstimates(ctx context.Context) error {
 		}
 		fmt.Fprintf(d.out, rowFormat, fmt.Sprint("#", number), estimate.points, estimate.confidence, estimate.grams, issue.title)
 		if issue.points > 0 {
-			answers = append(answers, func() error { return d.answer(number, estimate, issue.points) })
+			answers = append(answers, func() error { return d.answer(ctx, number, estimate, issue.points) })
 		}
 	}
 	fmt.Fprintln(d.out)
@@ -55,13 +55,18 @@ func (d *demo) showEstimates(ctx context.Context) error {
 }
 
 // answer accepts the bot's points or corrects them.
-func (d *demo) answer(number int64, estimate shown, teams int) error {
+func (d *demo) answer(ctx context.Context, number int64, estimate shown, teams int) error {
 	command := "/estimate " + strconv.Itoa(teams)
 	if estimate.points == strconv.Itoa(teams) {
 		command = "/estimate accept"
 	}
 	fmt.Fprintf(d.out, "The team answers #%d with %q.\n", number, command)
-	return d.team.comment(number, command)
+	// The confidence label goes once the points are the team's.
+	err := d.team.comment(number, command)
+	for deadline := time.Now().Add(patience); err == nil && estimate.confidence != "" && time.Now().Before(deadline); time.Sleep(pollEvery) {
+		estimate, err = d.awaitEstimate(ctx, number)
+	}
+	return err
 }
 
 // awaitEstimate waits for the bot's comment, which it writes after the labels.

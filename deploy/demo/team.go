@@ -46,7 +46,7 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 				return nil, err
 			}
 		}
-		number, err := t.finish(issue)
+		number, err := t.finish(ctx, server, issue)
 		if err != nil {
 			return nil, err
 		}
@@ -103,12 +103,16 @@ func (t *team) open(issue sample) (number int64, err error) {
 }
 
 // finish files an issue, gives it its points and closes it.
-func (t *team) finish(issue sample) (number int64, err error) {
+func (t *team) finish(ctx context.Context, server *testbed.Gitea, issue sample) (number int64, err error) {
 	if number, err = t.open(issue); err != nil {
 		return 0, err
 	}
 	client := t.Member.Client
 	if _, _, err := client.AddIssueLabels(t.Repo.Owner, t.Repo.Name, number, gitea.IssueLabelsOption{Labels: []int64{t.labels[issue.points]}}); err != nil {
+		return 0, err
+	}
+	const timePerPoint = 15 * time.Hour
+	if err := server.Backdate(ctx, t.Repo, number, time.Duration(issue.points+int(number%3))*timePerPoint); err != nil {
 		return 0, err
 	}
 	_, _, err = client.EditIssue(t.Repo.Owner, t.Repo.Name, number, gitea.EditIssueOption{State: new(gitea.StateClosed)})

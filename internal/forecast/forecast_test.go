@@ -102,8 +102,8 @@ func TestASprint(t *testing.T) {
 
 func TestWhatASizeTakes(t *testing.T) {
 	var issues []forecast.Issue
-	for _, hours := range []time.Duration{3, 4, 5, 40, 0} {
-		issues = append(issues, forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: hours * time.Hour})
+	for _, hours := range []int{3, 4, 5, 40, 0} {
+		issues = append(issues, forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: time.Duration(hours) * time.Hour})
 	}
 	want := forecast.Sizes{Tracked: true, Typical: []forecast.SizeTime{{Points: 3, Issues: 4, Hours: 5}}, Furthest: []forecast.Outlier{{Title: "An issue", Points: 3, Hours: 40, Typical: 5}}}
 	if diff := cmp.Diff(want, forecast.SizesOf(issues)); diff != "" {

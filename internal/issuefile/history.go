@@ -90,7 +90,8 @@ func (f *File) readDates(options Options) (err error) {
 	for i := range f.Issues {
 		issue := &f.Issues[i]
 		for n, date := range []*time.Time{&issue.Created, &issue.Closed, &issue.Milestone.Start, &issue.Milestone.Due} {
-			cell, ok := issue.row.Get(dateColumns[n]), false
+			var ok bool
+			cell := issue.row.Get(dateColumns[n])
 			if *date, ok = readDate(cell, order); !ok && cell != "" && slices.Contains(needed, dateColumns[n]) {
 				return fmt.Errorf("%s: %.40q is not a date, or not in the order of the others: "+
 					"write dates as 2024-03-31 or 2024-03-31 15:05", f.table.Place(issue.row), cell)

@@ -32,8 +32,9 @@ type Tracker struct {
 	api    api
 	secret string
 	// pattern is the points label of projects whose spelling names none.
-	pattern  string
-	spelling func(trackers.Project) trackers.Spelling
+	pattern string
+	// spelling is a pointer so that Tracker stays comparable, as it was released.
+	spelling *func(trackers.Project) trackers.Spelling
 	// repositories spares a look-up for each of the reads around one write.
 	repositories *cache.Cache
 	// creating keeps two workers from creating the same label twice.
@@ -58,7 +59,7 @@ func New(options Options) (*Tracker, error) {
 		api:          newAPI(strings.TrimRight(options.URL, "/"), options.Token),
 		secret:       options.WebhookSecret,
 		pattern:      cmp.Or(options.PointsLabel, "points/{n}"),
-		spelling:     func(trackers.Project) trackers.Spelling { return trackers.Spelling{} },
+		spelling:     new(func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }),
 		repositories: cache.New(repositoryLife, time.Minute),
 	}, nil
 }
@@ -67,10 +68,12 @@ func New(options Options) (*Tracker, error) {
 func (*Tracker) Name() string { return "gitea" }
 
 // SpellWith gives each project its own points labels.
-func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) { t.spelling = spelling }
+func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) {
+	t.spelling = &spelling
+}
 
 func (t *Tracker) labels(project trackers.Project) trackers.Labels {
-	spelling := t.spelling(project)
+	spelling := (*t.spelling)(project)
 	return trackers.Labels{Points: cmp.Or(spelling.Pattern, t.pattern), Separator: "/", Scale: spelling.Scale}
 }
 

@@ -54,8 +54,9 @@ type Tracker struct {
 	secret     string
 	namedField string
 	// pattern is the points label of projects whose spelling names none.
-	pattern  string
-	spelling func(trackers.Project) trackers.Spelling
+	pattern string
+	// spelling is a pointer so that Tracker stays comparable, as it was released.
+	spelling *func(trackers.Project) trackers.Spelling
 
 	// self is the account as Jira last described it.
 	self atomic.Pointer[user]
@@ -100,7 +101,7 @@ func New(options Options) (*Tracker, error) {
 		secret:     options.WebhookSecret,
 		namedField: strings.TrimSpace(options.PointsField),
 		pattern:    options.PointsLabel,
-		spelling:   func(trackers.Project) trackers.Spelling { return trackers.Spelling{} },
+		spelling:   new(func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }),
 		known:      cache.New(keep, 0),
 	}, nil
 }
@@ -128,10 +129,12 @@ func labelPattern(pattern string) string {
 }
 
 // SpellWith gives each project its own points labels.
-func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) { t.spelling = spelling }
+func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) {
+	t.spelling = &spelling
+}
 
 func (t *Tracker) labels(project trackers.Project) trackers.Labels {
-	spelling := t.spelling(project)
+	spelling := (*t.spelling)(project)
 	return trackers.Labels{Points: labelPattern(cmp.Or(spelling.Pattern, t.pattern)), Separator: "-", Scale: spelling.Scale}
 }
 

@@ -77,7 +77,8 @@ func (v *Visit) mark(writes Writes, failed func(error) error) bool {
 
 // adviseOn turns a refusal into advice in the comment, so that the rest is still written.
 func (v *Visit) adviseOn(err error, writes Writes, refused *[]trackers.Mark) error {
-	marks, advice := slices.Concat(writes.Add, writes.Remove), ""
+	var advice string
+	marks := slices.Concat(writes.Add, writes.Remove)
 	if label, ok := errors.AsType[*trackers.LabelError](err); ok {
 		marks, advice = []trackers.Mark{label.Mark}, label.Advice
 	} else if field, ok := errors.AsType[*trackers.FieldError](err); ok {

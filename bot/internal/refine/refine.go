@@ -33,15 +33,15 @@ const (
 	variedIssues, variedFrom = 12, 500
 )
 
-// Refusal is a reason that is fit to show to whoever asked.
-type Refusal string
+// RefusalError is a reason that is fit to show to whoever asked.
+type RefusalError string
 
-func (r Refusal) Error() string { return string(r) }
+func (r RefusalError) Error() string { return string(r) }
 
-// Changed says that someone set other points on the tracker while the room was at it.
-type Changed struct{ To points.Given }
+// ChangedError says that someone set other points on the tracker while the room was at it.
+type ChangedError struct{ To points.Given }
 
-func (c Changed) Error() string { return "the points on the tracker are now " + c.To.String() }
+func (c ChangedError) Error() string { return "the points on the tracker are now " + c.To.String() }
 
 // Queue takes hints.
 type Queue interface {
@@ -81,7 +81,7 @@ func (r *Rooms) Open(ctx context.Context, project projects.Project, source Sourc
 		return "", err
 	}
 	if len(opened.Items) == 0 {
-		return "", Refusal("No open issue there is waiting for the team's points.")
+		return "", RefusalError("No open issue there is waiting for the team's points.")
 	}
 	opened.Items = opened.Items[:min(len(opened.Items), room.MaxItems)]
 	var hints errgroup.Group
@@ -110,7 +110,7 @@ func (r *Rooms) pick(ctx context.Context, project projects.Project, source Sourc
 		milestones, err := r.store.Milestones(ctx, project.Key())
 		i := slices.IndexFunc(milestones, func(m trackers.Milestone) bool { return m.ID == string(source) })
 		if i < 0 {
-			return picked, cmp.Or(err, error(Refusal("There is no such milestone.")))
+			return picked, cmp.Or(err, error(RefusalError("There is no such milestone.")))
 		}
 		picked.Title, which = milestones[i].Name, report.Selection{Milestone: string(source)}
 	}
@@ -157,7 +157,7 @@ func (r *Rooms) trackerOf(project projects.Project) (trackers.Tracker, error) {
 	if tracker := r.trackers[project.Tracker]; tracker != nil {
 		return tracker, nil
 	}
-	return nil, Refusal("The bot is not connected to this project's tracker.")
+	return nil, RefusalError("The bot is not connected to this project's tracker.")
 }
 
 // read returns an item's issue as it is now, if a room may show it.
@@ -170,7 +170,7 @@ func (r *Rooms) read(ctx context.Context, project projects.Project, opened store
 	// The issue may have been moved, or a restored tracker may have given its id to a later one.
 	const skew = time.Hour
 	if errors.Is(err, trackers.ErrNotFound) || err == nil && (issue.Restricted || !project.Is(issue.Project) || issue.Created.After(opened.Created.Add(skew))) {
-		return trackers.Issue{}, Refusal("This issue is gone, or may no longer be shown here.")
+		return trackers.Issue{}, RefusalError("This issue is gone, or may no longer be shown here.")
 	}
 	return issue, err
 }
@@ -194,7 +194,7 @@ func (r *Rooms) Reveal(ctx context.Context, opened store.Room, turn room.Turn) e
 	return r.Change(ctx, opened, func(changed *room.Room) error { return changed.Reveal(turn, !shown) })
 }
 
-// Write makes points the team's. It fails with Changed if someone has set others
+// Write makes points the team's. It fails with ChangedError if someone has set others
 // on the tracker, unless those are the ones that the lead agreed to replace.
 func (r *Rooms) Write(ctx context.Context, project projects.Project, opened store.Room, turn room.Turn, result room.Result, replace points.Given) error {
 	item, err := opened.At(turn)
@@ -206,12 +206,12 @@ func (r *Rooms) Write(ctx context.Context, project projects.Project, opened stor
 		return err
 	}
 	if rule := project.Ignore.Match(issue); rule != "" || !project.Served || project.Conflict != "" {
-		return Refusal("The bot is set to leave this issue alone, so it cannot write its points.")
+		return RefusalError("The bot is set to leave this issue alone, so it cannot write its points.")
 	}
 	issue.Unsized = false
 	if theirs, _ := reconcile.Taught(issue, project.Settings, trackers.User{}, func(trackers.User) bool { return true }); theirs != nil &&
 		!slices.Contains([]points.Given{item.Seen, replace, result.Points}, theirs.Points) && !r.isGuess(ctx, project, issue) {
-		return Changed{To: theirs.Points}
+		return ChangedError{To: theirs.Points}
 	}
 	result.At = r.store.Now()
 	if opened, err = r.store.ChangeRoom(ctx, opened.ID, func(changed *room.Room) error { return changed.Write(turn, result) }); err != nil {

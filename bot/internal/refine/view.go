@@ -83,7 +83,7 @@ func (r *Rooms) View(ctx context.Context, project projects.Project, opened store
 		return view, err
 	}
 	issue, err := recently(r, opened.ID+" "+item.IssueID, func() (trackers.Issue, error) { return r.read(context.WithoutCancel(ctx), project, opened, item) })
-	refusal, refused := errors.AsType[Refusal](err)
+	refusal, refused := errors.AsType[RefusalError](err)
 	switch {
 	case refused || !slices.ContainsFunc(view.List, func(entry Entry) bool { return entry.Place == place }):
 		view.Problem, view.Result = cmp.Or(string(refusal), "This issue may no longer be shown here."), nil

@@ -1,91 +1,59 @@
 package web_test
 
 import (
-	"database/sql"
-	"log/slog"
-	"net/http"
-	"net/http/httptest"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
-	"pointbot/bot/internal/learning"
-	"pointbot/bot/internal/projects"
-	"pointbot/bot/internal/report"
-	"pointbot/bot/internal/store"
-	"pointbot/bot/internal/web"
-	"pointbot/bot/policy"
-	"pointbot/estimator"
 	"pointbot/internal/testbed"
-	"pointbot/trackers"
 )
 
-// seed makes $1 issues, six hours apart in $2 milestones. Half have their
-// team's points and teach, and the rest the bot's; a fifth are open.
+// seed makes $1 issues that end at the time $3, $2 nanoseconds apart, in sprints of 100. Half have
+// their team's points and teach, and the rest the bot's. Those of the last sprint are open.
 const seed = `
 	WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
-	INSERT INTO issues (tracker, id, project, issue_key, title, milestone, created, closed, bot_points, confidence, distribution, team_points, standing, estimates)
-	SELECT 'gitea', i, '1', 'acme/shop#' || i, format('Change part%d of area%d for role%d', i % 997, i % 53, i % 11), 'Sprint ' || (i * $2 / ($1 + 1)),
-		i * 21600000000000, i % 5 > 0, CASE i % 3 WHEN 0 THEN 2 WHEN 1 THEN 5 ELSE 13 END, 'low',
-		'{"1":0.1,"2":0.1,"3":0.2,"5":0.3,"8":0.1,"13":0.1,"21":0.1}', i % 2 * (1 + i % 7), iif(i % 2, iif(i % 4 = 1, 'corrected', ''), 'untouched'),
-		json_object('padding', hex(zeroblob(400)))
-	FROM n;
+	INSERT INTO issues (tracker, id, project, issue_key, title, milestone_id, created, closed, closed_at, bot_points, confidence, distribution,
+		team_points, tracker_points, team_set_at, standing, estimates)
+	SELECT p.tracker, i, p.id, 'acme/shop#' || i, format('Change part%d of area%d for role%d', i % 997, i % 53, i % 11), (i - 1) / 100,
+		$3 - ($1 - i + 50) * $2, i <= $1 - 100, (i <= $1 - 100) * ($3 - ($1 - i - 99) * $2), 5, 'low',
+		'{"1":0.1,"2":0.1,"3":0.2,"5":0.3,"8":0.1,"13":0.1,"21":0.1}', i % 2 * (1 + i % 7), iif(i % 2, 1 + i % 7, 5), i,
+		iif(i % 2, iif(i % 4 = 1, 'corrected', ''), 'untouched'), json_object('padding', hex(zeroblob(400)))
+	FROM n, projects p;
+	INSERT INTO milestones SELECT tracker, project, milestone_id, 'Sprint ' || milestone_id, '', min(created), 0, max(created) + 150 * $2, min(closed), max(closed_at)
+	FROM issues GROUP BY milestone_id;
 	INSERT INTO examples (tracker, id, project, seq, issue_key, url, created, body)
-	SELECT tracker, id, project, id, issue_key, '', created, json_object('points', team_points, 'anchored', json(iif(standing = '', 'false', 'true')),
+	SELECT tracker, id, project, -id, issue_key, '', created, json_object('points', team_points, 'anchored', json(iif(standing = '', 'false', 'true')),
 		'created', strftime('%Y-%m-%dT%H:%M:%SZ', created / 1000000000, 'unixepoch'),
 		'story', json_object('title', title, 'description', replace(hex(zeroblob(5)), '00', title || '. ')))
 	FROM issues WHERE team_points > 0`
 
-func dashboardOf(b *testing.B, issues, milestones int) (load func() time.Duration) {
-	file := filepath.Join(b.TempDir(), "pointbot.db")
-	db, err := store.Open(b.Context(), file)
-	testbed.Check(b, err)
-	b.Cleanup(func() { testbed.Check(b, db.Close()) })
-	_, err = db.Meet(b.Context(), "gitea", trackers.Project{ID: "1", Name: "acme/shop"}, time.Now())
-	testbed.Check(b, err)
-	raw, err := sql.Open("sqlite", file)
-	testbed.Check(b, err)
-	_, err = raw.ExecContext(b.Context(), seed, issues, milestones)
-	testbed.Check(b, err)
-	testbed.Check(b, raw.Close())
-
-	directory, err := projects.Open(b.Context(), db, policy.Policy{})
-	testbed.Check(b, err)
-	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
-	testbed.Check(b, err)
-	reporter := report.Reporter{Store: db, Projects: directory, History: learning.New(db, directory, engine)}
-	routes := web.New(web.Parts{
-		Auth:      web.Auth{AdminToken: "token", Store: db, Log: slog.Default()},
-		Dashboard: web.Dashboard{Reporter: reporter},
-	})
-	return func() time.Duration {
-		request, page := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
-		request.Header.Set("Authorization", "Bearer token")
-		began := time.Now()
-		routes.ServeHTTP(page, request)
-		took := time.Since(began)
-		if !strings.Contains(page.Body.String(), "the bot was off by") {
-			b.Fatalf("status %d:\n%s", page.Code, page.Body)
-		}
-		return took
-	}
-}
-
-// BenchmarkDashboard loads the page of 100,000 issues beside that of 10,000.
-// With one milestone, every issue is summed.
+// BenchmarkDashboard loads the page of 100,000 issues beside that of 10,000, and makes a forecast.
+// With the same pace the larger project is older. Over the same ten years it is busier.
 func BenchmarkDashboard(b *testing.B) {
-	for name, milestones := range map[string]int{"100 sprints": 100, "one milestone": 1} {
+	const tenYears = 10 * 365 * 24 * time.Hour
+	for name, smallSpan := range map[string]time.Duration{"same pace": tenYears / 10, "same years": tenYears} {
 		b.Run(name, func(b *testing.B) {
-			small, large := dashboardOf(b, 10_000, milestones), dashboardOf(b, 100_000, milestones)
-			var smallTime, largeTime time.Duration
-			for b.Loop() {
-				smallTime += small()
-				largeTime += large()
+			var admins []person
+			for i, span := range []time.Duration{smallSpan, tenYears} {
+				issues, s := []int{10_000, 100_000}[i], newSite(b, "MODEL=none")
+				_, err := s.Tables.Exec(seed, issues, int64(span)/int64(issues), s.Now().UnixNano())
+				testbed.Check(b, err)
+				admin := s.stranger()
+				admin.header.Set("Authorization", "Bearer "+adminToken)
+				s.Holds(admin.ok("GET /"), "the bot was off by", "Half the time by")
+				admins = append(admins, admin)
 			}
-			b.ReportMetric(smallTime.Seconds()*1000/float64(b.N), "ms/10k")
-			b.ReportMetric(largeTime.Seconds()*1000/float64(b.N), "ms/100k")
-			b.ReportMetric(largeTime.Seconds()/smallTime.Seconds(), "ratio")
+			var took [3]time.Duration
+			for b.Loop() {
+				for i, request := range []string{"GET /", "GET /", "GET /api/v1/forecast?project=acme/shop"} {
+					began := time.Now()
+					admins[min(i, 1)].ok(request)
+					took[i] += time.Since(began)
+				}
+			}
+			for i, unit := range []string{"ms/10k", "ms/100k", "ms/forecast"} {
+				b.ReportMetric(took[i].Seconds()*1000/float64(b.N), unit)
+			}
+			b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "ratio")
 		})
 	}
 }

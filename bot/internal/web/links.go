@@ -73,7 +73,7 @@ type linksPage struct {
 }
 
 func (g gate) showLinks(c echo.Context) error {
-	project, _, err := projectOf(c, g.Projects, access.Manage)
+	project, err := projectOf(c, g.Projects, access.Manage)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (g gate) renderLinks(c echo.Context, project projects.Project, made string)
 
 func (g gate) changeLinks(c echo.Context) error {
 	ctx := c.Request().Context()
-	project, _, err := projectOf(c, g.Projects, access.Manage)
+	project, err := projectOf(c, g.Projects, access.Manage)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ type issuesPage struct {
 
 // issues lists those behind one of the dashboard's figures.
 func (d Dashboard) issues(c echo.Context) error {
-	project, _, err := projectOf(c, d.Reporter.Projects, access.View)
+	project, err := projectOf(c, d.Reporter.Projects, access.View)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ type milestonesPage struct {
 }
 
 func (d Dashboard) milestones(c echo.Context) error {
-	project, _, err := projectOf(c, d.Reporter.Projects, access.View)
+	project, err := projectOf(c, d.Reporter.Projects, access.View)
 	if err != nil {
 		return err
 	}

@@ -19,18 +19,17 @@ func problem(status int, words string) error { return echo.NewHTTPError(status, 
 // errNoProject is also for a project that the viewer may not see, so that nobody can tell the two apart.
 var errNoProject = problem(http.StatusNotFound, "No such project. It may be misspelt, the bot may not have met it yet, or you may not have access to it.")
 
-// projectOf returns the project that a request names, in which the viewer must have
-// a role, and all the projects that they may see.
-func projectOf(c echo.Context, directory *projects.Directory, role access.Role) (projects.Project, []projects.Project, error) {
+// projectOf returns the project that a request names, in which the viewer must have a role.
+func projectOf(c echo.Context, directory *projects.Directory, role access.Role) (projects.Project, error) {
 	visible, err := visibleProjects(c, directory)
 	if err != nil {
-		return projects.Project{}, nil, err
+		return projects.Project{}, err
 	}
 	project, err := projects.Find(visible, c.QueryParam("project"))
 	if err != nil {
-		return project, visible, errNoProject
+		return project, errNoProject
 	}
-	return project, visible, require(c, role, project)
+	return project, require(c, role, project)
 }
 
 func visibleProjects(c echo.Context, directory *projects.Directory) ([]projects.Project, error) {

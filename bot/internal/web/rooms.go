@@ -67,7 +67,7 @@ type roomsPage struct {
 
 func (h roomRoutes) list(c echo.Context) error {
 	ctx := c.Request().Context()
-	project, _, err := projectOf(c, h.Projects, access.View)
+	project, err := projectOf(c, h.Projects, access.View)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (h roomRoutes) list(c echo.Context) error {
 }
 
 func (h roomRoutes) open(c echo.Context) error {
-	project, _, err := projectOf(c, h.Projects, access.Lead)
+	project, err := projectOf(c, h.Projects, access.Lead)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (h roomRoutes) open(c echo.Context) error {
 }
 
 func refused(err error) error {
-	if refusal, ok := errors.AsType[refine.Refusal](err); ok {
+	if refusal, ok := errors.AsType[refine.RefusalError](err); ok {
 		return problem(http.StatusConflict, string(refusal))
 	}
 	return err
@@ -244,7 +244,7 @@ func (h roomRoutes) write(v visit, form ballot) error {
 	}
 	replace, _ := v.project.Scale.Read(v.FormValue("replace"))
 	err := h.Refine.Write(v.ctx, v.project, v.room, form.Turn, room.Result{Points: given, By: cmp.Or(viewerOf(v).Label(), "a guest")}, replace)
-	if changed, ok := errors.AsType[refine.Changed](err); ok {
+	if changed, ok := errors.AsType[refine.ChangedError](err); ok {
 		return render(v, http.StatusConflict, roomPages, "confirm.html", confirmPage{frameOf(v, "Replace the points?", v.project), v.room.ID, form.Turn, given, changed.To})
 	}
 	return v.back(err)

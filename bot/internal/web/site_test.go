@@ -63,16 +63,16 @@ func newSite(tb testing.TB, settings ...string) *site {
 	tb.Cleanup(oauth.Close)
 	tb.Cleanup(server.Close)
 	s.url = "http://" + server.Listener.Addr().String()
-	reporter := report.Reporter{Store: s.Store, Projects: s.Rig.Projects, History: s.History}
+	reporter := report.Reporter{Store: s.Store, Projects: s.Projects, History: s.History}
 	s.routes = web.New(web.Parts{
 		Auth: web.Auth{
-			AdminToken: adminToken, URL: s.url, Store: s.Store, Projects: s.Rig.Projects, Log: s.Log,
+			AdminToken: adminToken, URL: s.url, Store: s.Store, Projects: s.Projects, Log: s.Log,
 			SignIn: &web.SignIn{With: signInStandIn{url: oauth.URL, project: s.Info().ID}, Tracker: s.Tracker().Name(), ID: "id"},
 		},
 		Webhooks: web.Webhooks{Trackers: s.Trackers, Events: s.Queue, Metrics: s.Metrics, Log: s.Log},
 		Health:   web.Health{Database: s.Store, Queue: s.Store, Metrics: s.Metrics, Log: s.Log},
 		Figures:  web.Figures{Reporter: reporter}, Dashboard: web.Dashboard{Reporter: reporter},
-		Rooms: web.Rooms{Refine: refine.New(reporter, s.Trackers, s.Queue), Store: s.Store, Projects: s.Rig.Projects, Stopping: tb.Context().Done()},
+		Rooms: web.Rooms{Refine: refine.New(reporter, s.Trackers, s.Queue), Store: s.Store, Projects: s.Projects, Stopping: tb.Context().Done()},
 	})
 	server.Config.Handler = s.routes
 	server.Start()

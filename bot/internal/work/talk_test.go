@@ -125,7 +125,7 @@ func TestFailingSplitsAreCappedAndCounted(t *testing.T) {
 }
 
 func TestSubItemsOutlastANewEstimate(t *testing.T) {
-	rig.Each(t, func(t *testing.T, r *rig.Rig) {
+	rig.Each(t, func(_ *testing.T, r *rig.Rig) {
 		r.Answer(21)
 		issue := r.File(rig.Export)
 		r.Holds(issue.Text(), "Should it be split?")

@@ -97,15 +97,15 @@ func (s Sprint) json() object {
 
 // javaText is Data Center's value of the sprint field.
 func (s Sprint) javaText() string {
-	text := fmt.Sprintf("com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d,rapidViewId=1,state=%s,name=%s", s.ID, strings.ToUpper(s.State), s.Name)
+	parts := []string{fmt.Sprintf("com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d,rapidViewId=1,state=%s,name=%s", s.ID, strings.ToUpper(s.State), s.Name)}
 	for _, key := range []string{"startDate", "endDate", "completeDate"} {
 		value := "<null>"
 		if at := s.dates()[key]; !at.IsZero() {
 			value = at.In(accountZone()).Format("2006-01-02T15:04:05.000-07:00")
 		}
-		text += "," + key + "=" + value
+		parts = append(parts, key+"="+value)
 	}
-	return text + ",sequence=1,goal=]"
+	return strings.Join(parts, ",") + ",sequence=1,goal=]"
 }
 
 // sprints returns the sprints as its board has them now. One with an id

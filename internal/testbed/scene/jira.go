@@ -124,7 +124,7 @@ func (i jiraIssue) Drop() {
 func (i jiraIssue) MoveTo(id string) {
 	n, _ := strconv.Atoi(id) // AddMilestone made it.
 	closed := i.site.ClosedSprints(i.id)
-	i.update(func(f *jira.Fields) { f.Sprints = append(closed, jira.Sprint{ID: n, Name: "Sprint " + id}) })
+	i.update(func(f *jira.Fields) { f.Sprints = slices.Concat(closed, []jira.Sprint{{ID: n, Name: "Sprint " + id}}) })
 }
 
 func (i jiraIssue) Comment(by Role, text string) string {
