@@ -14,7 +14,7 @@ var (
 	ErrNoWebhooks = errors.New("no webhook secret is set for this tracker")
 )
 
-// The kinds of Error, for errors.Is. Any other error is a passing one.
+// The kinds of Error, for errors.Is. Any other error is transient.
 var (
 	// ErrNotFound and ErrRefused are permanent: asking again will not help.
 	ErrNotFound = errors.New("not found")
@@ -47,7 +47,7 @@ func NewError(response *http.Response, message string) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
-// Unwrap returns the kind of the error, or nil for a passing one.
+// Unwrap returns the kind of the error, or nil for a transient one.
 func (e *Error) Unwrap() error {
 	switch e.Status {
 	case http.StatusUnauthorized:
@@ -65,7 +65,7 @@ func (e *Error) Unwrap() error {
 
 // FieldError says that a field cannot be written on an issue.
 type FieldError struct {
-	// Advice names the cause and the cure, in sentences fit for the comment.
+	// Advice names the cause and the fix, in sentences fit for the comment.
 	Advice string
 }
 

@@ -24,16 +24,16 @@ func Chromium(ctx context.Context) (string, error) {
 			return path, nil
 		}
 	}
-	const cure = "the dashboard's tests need Chromium or Chrome on PATH; on Debian: sudo apt-get install chromium"
+	const fix = "the dashboard's tests need Chromium or Chrome on PATH; on Debian: sudo apt-get install chromium"
 	if _, err := exec.LookPath("apt-get"); err != nil || !isRoot() {
-		return "", fmt.Errorf("no browser was found: %s", cure)
+		return "", fmt.Errorf("no browser was found: %s", fix)
 	}
 	fmt.Fprintln(c.progress, "Installing Chromium with apt-get")
 	for _, args := range [][]string{{"update"}, {"install", "--yes", "--no-install-recommends", "chromium"}} {
 		apt := exec.CommandContext(ctx, "apt-get", args...)
 		apt.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
 		if err := c.spin("apt-get "+args[0], func() error { return run(apt) }); err != nil {
-			return "", fmt.Errorf("%w\n%s", err, cure)
+			return "", fmt.Errorf("%w\n%s", err, fix)
 		}
 	}
 	return exec.LookPath("chromium")
