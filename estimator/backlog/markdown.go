@@ -39,7 +39,11 @@ func fromMarkdown(text string, columns table.Mapping) (List, error) {
 	text = strings.ReplaceAll(text[len(frontMatter.FindString(text)):], "\u00a0", " ")
 	text = typedBullet.ReplaceAllString(dedent(text), "$1- $2")
 	r := &reader{Document: markdown.ParseAll(text).WithoutComments(), columns: columns, headed: map[int]bool{}}
-	r.outline(r.withoutAsides(children(r.Root)))
+	// A file whose only list stands under "Goals" or "Overview" has its items there.
+	if r.outline(r.withoutAsides(children(r.Root))); len(r.drafts) == 0 {
+		r.list.Skipped = nil
+		r.outline(children(r.Root))
+	}
 	r.add(estimator.Request{})
 	for _, draft := range r.merged(r.drafts[:len(r.drafts)-1]) {
 		if len(r.drafts) <= MaxItems+1 && draft.Story.Description != "" && draft.Story.AcceptanceCriteria == "" {

@@ -75,10 +75,7 @@ func parse(data []byte, extension string, mapping table.Mapping) (List, error) {
 	if err != nil || strings.TrimSpace(text) == "" {
 		return List{}, err
 	}
-	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
-		_, text, _ = strings.Cut(fenced, "\n") // Lists that are copied from a chat come in a code fence.
-		data = []byte(text)
-	}
+	text = table.Unfenced(text)
 	rows, tableErr := table.Parse(data, mapping)
 	named := slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, extension)
 	marked := !named && (extension == ".md" || markdownStart.MatchString(text))

@@ -239,3 +239,10 @@ Customers ask for one.
 		t.Errorf("details are lost: %+v", list.Items)
 	}
 }
+
+func TestAnAsideThatHoldsTheOnlyListIsRead(t *testing.T) {
+	list, err := backlog.Read(strings.NewReader("# Sprint goals\n\n- Add tags\n- Mend the login\n"), "sprint.md")
+	if err != nil || len(list.Items) != 2 {
+		t.Fatalf("got %+v, %v", list, err)
+	}
+}

@@ -43,6 +43,7 @@ func TestWherePointsAreFound(t *testing.T) {
 		"title,labels\nA,\"points/3,confidence/low\"\nB,size/XL":                      "A 0, B 8",
 		"title\n(3) A\nB (5 pts)\n[0.5] C":                                            "A 3, B 5, C 0.5",
 		"title,points\nA (2),5\nB [3],3\nC,1\nD,1\nE,1\nF,1\nG,1\nH,pass\nI (2024),1": "A (2) 5, B 3, C 1, D 1, E 1, F 1, G 1, H 0, I (2024) 1",
+		"```csv\ntitle,points\nA,3\n```\n":                                            "A 3",
 		"title,size\nA,🐋 X-Large\nB,small":                                            "A 8, B 2",
 		"summary,issue type,points,security level\nA,Sub-task,3,\nB,Story,3,Board":    "A 0, B 0",
 		`[{"title":"A","customfield_1":3,"customfield_2":120000}]`:                    "A 3",

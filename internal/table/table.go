@@ -128,7 +128,7 @@ func (t *Table) read(data []byte) error {
 		return t.readWorkbook(data)
 	}
 	text, err := Text(data)
-	switch {
+	switch text = Unfenced(text); {
 	case err != nil:
 		return err
 	case IsJSON(text):

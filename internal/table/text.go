@@ -53,3 +53,11 @@ func Text(data []byte) (string, error) {
 	}
 	return text, nil
 }
+
+// Unfenced returns a text without the code fence that it comes in when it is copied from a chat.
+func Unfenced(text string) string {
+	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
+		_, text, _ = strings.Cut(fenced, "\n")
+	}
+	return text
+}
