@@ -26,7 +26,7 @@ func Order(sprints []Sprint, at time.Time) {
 	}
 	slices.SortStableFunc(sprints, func(a, b Sprint) int {
 		if group(a) == 2 && group(b) == 2 {
-			return cmp.Or(b.Due, b.Ended).Compare(cmp.Or(a.Due, a.Ended))
+			return cmp.Or(cmp.Or(b.Due, b.Ended).Compare(cmp.Or(a.Due, a.Ended)), len(b.ID)-len(a.ID), cmp.Compare(b.ID, a.ID))
 		}
 		return cmp.Or(group(a)-group(b), a.Due.Compare(b.Due))
 	})
