@@ -72,7 +72,11 @@ func (b browser) want(expression, want string) {
 func (b browser) wantSound() {
 	b.t.Helper()
 	b.want(`document.querySelectorAll("script:not([src]), [style], [onerror]").length`, "0")
-	b.want(`performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin) || r.responseStatus != 200 && !r.name.includes("room-events")).map(r => r.name)`, "")
+	// A room's script goes on asking while a test has the bot down, and gets no answer then: status 0.
+	b.want(`performance.getEntriesByType("resource").filter(r => {
+		const unanswered = r.responseStatus == 0 && (r.initiatorType == "fetch" || r.name.includes("room-events"));
+		return !r.name.startsWith(location.origin) || r.responseStatus != 200 && !unanswered;
+	}).map(r => r.name + " answered " + r.responseStatus)`, "")
 	for _, width := range []int64{320, 1280} {
 		testbed.Check(b.t, chromedp.Do(b.tab, chromedp.EmulateViewport(width, 800)))
 		b.want(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, "true")

@@ -68,6 +68,7 @@ func (w *world) refine(issue scene.Issue, lead, second, guest browser) {
 	second.press("#card-3", "You have voted", hostile.Title)
 	second.want(`document.querySelector("[aria-pressed=true]").value`, "5")
 	w.bot.Kill()
+	lead.evaluate("refresh()") // As a page does that heard of the vote just before the kill.
 	w.start()
 	guest.press("#card-4")
 	lead.await("Kim (guest)")
