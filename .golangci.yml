@@ -109,11 +109,11 @@ linters:
           deny:
             - { pkg: pointbot/estimator, desc: the estimator stands on story and points }
         plumbing:
-          files: ["**/internal/table/**", "**/internal/markdown/**", "!$test"]
-          allow: [pointbot/internal/words, pointbot/internal/markdown]
+          files: ["**/internal/plumbing/**", "!$test"]
+          allow: [pointbot/internal/plumbing]
           list-mode: lax
           deny:
-            - { pkg: pointbot/, desc: this package knows nothing of estimates }
+            - { pkg: pointbot/, desc: plumbing is the bottom floor and imports only plumbing }
         bot-internals:
           files: ["**/bot/internal/**", "!$test"]
           deny:

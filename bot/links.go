@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pointbot/bot/internal/web"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // AddLink returns an address that gives a role in one project for some days: "view", "vote" or "lead".

@@ -15,7 +15,7 @@ import (
 	"pointbot/estimator/internal/llm"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 // parses remembers what the parser model found in each issue.

@@ -13,7 +13,7 @@ import (
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
 	"pointbot/internal/issuefile"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // columnFlags are for each command that reads a table.

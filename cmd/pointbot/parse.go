@@ -7,8 +7,8 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/jiramarkup"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/jiramarkup"
+	"pointbot/internal/plumbing/table"
 )
 
 type parseCommand struct {

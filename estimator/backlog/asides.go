@@ -10,8 +10,8 @@ import (
 	tables "github.com/yuin/goldmark/extension/ast"
 
 	"pointbot/estimator"
-	"pointbot/internal/markdown"
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/markdown"
+	"pointbot/internal/plumbing/words"
 )
 
 // This file finds the parts of a sprint file that are no items.

@@ -10,8 +10,8 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/markdown"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/markdown"
+	"pointbot/internal/plumbing/table"
 )
 
 // typedBullet finds the list marks of word processors, and boxes without a bullet.

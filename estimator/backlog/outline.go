@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"

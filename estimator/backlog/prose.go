@@ -8,7 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 // paragraph reads an introduction, one item, or an item on each line.

@@ -14,7 +14,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/internal/issuefile"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // MaxItems is the length of the longest backlog.

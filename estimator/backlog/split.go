@@ -8,7 +8,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // Terminal is the person who can be asked.

@@ -9,7 +9,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // WriteJSON writes the batch with all its fields.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 const checksumsFile = "checksums.txt"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"pointbot/internal/issuefile"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 const classSize = 50

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pointbot/estimator"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // WriteMarkdown writes the verdict and the figures behind it, in tables that

@@ -9,7 +9,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // Comparison is one or more replays of the same issues. The first is the main one.

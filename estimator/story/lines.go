@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 // line is a line of the body, with what the Markdown tree knows of it. In code

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 type section int

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // Order sorts sprints as a lead looks for them: the coming ones by their due

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // Day words a date, with its year if that is not the forecast's.

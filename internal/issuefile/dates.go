@@ -11,8 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"pointbot/internal/table"
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/table"
+	"pointbot/internal/plumbing/words"
 )
 
 // dateColumns are read together, since one 25/03/2024 settles what every 03/04/2024 means.

@@ -12,7 +12,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // Options say what a file does not.

@@ -18,9 +18,9 @@ import (
 
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/jiramarkup"
-	"pointbot/internal/table"
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/jiramarkup"
+	"pointbot/internal/plumbing/table"
+	"pointbot/internal/plumbing/words"
 )
 
 // Issue is one row of a file.

@@ -26,7 +26,7 @@ import (
 	"github.com/go-playground/locales/uk"
 	"github.com/go-playground/locales/zh"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // monthNamed returns the month of a name or its start, or 0.

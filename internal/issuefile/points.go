@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/plumbing/table"
+	"pointbot/internal/plumbing/words"
 	"pointbot/internal/pointslabel"
-	"pointbot/internal/table"
-	"pointbot/internal/words"
 )
 
 // mostPoints is the largest number that is taken for points without a warning.

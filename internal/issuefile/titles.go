@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"pointbot/internal/jiramarkup"
+	"pointbot/internal/plumbing/jiramarkup"
 	"pointbot/trackers"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 // linesOf returns the lines of a comment that may hold a command.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pointbot/internal/forecast"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // WriteJSON writes all the figures.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"pointbot/estimator/eval"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 // shownPeriods is how many rows stand for the dashboard's chart.

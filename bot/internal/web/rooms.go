@@ -21,7 +21,7 @@ import (
 	"pointbot/bot/internal/room"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator/points"
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 	"pointbot/trackers"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"pointbot/estimator/story"
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 // Stories reads the sub-items that a model proposes: JSON objects with a title,

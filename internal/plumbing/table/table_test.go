@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"pointbot/internal/table"
+	"pointbot/internal/plumbing/table"
 )
 
 func check(t rapid.TB, err error) {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // jsonStart tells JSON from text that starts with a bracket, as "[UI] Fix it".

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // Column is a thing that pointbot reads from a table, under whatever header.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // headerRows is how far down a file its header may stand.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // The limits of one file.

@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 
-	"pointbot/internal/markdown"
+	"pointbot/internal/plumbing/markdown"
 )
 
 func count(document markdown.Document, kind ast.NodeKind) (n int) {

@@ -3,7 +3,7 @@ package table
 import (
 	"slices"
 
-	"pointbot/internal/words"
+	"pointbot/internal/plumbing/words"
 )
 
 // Source is the program that wrote a file, where its headers tell.
