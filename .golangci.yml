@@ -114,6 +114,13 @@ linters:
           list-mode: lax
           deny:
             - { pkg: pointbot/, desc: plumbing is the bottom floor and imports only plumbing }
+        planning:
+          files: ["**/internal/planning/**", "!$test"]
+          deny:
+            - { pkg: pointbot/bot, desc: planning knows nothing of the bot }
+            - { pkg: pointbot/trackers, desc: planning knows no tracker }
+            - { pkg: pointbot/estimator/backlog, desc: backlog stands on planning }
+            - { pkg: pointbot/estimator/eval, desc: eval stands on planning }
         bot-internals:
           files: ["**/bot/internal/**", "!$test"]
           deny:

@@ -18,7 +18,7 @@ import (
 	"pointbot/bot/policy"
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/trackers"
 )
 

@@ -13,7 +13,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/trackers"
 )
 

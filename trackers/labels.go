@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/pointslabel"
+	"pointbot/internal/planning/pointslabel"
 )
 
 // Labels spells marks as label names, and reads them back.

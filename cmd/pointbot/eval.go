@@ -15,7 +15,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 )
 
 type evalCommand struct {

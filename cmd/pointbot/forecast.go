@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"pointbot/bot"
-	"pointbot/internal/forecast"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/forecast"
+	"pointbot/internal/planning/issuefile"
 )
 
 type forecastCommand struct {

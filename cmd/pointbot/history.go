@@ -12,7 +12,7 @@ import (
 	"pointbot/bot"
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/plumbing/table"
 )
 

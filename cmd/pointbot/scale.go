@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 )
 
 // scaleFlag is --scale: a scale, or "auto" to read it from the points.

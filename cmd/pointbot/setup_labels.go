@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/pointslabel"
+	"pointbot/internal/planning/pointslabel"
 	"pointbot/trackers"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"pointbot/estimator"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/plumbing/table"
 )
 

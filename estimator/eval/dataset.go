@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/plumbing/table"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pointbot/estimator"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 )
 
 // ReadHistory reads a CSV, TSV, xlsx, JSON or Markdown file of issues with their

@@ -13,7 +13,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 	"pointbot/trackers"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/plumbing/table"
 )
 

@@ -11,7 +11,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 	"pointbot/trackers"
 )
 

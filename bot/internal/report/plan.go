@@ -9,7 +9,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 )
 
 // sizedIssues is how many of the latest finished issues say what a size takes.

@@ -12,7 +12,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
 	"pointbot/estimator/points"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 )
 
 const shownFailures = 10

@@ -9,7 +9,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/estimator/points"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 )
 
 // Activity is what the bot has done in a project, and has yet to do.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 )
 
 // burnUp shows the points done so far, and the range in which the rest may be.

@@ -11,7 +11,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/estimator/eval"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 	"pointbot/trackers"
 )
 

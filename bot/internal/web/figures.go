@@ -10,7 +10,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 )
 
 // Figures gives the JSON of the commands report and forecast.

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/planning/pointslabel"
 	"pointbot/internal/plumbing/table"
 	"pointbot/internal/plumbing/words"
-	"pointbot/internal/pointslabel"
 )
 
 // mostPoints is the largest number that is taken for points without a warning.

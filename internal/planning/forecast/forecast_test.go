@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/forecast"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/testbed"
 
 	"github.com/google/go-cmp/cmp"

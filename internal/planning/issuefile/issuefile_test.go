@@ -14,7 +14,7 @@ import (
 
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/testbed"
 )
 

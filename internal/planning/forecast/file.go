@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/issuefile"
+	"pointbot/internal/planning/issuefile"
 )
 
 // FromFile returns the question that a history file answers. Its Past holds all the sprints, in order.
