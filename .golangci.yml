@@ -78,23 +78,23 @@ linters:
             - { pkg: pointbot/trackers/gitea, desc: only cmd/pointbot picks an adapter }
             - { pkg: pointbot/trackers/jira, desc: only cmd/pointbot picks an adapter }
         gitea-sdk:
-          files: ["!$test", "!**/trackers/gitea/**", "!**/internal/testbed/**", "!**/deploy/demo/**"]
+          files: ["!$test", "!**/trackers/gitea/**", "!**/internal/test/**", "!**/deploy/demo/**"]
           deny:
             - { pkg: code.gitea.io/sdk, desc: only the Gitea adapter imports its SDK }
         jira-sdk:
-          files: ["!$test", "!**/trackers/jira/**", "!**/internal/testbed/**"]
+          files: ["!$test", "!**/trackers/jira/**", "!**/internal/test/**"]
           deny:
             - { pkg: github.com/andygrunwald/go-jira, desc: only the Jira adapter imports its SDK }
         model-sdks:
-          files: ["!$test", "!**/estimator/internal/llm/**", "!**/internal/testbed/**"]
+          files: ["!$test", "!**/estimator/internal/llm/**", "!**/internal/test/**"]
           deny:
             - { pkg: github.com/ollama/ollama, desc: only estimator/internal/llm talks to a model }
             - { pkg: github.com/openai/openai-go, desc: only estimator/internal/llm talks to a model }
             - { pkg: github.com/anthropics/anthropic-sdk-go, desc: only estimator/internal/llm talks to a model }
-        testbed-is-not-shipped:
-          files: ["!$test", "!**/internal/testbed/**", "!**/trackers/internal/contract/**", "!**/bot/internal/rig/**", "!**/deploy/demo/**"]
+        test-support-is-not-shipped:
+          files: ["!$test", "!**/internal/test/**", "!**/bot/internal/rig/**", "!**/deploy/demo/**"]
           deny:
-            - { pkg: pointbot/internal/testbed, desc: the testbed is for tests and the demo }
+            - { pkg: pointbot/internal/test, desc: test support is for tests and the demo }
         trackers:
           files: ["**/trackers/**", "!$test"]
           deny:
@@ -135,7 +135,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Tests and the testbed run programs and write files of their own choosing.
-      - path: (_test\.go$|internal/testbed/|deploy/demo/)
+      - path: (_test\.go$|internal/test/|deploy/demo/)
         linters: [gosec]
       - path: _test\.go$
         linters: [gocognit, unparam]

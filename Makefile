@@ -8,9 +8,9 @@ SEED      ?= 1
 MIN_COVERAGE := 85
 
 BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
-PREPARE = go run ./internal/testbed/prepare
+PREPARE = go run ./internal/test/cmd/prepare
 # Code that is not part of the binary does not count towards coverage.
-NOT_PRODUCT := ^pointbot/(internal/(testbed|cases|reference)|trackers/internal/contract|bot/internal/rig|deploy|e2e)/
+NOT_PRODUCT := ^pointbot/(internal/test|bot/internal/rig|deploy|e2e)/
 # Under the race detector, counting statements makes this package's loops a
 # hundred times slower. So its coverage comes from a run of its own.
 HOT := pointbot/estimator/internal/history

@@ -9,7 +9,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"pointbot/config"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // edited sets GITEA_TOKEN in a file with this text, and returns the file.

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // browser is a tab of headless Chromium.

@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestTheDashboardInABrowser(t *testing.T) {

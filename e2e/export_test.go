@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAProjectIsReadWithoutTheBotsGuesses(t *testing.T) {

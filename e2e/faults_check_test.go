@@ -9,7 +9,7 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // happening is one entry of an issue's timeline.

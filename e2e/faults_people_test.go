@@ -8,7 +8,7 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 var scale = []int{1, 2, 3, 5, 8, 13, 21}

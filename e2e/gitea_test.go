@@ -11,8 +11,8 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // giteaWorld is a running world, with the cast to do what only Gitea can.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestJiraFieldOfStartedWorkIsWrittenOnlyWhenAsked(t *testing.T) {

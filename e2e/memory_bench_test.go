@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // BenchmarkMemory reports the resident memory of serve: idle, over 100,000

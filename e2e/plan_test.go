@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestMilestonesAreKnownByID(t *testing.T) {

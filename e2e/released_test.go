@@ -20,9 +20,9 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 var releasedFrom = flag.String("released.from", "", "a checkout of the latest release, from which to store its Go API anew")

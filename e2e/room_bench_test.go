@@ -18,9 +18,9 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 
 	"golang.org/x/sync/errgroup"
 )

@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // newTab returns a tab with cookies of its own.

@@ -7,9 +7,9 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestOneProcessServesThreeScales(t *testing.T) {

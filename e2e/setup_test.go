@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/joho/godotenv"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // newcomer is a world whose bot has no settings but its address and the model's,

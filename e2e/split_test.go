@@ -6,8 +6,8 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestALargeIssueIsSplitAndAVagueOneQuestioned(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {

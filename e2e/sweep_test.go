@@ -13,8 +13,8 @@ import (
 	"code.gitea.io/sdk/gitea"
 	"github.com/ollama/ollama/api"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // The project, its issues and its milestones are each asked for.

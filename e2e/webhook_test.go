@@ -12,8 +12,8 @@ import (
 	"sync"
 	"testing"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // post sends JSON with further headers, as name and value. It may be called

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // world is a project, a scripted model that answers 3, and a bot between them.

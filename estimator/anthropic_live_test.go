@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // TestLiveAnthropic calls the real service, and costs a few cents:

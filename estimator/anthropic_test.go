@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 const anthropicKey = "sk-test-secret"

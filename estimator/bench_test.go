@@ -9,7 +9,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // BenchmarkTeamAgainstFewShot asks a real Ollama, after a first call has filled its cache.

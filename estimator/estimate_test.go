@@ -15,8 +15,8 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/cases"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/cases"
+	"pointbot/internal/test/testbed"
 )
 
 var strategies = []estimator.Strategy{estimator.ZeroShot, estimator.FewShot, estimator.ChainOfThought, estimator.Rubric}

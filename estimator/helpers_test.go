@@ -11,7 +11,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // scripted returns an estimator whose model follows a script.

@@ -12,7 +12,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestATeamsOwnPointsOverruleTheModel(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // patient lets the real model finish on a machine that is busy with other tests.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestRefusedConnectionNeedsNoPause(t *testing.T) {

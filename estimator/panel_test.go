@@ -11,7 +11,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestVerdicts(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestEveryStrategyKeepsToTheTeamsScale(t *testing.T) {

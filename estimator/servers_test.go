@@ -14,7 +14,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestARealOpenAICompatibleServer(t *testing.T) {

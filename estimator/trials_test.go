@@ -13,7 +13,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // past is a history in which nothing but an issue's number tells its size.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 var data = flag.String("data", "", "a folder with gitlab/, tawos/ and recorded/, beside a folder tools/ with their scoring scripts")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAMissingDatabaseIsNamedAndNotMade(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // withSizingModel installs pointbot with these files, and with a model that gives

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"pointbot/estimator/eval"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // withHistory installs pointbot beside a history.csv of twelve issues, one a

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // Each of the files stands for a kind of export. index.json says how it is to be read.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/creack/pty"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestSetupAsksAtATerminal(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 	"pointbot/bot"
 	"pointbot/config"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func main() {

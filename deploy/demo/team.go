@@ -8,7 +8,7 @@ import (
 	"code.gitea.io/sdk/gitea"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 const (

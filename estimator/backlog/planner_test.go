@@ -16,7 +16,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/backlog"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 const plannedList = "- Rebuild checkout\n- Improve performance\n- Add tags\n"

@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"pointbot/estimator/backlog"
-	"pointbot/internal/cases"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/cases"
+	"pointbot/internal/test/testbed"
 )
 
 type file struct{ Name, Content string }

@@ -17,7 +17,7 @@ import (
 	"pointbot/estimator/backlog"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

@@ -13,7 +13,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 var data = flag.String("data", "", "a folder whose tawos/ holds one history file for each project, oldest issue first")

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"pointbot/estimator/eval"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func export(header string, rows int, row func(i int) string) io.Reader {

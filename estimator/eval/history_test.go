@@ -12,7 +12,7 @@ import (
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // dated reads a history with these cells in its created column.

@@ -19,7 +19,7 @@ import (
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 const day = 24 * time.Hour

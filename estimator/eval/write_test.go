@@ -13,7 +13,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pointbot/estimator/story"
-	"pointbot/internal/cases"
+	"pointbot/internal/test/cases"
 )
 
 type issue struct{ Title, Body string }

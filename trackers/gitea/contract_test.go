@@ -3,11 +3,11 @@ package gitea_test
 import (
 	"testing"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/contract"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/gitea"
-	"pointbot/trackers/internal/contract"
 )
 
 func TestContract(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/gitea"
 )

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/gitea"
 )

@@ -23,11 +23,11 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
-	"pointbot/internal/testbed"
-	standin "pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/contract"
+	standin "pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
-	"pointbot/trackers/internal/contract"
 )
 
 var data = flag.String("data", "", "the folder that holds jira-openapi and jira-payloads")

@@ -3,10 +3,10 @@ package jira_test
 import (
 	"testing"
 
-	standin "pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/contract"
+	standin "pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
-	"pointbot/trackers/internal/contract"
 	"pointbot/trackers/jira"
 )
 

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
-	standin "pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	standin "pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/jira"
 )

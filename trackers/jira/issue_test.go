@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
-	standin "pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	standin "pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/jira"
 )

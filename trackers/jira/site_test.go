@@ -8,9 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"pointbot/internal/testbed"
-	standin "pointbot/internal/testbed/jira"
-	"pointbot/internal/testbed/scene"
+	standin "pointbot/internal/test/jira"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/jira"
 )

@@ -6,7 +6,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 	"pointbot/trackers/jira"
 )

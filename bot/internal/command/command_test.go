@@ -11,7 +11,7 @@ import (
 
 	"pointbot/bot/internal/command"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // read words what the bot makes of a comment: "set 5", "estimate cot", or "refused: " and the reason.

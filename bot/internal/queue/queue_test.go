@@ -9,9 +9,9 @@ import (
 
 	"pointbot/bot/internal/rig"
 	"pointbot/bot/internal/schedule"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAKilledProcessesWorkGoesAheadOfTheBacklog(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"pointbot/bot/internal/store"
 	"pointbot/estimator/eval"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestVerdict(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/rig"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAReportEndsTheBlindnessOfWhatItShows(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -17,7 +17,7 @@ import (
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"pointbot/bot/internal/store"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 // Export is an ordinary story.

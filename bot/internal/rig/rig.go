@@ -23,8 +23,8 @@ import (
 	"pointbot/bot/internal/work"
 	"pointbot/bot/policy"
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pointbot/bot/internal/room"
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestARound(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestAWorkerWhoseLeaseRanOutCannotSave(t *testing.T) {

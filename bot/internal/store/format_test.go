@@ -10,7 +10,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // fromDump makes a SQLite file from a dump, and further statements.

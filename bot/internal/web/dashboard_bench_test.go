@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // seed makes $1 issues that end at the time $3, $2 nanoseconds apart, in sprints of 100. Half have

@@ -15,8 +15,8 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/rig"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
 )
 
 // Two rooms differ only in their votes, in the bot's estimate and in a similar issue's

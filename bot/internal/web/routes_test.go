@@ -16,8 +16,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/rig"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 func TestEveryRouteForEveryRole(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/rig"
 	"pointbot/bot/internal/web"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -10,9 +10,9 @@ import (
 	"pointbot/bot/internal/rig"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 )
 
 var secret = scene.Draft{Title: "Export the zeppelin orders as CSV", Body: "Accounting wants a monthly file.", Points: 8}

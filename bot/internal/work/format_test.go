@@ -8,9 +8,9 @@ import (
 
 	"pointbot/bot/internal/rig"
 	"pointbot/estimator/story"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/rig"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"pointbot/bot/internal/rig"
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"

@@ -15,7 +15,7 @@ import (
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
 	"pointbot/internal/planning/issuefile"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func read(content string) (*issuefile.File, error) {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

@@ -26,7 +26,7 @@ func Load[Input, Expect any](tb testing.TB, kind string) []Case[Input, Expect] {
 		}
 	}
 	_, here, _, _ := runtime.Caller(0)
-	data, err := os.ReadFile(filepath.Join(filepath.Dir(here), "..", "..", "testdata", "cases.json"))
+	data, err := os.ReadFile(filepath.Join(filepath.Dir(here), "..", "..", "..", "testdata", "cases.json"))
 	check(err)
 	var file struct{ Cases []json.RawMessage }
 	check(json.Unmarshal(data, &file))

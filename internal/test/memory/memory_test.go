@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/memory"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

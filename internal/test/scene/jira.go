@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed/jira"
+	"pointbot/internal/test/jira"
 )
 
 // Jira is a company-managed project on a stand-in of its own.

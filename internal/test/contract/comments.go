@@ -3,7 +3,7 @@ package contract
 import (
 	"strings"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

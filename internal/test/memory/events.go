@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

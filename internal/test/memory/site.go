@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

@@ -3,7 +3,7 @@ package contract
 import (
 	"slices"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pointbot/internal/testbed/jira"
+	"pointbot/internal/test/jira"
 )
 
 // Secret signs the webhooks of every scene.

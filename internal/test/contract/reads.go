@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 // Gitea is a public repository of an organisation on the shared real Gitea.

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"log"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func main() {

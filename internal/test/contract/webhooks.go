@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"pointbot/internal/testbed"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
+	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pointbot/estimator/points"
-	"pointbot/internal/testbed/scene"
+	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
 

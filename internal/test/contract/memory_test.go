@@ -3,9 +3,9 @@ package contract_test
 import (
 	"testing"
 
-	"pointbot/internal/testbed/memory"
+	"pointbot/internal/test/contract"
+	"pointbot/internal/test/memory"
 	"pointbot/trackers"
-	"pointbot/trackers/internal/contract"
 )
 
 // The bot's own tests rely on the in-memory tracker to behave as the adapters do.

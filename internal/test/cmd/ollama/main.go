@@ -1,7 +1,7 @@
 // Command ollama runs the testbed's Ollama, with the models named as arguments,
 // until it is interrupted. It prints the value for OLLAMA_HOST when it is ready.
 //
-//	go run ./internal/testbed/ollama -port 11500 smollm2-hf:1.7b
+//	go run ./internal/test/cmd/ollama -port 11500 smollm2-hf:1.7b
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func main() {

@@ -1,7 +1,7 @@
 // Command reference asks a model about two stories whose size is agreed, and
 // fails if it misses either:
 //
-//	go run ./internal/reference MODEL
+//	go run ./internal/test/cmd/reference MODEL
 //
 // It reads OLLAMA_HOST and ANTHROPIC_API_KEY from the environment.
 package main
@@ -43,7 +43,7 @@ var references = []reference{
 
 func main() {
 	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/reference MODEL")
+		fmt.Fprintln(os.Stderr, "usage: go run ./internal/test/cmd/reference MODEL")
 		os.Exit(2)
 	}
 	options := estimator.Options{

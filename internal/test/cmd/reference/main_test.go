@@ -7,7 +7,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"pointbot/estimator"
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func TestVerdicts(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"pointbot/internal/testbed"
+	"pointbot/internal/test/testbed"
 )
 
 func chat(ctx context.Context, server, model string) (answer api.ChatResponse, err error) {
