@@ -4,8 +4,11 @@ run:
   build-tags: [conformance]
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
+    golines:
+      max-len: 120
+      reformat-tags: false
     goimports:
       local-prefixes: [pointbot]
 

@@ -21,7 +21,7 @@ CHECKED = GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf
 # The folders whose test files have a line that matches.
 packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '$(1)' .)))
 
-.PHONY: build quick test lint coverage conformance demo bench faults fuzz dist clean
+.PHONY: build quick test lint format coverage conformance demo bench faults fuzz dist clean
 
 build:
 	$(BUILD) -o bin/pointbot ./cmd/pointbot
@@ -46,6 +46,10 @@ test: lint
 lint:
 	export $(CHECKED) && linter=$$($(PREPARE) -linter) && \
 		GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' "$$linter" run --allow-serial-runners ./...
+
+# Wraps long lines, and sorts imports.
+format:
+	linter=$$($(PREPARE) -linter) && "$$linter" fmt ./...
 
 # Adds what the tests covered to what their runs of the binary covered.
 coverage:

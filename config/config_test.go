@@ -26,12 +26,20 @@ func fileWith(t *testing.T, content string) string {
 }
 
 func TestTheEnvironmentComesBeforeTheFile(t *testing.T) {
-	dotenv := fileWith(t, "\ufeffPOINTBOT_MODE=shadow\r\n# A comment\r\nexport POINTBOT_SWEEP=\"1m\"\r\nPOINTBOT_MODEL=from-file\r\nGITEA_TOKEN=from-file\r\n")
-	got, err := config.Load([]string{"POINTBOT_MODEL=from-environment", "GITEA_TOKEN_FILE=" + fileWith(t, "hush\n")}, dotenv)
+	dotenv := fileWith(
+		t,
+		"\ufeffPOINTBOT_MODE=shadow\r\n# A comment\r\nexport POINTBOT_SWEEP=\"1m\"\r\nPOINTBOT_MODEL=from-file\r\nGITEA_TOKEN=from-file\r\n",
+	)
+	got, err := config.Load(
+		[]string{"POINTBOT_MODEL=from-environment", "GITEA_TOKEN_FILE=" + fileWith(t, "hush\n")},
+		dotenv,
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.Model != "from-environment" || got.Sweep != time.Minute || got.Mode.Of("any") != policy.Shadow || got.GiteaToken != "hush" || got.Addr != ":8080" {
+	if got.Model != "from-environment" || got.Sweep != time.Minute || got.Mode.Of("any") != policy.Shadow ||
+		got.GiteaToken != "hush" ||
+		got.Addr != ":8080" {
 		t.Fatalf("got %+v", got)
 	}
 	var logged strings.Builder
@@ -48,11 +56,19 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 		"POINTBOT_MODEL_CALLS=0", "POINTBOT_LOG_LEVEL=chatty", "GITEA_URL=git.example.com", "JIRA_URL=https://me:hush@example.com", "JIRA_TOKEN_FILE=/no/such/file",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
-		if _, err := config.Load([]string{setting}, ""); err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hush") {
+		if _, err := config.Load(
+			[]string{setting},
+			"",
+		); err == nil || !strings.Contains(err.Error(), name) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s gave %v", setting, err)
 		}
 	}
-	if _, err := config.Load(nil, fileWith(t, "what is this?\nGITEA_TOKEN=hush\n")); err == nil || strings.Contains(err.Error(), "hush") {
+	if _, err := config.Load(
+		nil,
+		fileWith(t, "what is this?\nGITEA_TOKEN=hush\n"),
+	); err == nil ||
+		strings.Contains(err.Error(), "hush") {
 		t.Errorf("a broken file gave %v", err)
 	}
 }

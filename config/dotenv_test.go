@@ -76,7 +76,10 @@ func FuzzDotenvValuesComeBack(f *testing.F) {
 			}
 			return
 		}
-		if got, err := godotenv.Unmarshal(text); err != nil || value != "" && got["GITEA_TOKEN"] != value || got["A"]+got["B"] != "12" {
+		if got, err := godotenv.Unmarshal(
+			text,
+		); err != nil || value != "" && got["GITEA_TOKEN"] != value ||
+			got["A"]+got["B"] != "12" {
 			t.Fatalf("%q came back as %q, %v", value, got, err)
 		}
 	})

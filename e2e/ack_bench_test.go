@@ -60,7 +60,10 @@ func burstOfNewIssues(b *testing.B, bot *testbed.Pointbot) load {
 // bareReceiver checks the signature and makes one insert, as durable as the bot's.
 func bareReceiver(b *testing.B) string {
 	b.Helper()
-	db, err := sql.Open("sqlite", "file:"+filepath.Join(b.TempDir(), "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	db, err := sql.Open(
+		"sqlite",
+		"file:"+filepath.Join(b.TempDir(), "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)",
+	)
 	testbed.Check(b, err)
 	db.SetMaxOpenConns(1)
 	b.Cleanup(func() { testbed.Check(b, db.Close()) })

@@ -51,7 +51,13 @@ func (w *world) importHistory() {
 	history := []byte("story_id,created,title,story_points\n")
 	for i := range 60 {
 		kind := []string{"Fix a typo in the footer,1", "Export a list as CSV,3", "Integrate a payment provider,8"}[i%3]
-		history = fmt.Appendf(history, "OLD-%d,%s,%s\n", i, time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), kind)
+		history = fmt.Appendf(
+			history,
+			"OLD-%d,%s,%s\n",
+			i,
+			time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly),
+			kind,
+		)
 	}
 	file := filepath.Join(w.t.TempDir(), "history.csv")
 	testbed.Check(w.t, os.WriteFile(file, history, 0o600))
@@ -65,7 +71,8 @@ type describedAPI struct {
 }
 
 func newAPI(w *world) describedAPI {
-	description, err := openapi3.NewLoader().LoadFromData([]byte(w.fetch(http.MethodGet, "/api/v1/openapi.yaml", "", "").body))
+	description, err := openapi3.NewLoader().
+		LoadFromData([]byte(w.fetch(http.MethodGet, "/api/v1/openapi.yaml", "", "").body))
 	testbed.Check(w.t, err)
 	testbed.Check(w.t, description.Validate(w.t.Context()))
 	// Clients must allow for new fields, but the test allows none that is not described.
@@ -90,7 +97,10 @@ func (a describedAPI) post(authorization, body string, status int) string {
 		a.t.Fatalf("%.80s got %d, want %d: %s", body, got.status, status, got.body)
 	}
 	testbed.Check(a.t, conforms(a.operation.Responses.Status(status).Value.Content, got.body))
-	if fault := conforms(a.operation.RequestBody.Value.Content, body); (fault != nil) != (status == http.StatusBadRequest) {
+	if fault := conforms(
+		a.operation.RequestBody.Value.Content,
+		body,
+	); (fault != nil) != (status == http.StatusBadRequest) {
 		a.t.Fatalf("%.80s got %d, and the description says: %v", body, status, fault)
 	}
 	return got.body
@@ -139,7 +149,8 @@ func TestTheAPIKeepsToItsDescription(t *testing.T) {
 		{"title": "Integrate a payment provider", "project": "acme/unknown", "story_id": "B"},
 		{"title": "Make it better"}]}`, strings.ToUpper(w.Project())))
 	known, unknown, vague := batch.Items[0], batch.Items[1], batch.Items[2]
-	if known.StoryID != "OLD-59" || known.Points.Int() != 8 || known.Strategy != estimator.ChainOfThought || len(known.Similar) == 0 {
+	if known.StoryID != "OLD-59" || known.Points.Int() != 8 || known.Strategy != estimator.ChainOfThought ||
+		len(known.Similar) == 0 {
 		t.Errorf("with a history: %+v", known)
 	}
 	for _, similar := range known.Similar {
@@ -147,20 +158,26 @@ func TestTheAPIKeepsToItsDescription(t *testing.T) {
 			t.Errorf("%+v is called similar", similar)
 		}
 	}
-	if unknown.StoryID != "B" || unknown.Points.Int() != 3 || unknown.Similar != nil || vague.Question == "" || batch.Total != 11 {
+	if unknown.StoryID != "B" || unknown.Points.Int() != 3 || unknown.Similar != nil || vague.Question == "" ||
+		batch.Total != 11 {
 		t.Errorf("without a history: %+v", batch)
 	}
 	wantText(t, batch.Notes[0], "acme/unknown")
 	wantText(t, w.run("report", "--format=csv"), ",estimates,1\n")
 
-	w.model.SetScript(testbed.Always(`{"items": [{"item_name": "Export orders", "complexity": 2, "effort": 5, "risk": 1, "points": 5}]}`))
+	w.model.SetScript(
+		testbed.Always(
+			`{"items": [{"item_name": "Export orders", "complexity": 2, "effort": 5, "risk": 1, "points": 5}]}`,
+		),
+	)
 	scored := a.estimate(strings.Replace(items(6, `{"title": "Export orders"}`), "{", `{"strategy": "rubric",`, 1)).Items[0]
 	if scored.Factors.Effort.Int() != 5 || len(scored.Judges) != 3 {
 		t.Errorf("by the rubric: %+v", scored)
 	}
 
 	w.model.Down()
-	if failed := a.estimate(items(1, `{"title": "Export orders"}`)).Items[0]; !failed.Fallback || !failed.Failure.Passing {
+	if failed := a.estimate(items(1, `{"title": "Export orders"}`)).Items[0]; !failed.Fallback ||
+		!failed.Failure.Passing {
 		t.Errorf("without the model: %+v", failed)
 	}
 

@@ -26,7 +26,8 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	b.wantSound()
 	jar, err := chromedp.Call(b.tab, network.GetCookies, network.GetCookiesParams{})
 	testbed.Check(t, err)
-	if cookie := jar.Cookies[0]; !cookie.HTTPOnly || cookie.SameSite != network.CookieSameSiteLax || strings.Contains(cookie.Value, adminToken) {
+	if cookie := jar.Cookies[0]; !cookie.HTTPOnly || cookie.SameSite != network.CookieSameSiteLax ||
+		strings.Contains(cookie.Value, adminToken) {
 		t.Errorf("the cookie is %+v", cookie)
 	}
 
@@ -46,7 +47,10 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	w.restart()
 	b.load(home, http.StatusOK, "Based on a replay", "Recent failures", "could not be reached")
 	b.want(`document.querySelector("#verdict h2").textContent`, "Better than a fixed guess")
-	b.want(`[...document.querySelectorAll("#verdict polyline")].map(line => line.getBoundingClientRect().width > 200)`, "true,true")
+	b.want(
+		`[...document.querySelectorAll("#verdict polyline")].map(line => line.getBoundingClientRect().width > 200)`,
+		"true,true",
+	)
 	b.wantSound()
 	wantText(t, w.run("report", w.Project()), b.evaluate(`document.querySelector("#finding").textContent`))
 

@@ -69,7 +69,10 @@ func TestDeletedTextLeavesTheDatabase(t *testing.T) {
 	testbed.Eventually(t, "the text to go", func() bool { return !w.stores("zeppelin") })
 
 	history := filepath.Join(t.TempDir(), "history.csv")
-	testbed.Check(t, os.WriteFile(history, []byte("Summary;Story Points\nExport orders as marzipan;13\nNot estimated;\n"), 0o600))
+	testbed.Check(
+		t,
+		os.WriteFile(history, []byte("Summary;Story Points\nExport orders as marzipan;13\nNot estimated;\n"), 0o600),
+	)
 	wantText(t, w.run("import", w.Project(), history), "points of 1 issues", "1 without points")
 	w.command(citing, scene.Maintainer, "/estimate")
 	w.wantComment(citing, "marzipan (13 points)")

@@ -23,10 +23,27 @@ func TestAProjectIsReadWithoutTheBotsGuesses(t *testing.T) {
 		reader := newcomer(t, s)
 		reader.bot.Env = s.Env()
 		if site, ok := s.(*scene.Gitea); ok {
-			reader.bot.Env = append(s.Env(), "GITEA_TOKEN="+tokenWith(t, testbed.SharedGitea(t), site.Team.Owner, "read:issue read:repository"))
+			reader.bot.Env = append(
+				s.Env(),
+				"GITEA_TOKEN="+tokenWith(t, testbed.SharedGitea(t), site.Team.Owner, "read:issue read:repository"),
+			)
 		}
-		wantText(t, reader.exits(0, "eval", s.Project(), "--model=none"), "2 issues have points that a person set", "not enough evidence")
-		if fromTracker := reader.exits(0, "estimate", "--project", s.Project(), "--model=none"); strings.Contains(fromDatabase+fromTracker, "placeholder") {
+		wantText(
+			t,
+			reader.exits(0, "eval", s.Project(), "--model=none"),
+			"2 issues have points that a person set",
+			"not enough evidence",
+		)
+		if fromTracker := reader.exits(
+			0,
+			"estimate",
+			"--project",
+			s.Project(),
+			"--model=none",
+		); strings.Contains(
+			fromDatabase+fromTracker,
+			"placeholder",
+		) {
 			t.Errorf("the project's points were not used:\n%s%s", fromDatabase, fromTracker)
 		}
 		exported := reader.run("export", s.Project())
@@ -35,6 +52,11 @@ func TestAProjectIsReadWithoutTheBotsGuesses(t *testing.T) {
 			t.Errorf("reading left %v", files)
 		}
 		testbed.Check(t, os.WriteFile(filepath.Join(reader.bot.Dir, "history.csv"), []byte(exported), 0o600))
-		wantText(t, reader.exits(0, "eval", "history.csv", "--model=none"), "Read 3 of 3 rows of CSV", "1 without points")
+		wantText(
+			t,
+			reader.exits(0, "eval", "history.csv", "--model=none"),
+			"Read 3 of 3 rows of CSV",
+			"1 without points",
+		)
 	})
 }

@@ -46,7 +46,14 @@ func (r *faultRun) administer(team people) (lives []life) {
 
 	for _, id := range team.labels {
 		label := must(r.team.Owner.Client.GetRepoLabel(r.team.Repo.Owner, r.team.Repo.Name, id))
-		must(r.team.Owner.Client.EditLabel(r.team.Repo.Owner, r.team.Repo.Name, id, gitea.EditLabelOption{Name: new(strings.Replace(label.Name, "points/", "sp/", 1))}))
+		must(
+			r.team.Owner.Client.EditLabel(
+				r.team.Repo.Owner,
+				r.team.Repo.Name,
+				id,
+				gitea.EditLabelOption{Name: new(strings.Replace(label.Name, "points/", "sp/", 1))},
+			),
+		)
 	}
 	for _, bot := range r.bots {
 		bot.Kill()
@@ -68,7 +75,10 @@ func (r *faultRun) administer(team people) (lives []life) {
 
 func (r *faultRun) importFile() {
 	file := filepath.Join(r.t.TempDir(), "history.csv")
-	testbed.Check(r.t, os.WriteFile(file, []byte("story_id,title,story_points\nOLD-1,Mend the login screen,2\n"), 0o600))
+	testbed.Check(
+		r.t,
+		os.WriteFile(file, []byte("story_id,title,story_points\nOLD-1,Mend the login screen,2\n"), 0o600),
+	)
 	if outcome := r.bots[0].Run(r.t, "import", r.scene.Project(), file); outcome.Status != 0 {
 		r.t.Fatal(outcome.Stderr)
 	}

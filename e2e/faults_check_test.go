@@ -55,7 +55,11 @@ func (r *faultRun) records() records {
 func (r *faultRun) check(lives []life) map[string]int {
 	kept := r.records()
 	for _, l := range lives {
-		timeline := giteaGet[[]happening](r.t, r.team.Owner, fmt.Sprintf("/repos/%s/issues/%d/timeline", r.team.Repo, l.number))
+		timeline := giteaGet[[]happening](
+			r.t,
+			r.team.Owner,
+			fmt.Sprintf("/repos/%s/issues/%d/timeline", r.team.Repo, l.number),
+		)
 		if faults := slices.Concat(r.wrongCommands(timeline, kept), r.wrongEnd(l, timeline, kept)); len(faults) > 0 {
 			r.t.Errorf("issue %d: %s\n%s", l.number, strings.Join(faults, "; "), tell(timeline, kept))
 		}
@@ -87,7 +91,10 @@ func (r *faultRun) wrongCommands(timeline []happening, kept records) (faults []s
 		}
 		// A kill may come between a command and its log line.
 		if id := fmt.Sprint(h.ID); !slices.Contains(allowed, kept.outcomes[id]) || kept.runs[id] > 1 {
-			faults = append(faults, fmt.Sprintf("command %s ended as %q, %d times", id, kept.outcomes[id], kept.runs[id]))
+			faults = append(
+				faults,
+				fmt.Sprintf("command %s ended as %q, %d times", id, kept.outcomes[id], kept.runs[id]),
+			)
 		}
 	}
 	return faults
@@ -113,7 +120,14 @@ func (r *faultRun) wrongEnd(l life, timeline []happening, kept records) (faults 
 		}
 	}
 	if comments != 1 || len(shown) != 1 || unanswered != 0 {
-		return []string{fmt.Sprintf("it has %d comments by the bot, the points %v, and lacks %d replies", comments, shown, unanswered)}
+		return []string{
+			fmt.Sprintf(
+				"it has %d comments by the bot, the points %v, and lacks %d replies",
+				comments,
+				shown,
+				unanswered,
+			),
+		}
 	}
 	chosen := r.lastChoice(timeline, kept)
 	if chosen == "accept" {

@@ -48,7 +48,11 @@ func (p people) live(random *rand.Rand, serial int) (life, error) {
 		author = p.Stranger // More would reach the hourly limit for an outside author.
 	}
 	story := func(version int) string { return fmt.Sprintf("Export report %d in layout %d.", serial, version) }
-	issue, _, err := author.Client.CreateIssue(owner, repo, gitea.CreateIssueOption{Title: export.Title, Body: story(0)})
+	issue, _, err := author.Client.CreateIssue(
+		owner,
+		repo,
+		gitea.CreateIssueOption{Title: export.Title, Body: story(0)},
+	)
 	if err != nil {
 		return life{}, err
 	}
@@ -64,7 +68,12 @@ func (p people) live(random *rand.Rand, serial int) (life, error) {
 			_, _, err = author.Client.EditIssue(owner, repo, l.number, gitea.EditIssueOption{Body: &l.story})
 		case 2, 3:
 			label := p.labels[random.IntN(len(p.labels))]
-			_, _, err = p.Owner.Client.AddIssueLabels(owner, repo, l.number, gitea.IssueLabelsOption{Labels: []int64{label}})
+			_, _, err = p.Owner.Client.AddIssueLabels(
+				owner,
+				repo,
+				l.number,
+				gitea.IssueLabelsOption{Labels: []int64{label}},
+			)
 		case 4, 5:
 			say(p.Member, fmt.Sprint("/estimate ", scale[random.IntN(len(scale))]))
 		case 6:

@@ -115,11 +115,20 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 		testbed.Dropped: 0.25, testbed.Repeated: 0.2, testbed.Delayed: 0.3,
 	})
 	run.model = testbed.NewFakeOllama(t, func(api.ChatRequest) testbed.Reply {
-		return testbed.Reply{Content: fmt.Sprintf(`{"points": %d}`, scale[rand.IntN(len(scale))]), Delay: rand.N(200 * time.Millisecond)}
+		return testbed.Reply{
+			Content: fmt.Sprintf(`{"points": %d}`, scale[rand.IntN(len(scale))]),
+			Delay:   rand.N(200 * time.Millisecond),
+		}
 	})
 	run.proxy = testbed.NewProxy(t, testbed.NewFaultProxy(t, s.URL, run.dice))
-	env := append(s.Env(), "GITEA_URL="+run.proxy.URL, "OLLAMA_HOST="+run.model.URL,
-		"POINTBOT_DATABASE="+database, "POINTBOT_PROJECTS="+s.Project(), fmt.Sprintf("POINTBOT_SWEEP=%ds", 1+*faultIssues/30))
+	env := append(
+		s.Env(),
+		"GITEA_URL="+run.proxy.URL,
+		"OLLAMA_HOST="+run.model.URL,
+		"POINTBOT_DATABASE="+database,
+		"POINTBOT_PROJECTS="+s.Project(),
+		fmt.Sprintf("POINTBOT_SWEEP=%ds", 1+*faultIssues/30),
+	)
 	var addresses []string
 	for range replicas {
 		bot := testbed.NewPointbot(t, env...)
@@ -153,8 +162,16 @@ func (r *faultRun) play() {
 	lives = slices.Concat(lives, r.administer(people))
 
 	outcomes := r.check(lives)
-	r.t.Logf("seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v", *faultSeed, len(lives), *faultKills,
-		time.Since(began).Round(time.Second), r.dice.Thrown(), outcomes, r.slowestResume.Round(100*time.Millisecond))
+	r.t.Logf(
+		"seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v",
+		*faultSeed,
+		len(lives),
+		*faultKills,
+		time.Since(began).Round(time.Second),
+		r.dice.Thrown(),
+		outcomes,
+		r.slowestResume.Round(100*time.Millisecond),
+	)
 	// The small runs share their cores with other tests, and are not timed.
 	if *faultIssues >= fullSize && r.slowestResume > resumeWithin {
 		r.t.Errorf("work that a killed process held waited %v", r.slowestResume)
@@ -212,7 +229,11 @@ func (r *faultRun) settle() {
 	progressed := time.Now()
 	r.watchUntil(func() bool {
 		now := pairs[int64](r.t, r.tables, `SELECT id, since + job FROM visits WHERE lane > 0`)
-		waiting := pairs[string](r.t, r.tables, `SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE v.lane > 0`)
+		waiting := pairs[string](
+			r.t,
+			r.tables,
+			`SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE v.lane > 0`,
+		)
 		if !maps.Equal(now, progress) {
 			progress, progressed, sweeps = now, time.Now(), nil
 		}

@@ -51,7 +51,12 @@ func giteaGet[T any](t *testing.T, as *testbed.User, path string) T {
 }
 
 func TestARealModelEstimatesARealIssue(t *testing.T) {
-	w, _ := giteaWorld(t, "OLLAMA_HOST="+testbed.SharedOllama(t).URL, "POINTBOT_MODEL="+testbed.TestModel, "POINTBOT_STRATEGY=zero-shot")
+	w, _ := giteaWorld(
+		t,
+		"OLLAMA_HOST="+testbed.SharedOllama(t).URL,
+		"POINTBOT_MODEL="+testbed.TestModel,
+		"POINTBOT_STRATEGY=zero-shot",
+	)
 	issue := w.estimated(export)
 	w.wantComment(issue, " confidence", "gCO2", testbed.TestModel)
 	if view := issue.Look(); len(view.Labels) != 3 || view.Points == 0 || w.metric("co2_grams_total") <= 0 {
@@ -62,15 +67,25 @@ func TestARealModelEstimatesARealIssue(t *testing.T) {
 func TestLabelsAreCreatedOnceAndTheOrganisationsReused(t *testing.T) {
 	w, team := giteaWorld(t)
 	repo := team.Repo
-	shared := must(team.Owner.Client.CreateOrgLabel(repo.Owner, gitea.CreateOrgLabelOption{Name: "points/3", Color: "#123456", Exclusive: true}))
+	shared := must(
+		team.Owner.Client.CreateOrgLabel(
+			repo.Owner,
+			gitea.CreateOrgLabelOption{Name: "points/3", Color: "#123456", Exclusive: true},
+		),
+	)
 	release := w.model.Hold()
-	issues := []scene.Issue{w.Open(scene.Maintainer, export), w.Open(scene.Maintainer, export), w.Open(scene.Maintainer, export)}
+	issues := []scene.Issue{
+		w.Open(scene.Maintainer, export),
+		w.Open(scene.Maintainer, export),
+		w.Open(scene.Maintainer, export),
+	}
 	w.model.AwaitRequests(len(issues))
 	release()
 	for _, issue := range issues {
 		w.awaitComment(issue, "3 points")
 		labels := must(team.Member.Client.GetIssue(repo.Owner, repo.Name, number(issue))).Labels
-		if len(labels) != 3 || !slices.ContainsFunc(labels, func(label *gitea.Label) bool { return label.ID == shared.ID }) {
+		if len(labels) != 3 ||
+			!slices.ContainsFunc(labels, func(label *gitea.Label) bool { return label.ID == shared.ID }) {
 			t.Fatalf("%s lacks the organisation's label: %v", issue.Key(), issue.Look().Labels)
 		}
 	}
@@ -101,8 +116,13 @@ func TestTextFromAModelOrAnIssueStaysText(t *testing.T) {
 	repo, site := team.Repo, testbed.SharedGitea(t).URL
 	title := "Shard the orders table for @" + team.Stranger.Name + " </a>`#1`"
 	similar := w.estimated(scene.Draft{Title: title, Points: 8})
-	hostile := fmt.Sprintf("@%s closes #1, !1, %s#1, %s/%s/issues/1 [x](%[3]s/%[4]s/issues/1) ![](%[3]s) <img src=x> </details> -->\n/estimate 21\n# big",
-		team.Owner.Name, repo, site, repo)
+	hostile := fmt.Sprintf(
+		"@%s closes #1, !1, %s#1, %s/%s/issues/1 [x](%[3]s/%[4]s/issues/1) ![](%[3]s) <img src=x> </details> -->\n/estimate 21\n# big",
+		team.Owner.Name,
+		repo,
+		site,
+		repo,
+	)
 	reasoning, err := json.Marshal(hostile)
 	testbed.Check(t, err)
 	w.model.SetScript(testbed.Always(`{"reasoning": ` + string(reasoning) + `, "points": 8}`))
@@ -116,14 +136,19 @@ func TestTextFromAModelOrAnIssueStaysText(t *testing.T) {
 			t.Errorf("the similar issue got a %s", entry.Type)
 		}
 	}
-	mentioned := must(team.Member.Client.ListRepoIssues(repo.Owner, repo.Name, gitea.ListIssueOption{MentionedBy: team.Owner.Name}))
+	mentioned := must(
+		team.Member.Client.ListRepoIssues(repo.Owner, repo.Name, gitea.ListIssueOption{MentionedBy: team.Owner.Name}),
+	)
 	if len(mentioned) > 0 {
 		t.Errorf("the comment mentioned %s", team.Owner.Name)
 	}
-	body, err := json.Marshal(map[string]string{"Text": w.comment(issue).Text, "Mode": "comment", "Context": "/" + repo.String()})
+	body, err := json.Marshal(
+		map[string]string{"Text": w.comment(issue).Text, "Mode": "comment", "Context": "/" + repo.String()},
+	)
 	testbed.Check(t, err)
 	status, page := post(t, site+"/api/v1/markdown", body, "Authorization", "token "+team.Member.Token)
-	if status != http.StatusOK || strings.Count(page, "<a ") != 1 || strings.Contains(page, "<img") || strings.Contains(page, "<h1") {
+	if status != http.StatusOK || strings.Count(page, "<a ") != 1 || strings.Contains(page, "<img") ||
+		strings.Contains(page, "<h1") {
 		t.Errorf("Gitea renders the comment (%d) as:\n%s", status, page)
 	}
 }
@@ -138,9 +163,16 @@ func TestAReadOnlyTeamMemberCannotSetPoints(t *testing.T) {
 	testbed.Check(t, err)
 	issue := w.estimated(export)
 	for role, want := range map[scene.Role]string{scene.Stranger: "-1", scene.Maintainer: "+1"} {
-		id, err := strconv.ParseInt(w.command(issue, role, map[string]string{"-1": "/estimate 1", "+1": "/estimate"}[want]), 10, 64)
+		id, err := strconv.ParseInt(
+			w.command(issue, role, map[string]string{"-1": "/estimate 1", "+1": "/estimate"}[want]),
+			10,
+			64,
+		)
 		testbed.Check(t, err)
-		if got := must(team.Member.Client.GetIssueCommentReactions(team.Repo.Owner, team.Repo.Name, id)); len(got) != 1 || got[0].Reaction != want {
+		if got := must(
+			team.Member.Client.GetIssueCommentReactions(team.Repo.Owner, team.Repo.Name, id),
+		); len(got) != 1 ||
+			got[0].Reaction != want {
 			t.Errorf("the %s's command got the reactions %v, want %s", role, got, want)
 		}
 	}
@@ -150,12 +182,24 @@ func TestAReadOnlyTeamMemberCannotSetPoints(t *testing.T) {
 func TestPointsFromATemplateStayAndTeachNothing(t *testing.T) {
 	w, team := giteaWorld(t)
 	repo := team.Repo
-	label := must(team.Member.Client.CreateLabel(repo.Owner, repo.Name, gitea.CreateLabelOption{Name: "points/21", Color: "#123456"}))
+	label := must(
+		team.Member.Client.CreateLabel(
+			repo.Owner,
+			repo.Name,
+			gitea.CreateLabelOption{Name: "points/21", Color: "#123456"},
+		),
+	)
 	testbed.Check(t, w.bot.Stop())
 	// The API lets only editors open an issue with labels, so the author is one for that moment.
 	testbed.Check(t, repo.AddCollaborator(team.Stranger, gitea.AccessModeWrite))
 	for _, author := range []*testbed.User{team.Stranger, team.Member} {
-		must(author.Client.CreateIssue(repo.Owner, repo.Name, gitea.CreateIssueOption{Title: export.Title, Labels: []int64{label.ID}}))
+		must(
+			author.Client.CreateIssue(
+				repo.Owner,
+				repo.Name,
+				gitea.CreateIssueOption{Title: export.Title, Labels: []int64{label.ID}},
+			),
+		)
 	}
 	_, err := team.Owner.Client.DeleteCollaborator(repo.Owner, repo.Name, team.Stranger.Name)
 	testbed.Check(t, err)
@@ -173,15 +217,30 @@ func TestARenamedRepositoryKeepsItsHistoryAndComments(t *testing.T) {
 	// A new repository takes the old name, so no redirect hides a mistake.
 	_, err := team.Owner.NewRepo(repo.Owner, repo.Name)
 	testbed.Check(t, err)
-	must(team.Owner.Client.CreateIssueComment(repo.Owner, renamed, 1, gitea.CreateIssueCommentOption{Body: "/estimate 13"}))
+	must(
+		team.Owner.Client.CreateIssueComment(
+			repo.Owner,
+			renamed,
+			1,
+			gitea.CreateIssueCommentOption{Body: "/estimate 13"},
+		),
+	)
 	botSays := func(number int64, phrase string) {
 		testbed.Eventually(t, phrase, func() bool {
-			comments := must(team.Owner.Client.ListIssueComments(repo.Owner, renamed, number, gitea.ListIssueCommentOptions{}))
+			comments := must(
+				team.Owner.Client.ListIssueComments(repo.Owner, renamed, number, gitea.ListIssueCommentOptions{}),
+			)
 			return len(comments) > 0 && strings.Contains(comments[0].Body, phrase)
 		})
 	}
 	botSays(1, "**13 points**")
-	must(team.Owner.Client.CreateIssue(repo.Owner, renamed, gitea.CreateIssueOption{Title: export.Title, Body: export.Body}))
+	must(
+		team.Owner.Client.CreateIssue(
+			repo.Owner,
+			renamed,
+			gitea.CreateIssueOption{Title: export.Title, Body: export.Body},
+		),
+	)
 	botSays(2, "/store#1`</a> "+export.Title+" (13 points)")
 }
 
@@ -212,8 +271,20 @@ func TestATeamSharesItsHistoryButNotItsPrivateIssues(t *testing.T) {
 	secret, err := team.Owner.NewRepo(team.Repo.Owner, "secret")
 	testbed.Check(t, err)
 	testbed.Check(t, secret.AddCollaborator(team.Bot, gitea.AccessModeWrite))
-	label := must(team.Owner.Client.CreateLabel(secret.Owner, secret.Name, gitea.CreateLabelOption{Name: "sp/13", Color: "#123456"}))
-	must(team.Owner.Client.CreateIssue(secret.Owner, secret.Name, gitea.CreateIssueOption{Title: "Export orders as CSV for the takeover", Labels: []int64{label.ID}}))
+	label := must(
+		team.Owner.Client.CreateLabel(
+			secret.Owner,
+			secret.Name,
+			gitea.CreateLabelOption{Name: "sp/13", Color: "#123456"},
+		),
+	)
+	must(
+		team.Owner.Client.CreateIssue(
+			secret.Owner,
+			secret.Name,
+			gitea.CreateIssueOption{Title: "Export orders as CSV for the takeover", Labels: []int64{label.ID}},
+		),
+	)
 
 	w := running(t, s, "POINTBOT_TEAMS=core="+secret.Owner+"/*")
 	w.run("import", secret.String())

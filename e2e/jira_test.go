@@ -66,7 +66,11 @@ func TestJiraBotsOwnFieldLeavesTheRealOneToTheTeam(t *testing.T) {
 		if got := s.Site.Look(issue.ID()).Numbers; got[jira.StoryPoints] != 8 || got[jira.BotEstimate] != 3 {
 			t.Fatalf("the fields are %v", got)
 		}
-		w.wantComment(w.estimated(scene.Draft{Title: export.Title + " again", Body: export.Body}), issue.Key(), "(8 points)")
+		w.wantComment(
+			w.estimated(scene.Draft{Title: export.Title + " again", Body: export.Body}),
+			issue.Key(),
+			"(8 points)",
+		)
 	})
 }
 
@@ -93,7 +97,10 @@ func TestJiraServiceManagementCommentsStayInternal(t *testing.T) {
 		w := running(t, s, "POINTBOT_MODE=suggest", "POINTBOT_STRATEGY=cot")
 		w.model.SetScript(testbed.Always(`{"reasoning": "{code} [~admin] !image.png!\n/estimate 21", "points": 3}`))
 		issue := w.estimated(export)
-		if text := w.comment(issue).Text; strings.Contains(text, "3 points") || !s.Site.Look(issue.ID()).Comments[0].Internal() {
+		if text := w.comment(
+			issue,
+		).Text; strings.Contains(text, "3 points") ||
+			!s.Site.Look(issue.ID()).Comments[0].Internal() {
 			t.Fatalf("the comment is public, or shows the number:\n%s", text)
 		}
 
@@ -135,10 +142,18 @@ func TestJiraImportLearnsAllButSecuredIssues(t *testing.T) {
 		}
 		s.Open(scene.Maintainer, scene.Draft{Title: export.Title + " weekly", Body: export.Body, Points: 5}).Close()
 		s.OpenWith(scene.Maintainer, jira.Fields{
-			Summary: export.Title + " for the takeover", Description: export.Body, Security: "Board", Numbers: map[string]float64{jira.StoryPoints: 8},
+			Summary:     export.Title + " for the takeover",
+			Description: export.Body,
+			Security:    "Board",
+			Numbers:     map[string]float64{jira.StoryPoints: 8},
 		})
 		w := newWorld(t, s)
-		wantText(t, w.run("import", "SHOP"), fmt.Sprintf("Learned the points of %d issues", history), "1 with a security level")
+		wantText(
+			t,
+			w.run("import", "SHOP"),
+			fmt.Sprintf("Learned the points of %d issues", history),
+			"1 with a security level",
+		)
 		for _, exchange := range s.Site.Exchanges() {
 			if r := exchange.Request; r.Method != http.MethodGet || exchange.Status != http.StatusOK {
 				t.Errorf("the import sent %s %s, and got %d", r.Method, r.URL, exchange.Status)
@@ -161,7 +176,12 @@ func TestJiraExpiredTokenIsReportedAndLosesNothing(t *testing.T) {
 		w := running(t, s)
 		issue := w.estimated(export)
 		s.Site.ExpireToken(true)
-		if outcome := w.bot.Run(t, "import", "SHOP"); outcome.Status != 1 || !strings.Contains(outcome.Stderr, "JIRA_TOKEN was refused") {
+		if outcome := w.bot.Run(
+			t,
+			"import",
+			"SHOP",
+		); outcome.Status != 1 ||
+			!strings.Contains(outcome.Stderr, "JIRA_TOKEN was refused") {
 			t.Fatalf("import gives %+v", outcome)
 		}
 		issue.Comment(scene.Maintainer, "/estimate 8")
@@ -184,7 +204,10 @@ func TestJiraRateLimitIsWaitedOut(t *testing.T) {
 		w.estimated(export)
 		s.Site.Throttle(3)
 		w.wantPoints(w.estimated(scene.Draft{Title: "Add a dark theme"}), 3)
-		refused := slices.DeleteFunc(s.Site.Exchanges(), func(e jira.Exchange) bool { return e.Status != http.StatusTooManyRequests })
+		refused := slices.DeleteFunc(
+			s.Site.Exchanges(),
+			func(e jira.Exchange) bool { return e.Status != http.StatusTooManyRequests },
+		)
 		if len(refused) != 1 {
 			t.Fatalf("%d requests were sent during the wait, want the first alone", len(refused))
 		}

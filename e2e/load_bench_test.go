@@ -34,8 +34,14 @@ func sign(secret string, body []byte) string {
 
 // event is the opening of an issue, at the 6 kB that Gitea's have.
 func event(repository int64, project string, number int) []byte {
-	return fmt.Appendf(nil, `{"action": "opened", "issue": {"number": %d, "body": %q}, "repository": {"id": %d, "full_name": %q}}`,
-		number, strings.Repeat("words ", 1000), repository, project)
+	return fmt.Appendf(
+		nil,
+		`{"action": "opened", "issue": {"number": %d, "body": %q}, "repository": {"id": %d, "full_name": %q}}`,
+		number,
+		strings.Repeat("words ", 1000),
+		repository,
+		project,
+	)
 }
 
 // send delivers an event, which must be accepted.

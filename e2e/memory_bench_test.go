@@ -53,7 +53,11 @@ func awaitEstimates(b *testing.B, bot *testbed.Pointbot, issues int) {
 	tables := openSQLite(b, filepath.Join(bot.Dir, "pointbot.db"))
 	testbed.Eventually(b, "an empty queue", func() bool {
 		var done int
-		testbed.Check(b, tables.QueryRow(`SELECT count(*) FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`).Scan(&done))
+		testbed.Check(
+			b,
+			tables.QueryRow(`SELECT count(*) FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`).
+				Scan(&done),
+		)
 		return done == issues
 	})
 }

@@ -22,7 +22,16 @@ func TestMilestonesAreKnownByID(t *testing.T) {
 			zone, midnight = "TZ=UTC", midnight.Add(-3*time.Hour-time.Second)
 		}
 		w := running(t, s, withAdmin, zone, "POINTBOT_SWEEP=1s")
-		first, second, deleted := s.AddMilestone("Sprint", midnight), s.AddMilestone("Sprint", midnight.AddDate(0, 0, 14)), s.AddMilestone("Someday", midnight.AddDate(0, 1, 0))
+		first, second, deleted := s.AddMilestone(
+			"Sprint",
+			midnight,
+		), s.AddMilestone(
+			"Sprint",
+			midnight.AddDate(0, 0, 14),
+		), s.AddMilestone(
+			"Someday",
+			midnight.AddDate(0, 1, 0),
+		)
 		in := func(milestone string, points float64) scene.Issue {
 			issue := w.estimated(scene.Draft{Title: export.Title, Body: export.Body, Points: points})
 			issue.MoveTo(milestone)
@@ -53,15 +62,31 @@ func TestMilestonesAreKnownByID(t *testing.T) {
 			Projects []struct{ Milestones []total }
 		}
 		testbed.Eventually(t, "a sweep", func() bool {
-			testbed.Check(t, json.Unmarshal([]byte(w.fetch(http.MethodGet, "/api/v1/report", asAdmin, "").body), &report))
+			testbed.Check(
+				t,
+				json.Unmarshal([]byte(w.fetch(http.MethodGet, "/api/v1/report", asAdmin, "").body), &report),
+			)
 			return len(report.Projects[0].Milestones) == 2
 		})
 		year := fmt.Sprint(midnight.Year())
-		if diff := cmp.Diff([]total{{"Sprint 1", year + "-03-15", 5, 8, 1}, {"Sprint", year + "-03-29", 2, 0, 0}}, report.Projects[0].Milestones); diff != "" {
+		if diff := cmp.Diff(
+			[]total{{"Sprint 1", year + "-03-15", 5, 8, 1}, {"Sprint", year + "-03-29", 2, 0, 0}},
+			report.Projects[0].Milestones,
+		); diff != "" {
 			t.Error(diff)
 		}
-		wantText(t, w.run("forecast", s.Project(), "--format=json", "--at", time.Now().AddDate(0, 0, 3).Format(time.DateOnly)), `"p85": null`, `"points": 7`, "too little history")
-		wantText(t, w.fetch(http.MethodGet, "/api/v1/forecast?milestone=sprint+1&project="+s.Project(), asAdmin, "").body, `"done":5`)
+		wantText(
+			t,
+			w.run("forecast", s.Project(), "--format=json", "--at", time.Now().AddDate(0, 0, 3).Format(time.DateOnly)),
+			`"p85": null`,
+			`"points": 7`,
+			"too little history",
+		)
+		wantText(
+			t,
+			w.fetch(http.MethodGet, "/api/v1/forecast?milestone=sprint+1&project="+s.Project(), asAdmin, "").body,
+			`"done":5`,
+		)
 		wantText(t, w.exits(1, "forecast", s.Project(), "--milestone", "Someday"), "no such milestone", `"Sprint 1"`)
 	})
 }

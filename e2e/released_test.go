@@ -25,7 +25,11 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-var releasedFrom = flag.String("released.from", "", "a checkout of the latest release, from which to store its Go API anew")
+var releasedFrom = flag.String(
+	"released.from",
+	"",
+	"a checkout of the latest release, from which to store its Go API anew",
+)
 
 const releasedAPI = "testdata/released-api"
 
@@ -33,7 +37,10 @@ const releasedAPI = "testdata/released-api"
 func exported(t *testing.T, dir string, flags ...string) (public []*types.Package, files *token.FileSet) {
 	t.Helper()
 	files = token.NewFileSet()
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: dir, Fset: files, BuildFlags: flags}, "./...")
+	loaded, err := packages.Load(
+		&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: dir, Fset: files, BuildFlags: flags},
+		"./...",
+	)
 	testbed.Check(t, err)
 	for _, p := range loaded {
 		if len(p.Errors) > 0 {
@@ -55,7 +62,14 @@ func TestTheReleasedGoAPIStillHolds(t *testing.T) {
 			var description bytes.Buffer
 			packer := gzip.NewWriter(&description)
 			testbed.Check(t, errors.Join(gcexportdata.Write(packer, files, p), packer.Close()))
-			testbed.Check(t, os.WriteFile(filepath.Join(releasedAPI, strings.ReplaceAll(p.Path(), "/", "-")+".gz"), description.Bytes(), 0o644))
+			testbed.Check(
+				t,
+				os.WriteFile(
+					filepath.Join(releasedAPI, strings.ReplaceAll(p.Path(), "/", "-")+".gz"),
+					description.Bytes(),
+					0o644,
+				),
+			)
 		}
 	}
 	descriptions, err := os.ReadDir(releasedAPI)
@@ -69,7 +83,12 @@ func TestTheReleasedGoAPIStillHolds(t *testing.T) {
 		testbed.Check(t, err)
 		unpacked, err := gzip.NewReader(bytes.NewReader(description))
 		testbed.Check(t, err)
-		p, err := gcexportdata.Read(unpacked, token.NewFileSet(), imported, strings.NewReplacer("-", "/", ".gz", "").Replace(file.Name()))
+		p, err := gcexportdata.Read(
+			unpacked,
+			token.NewFileSet(),
+			imported,
+			strings.NewReplacer("-", "/", ".gz", "").Replace(file.Name()),
+		)
 		testbed.Check(t, err)
 		released = append(released, p)
 	}
@@ -119,11 +138,20 @@ func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 		var have []string
 		switch {
 		case source == "route":
-			if status := w.fetch(wanted[0], wanted[1], "", "").status; status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
+			if status := w.fetch(
+				wanted[0],
+				wanted[1],
+				"",
+				"",
+			).status; status != http.StatusNotFound &&
+				status != http.StatusMethodNotAllowed {
 				have = wanted
 			}
 		case source == "settings":
-			have = names.FindAllString(read("../.env.example"), -1) // A test of package config holds that file to the code.
+			have = names.FindAllString(
+				read("../.env.example"),
+				-1,
+			) // A test of package config holds that file to the code.
 		case source == "json of the golden report":
 			have = fields(read("../bot/internal/report/testdata/report.json.golden"))
 		case args[0] == "json":
@@ -131,7 +159,12 @@ func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 		default:
 			have = names.FindAllString(w.run(append(args[1:], "--help")...), -1)
 		}
-		if lost := slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return slices.Contains(have, name) }); len(lost) > 0 {
+		if lost := slices.DeleteFunc(
+			slices.Clone(wanted),
+			func(name string) bool { return slices.Contains(have, name) },
+		); len(
+			lost,
+		) > 0 {
 			t.Errorf("%s has lost %v", source, lost)
 		}
 	}

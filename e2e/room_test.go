@@ -35,20 +35,33 @@ func (b browser) open(address string, phrases ...string) browser {
 // press clicks a button, and waits for the page that it leads to.
 func (b browser) press(selector string, phrases ...string) {
 	b.t.Helper()
-	b.load(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("document.querySelector(%q).click()", selector)), http.StatusOK, phrases...)
+	b.load(
+		chromedp.Evaluate[chromedp.Void](fmt.Sprintf("document.querySelector(%q).click()", selector)),
+		http.StatusOK,
+		phrases...)
 }
 
 // await waits for the page to say something by itself.
 func (b browser) await(phrase string) {
 	b.t.Helper()
-	testbed.Eventually(b.t, "the page to say "+phrase, func() bool { return strings.Contains(b.evaluate("document.body.textContent"), phrase) })
+	testbed.Eventually(
+		b.t,
+		"the page to say "+phrase,
+		func() bool { return strings.Contains(b.evaluate("document.body.textContent"), phrase) },
+	)
 }
 
 func (b browser) signIn(address string, user *testbed.User, status int, phrases ...string) browser {
 	b.t.Helper()
 	b.load(chromedp.Navigate(address), http.StatusUnauthorized, "Sign in with Gitea")
 	b.press("#sign-in")
-	b.load(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("user_name.value = %q; password.value = %q; password.form.submit()", user.Name, user.Password)), http.StatusOK, "Authorize")
+	b.load(
+		chromedp.Evaluate[chromedp.Void](
+			fmt.Sprintf("user_name.value = %q; password.value = %q; password.form.submit()", user.Name, user.Password),
+		),
+		http.StatusOK,
+		"Authorize",
+	)
 	b.load(chromedp.Evaluate[chromedp.Void](`document.querySelector("#authorize-app").click()`), status, phrases...)
 	return b
 }
@@ -60,7 +73,10 @@ func (b browser) join(link, name string) browser {
 	return b
 }
 
-var hostile = scene.Draft{Title: "Export <img src=x onerror=alert(1)> orders", Body: "One row per order. <script>document.title = 'taken'</script>"}
+var hostile = scene.Draft{
+	Title: "Export <img src=x onerror=alert(1)> orders",
+	Body:  "One row per order. <script>document.title = 'taken'</script>",
+}
 
 // refine has three people vote 3, 5 and 8, through a kill, and the first write 5.
 func (w *world) refine(issue scene.Issue, lead, second, guest browser) {
@@ -94,8 +110,25 @@ func TestARoomWithGiteasSignIn(t *testing.T) {
 	testbed.Check(t, err)
 	testbed.Check(t, errors.Join(team.Repo.MakePrivate(), team.Repo.AddCollaborator(reader, gitea.AccessModeRead)))
 	w := newWorld(t, s, "POINTBOT_MODE=on-request")
-	w.bot.Env = slices.DeleteFunc(w.bot.Env, func(setting string) bool { return strings.HasPrefix(setting, "GITEA_WEBHOOK") })
-	wantText(t, w.run("setup", "--projects", s.Project(), "--bot-url", w.bot.URL, "--page-url", w.bot.URL, "--gitea-admin-token", team.Owner.Token), "People can sign in")
+	w.bot.Env = slices.DeleteFunc(
+		w.bot.Env,
+		func(setting string) bool { return strings.HasPrefix(setting, "GITEA_WEBHOOK") },
+	)
+	wantText(
+		t,
+		w.run(
+			"setup",
+			"--projects",
+			s.Project(),
+			"--bot-url",
+			w.bot.URL,
+			"--page-url",
+			w.bot.URL,
+			"--gitea-admin-token",
+			team.Owner.Token,
+		),
+		"People can sign in",
+	)
 	w.start()
 	issue := s.Open(scene.Maintainer, hostile)
 	w.settle()
@@ -104,7 +137,9 @@ func TestARoomWithGiteasSignIn(t *testing.T) {
 	lead := first.newTab().signIn(w.bot.URL+"/rooms?project="+s.Project(), team.Owner, http.StatusOK)
 	lead.press("#open", hostile.Title)
 	room := lead.evaluate("location.href")
-	first.newTab().signIn(room, team.Stranger, http.StatusNotFound, "No such room").open(w.bot.URL, "no project whose issues you can read")
+	first.newTab().
+		signIn(room, team.Stranger, http.StatusNotFound, "No such room").
+		open(w.bot.URL, "no project whose issues you can read")
 	watching := first.newTab().signIn(room, reader, http.StatusOK, "not vote in it")
 	lead.open(w.bot.URL + "/links?project=" + s.Project()).evaluate(`document.querySelector("select").value = "vote"`)
 	lead.press("#make")
@@ -130,8 +165,12 @@ func TestARoomThroughLinksOnTwoReplicas(t *testing.T) {
 
 	first, leading := newBrowser(t), w.run("link", "SHOP", "--role=lead")
 	first.newTab().open(leading).press("#open")
-	w.refine(issue, first.newTab().join(leading, "Lead"), first.newTab().join(other.run("link", "shop", "--role=vote"), "Sam"),
-		first.newTab().join(w.run("link", "SHOP", "--role=vote", "--days=1"), "Kim"))
+	w.refine(
+		issue,
+		first.newTab().join(leading, "Lead"),
+		first.newTab().join(other.run("link", "shop", "--role=vote"), "Sam"),
+		first.newTab().join(w.run("link", "SHOP", "--role=vote", "--days=1"), "Kim"),
+	)
 
 	w.run("link", "--revoke", strings.Fields(strings.Split(w.run("link", "--list"), "\n")[2])[1])
 	first.load(chromedp.Navigate(leading), http.StatusNotFound, "expired, or was revoked")

@@ -55,13 +55,37 @@ func TestSetupFindsEachTeamsScale(t *testing.T) {
 		shirts.Open(scene.Maintainer, scene.Draft{Title: export.Title, Labels: []string{"Size: " + size}})
 	}
 	for i := range 42 {
-		powers.Open(scene.Maintainer, scene.Draft{Title: fmt.Sprint("Mend screen ", i), Points: float64(int(2) << (i % 4))})
+		powers.Open(
+			scene.Maintainer,
+			scene.Draft{Title: fmt.Sprint("Mend screen ", i), Points: float64(int(2) << (i % 4))},
+		)
 	}
 	w := newcomer(t, first)
 	w.bot.Env = append(w.bot.Env, "GITEA_TOKEN="+first.Team.Bot.Token)
 	w.exits(0, "setup", "--url", first.URL, "--projects", first.Project(), "--no-pull")
-	wantText(t, w.exits(0, "setup", "--projects", shirts.Project(), "--no-pull"), "labels like Size: {n}", "Small, Medium or Large", "Created 7 labels")
-	wantText(t, w.exits(0, "setup", "--url", powers.Site.URL, "--user", powers.Site.User(), "--token", jira.BotToken, "--projects", "SHOP"), "POINTBOT_STRATEGY is team")
+	wantText(
+		t,
+		w.exits(0, "setup", "--projects", shirts.Project(), "--no-pull"),
+		"labels like Size: {n}",
+		"Small, Medium or Large",
+		"Created 7 labels",
+	)
+	wantText(
+		t,
+		w.exits(
+			0,
+			"setup",
+			"--url",
+			powers.Site.URL,
+			"--user",
+			powers.Site.User(),
+			"--token",
+			jira.BotToken,
+			"--projects",
+			"SHOP",
+		),
+		"POINTBOT_STRATEGY is team",
+	)
 	set := w.dotenv()
 	if set["POINTBOT_POINTS_LABEL"] != shirts.Project()+"=Size: {n}" || set["POINTBOT_STRATEGY"] != "team" {
 		t.Errorf("the settings are %v", set)

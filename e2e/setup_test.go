@@ -41,7 +41,14 @@ func (w *world) exits(status int, args ...string) string {
 	w.t.Helper()
 	outcome := w.bot.Run(w.t, args...)
 	if outcome.Status != status {
-		w.t.Fatalf("pointbot %s exited with %d, want %d: %s%s", args[0], outcome.Status, status, outcome.Stdout, outcome.Stderr)
+		w.t.Fatalf(
+			"pointbot %s exited with %d, want %d: %s%s",
+			args[0],
+			outcome.Status,
+			status,
+			outcome.Stdout,
+			outcome.Stderr,
+		)
 	}
 	return outcome.Stdout + outcome.Stderr
 }
@@ -56,7 +63,10 @@ func (w *world) diagnose(setting string, flags ...string) string {
 		w.bot.Env = append(slices.Clone(before), setting)
 	}
 	lines := slices.Collect(strings.Lines(w.exits(1, append([]string{"doctor"}, flags...)...)))
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "broken") }), "")
+	return strings.Join(
+		slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "broken") }),
+		"",
+	)
 }
 
 func tokenWith(t *testing.T, server *testbed.Gitea, user *testbed.User, scopes string) string {
@@ -88,7 +98,11 @@ type repoState struct {
 func stateOf(t *testing.T, team *testbed.Team) (state repoState) {
 	t.Helper()
 	var err error
-	state.Labels, _, err = team.Owner.Client.ListRepoLabels(team.Repo.Owner, team.Repo.Name, gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}})
+	state.Labels, _, err = team.Owner.Client.ListRepoLabels(
+		team.Repo.Owner,
+		team.Repo.Name,
+		gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}},
+	)
 	testbed.Check(t, err)
 	state.Hooks, _, err = team.Owner.Client.ListRepoHooks(team.Repo.Owner, team.Repo.Name, gitea.ListHooksOptions{})
 	testbed.Check(t, err)
@@ -102,7 +116,12 @@ func stateOf(t *testing.T, team *testbed.Team) (state repoState) {
 
 func commit(t *testing.T, team *testbed.Team, path, text string) {
 	t.Helper()
-	_, _, err := team.Owner.Client.CreateFile(team.Repo.Owner, team.Repo.Name, path, gitea.CreateFileOptions{Content: base64.StdEncoding.EncodeToString([]byte(text))})
+	_, _, err := team.Owner.Client.CreateFile(
+		team.Repo.Owner,
+		team.Repo.Name,
+		path,
+		gitea.CreateFileOptions{Content: base64.StdEncoding.EncodeToString([]byte(text))},
+	)
 	testbed.Check(t, err)
 }
 
@@ -120,7 +139,8 @@ func TestSetupThenServeOnGitea(t *testing.T) {
 	testbed.Check(t, err)
 	text, err := os.ReadFile(w.dotenvPath())
 	testbed.Check(t, err)
-	if file.Mode().Perm() != 0o600 || !strings.HasPrefix(string(text), "# Ours\nPOINTBOT_SWEEP=1h\n") || strings.Contains(string(text), admin[len(admin)-20:]) {
+	if file.Mode().Perm() != 0o600 || !strings.HasPrefix(string(text), "# Ours\nPOINTBOT_SWEEP=1h\n") ||
+		strings.Contains(string(text), admin[len(admin)-20:]) {
 		t.Errorf(".env has mode %v and the text:\n%s", file.Mode(), text)
 	}
 	for _, name := range []string{"GITEA_TOKEN", "GITEA_WEBHOOK_SECRET", "POINTBOT_ADMIN_TOKEN"} {
@@ -152,7 +172,15 @@ func TestSetupThenServeOnGitea(t *testing.T) {
 	if got := w.metric(`events_total{status="200"`); got != 3 {
 		t.Errorf("%v deliveries were of no interest, want doctor's two pings and Gitea's test, but no real push", got)
 	}
-	wantText(t, healthy, "It is running", "All 14 are there", "A test delivery arrived", "estimated a trial story", "gCO2")
+	wantText(
+		t,
+		healthy,
+		"It is running",
+		"All 14 are there",
+		"A test delivery arrived",
+		"estimated a trial story",
+		"gCO2",
+	)
 	if strings.Contains(healthy, "warning") {
 		t.Error("doctor warns of a sound installation")
 	}
@@ -187,7 +215,12 @@ func TestDoctorNamesEachFaultOnGitea(t *testing.T) {
 
 	// A new secret reaches the webhook, and the running bot only by a restart.
 	w.start()
-	wantText(t, w.diagnose("GITEA_WEBHOOK_SECRET=wrong", admin), "The running bot does not accept", "made with another secret")
+	wantText(
+		t,
+		w.diagnose("GITEA_WEBHOOK_SECRET=wrong", admin),
+		"The running bot does not accept",
+		"made with another secret",
+	)
 	w.run("setup", "--new-secret", admin)
 	wantText(t, w.diagnose("", admin), "Restart the bot", "wrong signature")
 	w.restart()
@@ -197,12 +230,22 @@ func TestDoctorNamesEachFaultOnGitea(t *testing.T) {
 	if len(hooks) != 1 {
 		t.Fatalf("the repository has %d webhooks, want 1", len(hooks))
 	}
-	_, err := s.Team.Owner.Client.EditRepoHook(s.Team.Repo.Owner, s.Team.Repo.Name, hooks[0].ID, gitea.EditHookOption{Events: []string{"push"}})
+	_, err := s.Team.Owner.Client.EditRepoHook(
+		s.Team.Repo.Owner,
+		s.Team.Repo.Name,
+		hooks[0].ID,
+		gitea.EditHookOption{Events: []string{"push"}},
+	)
 	testbed.Check(t, err)
 	wantText(t, w.diagnose("", admin), "lacks the events issues", "--bot-url "+w.bot.URL+" with")
 	w.run("setup", "--bot-url", w.bot.URL, admin)
 
-	commit(t, s.Team, ".gitea/ISSUE_TEMPLATE/bug.md", "---\nname: Bug\nabout: A fault\nlabels: [bug, points/1]\n---\nWhat happened?\n")
+	commit(
+		t,
+		s.Team,
+		".gitea/ISSUE_TEMPLATE/bug.md",
+		"---\nname: Bug\nabout: A fault\nlabels: [bug, points/1]\n---\nWhat happened?\n",
+	)
 	w.bot.Env = append(w.bot.Env, "GITEA_TOKEN="+s.Team.Owner.Token)
 	wantText(t, w.exits(0, "doctor"), `adds the label "points/1"`, "belongs to a person", "administers the repository")
 }
@@ -217,7 +260,12 @@ func TestDoctorRecognisesBlockedHosts(t *testing.T) {
 	args := giteaSetup(w, server, team)
 	w.run(args...)
 	w.start()
-	wantText(t, w.diagnose("", args[len(args)-1]), "never arrived, though the bot answers", "ALLOWED_HOST_LIST = external,127.0.0.1")
+	wantText(
+		t,
+		w.diagnose("", args[len(args)-1]),
+		"never arrived, though the bot answers",
+		"ALLOWED_HOST_LIST = external,127.0.0.1",
+	)
 	wantText(t, server.Log(), "webhook can only call allowed HTTP servers")
 }
 
@@ -233,7 +281,8 @@ func TestSetupAdoptsLabelsAndServesAnOrganisation(t *testing.T) {
 	wantText(t, w.exits(0, args...), "labels like sp/{n}", "3 issues with points")
 	w.run(args...)
 	state := stateOf(t, s.Team)
-	if w.dotenv()["POINTBOT_POINTS_LABEL"] != "sp/{n}" || len(state.Labels) != 15 || len(state.Hooks) != 0 || len(state.OrgHooks) != 1 {
+	if w.dotenv()["POINTBOT_POINTS_LABEL"] != "sp/{n}" || len(state.Labels) != 15 || len(state.Hooks) != 0 ||
+		len(state.OrgHooks) != 1 {
 		t.Errorf("got the pattern %q, %d labels, %d webhooks and %d of the organisation",
 			w.dotenv()["POINTBOT_POINTS_LABEL"], len(state.Labels), len(state.Hooks), len(state.OrgHooks))
 	}
@@ -241,7 +290,11 @@ func TestSetupAdoptsLabelsAndServesAnOrganisation(t *testing.T) {
 
 	// A second tracker joins the first, in a mode of its own.
 	site := scene.NewJira(t, jira.DataCenter).Site
-	wantText(t, w.exits(0, "setup", "--url", site.URL, "--token", jira.BotToken, "--projects", "SHOP", "--mode", "shadow"), "No webhook was added")
+	wantText(
+		t,
+		w.exits(0, "setup", "--url", site.URL, "--token", jira.BotToken, "--projects", "SHOP", "--mode", "shadow"),
+		"No webhook was added",
+	)
 	if got := w.dotenv(); got["POINTBOT_PROJECTS"] != all+",SHOP" || got["POINTBOT_MODE"] != "SHOP=shadow" {
 		t.Errorf("got the projects %q in the modes %q", got["POINTBOT_PROJECTS"], got["POINTBOT_MODE"])
 	}
@@ -291,7 +344,18 @@ func TestSetupAndDoctorOnJira(t *testing.T) {
 	t.Parallel()
 	scene.EachJira(t, func(t *testing.T, s *scene.Jira) {
 		w := newcomer(t, s)
-		args := []string{"setup", "--url", s.Site.URL, "--user=" + s.Site.User(), "--token", jira.BotToken, "--projects", "shop", "--bot-url", w.bot.URL}
+		args := []string{
+			"setup",
+			"--url",
+			s.Site.URL,
+			"--user=" + s.Site.User(),
+			"--token",
+			jira.BotToken,
+			"--projects",
+			"shop",
+			"--bot-url",
+			w.bot.URL,
+		}
 		admin := []string{"--jira-admin-token", jira.AdminToken}
 		if s.Site.Flavour == jira.Cloud {
 			admin = append(admin, "--jira-admin-user", jira.AdminEmail)
@@ -303,7 +367,8 @@ func TestSetupAndDoctorOnJira(t *testing.T) {
 		w.run(slices.Concat([]string{"setup", "--new-secret"}, admin)...)
 		hooks := s.Site.Webhooks()
 		wantText(t, w.run(slices.Concat(args, admin)...), ".env is up to date", "The webhook is up to date")
-		if len(hooks) != 1 || hooks[0].Secret != w.dotenv()["JIRA_WEBHOOK_SECRET"] || fmt.Sprint(hooks) != fmt.Sprint(s.Site.Webhooks()) {
+		if len(hooks) != 1 || hooks[0].Secret != w.dotenv()["JIRA_WEBHOOK_SECRET"] ||
+			fmt.Sprint(hooks) != fmt.Sprint(s.Site.Webhooks()) {
 			t.Fatalf("the webhooks were %v and are %v", hooks, s.Site.Webhooks())
 		}
 
@@ -312,7 +377,12 @@ func TestSetupAndDoctorOnJira(t *testing.T) {
 		wantText(t, w.exits(0, doctor...), "sends issue and comment events", `"Story Points" (`+jira.StoryPoints)
 		wantText(t, w.exits(0, "doctor"), "Pass --jira-admin-token")
 		wantText(t, w.diagnose("JIRA_TOKEN=wrong"), "JIRA_TOKEN was refused")
-		wantText(t, w.diagnose("JIRA_WEBHOOK_SECRET=wrong", admin...), "does not accept JIRA_WEBHOOK_SECRET", "made with another secret")
+		wantText(
+			t,
+			w.diagnose("JIRA_WEBHOOK_SECRET=wrong", admin...),
+			"does not accept JIRA_WEBHOOK_SECRET",
+			"made with another secret",
+		)
 		wantText(t, w.diagnose("JIRA_POINTS_FIELD=Size"), `no field "Size"`)
 		s.Configure(func(p *jira.Project) { p.OffScreen, p.NoBoard = []string{jira.StoryPoints}, true })
 		wantText(t, w.diagnose(""), "edit screen")

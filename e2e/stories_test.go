@@ -18,7 +18,8 @@ func TestAnIssueIsEstimatedOnceForEachStory(t *testing.T) {
 		body := "Accounting wants a monthly file.\n\nDifficulty: hard\n\nAcceptance criteria:\n- [ ] One row per order\n"
 		issue := w.estimated(scene.Draft{Title: export.Title, Body: body, Assigned: true})
 		w.settle()
-		if labels := issue.Look().Labels; len(labels) != 3 || labels[0] != "confidence/low" || !strings.HasPrefix(labels[1], "gco2/under-") {
+		if labels := issue.Look().Labels; len(labels) != 3 || labels[0] != "confidence/low" ||
+			!strings.HasPrefix(labels[1], "gco2/under-") {
 			t.Fatalf("labels are %v", labels)
 		}
 		w.wantPoints(issue, 3)
@@ -93,7 +94,8 @@ func TestWhatAPersonRemovedStaysOffUntilAsked(t *testing.T) {
 		})
 		w.do(func() { issue.Edit(export.Title, "Also as a spreadsheet.") })
 		w.wantCalls(2)
-		if view := issue.Look(); view.Points != 0 || slices.Contains(view.Labels, "confidence/low") || len(view.By(scene.Bot)) > 0 {
+		if view := issue.Look(); view.Points != 0 || slices.Contains(view.Labels, "confidence/low") ||
+			len(view.By(scene.Bot)) > 0 {
 			t.Fatalf("something came back: %+v", view)
 		}
 		w.command(issue, scene.Author, "/estimate")
@@ -158,7 +160,10 @@ func TestAPlaceholderIsReplacedWhenTheModelIsBack(t *testing.T) {
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
 		w := running(t, s)
 		w.model.Down()
-		issues := []scene.Issue{w.estimated(export), w.estimated(scene.Draft{Title: "Add a dark theme to the checkout"})}
+		issues := []scene.Issue{
+			w.estimated(export),
+			w.estimated(scene.Draft{Title: "Add a dark theme to the checkout"}),
+		}
 		w.wantComment(issues[0], "No estimate yet", "placeholder", "could not be reached")
 		if view := issues[0].Look(); view.Points != 0 || len(view.Labels) > 0 {
 			t.Fatalf("a fallback was written: %+v", view)
@@ -273,7 +278,13 @@ func TestTheTeamsPointsTeachTheNextEstimate(t *testing.T) {
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
 		var migrations []scene.Issue
 		for _, thing := range []string{"orders", "invoices", "refunds", "coupons"} {
-			migrations = append(migrations, s.Open(scene.Maintainer, scene.Draft{Title: "Migrate the " + thing + " table to the sharded cluster", Points: 13}))
+			migrations = append(
+				migrations,
+				s.Open(
+					scene.Maintainer,
+					scene.Draft{Title: "Migrate the " + thing + " table to the sharded cluster", Points: 13},
+				),
+			)
 			s.Open(scene.Maintainer, scene.Draft{Title: "Fix a typo on the " + thing + " help page", Points: 1})
 			s.Open(scene.Maintainer, scene.Draft{Title: "Add a filter to the list of " + thing, Points: 3})
 		}
@@ -293,7 +304,14 @@ func TestTheTeamsPointsTeachTheNextEstimate(t *testing.T) {
 func TestTheSweepAloneServesAProject(t *testing.T) {
 	t.Parallel()
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
-		w := newWorld(t, s, "GITEA_WEBHOOK_SECRET=", "JIRA_WEBHOOK_SECRET=", "POINTBOT_SWEEP=1s", "POINTBOT_PROJECTS="+s.Project()+"*")
+		w := newWorld(
+			t,
+			s,
+			"GITEA_WEBHOOK_SECRET=",
+			"JIRA_WEBHOOK_SECRET=",
+			"POINTBOT_SWEEP=1s",
+			"POINTBOT_PROJECTS="+s.Project()+"*",
+		)
 		w.start()
 		issue := w.estimated(export)
 		w.wantPoints(issue, 3)
@@ -314,7 +332,16 @@ func TestTheSweepAloneServesAProject(t *testing.T) {
 func TestBackfillAndUndo(t *testing.T) {
 	t.Parallel()
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
-		open, corrected, closed := s.Open(scene.Maintainer, export), s.Open(scene.Maintainer, export), s.Open(scene.Maintainer, export)
+		open, corrected, closed := s.Open(
+			scene.Maintainer,
+			export,
+		), s.Open(
+			scene.Maintainer,
+			export,
+		), s.Open(
+			scene.Maintainer,
+			export,
+		)
 		closed.Close()
 		w := newWorld(t, s)
 		wantText(t, w.run("backfill", s.Project()), "2 open issues", "gCO2", "--yes")

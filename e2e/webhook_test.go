@@ -51,7 +51,13 @@ func (w *world) deliver(secret string, body []byte) int {
 
 func openedEvent(project string, issue scene.Issue) []byte {
 	repository, number, _ := strings.Cut(issue.ID(), "/")
-	return fmt.Appendf(nil, `{"action": "opened", "issue": {"number": %s}, "repository": {"id": %s, "full_name": %q}}`, number, repository, project)
+	return fmt.Appendf(
+		nil,
+		`{"action": "opened", "issue": {"number": %s}, "repository": {"id": %s, "full_name": %q}}`,
+		number,
+		repository,
+		project,
+	)
 }
 
 func TestDeliveries(t *testing.T) {

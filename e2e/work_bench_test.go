@@ -61,7 +61,9 @@ func BenchmarkWebhookToComment(b *testing.B) {
 	const warmUp, issues = 3, 21
 	s := scene.NewGitea(b)
 	site, calls := tapped(b, s.URL)
-	bot := testbed.NewPointbot(b, append(s.Env(), "GITEA_URL="+site, "OLLAMA_HOST="+testbed.NewFakeOllama(b, answer(3)).URL)...)
+	bot := testbed.NewPointbot(
+		b,
+		append(s.Env(), "GITEA_URL="+site, "OLLAMA_HOST="+testbed.NewFakeOllama(b, answer(3)).URL)...)
 	// The twins are old issues, which the bot leaves alone.
 	var twins []int64
 	for range warmUp + issues {
@@ -82,7 +84,10 @@ func BenchmarkWebhookToComment(b *testing.B) {
 			path := strings.Replace(c.path, fmt.Sprint("/issues/", issue), fmt.Sprint("/issues/", twin), 1)
 			request, err := http.NewRequest(c.method, site+path, bytes.NewReader(c.body))
 			testbed.Check(b, err)
-			request.Header = http.Header{"Authorization": {"token " + s.Team.Bot.Token}, "Content-Type": {"application/json"}}
+			request.Header = http.Header{
+				"Authorization": {"token " + s.Team.Bot.Token},
+				"Content-Type":  {"application/json"},
+			}
 			// Gitea refuses the bot, too, the question of another's rights.
 			if err := call(http.DefaultClient, request); !strings.HasSuffix(path, "/permission") {
 				testbed.Check(b, err)
@@ -103,7 +108,10 @@ func BenchmarkDrain(b *testing.B) {
 func drain(b *testing.B, replicas int) (perSecond float64) {
 	const issues, modelTime = 90, 2 * time.Second
 	s := scene.NewGitea(b)
-	model := testbed.NewFakeOllama(b, func(api.ChatRequest) testbed.Reply { return testbed.Reply{Content: `{"points": 3}`, Delay: modelTime} })
+	model := testbed.NewFakeOllama(
+		b,
+		func(api.ChatRequest) testbed.Reply { return testbed.Reply{Content: `{"points": 3}`, Delay: modelTime} },
+	)
 	for i := range issues {
 		s.Open(scene.Maintainer, scene.Draft{Title: fmt.Sprint("Export report ", i), Body: export.Body})
 	}
@@ -122,7 +130,13 @@ func drain(b *testing.B, replicas int) (perSecond float64) {
 		testbed.Check(b, send(http.DefaultClient, bot.URL, event(s.Team.Repo.ID, s.Project(), i+1)))
 	}
 	testbed.Eventually(b, "an empty queue", func() bool {
-		return len(pairs[int](b, tables, `SELECT id, bot_points FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`)) == issues
+		return len(
+			pairs[int](
+				b,
+				tables,
+				`SELECT id, bot_points FROM issues WHERE bot_points > 0 AND id NOT IN (SELECT id FROM visits)`,
+			),
+		) == issues
 	})
 	return issues / time.Since(began).Seconds()
 }

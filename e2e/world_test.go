@@ -144,7 +144,15 @@ func (w *world) ask(issue scene.Issue, by scene.Role, text string, phrases ...st
 	id := w.command(issue, by, text)
 	comments := issue.Look().Comments
 	below := comments[slices.IndexFunc(comments, func(c scene.Comment) bool { return c.ID == id })+1:]
-	if below = slices.DeleteFunc(below, func(c scene.Comment) bool { return !isReply(c.Text) }); len(below) != min(1, len(phrases)) {
+	if below = slices.DeleteFunc(
+		below,
+		func(c scene.Comment) bool { return !isReply(c.Text) },
+	); len(
+		below,
+	) != min(
+		1,
+		len(phrases),
+	) {
 		w.t.Fatalf("%q got the replies %v", text, below)
 	}
 	for _, reply := range below {
@@ -177,7 +185,8 @@ func (w *world) wantPoints(issue scene.Issue, want float64) {
 func (w *world) wantUntouched(issue scene.Issue) {
 	w.t.Helper()
 	view := issue.Look()
-	if view.Points != 0 || len(view.By(scene.Bot)) > 0 || slices.ContainsFunc(view.Labels, func(label string) bool { return strings.Contains(label, "/") }) {
+	if view.Points != 0 || len(view.By(scene.Bot)) > 0 ||
+		slices.ContainsFunc(view.Labels, func(label string) bool { return strings.Contains(label, "/") }) {
 		w.t.Fatalf("%s was touched: %+v", issue.Key(), view)
 	}
 }

@@ -47,14 +47,26 @@ func (f *fakeAnthropic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	schema := string(request.OutputConfig.Format.Schema)
 	switch {
 	case r.Header.Get("X-Api-Key") != anthropicKey:
-		http.Error(w, `{"type": "error", "error": {"type": "authentication_error", "message": "invalid x-api-key"}}`, http.StatusUnauthorized)
+		http.Error(
+			w,
+			`{"type": "error", "error": {"type": "authentication_error", "message": "invalid x-api-key"}}`,
+			http.StatusUnauthorized,
+		)
 	case strings.HasPrefix(r.URL.Path, "/v1/models/"):
 		_, _ = io.WriteString(w, `{"type": "model"}`)
 	case r.URL.Path != "/v1/messages" || schema == "" || strings.Contains(schema, "maxLength") || strings.Contains(schema, "maxItems"):
-		http.Error(w, `{"type": "error", "error": {"type": "invalid_request_error", "message": "unsupported"}}`, http.StatusBadRequest)
+		http.Error(
+			w,
+			`{"type": "error", "error": {"type": "invalid_request_error", "message": "unsupported"}}`,
+			http.StatusBadRequest,
+		)
 	default:
-		_, _ = fmt.Fprintf(w, `{"type": "message", "role": "assistant", "stop_reason": "end_turn", "usage": {"input_tokens": 321, "output_tokens": 9},
-			"content": [{"type": "thinking", "thinking": "{\"points\": 21}"}, {"type": "text", "text": %q}]}`, f.reply)
+		_, _ = fmt.Fprintf(
+			w,
+			`{"type": "message", "role": "assistant", "stop_reason": "end_turn", "usage": {"input_tokens": 321, "output_tokens": 9},
+			"content": [{"type": "thinking", "thinking": "{\"points\": 21}"}, {"type": "text", "text": %q}]}`,
+			f.reply,
+		)
 	}
 }
 
@@ -70,9 +82,14 @@ func hosted(tb testing.TB, reply string, options estimator.Options) (*estimator.
 
 func TestAnthropicAsModel(t *testing.T) {
 	for model, takesTemperature := range map[string]bool{anthropic.ModelClaudeSonnet5_5: false, anthropic.ModelClaudeOpus4_7: false, anthropic.ModelClaudeHaiku4_5: true} {
-		engine, fake := hosted(t, `{"reasoning": "Two services.", "points": 8}`, estimator.Options{Model: "anthropic/" + model, Strategy: estimator.ChainOfThought})
+		engine, fake := hosted(
+			t,
+			`{"reasoning": "Two services.", "points": 8}`,
+			estimator.Options{Model: "anthropic/" + model, Strategy: estimator.ChainOfThought},
+		)
 		got := engine.Estimate(t.Context(), titled("Export orders"))
-		if got.Points.Int() != 8 || got.Reasoning != "Two services." || got.Grams <= 0 || got.GramsMethod != "modelled" {
+		if got.Points.Int() != 8 || got.Reasoning != "Two services." || got.Grams <= 0 ||
+			got.GramsMethod != "modelled" {
 			t.Errorf("%s gives %+v", model, got)
 		}
 		if sent := fake.requests[0]; sent.Model != model || (sent.Temperature != nil) != takesTemperature {
@@ -80,7 +97,10 @@ func TestAnthropicAsModel(t *testing.T) {
 		} else if schema := string(sent.OutputConfig.Format.Schema); strings.Index(schema, `"reasoning"`) > strings.Index(schema, `"points"`) {
 			t.Errorf("the points come before the reasoning in %s", schema)
 		}
-		if digest, err := engine.Digest(t.Context()); digest != model || err != nil || engine.Check(t.Context()) != nil || engine.Pull(t.Context(), nil) != nil {
+		if digest, err := engine.Digest(
+			t.Context(),
+		); digest != model || err != nil || engine.Check(t.Context()) != nil ||
+			engine.Pull(t.Context(), nil) != nil {
 			t.Errorf("digest %q, %v", digest, err)
 		}
 	}
@@ -94,28 +114,46 @@ func TestAnthropicAsJudgeAndOnlyWhenNamed(t *testing.T) {
 	if engine.Metadata(t.Context(), "T", looseBody); len(fake.requests) > 0 {
 		t.Errorf("a key alone sent %+v", fake.requests)
 	}
-	if got := engine.EstimateAll(t.Context(), numbered(6), nil); fmt.Sprint(got[0].Judges, got[1].Judges) != "[3 5 3] [3 0 3]" {
+	if got := engine.EstimateAll(
+		t.Context(),
+		numbered(6),
+		nil,
+	); fmt.Sprint(
+		got[0].Judges,
+		got[1].Judges,
+	) != "[3 5 3] [3 0 3]" {
 		t.Errorf("got %+v", got[:2])
 	}
 }
 
 func TestAnthropicAsParser(t *testing.T) {
 	var log testbed.Output
-	engine, fake := hosted(t, parserReply, estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: loggerTo(&log)})
+	engine, fake := hosted(
+		t,
+		parserReply,
+		estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: loggerTo(&log)},
+	)
 	if diff := cmp.Diff(filled, engine.Metadata(t.Context(), "T", looseBody)); diff != "" {
 		t.Error(diff)
 	}
-	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 8192 || !log.Holds("prompt_tokens=321") {
+	if sent := fake.requests[0]; sent.Model != anthropic.ModelClaudeSonnet5_5 || sent.MaxTokens != 8192 ||
+		!log.Holds("prompt_tokens=321") {
 		t.Errorf("sent %+v, logged %s", sent, &log)
 	}
 }
 
 func TestRefusedKeyIsNamedButNotShown(t *testing.T) {
 	var log testbed.Output
-	engine, _ := hosted(t, "", estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: loggerTo(&log)})
+	engine, _ := hosted(
+		t,
+		"",
+		estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: loggerTo(&log)},
+	)
 	got, err := engine.Estimate(t.Context(), titled("Export orders")), engine.Check(t.Context())
-	if got.Failure.Cause != "the model server refused the credentials" || err == nil || !strings.Contains(err.Error(), "ANTHROPIC_API_KEY") ||
-		strings.Contains(err.Error(), "sk-wrong") || log.Holds("sk-wrong") {
+	if got.Failure.Cause != "the model server refused the credentials" || err == nil ||
+		!strings.Contains(err.Error(), "ANTHROPIC_API_KEY") ||
+		strings.Contains(err.Error(), "sk-wrong") ||
+		log.Holds("sk-wrong") {
 		t.Errorf("got %+v, %v, and logged %s", got, err, &log)
 	}
 }

@@ -14,15 +14,28 @@ import (
 
 // BenchmarkTeamAgainstFewShot asks a real Ollama, after a first call has filled its cache.
 func BenchmarkTeamAgainstFewShot(b *testing.B) {
-	engine, err := estimator.New(estimator.Options{Model: testbed.TestModel, OllamaHost: testbed.SharedOllama(b).URL, Window: 8192, Timeout: 10 * time.Minute})
+	engine, err := estimator.New(
+		estimator.Options{
+			Model:      testbed.TestModel,
+			OllamaHost: testbed.SharedOllama(b).URL,
+			Window:     8192,
+			Timeout:    10 * time.Minute,
+		},
+	)
 	testbed.Check(b, err)
-	things := strings.Fields("orders refunds coupons invoices members reviews baskets prices parcels returns suppliers vouchers")
+	things := strings.Fields(
+		"orders refunds coupons invoices members reviews baskets prices parcels returns suppliers vouchers",
+	)
 	tasks := strings.Fields("Export Filter Archive Import Search Translate Merge Print")
 	var stories []story.Story
 	for i := range len(things) * len(tasks) {
 		thing := things[(i+i/len(tasks))%len(things)]
 		stories = append(stories, story.Story{
-			Title: tasks[i%len(tasks)] + " the " + thing, Description: strings.Repeat("Support asks for this, since the list of "+thing+" has grown long and is used daily. ", 1+i%8),
+			Title: tasks[i%len(tasks)] + " the " + thing,
+			Description: strings.Repeat(
+				"Support asks for this, since the list of "+thing+" has grown long and is used daily. ",
+				1+i%8,
+			),
 		})
 	}
 	const asked = 8
@@ -33,7 +46,10 @@ func BenchmarkTeamAgainstFewShot(b *testing.B) {
 	for b.Loop() {
 		for i, strategy := range []estimator.Strategy{estimator.FewShot, estimator.Team} {
 			for n, next := range stories[:asked+1] {
-				if estimate := engine.Size(b.Context(), estimator.Request{Story: next, Strategy: strategy}); estimate.Failure.Passing {
+				if estimate := engine.Size(
+					b.Context(),
+					estimator.Request{Story: next, Strategy: strategy},
+				); estimate.Failure.Passing {
 					b.Fatal(estimate.Failure)
 				} else if n > 0 {
 					seconds[i] += estimate.Seconds

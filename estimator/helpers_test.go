@@ -15,7 +15,11 @@ import (
 )
 
 // scripted returns an estimator whose model follows a script.
-func scripted(tb testing.TB, script testbed.Script, options estimator.Options) (*estimator.Estimator, *testbed.FakeOllama) {
+func scripted(
+	tb testing.TB,
+	script testbed.Script,
+	options estimator.Options,
+) (*estimator.Estimator, *testbed.FakeOllama) {
 	tb.Helper()
 	server := testbed.NewFakeOllama(tb, script)
 	options.OllamaHost = server.URL
@@ -62,7 +66,10 @@ func scoring(effort func(model, title string) int) testbed.Script {
 		var entries []string
 		for _, title := range titlesIn(request) {
 			if n := effort(request.Model, title); n > 0 {
-				entries = append(entries, fmt.Sprintf(`{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1, "points": 1}`, title, n))
+				entries = append(
+					entries,
+					fmt.Sprintf(`{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1, "points": 1}`, title, n),
+				)
 			}
 		}
 		return testbed.Reply{Content: `{"items": [` + strings.Join(entries, ", ") + `]}`}

@@ -21,16 +21,30 @@ func TestATeamsOwnPointsOverruleTheModel(t *testing.T) {
 	testbed.Check(t, err)
 	for i, name := range []string{"billing", "orders", "users"} {
 		engine.Learn(
-			estimator.Example{Team: "shop", StoryID: name, Story: story.Story{Title: "Migrate the " + name + " database"}, Points: 14, Private: i == 0},
+			estimator.Example{
+				Team:    "shop",
+				StoryID: name,
+				Story:   story.Story{Title: "Migrate the " + name + " database"},
+				Points:  14,
+				Private: i == 0,
+			},
 			estimator.Example{Team: "shop", Story: story.Story{Title: fmt.Sprint("Correct typo ", i)}, Points: 1},
 		)
 	}
-	request := estimator.Request{Team: "shop", Public: true, Story: story.Story{Title: "Migrate the catalogue database"}}
+	request := estimator.Request{
+		Team:   "shop",
+		Public: true,
+		Story:  story.Story{Title: "Migrate the catalogue database"},
+	}
 	result := engine.Estimate(t.Context(), request)
-	if result.Points.Int() != 13 || result.ModelPoints.Int() != 2 || len(result.Similar) != 2 || result.Similar[0].Points != 14 {
+	if result.Points.Int() != 13 || result.ModelPoints.Int() != 2 || len(result.Similar) != 2 ||
+		result.Similar[0].Points != 14 {
 		t.Errorf("got %+v", result)
 	}
-	if prompt := fmt.Sprint(server.Requests()[0].Messages); !strings.Contains(prompt, "orders database") || strings.Contains(prompt, "billing database") {
+	if prompt := fmt.Sprint(
+		server.Requests()[0].Messages,
+	); !strings.Contains(prompt, "orders database") ||
+		strings.Contains(prompt, "billing database") {
 		t.Errorf("the prompt should show the public examples only:\n%s", prompt)
 	}
 
@@ -53,7 +67,9 @@ func TestRecordScoresEachExampleFromEarlierOnes(t *testing.T) {
 		engine.Learn(estimator.Example{Team: "shop", Story: story.Story{Title: fmt.Sprint("issue", i)}, Points: given})
 	}
 	got := engine.Record("shop")
-	if got.Issues != 4 || math.Abs(got.MAE-37.0/4) > 1e-9 || got.MAE != got.MedianMAE || math.Abs(got.Exact-0.75) > 1e-9 || got.High.Issues != 0 {
+	if got.Issues != 4 || math.Abs(got.MAE-37.0/4) > 1e-9 || got.MAE != got.MedianMAE ||
+		math.Abs(got.Exact-0.75) > 1e-9 ||
+		got.High.Issues != 0 {
 		t.Errorf("got %+v", got)
 	}
 	if diff := cmp.Diff(estimator.Record{}, engine.Record("other")); diff != "" {
@@ -62,7 +78,11 @@ func TestRecordScoresEachExampleFromEarlierOnes(t *testing.T) {
 }
 
 func TestTotalRange(t *testing.T) {
-	sure, unsure := estimator.Result{Distribution: points.Distribution{3: 1}}, estimator.Result{Distribution: points.Distribution{2: 0.5, 4: 0.5}}
+	sure, unsure := estimator.Result{
+		Distribution: points.Distribution{3: 1},
+	}, estimator.Result{
+		Distribution: points.Distribution{2: 0.5, 4: 0.5},
+	}
 	for _, c := range []struct {
 		name    string
 		results []estimator.Result

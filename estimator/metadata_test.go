@@ -16,7 +16,13 @@ const (
 	parserReply = `{"estimated_context": 30000, "difficulty": "hard", "assigned_agent": "Opus", "blocks": [12], "blocked_by": [12, 4, 99]}`
 )
 
-var filled = story.Metadata{EstimatedContext: 30000, Difficulty: "easy", AssignedAgent: "opus", Blocks: []int{4}, BlockedBy: []int{12}}
+var filled = story.Metadata{
+	EstimatedContext: 30000,
+	Difficulty:       "easy",
+	AssignedAgent:    "opus",
+	Blocks:           []int{4},
+	BlockedBy:        []int{12},
+}
 
 func TestParserFillsOnlyWhatIsMissingInOneCall(t *testing.T) {
 	engine, server := scripted(t, testbed.Always(parserReply), estimator.Options{Parser: "reader"})
@@ -43,7 +49,11 @@ func TestParserFailureIsLoggedAndLeavesTheDefaults(t *testing.T) {
 		"No idea.": "held no metadata", `{"estimated_context": 5, "difficulty": 3, "assigned_agent": "gpt", "blocked_by": "12"}`: "model answered",
 	} {
 		var log testbed.Output
-		engine, server := scripted(t, testbed.Always(reply), estimator.Options{Parser: "reader", Logger: loggerTo(&log)})
+		engine, server := scripted(
+			t,
+			testbed.Always(reply),
+			estimator.Options{Parser: "reader", Logger: loggerTo(&log)},
+		)
 		server.Down()
 		whileDown := engine.Metadata(t.Context(), "T", looseBody)
 		server.Up()

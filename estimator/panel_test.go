@@ -20,9 +20,26 @@ func TestVerdicts(t *testing.T) {
 		points, effort int
 		disputed       bool
 	}{
-		{[3]int{3, 5, 13}, 5, 5, true}, {[3]int{3, 5, 5}, 5, 5, false}, {[3]int{3, 0, 8}, 5, 3, true}, {[3]int{5, 3, 0}, 3, 3, true},
-		{[3]int{8, 8, 0}, 8, 8, true}, {[3]int{0, 0, 13}, 13, 13, true}, {[3]int{0, 0, 0}, 5, 0, true}, {[3]int{3, 2, 1}, 2, 2, true},
-		{[3]int{21, 13, 21}, 21, 21, false}, {[3]int{1, 0, 21}, 13, 21, true},
+		{
+			[3]int{3, 5, 13},
+			5,
+			5,
+			true,
+		},
+		{[3]int{3, 5, 5}, 5, 5, false},
+		{[3]int{3, 0, 8}, 5, 3, true},
+		{[3]int{5, 3, 0}, 3, 3, true},
+		{
+			[3]int{8, 8, 0},
+			8,
+			8,
+			true,
+		},
+		{[3]int{0, 0, 13}, 13, 13, true},
+		{[3]int{0, 0, 0}, 5, 0, true},
+		{[3]int{3, 2, 1}, 2, 2, true},
+		{[3]int{21, 13, 21}, 21, 21, false},
+		{[3]int{1, 0, 21}, 13, 21, true},
 	}
 	engine, _ := scripted(t, scoring(func(model, title string) int {
 		var number int
@@ -33,7 +50,8 @@ func TestVerdicts(t *testing.T) {
 		want := verdicts[i]
 		if got.Points.Int() != want.points || got.Factors.Effort.Int() != want.effort || got.Disputed() != want.disputed ||
 			(got.Confidence == points.Low) != want.disputed || got.Fallback != (want.effort == 0) ||
-			fmt.Sprint(got.Judges) != fmt.Sprint(want.votes) || got.Model != "a,b,c" {
+			fmt.Sprint(got.Judges) != fmt.Sprint(want.votes) ||
+			got.Model != "a,b,c" {
 			t.Errorf("%v gives %+v", want.votes, got)
 		}
 	}
@@ -41,7 +59,12 @@ func TestVerdicts(t *testing.T) {
 
 func TestFiveItemsMakeOnePassAndSixThreeAtOnce(t *testing.T) {
 	engine, server := scripted(t, scoring(func(string, string) int { return 3 }), estimator.Options{})
-	if got := engine.EstimateAll(t.Context(), numbered(5), nil); len(server.Requests()) != 1 || got[4].Judges != nil || got[4].Points.Int() != 3 {
+	if got := engine.EstimateAll(
+		t.Context(),
+		numbered(5),
+		nil,
+	); len(server.Requests()) != 1 || got[4].Judges != nil ||
+		got[4].Points.Int() != 3 {
 		t.Fatalf("%d requests gave %+v", len(server.Requests()), got)
 	}
 	release := server.Hold()
@@ -69,7 +92,11 @@ func TestFiveItemsMakeOnePassAndSixThreeAtOnce(t *testing.T) {
 
 func TestLongListIsScoredInPartsThatShareItems(t *testing.T) {
 	size := func(title string) int { return points.At(len(title) % 3).Int() }
-	engine, server := scripted(t, scoring(func(_, title string) int { return size(title) }), estimator.Options{Judges: []string{"a", "b", "c"}})
+	engine, server := scripted(
+		t,
+		scoring(func(_, title string) int { return size(title) }),
+		estimator.Options{Judges: []string{"a", "b", "c"}},
+	)
 	requests := numbered(120)
 	requests[7].Story.Description = strings.Repeat("A long story. ", 10_000)
 	for i, got := range engine.EstimateAll(t.Context(), requests, nil) {
@@ -79,7 +106,10 @@ func TestLongListIsScoredInPartsThatShareItems(t *testing.T) {
 	}
 	shared := titlesIn(server.Requests()[0])
 	for _, request := range server.Requests() {
-		shared = slices.DeleteFunc(shared, func(title string) bool { return !slices.Contains(titlesIn(request), title) })
+		shared = slices.DeleteFunc(
+			shared,
+			func(title string) bool { return !slices.Contains(titlesIn(request), title) },
+		)
 		if need := len(promptOf(request))/4 + int(request.Options["num_predict"].(float64)); need > 4096 {
 			t.Errorf("a part needs %d tokens", need)
 		}
@@ -97,7 +127,9 @@ func TestHistoryDoesNotHideADispute(t *testing.T) {
 		return 3
 	}), estimator.Options{Judges: []string{"a", "b", "c"}})
 	for i := range 200 {
-		engine.Learn(estimator.Example{StoryID: fmt.Sprint("old", i), Story: titled(fmt.Sprint("Report ", i)).Story, Points: 3})
+		engine.Learn(
+			estimator.Example{StoryID: fmt.Sprint("old", i), Story: titled(fmt.Sprint("Report ", i)).Story, Points: 3},
+		)
 	}
 	got := engine.EstimateAll(t.Context(), numbered(6), nil)
 	if got[0].Confidence != points.Low || got[0].Distribution.IsZero() || got[1].Confidence != points.High {
@@ -114,7 +146,8 @@ func TestSplit(t *testing.T) {
 		return scoring(func(string, string) int { return 5 })(request)
 	}, estimator.Options{})
 	got, err := engine.Split(t.Context(), titled("Rebuild checkout"))
-	if err != nil || len(got) != 2 || got[0].Title != "New cart page" || got[1].Points.Int() != 5 || len(server.Requests()) != 2 {
+	if err != nil || len(got) != 2 || got[0].Title != "New cart page" || got[1].Points.Int() != 5 ||
+		len(server.Requests()) != 2 {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	server.SetScript(testbed.Always("It is fine as it is."))

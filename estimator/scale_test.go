@@ -24,7 +24,9 @@ func TestEveryStrategyKeepsToTheTeamsScale(t *testing.T) {
 		if estimate.Points != 4 || estimate.Size != "M" || estimate.Confidence != points.Medium || estimate.TooLarge() {
 			t.Errorf("%s gave %+v", strategy, estimate)
 		}
-		if !strings.Contains(string(asked.Format), `{"type":"number","enum":[0.5,4,40]}`) || !strings.Contains(promptOf(asked), "40 (L)") || strings.Contains(promptOf(asked), "21") {
+		if !strings.Contains(string(asked.Format), `{"type":"number","enum":[0.5,4,40]}`) ||
+			!strings.Contains(promptOf(asked), "40 (L)") ||
+			strings.Contains(promptOf(asked), "21") {
 			t.Errorf("%s asked %s\n%s", strategy, asked.Format, promptOf(asked))
 		}
 	}
@@ -42,7 +44,8 @@ func TestAResultKeepsAnotherScalesNumbers(t *testing.T) {
 	}
 	result := engine.Estimate(t.Context(), request)
 	text, err := json.Marshal(estimator.NewBatch(result, result, result).Sheet())
-	if err != nil || result.Points.Int() != 1 || !strings.Contains(string(text), `"predicted_sp":0.5`) || !strings.Contains(string(text), `"total":1.5`) {
+	if err != nil || result.Points.Int() != 1 || !strings.Contains(string(text), `"predicted_sp":0.5`) ||
+		!strings.Contains(string(text), `"total":1.5`) {
 		t.Errorf("%v became %s, %v", result.Points, text, err)
 	}
 }

@@ -19,12 +19,20 @@ import (
 
 func TestARealOpenAICompatibleServer(t *testing.T) {
 	t.Parallel()
-	options := estimator.Options{OpenAIBaseURL: testbed.SharedOllama(t).URL + "/v1", Model: "openai/" + testbed.TestModel, Timeout: 10 * time.Minute}
+	options := estimator.Options{
+		OpenAIBaseURL: testbed.SharedOllama(t).URL + "/v1",
+		Model:         "openai/" + testbed.TestModel,
+		Timeout:       10 * time.Minute,
+	}
 	engine, request := mustNew(t, options), titled("Export orders as CSV")
 	testbed.Check(t, engine.Check(t.Context()))
 	request.Scale, _ = points.ParseScale("0.5 4 40")
 	// A model this small keeps to such a scale only if the schema is obeyed.
-	if got := engine.Size(t.Context(), request); got.Fallback || got.Confidence != points.Medium || got.Grams <= 0 || !strings.HasPrefix(got.RawResponse, "{") {
+	if got := engine.Size(
+		t.Context(),
+		request,
+	); got.Fallback || got.Confidence != points.Medium || got.Grams <= 0 ||
+		!strings.HasPrefix(got.RawResponse, "{") {
 		t.Errorf("got %+v", got)
 	}
 	options.Model = "openai/missing"
@@ -47,7 +55,11 @@ func serverOf(t *testing.T, answer func(request *http.Request, body string) (int
 }
 
 func completion(content, finish string) string {
-	return fmt.Sprintf(`{"choices": [{"message": {"role": "assistant", "content": %q}, "finish_reason": %q}]}`, content, finish)
+	return fmt.Sprintf(
+		`{"choices": [{"message": {"role": "assistant", "content": %q}, "finish_reason": %q}]}`,
+		content,
+		finish,
+	)
 }
 
 func TestAGatewaysFaults(t *testing.T) {
@@ -69,7 +81,8 @@ func TestAGatewaysFaults(t *testing.T) {
 		var calls atomic.Int32
 		var log testbed.Output
 		url := serverOf(t, func(r *http.Request, body string) (int, string) {
-			if r.Header.Get("Authorization") != "Bearer "+key || !strings.Contains(body, `"seed":42`) || !strings.Contains(body, `"json_schema":{"name"`) {
+			if r.Header.Get("Authorization") != "Bearer "+key || !strings.Contains(body, `"seed":42`) ||
+				!strings.Contains(body, `"json_schema":{"name"`) {
 				t.Errorf("%s: the request is %s", name, body)
 			}
 			if calls.Add(1) == 1 || c.lasting {
@@ -77,8 +90,12 @@ func TestAGatewaysFaults(t *testing.T) {
 			}
 			return http.StatusOK, completion(`{"points": 8}`, "stop")
 		})
-		got := mustNew(t, estimator.Options{Model: "openai/large", OpenAIBaseURL: url, OpenAIKey: key, Logger: loggerTo(&log)}).Size(t.Context(), titled("Export orders"))
-		if (got.Points == 8) == c.lasting || !strings.Contains(got.Failure.Cause, c.wantsCause) || strings.Contains(log.String(), key) {
+		got := mustNew(
+			t,
+			estimator.Options{Model: "openai/large", OpenAIBaseURL: url, OpenAIKey: key, Logger: loggerTo(&log)},
+		).Size(t.Context(), titled("Export orders"))
+		if (got.Points == 8) == c.lasting || !strings.Contains(got.Failure.Cause, c.wantsCause) ||
+			strings.Contains(log.String(), key) {
 			t.Errorf("%s: got %+v, and the log %s", name, got, log.String())
 		}
 	}
@@ -134,7 +151,8 @@ func TestAModelThatNeedsToThinkIsLeftTo(t *testing.T) {
 			}
 		}
 		requests := server.Requests()
-		if last := requests[len(requests)-1]; len(requests) != calls || last.Options["num_predict"].(float64) < 2000 || last.KeepAlive.Duration != time.Hour {
+		if last := requests[len(requests)-1]; len(requests) != calls || last.Options["num_predict"].(float64) < 2000 ||
+			last.KeepAlive.Duration != time.Hour {
 			t.Errorf("%s: %d calls, the last with %v", model, len(requests), last.Options)
 		}
 	}
@@ -148,7 +166,13 @@ func TestOllamasKeyAndVersion(t *testing.T) {
 		}
 		return http.StatusOK, `{"version": "0.9.6"}`
 	})
-	if got := mustNew(t, estimator.Options{OllamaHost: url, OllamaKey: "hush"}).Outdated(t.Context()); !strings.Contains(got, "0.12.4") {
+	if got := mustNew(
+		t,
+		estimator.Options{OllamaHost: url, OllamaKey: "hush"},
+	).Outdated(t.Context()); !strings.Contains(
+		got,
+		"0.12.4",
+	) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -158,16 +182,27 @@ func TestAnthropicsRefusalIsNoAnswerAndACutReplyIsNotCached(t *testing.T) {
 	for stop, cause := range map[string]string{"refusal": "declined", "max_tokens": "no estimate"} {
 		var calls atomic.Int32
 		url := serverOf(t, func(_ *http.Request, body string) (int, string) {
-			if calls.Add(1); strings.Contains(body, "reasoning") || !strings.Contains(body, "explanation") || !strings.Contains(body, `"max_tokens":8192`) {
+			if calls.Add(
+				1,
+			); strings.Contains(body, "reasoning") || !strings.Contains(body, "explanation") ||
+				!strings.Contains(body, `"max_tokens":8192`) {
 				t.Errorf("the request is %s", body)
 			}
 			return http.StatusOK, `{"type": "message", "content": [{"type": "text", "text": "I cannot give 5 points"}], "stop_reason": "` + stop + `"}`
 		})
 		engine := mustNew(t, estimator.Options{
-			Model: "anthropic/haiku", AnthropicKey: "key", AnthropicBaseURL: url, Strategy: estimator.ChainOfThought, CacheDir: t.TempDir(),
+			Model:            "anthropic/haiku",
+			AnthropicKey:     "key",
+			AnthropicBaseURL: url,
+			Strategy:         estimator.ChainOfThought,
+			CacheDir:         t.TempDir(),
 		})
 		engine.Size(t.Context(), titled("Export orders"))
-		if got := engine.Size(t.Context(), titled("Export orders")); !strings.Contains(got.Failure.Cause, cause) || calls.Load() != 2 {
+		if got := engine.Size(
+			t.Context(),
+			titled("Export orders"),
+		); !strings.Contains(got.Failure.Cause, cause) ||
+			calls.Load() != 2 {
 			t.Errorf("%s: %d calls gave %+v", stop, calls.Load(), got)
 		}
 	}

@@ -21,8 +21,16 @@ func past(issues int) []estimator.Example {
 	examples := make([]estimator.Example, issues)
 	for n := range examples {
 		examples[n] = estimator.Example{
-			StoryID: fmt.Sprint(n), Points: sizeOf(n), Created: time.Date(2025, 1, 1+8*n, 0, 0, 0, 0, time.UTC), Private: n%2 == 1,
-			Story: story.Story{Title: fmt.Sprint("Report no", n), Description: strings.Repeat("Accounting wants a monthly file. ", 20)},
+			StoryID: fmt.Sprint(
+				n,
+			),
+			Points:  sizeOf(n),
+			Created: time.Date(2025, 1, 1+8*n, 0, 0, 0, 0, time.UTC),
+			Private: n%2 == 1,
+			Story: story.Story{
+				Title:       fmt.Sprint("Report no", n),
+				Description: strings.Repeat("Accounting wants a monthly file. ", 20),
+			},
 		}
 	}
 	return examples
@@ -50,7 +58,12 @@ func TestTrialsShowOnlyEarlierIssuesAndEarnAGoodModelTheLead(t *testing.T) {
 	t.Parallel()
 	engine, server := scripted(t, knowing, estimator.Options{Strategy: estimator.Team})
 	engine.Learn(past(100)...)
-	if cost := engine.Try(t.Context(), engine.Untried(estimator.Request{}, 40), nil); len(server.Requests()) != 40 || cost.Grams <= 0 {
+	if cost := engine.Try(
+		t.Context(),
+		engine.Untried(estimator.Request{}, 40),
+		nil,
+	); len(server.Requests()) != 40 ||
+		cost.Grams <= 0 {
 		t.Fatalf("%d calls cost %+v", len(server.Requests()), cost)
 	}
 	for _, request := range server.Requests() {
@@ -66,7 +79,11 @@ func TestTrialsShowOnlyEarlierIssuesAndEarnAGoodModelTheLead(t *testing.T) {
 		t.Errorf("%d are still untried", len(left))
 	}
 	for n := 200; n < 211; n++ {
-		if got := engine.Size(t.Context(), titled(fmt.Sprint("Report no", n))); got.Points != sizeOf(n) || got.Basis.ModelTrials != 40 {
+		if got := engine.Size(
+			t.Context(),
+			titled(fmt.Sprint("Report no", n)),
+		); got.Points != sizeOf(n) ||
+			got.Basis.ModelTrials != 40 {
 			t.Errorf("issue %d got %v on the basis %+v", n, got.Points, got.Basis)
 		}
 	}
@@ -81,7 +98,8 @@ func TestTheTeamsSampleStaysTheSameFromCallToCall(t *testing.T) {
 	engine.Learn(examples[101:]...)
 	engine.Size(t.Context(), titled("Report no7 again"))
 	first, second := server.Requests()[0].Messages[0].Content, server.Requests()[1].Messages[0].Content
-	if first != second || len(numbersIn(first)) != 40 || !strings.Contains(first, "\n1: Report") || !strings.Contains(first, "\n13: Report") {
+	if first != second || len(numbersIn(first)) != 40 || !strings.Contains(first, "\n1: Report") ||
+		!strings.Contains(first, "\n13: Report") {
 		t.Errorf("the system prompts are\n%s\nand\n%s", first, second)
 	}
 }
@@ -94,7 +112,11 @@ func TestTheTeamsSampleShrinksAfterATimeOut(t *testing.T) {
 	engine.Size(t.Context(), titled("Report no500"))
 	release()
 	engine.Size(t.Context(), titled("Report no500"))
-	if first, second := server.Requests()[0].Messages[0].Content, server.Requests()[1].Messages[0].Content; len(second) > len(first)*2/3 {
+	if first, second := server.Requests()[0].Messages[0].Content, server.Requests()[1].Messages[0].Content; len(
+		second,
+	) > len(
+		first,
+	)*2/3 {
 		t.Errorf("the system prompt went from %d bytes to %d", len(first), len(second))
 	}
 }

@@ -28,8 +28,14 @@ func TestLabelsThatArePoints(t *testing.T) {
 
 func TestALabelReadsBackAsItsMark(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		spelling := trackers.Labels{Points: rapid.StringMatching(`[A-Za-z/ ]{0,6}[a-z]\{n\}[a-z]{0,3}`).Filter(func(s string) bool { return s[0] != ' ' }).Draw(t, "pattern"), Separator: "/"}
-		slot := rapid.SampledFrom([]trackers.Slot{trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel}).Draw(t, "slot")
+		spelling := trackers.Labels{
+			Points: rapid.StringMatching(`[A-Za-z/ ]{0,6}[a-z]\{n\}[a-z]{0,3}`).
+				Filter(func(s string) bool { return s[0] != ' ' }).
+				Draw(t, "pattern"),
+			Separator: "/",
+		}
+		slot := rapid.SampledFrom([]trackers.Slot{trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel}).
+			Draw(t, "slot")
 		mark := trackers.Mark{Slot: slot, Value: rapid.SampledFrom(slot.Values()).Draw(t, "value")}
 		if got, _ := spelling.Mark(spelling.Name(mark)); got != mark {
 			t.Fatalf("%+v came back as %+v", mark, got)

@@ -77,7 +77,14 @@ func TestAProjectsOwnModeWinsWhereverItStands(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.StringMatching(`[a-z]{1,5}/[a-z.-]{1,5}`).Draw(t, "project")
 		var modes policy.Modes
-		read(t, &modes, strings.Join(rapid.Permutation([]string{"shadow", "*=suggest", name + "=on-request"}).Draw(t, "order"), " , "))
+		read(
+			t,
+			&modes,
+			strings.Join(
+				rapid.Permutation([]string{"shadow", "*=suggest", name + "=on-request"}).Draw(t, "order"),
+				" , ",
+			),
+		)
 		if got := modes.Of(strings.ToUpper(name)); got != policy.OnRequest {
 			t.Fatalf("got %s", got)
 		}
@@ -89,7 +96,10 @@ func FuzzModes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, setting, project string) {
 		var modes policy.Modes
 		if modes.UnmarshalText([]byte(setting)) == nil &&
-			!slices.Contains([]policy.Mode{policy.Write, policy.Suggest, policy.OnRequest, policy.Shadow}, modes.Of(project)) {
+			!slices.Contains(
+				[]policy.Mode{policy.Write, policy.Suggest, policy.OnRequest, policy.Shadow},
+				modes.Of(project),
+			) {
 			t.Fatalf("%q gives %q the mode %q", setting, project, modes.Of(project))
 		}
 	})

@@ -49,7 +49,9 @@ func TestEachProjectHasItsOwnSettings(t *testing.T) {
 		}
 	}
 	onlyExceptions := policyOf(t, "IGNORE=acme/*=none\nLABELS=acme/*=none\nPOINTS_LABEL=acme/*=sp/{n}")
-	if got, want := describe(onlyExceptions.For("SHOP")), "true write  label:no-estimate [points confidence gco2]  fibonacci"; got != want {
+	if got, want := describe(
+		onlyExceptions.For("SHOP"),
+	), "true write  label:no-estimate [points confidence gco2]  fibonacci"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -65,14 +67,25 @@ func TestASinglePointsLabelKeepsItsMeaning(t *testing.T) {
 func TestARenamedProjectKeepsItsSettings(t *testing.T) {
 	const before = "PROJECTS=acme/shop\nMODE=write,acme/shop=shadow\nTEAMS=core=acme/*\n"
 	p := policyOf(t, before)
-	if got, want := describe(p.For("other/store", "acme/store", "acme/shop")), describe(p.For("acme/shop")); got != want {
+	if got, want := describe(
+		p.For("other/store", "acme/store", "acme/shop"),
+	), describe(
+		p.For("acme/shop"),
+	); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := strings.Join(p.Outdated("acme/store", "acme/shop"), " "); got != "POINTBOT_MODE POINTBOT_PROJECTS" {
 		t.Errorf("outdated: %s", got)
 	}
 	updated := policyOf(t, before+"PROJECTS=acme/*\nMODE=acme/shop=shadow,acme/store=suggest")
-	if mode, outdated := updated.For("acme/store", "acme/shop").Mode, updated.Outdated("acme/store", "acme/shop"); mode != policy.Suggest || outdated != nil {
+	if mode, outdated := updated.For(
+		"acme/store",
+		"acme/shop",
+	).Mode, updated.Outdated(
+		"acme/store",
+		"acme/shop",
+	); mode != policy.Suggest ||
+		outdated != nil {
 		t.Errorf("with the new name in the settings: %s, %v", mode, outdated)
 	}
 }

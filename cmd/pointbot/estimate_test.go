@@ -31,7 +31,12 @@ func withSizingModel(t *testing.T, files map[string]string) (*testbed.Pointbot, 
 		}
 		var reply strings.Builder
 		for _, match := range regexp.MustCompile(`Title: ((Rebuild)?.*)`).FindAllStringSubmatch(request.Messages[1].Content, -1) {
-			fmt.Fprintf(&reply, `{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1}`, match[1], map[string]int{"": 2, "Rebuild": 13}[match[2]])
+			fmt.Fprintf(
+				&reply,
+				`{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1}`,
+				match[1],
+				map[string]int{"": 2, "Rebuild": 13}[match[2]],
+			)
 		}
 		return testbed.Reply{Content: reply.String()}
 	})
@@ -53,16 +58,32 @@ func estimated(t *testing.T, bot *testbed.Pointbot, args ...string) (batch estim
 
 func TestEstimateOneStory(t *testing.T) {
 	bot, model := withSizingModel(t, nil)
-	got := estimated(t, bot, "--title", "Rebuild checkout", "--description", "From scratch", "--acceptance", "Cards work", "--project", "Shop")
-	if got.Total != 13 || got.Items[0].Strategy != estimator.Rubric || !strings.Contains(got.Notes[0], "Consider breaking this down into smaller stories.") {
+	got := estimated(
+		t,
+		bot,
+		"--title",
+		"Rebuild checkout",
+		"--description",
+		"From scratch",
+		"--acceptance",
+		"Cards work",
+		"--project",
+		"Shop",
+	)
+	if got.Total != 13 || got.Items[0].Strategy != estimator.Rubric ||
+		!strings.Contains(got.Notes[0], "Consider breaking this down into smaller stories.") {
 		t.Errorf("got %+v", got)
 	}
-	if prompt := fmt.Sprint(model.Requests()[0].Messages); !regexp.MustCompile(`(?s)"Shop".*From scratch.*Cards work`).MatchString(prompt) {
+	if prompt := fmt.Sprint(
+		model.Requests()[0].Messages,
+	); !regexp.MustCompile(`(?s)"Shop".*From scratch.*Cards work`).
+		MatchString(prompt) {
 		t.Errorf("the prompt is %s", prompt)
 	}
 	model.Down()
 	outcome := bot.Run(t, "estimate", "--title", "Add tags", "--strategy", "cot")
-	if outcome.Status != 0 || !strings.Contains(outcome.Stdout, "5 (placeholder)") || !strings.Contains(outcome.Stderr, "ollama serve") {
+	if outcome.Status != 0 || !strings.Contains(outcome.Stdout, "5 (placeholder)") ||
+		!strings.Contains(outcome.Stderr, "ollama serve") {
 		t.Errorf("with Ollama down: %+v", outcome)
 	}
 }
@@ -70,7 +91,9 @@ func TestEstimateOneStory(t *testing.T) {
 func TestEstimateFromAPipe(t *testing.T) {
 	bot, model := withSizingModel(t, nil)
 	command := bot.Command(t.Context(), "estimate", "--judges", "a,b,c", "--show-factors")
-	command.Stdin = strings.NewReader("Rebuild checkout\nImprove performance\nAdd tags\nFix login\nSort members\nChart sales\n")
+	command.Stdin = strings.NewReader(
+		"Rebuild checkout\nImprove performance\nAdd tags\nFix login\nSort members\nChart sales\n",
+	)
 	table, err := command.Output()
 	want := regexp.MustCompile(`(?s)^\| Item .*\| 13 / 13 / 13 \|.*Improve performance \| +\? .*\| Total +\| +21 `)
 	if err != nil || !want.Match(table) || len(model.Requests()) != 3 {
@@ -80,8 +103,11 @@ func TestEstimateFromAPipe(t *testing.T) {
 
 func TestEstimateFromHistory(t *testing.T) {
 	bot, model := withSizingModel(t, map[string]string{
-		"new.csv":  "story_id,title,project\nN-1,Export orders,shop\nN-2,Export orders,bank\nN-3,=Export orders,other\n",
-		"done.csv": "title,story_points,project\n" + strings.Repeat("Export orders,2,shop\nExport orders,8,bank\nExport orders,8,bank\n", 10),
+		"new.csv": "story_id,title,project\nN-1,Export orders,shop\nN-2,Export orders,bank\nN-3,=Export orders,other\n",
+		"done.csv": "title,story_points,project\n" + strings.Repeat(
+			"Export orders,2,shop\nExport orders,8,bank\nExport orders,8,bank\n",
+			10,
+		),
 	})
 	outcome := bot.Run(t, "estimate", "new.csv", "--history", "done.csv", "--model", "none", "--format", "csv")
 	want := regexp.MustCompile(`\nN-1,Export orders,2,.*\nN-2,Export orders,8,.*\nN-3,'=Export orders,8,.*\n$`)
@@ -108,7 +134,14 @@ func TestEstimateAMilestone(t *testing.T) {
 	if len(got.Items) != 2 || got.Total != 15 || got.Items[0].StoryID != team.Repo.String()+"#1" {
 		t.Errorf("got %+v", got)
 	}
-	if outcome := bot.Run(t, "estimate", "--project", team.Repo.String(), "--milestone", "Sprint 2"); outcome.Status != 1 {
+	if outcome := bot.Run(
+		t,
+		"estimate",
+		"--project",
+		team.Repo.String(),
+		"--milestone",
+		"Sprint 2",
+	); outcome.Status != 1 {
 		t.Errorf("an unknown milestone: %+v", outcome)
 	}
 }
@@ -119,10 +152,26 @@ func TestEstimateAJiraQuery(t *testing.T) {
 		bug := site.OpenWith(scene.Maintainer, jira.Fields{Summary: "Fix login", Type: "Bug"})
 		bot, _ := withSizingModel(t, nil)
 		bot.Env = append(bot.Env, site.Env()...)
-		if got := estimated(t, bot, "--project", site.Project(), "--jql", "type = Bug"); len(got.Items) != 1 || got.Items[0].StoryID != bug.Key() {
+		if got := estimated(
+			t,
+			bot,
+			"--project",
+			site.Project(),
+			"--jql",
+			"type = Bug",
+		); len(got.Items) != 1 ||
+			got.Items[0].StoryID != bug.Key() {
 			t.Errorf("got %+v", got)
 		}
-		if outcome := bot.Run(t, "estimate", "--project", site.Project(), "--jql", "colour = red"); outcome.Status != 1 || outcome.Stdout != "" {
+		if outcome := bot.Run(
+			t,
+			"estimate",
+			"--project",
+			site.Project(),
+			"--jql",
+			"colour = red",
+		); outcome.Status != 1 ||
+			outcome.Stdout != "" {
 			t.Errorf("a query that Jira refuses: %+v", outcome)
 		}
 	})
@@ -136,7 +185,8 @@ func TestEstimateRefusals(t *testing.T) {
 		"missing.md": "1 missing.md", "--title T --history empty.md": "1 empty.md", "--title T --model anthropic/sonnet": "1 ANTHROPIC_API_KEY",
 	} {
 		outcome := bot.Run(t, append([]string{"estimate"}, strings.Fields(args)...)...)
-		if fmt.Sprint(outcome.Status) != want[:1] || !strings.Contains(outcome.Stderr, want[2:]) || outcome.Stdout != "" {
+		if fmt.Sprint(outcome.Status) != want[:1] || !strings.Contains(outcome.Stderr, want[2:]) ||
+			outcome.Stdout != "" {
 			t.Errorf("%q: %+v, want %s", args, outcome, want)
 		}
 	}
@@ -171,9 +221,20 @@ func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2
 func TestEstimateDialogues(t *testing.T) {
 	const list = "- Rebuild checkout\n- Improve performance\n"
 	bot, _ := withSizingModel(t, map[string]string{"list.md": list})
-	got := atTerminal(t, bot, "estimate --decisions log.jsonl",
-		[2]string{"paste the items", list + "\x04"}, [2]string{"What should be faster", "Search takes 4 s\n"},
-		[2]string{"Estimating", ""}, [2]string{"Split it", "y\n"}, [2]string{"2. New payment", "e\n"}, [2]string{"one a line, and end", "1\nNew receipt\n\n"})
+	got := atTerminal(
+		t,
+		bot,
+		"estimate --decisions log.jsonl",
+		[2]string{"paste the items", list + "\x04"},
+		[2]string{"What should be faster", "Search takes 4 s\n"},
+		[2]string{
+			"Estimating",
+			"",
+		},
+		[2]string{"Split it", "y\n"},
+		[2]string{"2. New payment", "e\n"},
+		[2]string{"one a line, and end", "1\nNew receipt\n\n"},
+	)
 	want := `| Item                | Points |
 |---------------------|-------:|
 | New cart            |      2 |
@@ -184,14 +245,28 @@ func TestEstimateDialogues(t *testing.T) {
 	if again := atTerminal(t, bot, "estimate list.md --decisions log.jsonl"); got != want || again != want {
 		t.Errorf("got\n%s\nand from the log\n%s", got, again)
 	}
-	declined := atTerminal(t, bot, "estimate list.md", [2]string{"What should be faster", "\n"}, [2]string{"Split it", "n\n"})
-	if unasked := atTerminal(t, bot, "estimate list.md --no-input"); declined != unasked || !strings.Contains(declined, "Consider breaking this down") {
+	declined := atTerminal(
+		t,
+		bot,
+		"estimate list.md",
+		[2]string{"What should be faster", "\n"},
+		[2]string{"Split it", "n\n"},
+	)
+	if unasked := atTerminal(
+		t,
+		bot,
+		"estimate list.md --no-input",
+	); declined != unasked ||
+		!strings.Contains(declined, "Consider breaking this down") {
 		t.Errorf("declined:\n%s\nunasked:\n%s", declined, unasked)
 	}
 }
 
 func TestParse(t *testing.T) {
-	bot, model := withSizingModel(t, map[string]string{"issue.md": "\uFEFFFor Opus.\r\n\r\n## Acceptance Criteria\r\n- a & b\r\n\r\nBlocks: #4\r\n"})
+	bot, model := withSizingModel(
+		t,
+		map[string]string{"issue.md": "\uFEFFFor Opus.\r\n\r\n## Acceptance Criteria\r\n- a & b\r\n\r\nBlocks: #4\r\n"},
+	)
 	const want = `{
   "title": "T",
   "description": "For Opus.",
@@ -209,10 +284,29 @@ func TestParse(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	model.SetScript(testbed.Always(`{"assigned_agent": "opus"}`))
-	if got := bot.Run(t, "parse", "issue.md", "--title", "T", "--model", "reader"); got.Stdout != strings.Replace(want, "sonnet", "opus", 1) {
+	if got := bot.Run(
+		t,
+		"parse",
+		"issue.md",
+		"--title",
+		"T",
+		"--model",
+		"reader",
+	); got.Stdout != strings.Replace(
+		want,
+		"sonnet",
+		"opus",
+		1,
+	) {
 		t.Errorf("with a model: %+v", got)
 	}
-	if statuses := []int{bot.Run(t, "parse").Status, bot.Run(t, "parse", "missing.md").Status}; !slices.Equal(statuses, []int{0, 1}) {
+	if statuses := []int{
+		bot.Run(t, "parse").Status,
+		bot.Run(t, "parse", "missing.md").Status,
+	}; !slices.Equal(
+		statuses,
+		[]int{0, 1},
+	) {
 		t.Errorf("no input and a missing file end with %v", statuses)
 	}
 }

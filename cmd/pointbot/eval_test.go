@@ -48,7 +48,10 @@ func TestEvalAndDatasetCommands(t *testing.T) {
 		{"dataset tawos history.csv", 0, "Wrote 12 rows"},
 		{"dataset verify", 0, "PASS tawos_subset_seed42.csv"},
 	} {
-		if got := bot.Run(t, strings.Fields(c.args)...); got.Status != c.status || !strings.Contains(got.Stdout+got.Stderr, c.want) {
+		if got := bot.Run(
+			t,
+			strings.Fields(c.args)...); got.Status != c.status ||
+			!strings.Contains(got.Stdout+got.Stderr, c.want) {
 			t.Errorf("%s: got %+v, want status %d and %q", c.args, got, c.status, c.want)
 		}
 	}
@@ -56,7 +59,12 @@ func TestEvalAndDatasetCommands(t *testing.T) {
 		t.Errorf("the plot: %.20q, %v", plot, err)
 	}
 	testbed.Check(t, os.WriteFile(filepath.Join(bot.Dir, "data/processed/tawos_subset_seed42.csv"), nil, 0o600))
-	if got := bot.Run(t, "dataset", "verify"); got.Status != exitFailed || !strings.HasPrefix(got.Stdout, "FAIL tawos_subset_seed42.csv") {
+	if got := bot.Run(
+		t,
+		"dataset",
+		"verify",
+	); got.Status != exitFailed ||
+		!strings.HasPrefix(got.Stdout, "FAIL tawos_subset_seed42.csv") {
 		t.Errorf("a changed subset: got %+v", got)
 	}
 }
@@ -69,11 +77,16 @@ func TestEvalComparesStrategiesOfARealModel(t *testing.T) {
 		Items      []eval.Item
 		Comparison []eval.Summary
 	}
-	if err := json.Unmarshal([]byte(got.Stdout), &report); err != nil || len(report.Items) != 1 || len(report.Comparison) != 3 {
+	if err := json.Unmarshal(
+		[]byte(got.Stdout),
+		&report,
+	); err != nil || len(report.Items) != 1 ||
+		len(report.Comparison) != 3 {
 		t.Fatalf("%v: %+v", err, got)
 	}
 	zero, few, history := report.Comparison[0], report.Comparison[1], report.Comparison[2]
-	if zero.Digest == "" || zero.Grams <= 0 || zero.FailureRate != 0 || zero.PromptHash == few.PromptHash || history.Model != "none" {
+	if zero.Digest == "" || zero.Grams <= 0 || zero.FailureRate != 0 || zero.PromptHash == few.PromptHash ||
+		history.Model != "none" {
 		t.Errorf("got %+v", report.Comparison)
 	}
 }

@@ -95,7 +95,10 @@ func TestUnknownColumnsAreListedAndCanBeNamed(t *testing.T) {
 		{"eval missing.csv", 1, "no such file"},
 		{"eval acme/shop", 1, "there is no file acme/shop"},
 	} {
-		if outcome := bot.Run(t, strings.Fields(c.args)...); outcome.Status != c.status || !strings.Contains(outcome.Stderr, c.want) {
+		if outcome := bot.Run(
+			t,
+			strings.Fields(c.args)...); outcome.Status != c.status ||
+			!strings.Contains(outcome.Stderr, c.want) {
 			t.Errorf("%s gave %d: %s", c.args, outcome.Status, outcome.Stderr)
 		}
 	}

@@ -47,7 +47,8 @@ func TestSetupAsksAtATerminal(t *testing.T) {
 	if !strings.Contains(string(text), "POINTBOT_MODE=suggest\n") || len(site.Webhooks()) != 1 {
 		t.Errorf("got %d webhooks and the settings:\n%s", len(site.Webhooks()), text)
 	}
-	if strings.Contains(shown.String(), jira.BotToken) || strings.Contains(shown.String(), jira.AdminToken) || !strings.Contains(shown.String(), jira.AdminEmail) {
+	if strings.Contains(shown.String(), jira.BotToken) || strings.Contains(shown.String(), jira.AdminToken) ||
+		!strings.Contains(shown.String(), jira.AdminEmail) {
 		t.Errorf("the terminal must show every answer but the tokens:\n%s", &shown)
 	}
 }

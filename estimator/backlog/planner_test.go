@@ -29,7 +29,12 @@ func planner(t *testing.T) (backlog.Planner, *testbed.FakeOllama) {
 		}
 		var reply strings.Builder
 		for _, match := range regexp.MustCompile(`Title: ((Rebuild)?.*)`).FindAllStringSubmatch(request.Messages[1].Content, -1) {
-			fmt.Fprintf(&reply, `{"item_name": %q, "points": %d}`, match[1], map[string]int{"": 2, "Rebuild": 13}[match[2]])
+			fmt.Fprintf(
+				&reply,
+				`{"item_name": %q, "points": %d}`,
+				match[1],
+				map[string]int{"": 2, "Rebuild": 13}[match[2]],
+			)
 		}
 		return testbed.Reply{Content: reply.String()}
 	})
@@ -49,7 +54,10 @@ func plan(t *testing.T, p backlog.Planner, typed io.Reader) string {
 	testbed.Check(t, err)
 	var rows []string
 	for _, item := range planned.Items {
-		rows = append(rows, item.Title+strings.Repeat("?", min(1, len(item.Question)))+strings.Repeat("*", min(1, len(item.Judges))))
+		rows = append(
+			rows,
+			item.Title+strings.Repeat("?", min(1, len(item.Question)))+strings.Repeat("*", min(1, len(item.Judges))),
+		)
 	}
 	return strings.Join(rows, ", ")
 }
@@ -114,7 +122,16 @@ func TestDecisionLog(t *testing.T) {
 func TestDamagedAndForeignLogs(t *testing.T) {
 	p, _ := planner(t)
 	testbed.Check(t, os.WriteFile(p.Decisions, []byte(`{"event":"close","id":"clar`), 0o600))
-	if first, again := plan(t, p, strings.NewReader("Search\nn\n")), plan(t, p, nil); first != again || strings.Contains(again, "?") {
+	if first, again := plan(
+		t,
+		p,
+		strings.NewReader("Search\nn\n"),
+	), plan(
+		t,
+		p,
+		nil,
+	); first != again ||
+		strings.Contains(again, "?") {
 		t.Errorf("after a torn line: %s, then %s", first, again)
 	}
 	testbed.Check(t, os.WriteFile(p.Decisions, []byte(plannedList), 0o600))

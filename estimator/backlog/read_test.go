@@ -22,7 +22,10 @@ type file struct{ Name, Content string }
 // items writes each item as "title|description|criteria", without the empty ends.
 func items(list backlog.List) (texts []string) {
 	for _, item := range list.Items {
-		texts = append(texts, strings.TrimRight(item.Story.Title+"|"+item.Story.Description+"|"+item.Story.AcceptanceCriteria, "|"))
+		texts = append(
+			texts,
+			strings.TrimRight(item.Story.Title+"|"+item.Story.Description+"|"+item.Story.AcceptanceCriteria, "|"),
+		)
 	}
 	return texts
 }
@@ -110,13 +113,25 @@ func TestSkippedTextIsReported(t *testing.T) {
 
 func TestSpreadsheets(t *testing.T) {
 	book := excelize.NewFile()
-	testbed.Check(t, errors.Join(book.SetSheetRow("Sheet1", "A2", &[]string{"Issue key", "Summary"}), book.SetSheetRow("Sheet1", "A3", &[]string{"SHOP-1", "Add tags"})))
+	testbed.Check(
+		t,
+		errors.Join(
+			book.SetSheetRow("Sheet1", "A2", &[]string{"Issue key", "Summary"}),
+			book.SetSheetRow("Sheet1", "A3", &[]string{"SHOP-1", "Add tags"}),
+		),
+	)
 	data, err := book.WriteToBuffer()
 	testbed.Check(t, err)
 	if list, err := backlog.Read(data, ""); err != nil || list.Items[0].StoryID != "SHOP-1" {
 		t.Errorf("xlsx gives %+v, %v", list, err)
 	}
-	if list, err := backlog.Read(strings.NewReader("\"Add tags, notes\"\nFix login\n"), "plan.CSV"); !slices.Equal(titles(list), []string{"Add tags, notes", "Fix login"}) {
+	if list, err := backlog.Read(
+		strings.NewReader("\"Add tags, notes\"\nFix login\n"),
+		"plan.CSV",
+	); !slices.Equal(
+		titles(list),
+		[]string{"Add tags, notes", "Fix login"},
+	) {
 		t.Errorf("a column without a header gives %+v, %v", list, err)
 	}
 }
@@ -145,7 +160,8 @@ func TestEveryLayoutGivesTheSameTitles(t *testing.T) {
 		{"|Title|\n|-|\n", "|%s|\n"}, {"Summary;Labels\n", "%s;x\n"}, {"", "{\"title\": %q}\n"},
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		want := rapid.SliceOfN(rapid.StringMatching(`(Add|Fix|Übersetze)( [a-zé0-9]{6,9}){1,4}`), 1, 8).Draw(t, "titles")
+		want := rapid.SliceOfN(rapid.StringMatching(`(Add|Fix|Übersetze)( [a-zé0-9]{6,9}){1,4}`), 1, 8).
+			Draw(t, "titles")
 		layout := rapid.SampledFrom(layouts).Draw(t, "layout")
 		text := bytes.NewBufferString(layout[0])
 		for _, title := range want {
@@ -232,10 +248,15 @@ Customers ask for one.
 	for _, item := range list.Items {
 		titles = append(titles, item.Story.Title)
 	}
-	if diff := cmp.Diff([]string{"Search by order number", "Refund part of an order", "US-4: Mail a receipt"}, titles); err != nil || diff != "" {
+	if diff := cmp.Diff(
+		[]string{"Search by order number", "Refund part of an order", "US-4: Mail a receipt"},
+		titles,
+	); err != nil ||
+		diff != "" {
 		t.Fatal(err, diff)
 	}
-	if !strings.Contains(list.Items[0].Story.AcceptanceCriteria, "partial number") || !strings.Contains(list.Items[2].Story.Description, "invoice template") {
+	if !strings.Contains(list.Items[0].Story.AcceptanceCriteria, "partial number") ||
+		!strings.Contains(list.Items[2].Story.Description, "invoice template") {
 		t.Errorf("details are lost: %+v", list.Items)
 	}
 }

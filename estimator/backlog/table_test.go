@@ -63,9 +63,15 @@ func summarize(results ...estimator.Result) estimator.Batch {
 
 func TestTenStrongestAreShownAndTheRestCounted(t *testing.T) {
 	for small, want := range map[int]string{12: "And 3 more possible inconsistencies.", 300: "And at least 190 more possible inconsistencies."} {
-		results := []estimator.Result{{Title: "Export orders as CSV", Points: points.Snap(8)}, {Title: "Export orders as CSV", Points: points.Snap(1)}}
+		results := []estimator.Result{
+			{Title: "Export orders as CSV", Points: points.Snap(8)},
+			{Title: "Export orders as CSV", Points: points.Snap(1)},
+		}
 		for i := range small {
-			results = append(results, estimator.Result{Title: fmt.Sprint("Export orders as CSV ", i), Points: points.Snap(3)})
+			results = append(
+				results,
+				estimator.Result{Title: fmt.Sprint("Export orders as CSV ", i), Points: points.Snap(3)},
+			)
 		}
 		notes := summarize(results...).Notes
 		if len(notes) != 11 || notes[10] != want || !strings.Contains(notes[0], "(1 pts)") {
@@ -78,16 +84,47 @@ func TestOutputs(t *testing.T) {
 	p := points.Snap
 	judged := func(title string, size float64, judges ...points.Points) estimator.Result {
 		return estimator.Result{
-			Title: title, Points: p(size), Confidence: points.Medium, Judges: judges, Seconds: 1.5, Grams: 0.004, GramsMethod: "modelled",
-			Model: "m", Strategy: estimator.Rubric, Factors: estimator.Factors{Complexity: p(2), Effort: p(size), Risk: p(1)},
+			Title:       title,
+			Points:      p(size),
+			Confidence:  points.Medium,
+			Judges:      judges,
+			Seconds:     1.5,
+			Grams:       0.004,
+			GramsMethod: "modelled",
+			Model:       "m",
+			Strategy:    estimator.Rubric,
+			Factors:     estimator.Factors{Complexity: p(2), Effort: p(size), Risk: p(1)},
 		}
 	}
-	vague, down := judged("Improve performance", 8, p(8), p(8), p(8)), estimator.Failure{Cause: "the model server could not be reached"}
+	vague, down := judged(
+		"Improve performance",
+		8,
+		p(8),
+		p(8),
+		p(8),
+	), estimator.Failure{
+		Cause: "the model server could not be reached",
+	}
 	vague.Question = "What should be faster, and by how much?"
 	batch := summarize(
-		judged("Export orders as CSV", 3, p(3), p(3), p(5)), judged("Export invoices as CSV", 13, p(5), p(13), p(13)),
-		judged("=SUM(A1) | <b>*user_id*</b>\x1b[2J", 5, p(3), points.Points{}, p(8)), judged("导出订单", 2, p(2), p(2), p(2)), vague,
-		estimator.Result{Title: "Add tags", Points: p(5), Fallback: true, Failure: down}, estimator.Result{Title: "Fix login", Points: p(2), Failure: down},
+		judged("Export orders as CSV", 3, p(3), p(3), p(5)),
+		judged("Export invoices as CSV", 13, p(5), p(13), p(13)),
+		judged(
+			"=SUM(A1) | <b>*user_id*</b>\x1b[2J",
+			5,
+			p(3),
+			points.Points{},
+			p(8),
+		),
+		judged("导出订单", 2, p(2), p(2), p(2)),
+		vague,
+		estimator.Result{
+			Title:    "Add tags",
+			Points:   p(5),
+			Fallback: true,
+			Failure:  down,
+		},
+		estimator.Result{Title: "Fix login", Points: p(2), Failure: down},
 	)
 	for name, write := range map[string]func(io.Writer) error{
 		"table.md":   func(w io.Writer) error { return backlog.WriteMarkdown(w, batch, false) },
@@ -125,7 +162,9 @@ func BenchmarkTenTimesTheItems(b *testing.B) {
 	testbed.Check(b, err)
 	for i := range 10_000 {
 		known := story.Story{Title: words(6), Description: words(40)}
-		engine.Learn(estimator.Example{StoryID: fmt.Sprint(i), Story: known, Points: points.Given(1 + len(known.Title)%13)})
+		engine.Learn(
+			estimator.Example{StoryID: fmt.Sprint(i), Story: known, Points: points.Given(1 + len(known.Title)%13)},
+		)
 	}
 	plan := func(count int) time.Duration {
 		var text strings.Builder

@@ -61,7 +61,10 @@ func split(t *testing.T, issues []estimator.Example) (items []eval.Item) {
 	slices.Sort(known)
 	for _, issue := range issues[cut:] {
 		result := engine.Estimate(t.Context(), estimator.Request{Team: issue.Team, Story: issue.Story})
-		items = append(items, eval.Item{Result: result, Actual: issue.Points, Median: (known[(cut-1)/2] + known[cut/2]) / 2})
+		items = append(
+			items,
+			eval.Item{Result: result, Actual: issue.Points, Median: (known[(cut-1)/2] + known[cut/2]) / 2},
+		)
 	}
 	return items
 }

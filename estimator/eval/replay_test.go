@@ -28,7 +28,12 @@ const day = 24 * time.Hour
 // now and then a step more.
 func shop(issues int) (history []estimator.Example) {
 	random := rand.New(rand.NewPCG(1, 2))
-	kinds := []string{"Correct the spelling on", "Validate the postcode in", "Export a report of", "Migrate the database behind"}
+	kinds := []string{
+		"Correct the spelling on",
+		"Validate the postcode in",
+		"Export a report of",
+		"Migrate the database behind",
+	}
 	for i := range issues {
 		kind := random.IntN(len(kinds))
 		history = append(history, estimator.Example{
@@ -80,7 +85,10 @@ func TestVerdict(t *testing.T) {
 	for i := range constant {
 		constant[i].Points, alternating[i].Points = 3, points.Given(1+i%2)
 	}
-	always21 := estimator.Options{Model: "m", OllamaHost: testbed.NewFakeOllama(t, testbed.Always(`{"points": 21}`)).URL}
+	always21 := estimator.Options{
+		Model:      "m",
+		OllamaHost: testbed.NewFakeOllama(t, testbed.Always(`{"points": 21}`)).URL,
+	}
 	for _, c := range []struct {
 		name    string
 		issues  []estimator.Example
@@ -93,8 +101,17 @@ func TestVerdict(t *testing.T) {
 		{"a bad model alone", alternating, eval.Options{Estimator: always21, NoHistory: true}, eval.Worse},
 	} {
 		summary := replay(t, c.issues, c.options).Summary
-		if difference := summary.MAE - summary.MedianMAE; summary.Verdict != c.want || difference < summary.Interval[0] || difference > summary.Interval[1] {
-			t.Errorf("%s: got %q for %.2f in %.2f, want %q", c.name, summary.Verdict, difference, summary.Interval, c.want)
+		if difference := summary.MAE - summary.MedianMAE; summary.Verdict != c.want ||
+			difference < summary.Interval[0] ||
+			difference > summary.Interval[1] {
+			t.Errorf(
+				"%s: got %q for %.2f in %.2f, want %q",
+				c.name,
+				summary.Verdict,
+				difference,
+				summary.Interval,
+				c.want,
+			)
 		}
 		checkHonest(t, estimator.Record{High: summary.High})
 	}
@@ -127,7 +144,8 @@ func TestProjectsAreReplayedApartAndInTimeOrder(t *testing.T) {
 	if diff := cmp.Diff(answers(replay(t, shop(60), eval.Options{}).Items), got); diff != "" {
 		t.Error(diff)
 	}
-	if projects := report.Summary.Projects; len(projects) != 2 || projects[0].Issues != 60 || projects[1].Name != "OTHER" {
+	if projects := report.Summary.Projects; len(projects) != 2 || projects[0].Issues != 60 ||
+		projects[1].Name != "OTHER" {
 		t.Errorf("projects: %+v", projects)
 	}
 }
@@ -140,9 +158,18 @@ func TestScoresUseTheTeamsOwnValues(t *testing.T) {
 	model := estimator.Options{Model: "m", OllamaHost: testbed.NewFakeOllama(t, testbed.Always(`{"points": 3}`)).URL}
 	report := replay(t, issues, eval.Options{Estimator: model, NoHistory: true})
 	s := report.Summary
-	got := []float64{float64(len(report.Items)), float64(s.Issues), s.MAE, s.Exact, s.Baselines.Median.MAE, s.Baselines.Constant.MAE, float64(s.Confusion[6][2])}
+	got := []float64{
+		float64(len(report.Items)),
+		float64(s.Issues),
+		s.MAE,
+		s.Exact,
+		s.Baselines.Median.MAE,
+		s.Baselines.Constant.MAE,
+		float64(s.Confusion[6][2]),
+	}
 	want := []float64{4, 3, (37 + 2.5 + 1) / 3, 1.0 / 3, (35 + 39.5 + 16.25) / 3, (35 + 4.5 + 1) / 3, 1}
-	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) || !hasNote(report, "having no points: 1 of 4") {
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) ||
+		!hasNote(report, "having no points: 1 of 4") {
 		t.Errorf("got %v, want %v; notes %q", got, want, report.Notes)
 	}
 }
@@ -156,14 +183,23 @@ func TestAFileSortedByPointsIsNotReplayed(t *testing.T) {
 	for i := range issues {
 		issues[i].Created = time.Time{}
 	}
-	if report := replay(t, issues, eval.Options{}); report.Summary.Fallbacks != 40 || !hasNote(report, "sorted by points") {
+	if report := replay(
+		t,
+		issues,
+		eval.Options{},
+	); report.Summary.Fallbacks != 40 ||
+		!hasNote(report, "sorted by points") {
 		t.Errorf("%d fallbacks, notes %q", report.Summary.Fallbacks, report.Notes)
 	}
 }
 
 func TestASampleResumesFromTheCache(t *testing.T) {
 	server := testbed.NewFakeOllama(t, randomModel)
-	options := eval.Options{Sample: 12, Lag: eval.DefaultLag, Estimator: estimator.Options{Model: "m", OllamaHost: server.URL, CacheDir: t.TempDir()}}
+	options := eval.Options{
+		Sample:    12,
+		Lag:       eval.DefaultLag,
+		Estimator: estimator.Options{Model: "m", OllamaHost: server.URL, CacheDir: t.TempDir()},
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	interrupted := options
@@ -180,7 +216,15 @@ func TestASampleResumesFromTheCache(t *testing.T) {
 		t.Errorf("%d calls for 12 issues, summary %+v", calls, report.Summary)
 	}
 	sameIssue := func(a, b eval.Item) bool { return a.StoryID == b.StoryID }
-	if alone := replay(t, shop(100), eval.Options{Sample: 12}); !slices.EqualFunc(report.Items, alone.Items, sameIssue) {
+	if alone := replay(
+		t,
+		shop(100),
+		eval.Options{Sample: 12},
+	); !slices.EqualFunc(
+		report.Items,
+		alone.Items,
+		sameIssue,
+	) {
 		t.Error("two runs took different samples")
 	}
 }
@@ -198,7 +242,12 @@ func TestIssuesCreatedInBulkGetAHint(t *testing.T) {
 	for i := range issues {
 		issues[i].Created = issues[0].Created.Add(time.Duration(i) * day / 100)
 	}
-	if report := replay(t, issues, eval.Options{}); !hasNote(report, "--lag 0") || report.Summary.Verdict != eval.NotEnough {
+	if report := replay(
+		t,
+		issues,
+		eval.Options{},
+	); !hasNote(report, "--lag 0") ||
+		report.Summary.Verdict != eval.NotEnough {
 		t.Errorf("notes %q", report.Notes)
 	}
 }

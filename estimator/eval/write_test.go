@@ -55,7 +55,8 @@ func TestThePlotIsWellFormed(t *testing.T) {
 			} `xml:"g>polyline"`
 		}
 		testbed.Check(t, xml.Unmarshal(written.Bytes(), &drawing))
-		if !strings.HasPrefix(drawing.Title, "<script>&") || len(drawing.Lines) != 2 || len(strings.Fields(drawing.Lines[0].Points)) != periods {
+		if !strings.HasPrefix(drawing.Title, "<script>&") || len(drawing.Lines) != 2 ||
+			len(strings.Fields(drawing.Lines[0].Points)) != periods {
 			t.Errorf("%d issues: %+v", issues, drawing)
 		}
 	}

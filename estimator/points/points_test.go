@@ -29,7 +29,12 @@ func TestOnlyTheScaleIsPoints(t *testing.T) {
 			t.Errorf("New(%d) = %v at step %d, %v", n, p, p.Step(), err)
 		}
 	}
-	if low, high := points.At(-1), points.At(99); low.Int() != 1 || high.Int() != 21 || low.StepsFrom(high) != 6 || high.StepsFrom(low) != 6 {
+	if low, high := points.At(
+		-1,
+	), points.At(
+		99,
+	); low.Int() != 1 || high.Int() != 21 || low.StepsFrom(high) != 6 ||
+		high.StepsFrom(low) != 6 {
 		t.Errorf("the ends are %v and %v, %d steps apart", low, high, low.StepsFrom(high))
 	}
 }
@@ -80,7 +85,9 @@ func TestDistribution(t *testing.T) {
 
 func TestMedianHasTheLeastError(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := points.Distribution(rapid.SliceOfN(rapid.Float64Range(0.001, 1), points.Steps, points.Steps).Draw(t, "masses"))
+		d := points.Distribution(
+			rapid.SliceOfN(rapid.Float64Range(0.001, 1), points.Steps, points.Steps).Draw(t, "masses"),
+		)
 		expected := func(p points.Points) (sum float64) {
 			for step, mass := range d {
 				sum += mass * math.Abs(float64(points.At(step).Int()-p.Int()))

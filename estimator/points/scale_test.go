@@ -25,7 +25,11 @@ func TestScalesAreSpelled(t *testing.T) {
 		"": "fibonacci", " 1 2  3 5 8 13 21": "fibonacci", "T-Shirt": "t-shirt", "tshirt": "t-shirt", "1 2 4 8 16 32": "powers-of-two",
 		"linear": "linear", "modified-fibonacci": "modified-fibonacci", "½ 1 1½ 2.0": "0.5 1 1.5 2", "S:1 M:3 Très-grand:8": "S:1 M:3 Très-grand:8",
 	} {
-		if got := scale(t, text); got.String() != want || got != scale(t, want) || got.IsZero() != (want == "fibonacci") {
+		if got := scale(
+			t,
+			text,
+		); got.String() != want || got != scale(t, want) ||
+			got.IsZero() != (want == "fibonacci") {
 			t.Errorf("%q is %v, want %s", text, got, want)
 		}
 	}
@@ -57,7 +61,10 @@ func TestRead(t *testing.T) {
 			t.Errorf("%q is %v", text, got)
 		}
 	}
-	if _, ok := (points.Scale{}).Read("M"); ok || shirts.Name(3) != "M" || shirts.Name(4) != "4" || shirts.List() != "XS, S, M, L, XL or XXL" {
+	if _, ok := (points.Scale{}).Read(
+		"M",
+	); ok || shirts.Name(3) != "M" || shirts.Name(4) != "4" ||
+		shirts.List() != "XS, S, M, L, XL or XXL" {
 		t.Errorf("names: %t %s %s %s", ok, shirts.Name(3), shirts.Name(4), shirts.List())
 	}
 }
@@ -76,8 +83,17 @@ func TestRulesOfAScale(t *testing.T) {
 	} {
 		s := scale(t, c.scale)
 		near := slices.DeleteFunc(s.Values(), func(g points.Given) bool { return !s.Near(g, c.placeholder) })
-		if s.Placeholder() != c.placeholder || s.LargeFrom() != c.large || !s.TooLarge(c.large) || !slices.Equal(near, c.nearPlaceholder) || s.NearWords() != c.words {
-			t.Errorf("%s: placeholder %v, near it %v (%s), large from %v", s, s.Placeholder(), near, s.NearWords(), s.LargeFrom())
+		if s.Placeholder() != c.placeholder || s.LargeFrom() != c.large || !s.TooLarge(c.large) ||
+			!slices.Equal(near, c.nearPlaceholder) ||
+			s.NearWords() != c.words {
+			t.Errorf(
+				"%s: placeholder %v, near it %v (%s), large from %v",
+				s,
+				s.Placeholder(),
+				near,
+				s.NearWords(),
+				s.LargeFrom(),
+			)
 		}
 	}
 	for g, want := range map[points.Given][]points.Given{0: {1}, 4: {3, 5}, 7: {5, 8}, 8: {8}, 40: {21}} {
@@ -93,7 +109,8 @@ func TestATeamsScaleIsFound(t *testing.T) {
 		"fibonacci": {1: 50, 2: 41, 4: 9, 0: 300}, "6 8 10 12": {6: 100, 8: 100, 10: 50, 12: 20, 7: 1}, "4 8": {4: 3}, "1 4": {1: 9, 4: 1},
 	} {
 		advice := usage.Advice(points.Scale{}, flag)
-		if got := usage.Scale(); got.String() != want || got.IsZero() != (advice == "") || !got.IsZero() && !strings.Contains(advice, flag(got)) {
+		if got := usage.Scale(); got.String() != want || got.IsZero() != (advice == "") ||
+			!got.IsZero() && !strings.Contains(advice, flag(got)) {
 			t.Errorf("%v: %v, %q", usage, got, advice)
 		}
 	}
@@ -116,7 +133,8 @@ func TestChancesSurviveJSONOnAnyScale(t *testing.T) {
 		s, err := points.NewScale(values, nil)
 		chances, read := points.NewChances(s, masses), points.Chances{}
 		written, _ := json.Marshal(chances)
-		if err != nil || json.Unmarshal(written, &read) != nil || read != chances || !s.Has(read.Median()) || read.Of(values[1]) != masses[1] {
+		if err != nil || json.Unmarshal(written, &read) != nil || read != chances || !s.Has(read.Median()) ||
+			read.Of(values[1]) != masses[1] {
 			t.Fatalf("%s was read as %v (%v)", written, read, err)
 		}
 	})

@@ -65,7 +65,10 @@ func TestSections(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got, _ := story.Parse("T", c.body)
-			if diff := cmp.Diff(story.Story{Title: "T", Description: c.description, AcceptanceCriteria: c.criteria}, got); diff != "" {
+			if diff := cmp.Diff(
+				story.Story{Title: "T", Description: c.description, AcceptanceCriteria: c.criteria},
+				got,
+			); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -158,11 +161,27 @@ func TestOrderAndStyleOfSectionsChangeNothing(t *testing.T) {
 		style := rapid.SampledFrom([]string{"# X", "###### X", "**X**", "__X:__", "X:", "X\n==="}).Draw(t, "style")
 		var body strings.Builder
 		for _, section := range rapid.Permutation(sections).Draw(t, "order") {
-			body.WriteString(strings.Replace(style, "X", section[0], 1) + rapid.SampledFrom([]string{"\n", "\r\n\r\n"}).Draw(t, "gap") + section[1] + "\n\n")
+			body.WriteString(
+				strings.Replace(
+					style,
+					"X",
+					section[0],
+					1,
+				) + rapid.SampledFrom([]string{"\n", "\r\n\r\n"}).
+					Draw(t, "gap") +
+					section[1] + "\n\n",
+			)
 		}
 		read, metadata := story.Parse("", body.String())
-		want := story.Metadata{EstimatedContext: 12000, Difficulty: "hard", AssignedAgent: "opus", Blocks: []int{2}, BlockedBy: []int{}}
-		if read != (story.Story{Description: "Why it matters", AcceptanceCriteria: "- [ ] works"}) || !cmp.Equal(want, metadata) {
+		want := story.Metadata{
+			EstimatedContext: 12000,
+			Difficulty:       "hard",
+			AssignedAgent:    "opus",
+			Blocks:           []int{2},
+			BlockedBy:        []int{},
+		}
+		if read != (story.Story{Description: "Why it matters", AcceptanceCriteria: "- [ ] works"}) ||
+			!cmp.Equal(want, metadata) {
 			t.Fatalf("%q gives %+v, %+v", body.String(), read, metadata)
 		}
 	})
@@ -174,8 +193,11 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		read, m := story.Parse("T", body)
-		if m.EstimatedContext < 1 || !slices.Contains([]string{"easy", "medium", "hard"}, m.Difficulty) || m.Blocks == nil || m.BlockedBy == nil ||
-			!slices.Contains([]string{"sonnet", "haiku", "opus", "glm"}, m.AssignedAgent) || !utf8.ValidString(read.Description) {
+		if m.EstimatedContext < 1 || !slices.Contains([]string{"easy", "medium", "hard"}, m.Difficulty) ||
+			m.Blocks == nil ||
+			m.BlockedBy == nil ||
+			!slices.Contains([]string{"sonnet", "haiku", "opus", "glm"}, m.AssignedAgent) ||
+			!utf8.ValidString(read.Description) {
 			t.Errorf("%q gives %+v, %+v", body, read, m)
 		}
 	})

@@ -42,12 +42,25 @@ func TestAnArchivedLabelIsNotSet(t *testing.T) {
 	issue, err := tracker.Issue(t.Context(), opened.ID())
 	testbed.Check(t, err)
 	create := func(archived bool) {
-		_, _, err := s.Team.Owner.Client.CreateLabel(s.Team.Repo.Owner, s.Team.Repo.Name, sdk.CreateLabelOption{Name: "points/3", Color: "#cccccc"})
+		_, _, err := s.Team.Owner.Client.CreateLabel(
+			s.Team.Repo.Owner,
+			s.Team.Repo.Name,
+			sdk.CreateLabelOption{Name: "points/3", Color: "#cccccc"},
+		)
 		testbed.Check(t, err)
-		labels, _, err := s.Team.Owner.Client.ListRepoLabels(s.Team.Repo.Owner, s.Team.Repo.Name, sdk.ListLabelsOptions{})
+		labels, _, err := s.Team.Owner.Client.ListRepoLabels(
+			s.Team.Repo.Owner,
+			s.Team.Repo.Name,
+			sdk.ListLabelsOptions{},
+		)
 		testbed.Check(t, err)
 		if archived {
-			_, _, err = s.Team.Owner.Client.EditLabel(s.Team.Repo.Owner, s.Team.Repo.Name, labels[0].ID, sdk.EditLabelOption{IsArchived: &archived})
+			_, _, err = s.Team.Owner.Client.EditLabel(
+				s.Team.Repo.Owner,
+				s.Team.Repo.Name,
+				labels[0].ID,
+				sdk.EditLabelOption{IsArchived: &archived},
+			)
 			testbed.Check(t, err)
 		}
 	}

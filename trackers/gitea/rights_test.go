@@ -55,7 +55,14 @@ func TestWhoCanEditBesideAReadOnlyTeam(t *testing.T) {
 			members[c.botTeam] = append(members[c.botTeam], team.Bot)
 			for name, access := range map[string]sdk.AccessMode{"writers": sdk.AccessModeWrite, "bots": sdk.AccessModeWrite, "readers": sdk.AccessModeRead} {
 				made, _, err := owner.CreateTeam(team.Repo.Owner, sdk.CreateTeamOption{
-					Name: name, Permission: access, IncludesAllRepositories: true, Units: []sdk.RepoUnitType{sdk.RepoUnitCode, sdk.RepoUnitIssues, sdk.RepoUnitPulls},
+					Name:                    name,
+					Permission:              access,
+					IncludesAllRepositories: true,
+					Units: []sdk.RepoUnitType{
+						sdk.RepoUnitCode,
+						sdk.RepoUnitIssues,
+						sdk.RepoUnitPulls,
+					},
 				})
 				testbed.Check(t, err)
 				for _, member := range members[name] {
@@ -90,7 +97,11 @@ func TestARepositoryOfAHiddenOwnerIsNotPublic(t *testing.T) {
 	for visibility, public := range map[sdk.VisibleType]bool{sdk.VisibleTypePublic: true, sdk.VisibleTypeLimited: false, sdk.VisibleTypePrivate: false} {
 		_, err := s.Team.Owner.Client.EditOrg(s.Team.Repo.Owner, sdk.EditOrgOption{Visibility: visibility})
 		testbed.Check(t, err)
-		if project, err := connect(t, s).Project(t.Context(), s.Project()); err != nil || project.Public != public || project.Internal == public {
+		if project, err := connect(
+			t,
+			s,
+		).Project(t.Context(), s.Project()); err != nil || project.Public != public ||
+			project.Internal == public {
 			t.Errorf("under a %s owner: %+v, %v", visibility, project, err)
 		}
 	}

@@ -78,8 +78,11 @@ func TestEveryCapturedDelivery(t *testing.T) {
 		for !strings.HasPrefix(name, kinds[i].prefix) {
 			i++
 		}
-		named := event.Project.Name != "" && strings.HasPrefix(event.IssueID, event.Project.ID+"/") && event.Delivery != "" && !event.At.IsZero()
-		if event.Kind != kinds[i].kind || named != (event.Kind != "") || event.Note.Edited != strings.HasPrefix(name, "comment-edited") {
+		named := event.Project.Name != "" && strings.HasPrefix(event.IssueID, event.Project.ID+"/") &&
+			event.Delivery != "" &&
+			!event.At.IsZero()
+		if event.Kind != kinds[i].kind || named != (event.Kind != "") ||
+			event.Note.Edited != strings.HasPrefix(name, "comment-edited") {
 			t.Errorf("%s gave %+v", name, event)
 		}
 	}
@@ -92,7 +95,13 @@ func TestACommentBringsItsTextAndRights(t *testing.T) {
 		event.Rights != trackers.Editor || event.IssueID != "1/1" || event.Project.Public {
 		t.Fatalf("got %+v", event)
 	}
-	if _, err := hookReader(t, "").Event(delivery(t, "issue-opened-unsigned")); !errors.Is(err, trackers.ErrNoWebhooks) {
+	if _, err := hookReader(
+		t,
+		"",
+	).Event(delivery(t, "issue-opened-unsigned")); !errors.Is(
+		err,
+		trackers.ErrNoWebhooks,
+	) {
 		t.Fatalf("without a secret: %v", err)
 	}
 }
@@ -106,7 +115,10 @@ func FuzzEvent(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		mac := hmac.New(sha256.New, []byte(capturedSecret))
 		mac.Write(body)
-		header := http.Header{"X-Gitea-Event": {"issue_comment"}, "X-Gitea-Signature": {hex.EncodeToString(mac.Sum(nil))}}
+		header := http.Header{
+			"X-Gitea-Event":     {"issue_comment"},
+			"X-Gitea-Signature": {hex.EncodeToString(mac.Sum(nil))},
+		}
 		event, err := tracker.Event(&http.Request{Header: header}, body)
 		if err != nil && !errors.Is(err, trackers.ErrMalformed) || (event.Kind == "") != (event.IssueID == "") {
 			t.Fatalf("got %+v, %v", event, err)

@@ -18,7 +18,12 @@ func TestAFieldOffTheScreenIsWrittenThroughTheBoard(t *testing.T) {
 		issue, three := s.open(standin.Fields{}), []trackers.Mark{{Slot: trackers.PointsField, Value: "3"}}
 		testbed.Check(t, s.tracker.Mark(t.Context(), issue, three, nil))
 		equal(t, "marks", s.read(issue.ID).Marks, three)
-		equal(t, "doctor", s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Field: true})[1].Verdict, trackers.OK)
+		equal(
+			t,
+			"doctor",
+			s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Field: true})[1].Verdict,
+			trackers.OK,
+		)
 		testbed.Check(t, s.tracker.Mark(t.Context(), issue, nil, three))
 		equal(t, "marks after the removal", s.read(issue.ID).Marks, nil)
 	})
@@ -29,7 +34,12 @@ func TestATeamManagedProjectGetsItsOwnAdvice(t *testing.T) {
 	s.Configure(func(p *standin.Project) {
 		p.TeamManaged, p.NoBoard, p.OffScreen = true, true, []string{standin.TeamPoints}
 	})
-	if err := s.add(s.open(standin.Fields{}), trackers.PointsField, "3"); err == nil || !strings.Contains(err.Error(), "Features > Estimation") {
+	if err := s.add(
+		s.open(standin.Fields{}),
+		trackers.PointsField,
+		"3",
+	); err == nil ||
+		!strings.Contains(err.Error(), "Features > Estimation") {
 		t.Errorf("got %v", err)
 	}
 }

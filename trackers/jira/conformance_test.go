@@ -102,7 +102,12 @@ func validate(t *testing.T, exchange standin.Exchange, route *routers.Route, par
 		AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true,
 		IncludeResponseStatus: true, ExcludeResponseBody: exchange.Status == http.StatusNoContent,
 	}
-	input := &openapi3filter.RequestValidationInput{Request: request, PathParams: parameters, Route: route, Options: options}
+	input := &openapi3filter.RequestValidationInput{
+		Request:    request,
+		PathParams: parameters,
+		Route:      route,
+		Options:    options,
+	}
 	for name := range request.URL.Query() {
 		if route.Operation.Parameters.GetByInAndName(openapi3.ParameterInQuery, name) == nil {
 			t.Errorf("%s %s has no parameter %s", route.Method, route.Path, name)
@@ -112,7 +117,12 @@ func validate(t *testing.T, exchange standin.Exchange, route *routers.Route, par
 		t.Errorf("the request %s %s: %.400v", request.Method, request.URL, err)
 	}
 	reply := offset.ReplaceAll(exchange.Reply, []byte("$1:$2"))
-	response := &openapi3filter.ResponseValidationInput{RequestValidationInput: input, Status: exchange.Status, Header: exchange.Header, Options: options}
+	response := &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: input,
+		Status:                 exchange.Status,
+		Header:                 exchange.Header,
+		Options:                options,
+	}
 	if err := openapi3filter.ValidateResponse(t.Context(), response.SetBodyBytes(reply)); err != nil {
 		t.Errorf("the reply %d to %s %s: %.400v", exchange.Status, request.Method, request.URL.Path, err)
 	}
@@ -125,12 +135,20 @@ func takeOtherPaths(t *testing.T, s *site) {
 		p.ServiceDesk, p.NoBoard, p.OffScreen = true, true, []string{standin.StoryPoints}
 	})
 	s.withoutProperties()
-	opened := s.OpenWith(scene.Author, standin.Fields{Security: "Staff", Sprints: []standin.Sprint{{Name: "Week 1", State: "active"}}})
+	opened := s.OpenWith(
+		scene.Author,
+		standin.Fields{Security: "Staff", Sprints: []standin.Sprint{{Name: "Week 1", State: "active"}}},
+	)
 	for n := range standin.PageSize + 1 {
 		opened.SetPoints(float64(n))
 	}
 	issue := s.read(opened.ID())
-	equal(t, "permissions", s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Writes: true})[0].Verdict, trackers.OK)
+	equal(
+		t,
+		"permissions",
+		s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Writes: true})[0].Verdict,
+		trackers.OK,
+	)
 	advises(t, s.add(issue, trackers.PointsField, "3"))
 	_, err := s.tracker.Post(t.Context(), issue, saying("Five"))
 	testbed.Check(t, err)
@@ -157,7 +175,8 @@ func TestConformanceOfRealPayloads(t *testing.T) {
 		event, err := receive(receiver(t), body)
 		note := event.Note
 		if err != nil || event.Kind != want || event.At.IsZero() ||
-			want == trackers.Commented && (note.Body == "" || note.Author.ID == "" || note.Created.IsZero() || note.Edited) {
+			want == trackers.Commented &&
+				(note.Body == "" || note.Author.ID == "" || note.Created.IsZero() || note.Edited) {
 			t.Errorf("%s gives %+v, %v", name, event, err)
 		}
 		t.Logf("%-40s %-9s issue %s %s", name, event.Kind, event.IssueID, readAsReply(t, body))

@@ -13,7 +13,10 @@ import (
 func TestContract(t *testing.T) {
 	for _, flavour := range []standin.Flavour{standin.Cloud, standin.DataCenter} {
 		t.Run(string(flavour), func(t *testing.T) {
-			contract.Run(t, func(t *testing.T) contract.Subject { return subject(newSite(t, scene.NewJira(t, flavour))) })
+			contract.Run(
+				t,
+				func(t *testing.T) contract.Subject { return subject(newSite(t, scene.NewJira(t, flavour))) },
+			)
 		})
 	}
 }

@@ -45,7 +45,8 @@ func TestRepliesAreSortedIntoKinds(t *testing.T) {
 	} {
 		s.answer("/issue/"+id, c.status, c.body)
 		_, err := s.tracker.Issue(t.Context(), id)
-		if kind(err) != c.kind || !strings.Contains(err.Error(), c.says) || strings.Contains(err.Error(), standin.BotToken) {
+		if kind(err) != c.kind || !strings.Contains(err.Error(), c.says) ||
+			strings.Contains(err.Error(), standin.BotToken) {
 			t.Errorf("%d %s gives %q, which is %s", c.status, c.body, err, kind(err))
 		}
 	}
@@ -60,7 +61,10 @@ func TestRetryAfterIsPassedOn(t *testing.T) {
 		s.Site.Throttle(90)
 		var err error
 		equal(t, "attempts", s.requests(func() { err = s.add(issue, trackers.PointsLabel, "3") }), 1)
-		if refusal, ok := errors.AsType[*trackers.Error](err); !ok || refusal.RetryAfter != 90*time.Second || kind(err) != "passing" {
+		if refusal, ok := errors.AsType[*trackers.Error](
+			err,
+		); !ok || refusal.RetryAfter != 90*time.Second ||
+			kind(err) != "passing" {
 			t.Errorf("got %#v", err)
 		}
 	})
@@ -132,7 +136,10 @@ func TestAMissingOperationCostsOnlyItsOwnFeature(t *testing.T) {
 				_, rightsErr := s.tracker.CanEdit(t.Context(), issue, issue.Author)
 				id, postErr := s.tracker.Post(t.Context(), issue, saying("Five"))
 				editErr := s.tracker.Edit(t.Context(), issue, id, saying("Eight"))
-				testbed.Check(t, errors.Join(err, listErr, rightsErr, postErr, editErr, s.add(issue, trackers.PointsLabel, "8")))
+				testbed.Check(
+					t,
+					errors.Join(err, listErr, rightsErr, postErr, editErr, s.add(issue, trackers.PointsLabel, "8")),
+				)
 				equal(t, "comment", s.read(issue.ID).Notes[0].Body, "Eight")
 			})
 		})

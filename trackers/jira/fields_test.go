@@ -53,8 +53,18 @@ func TestANamedField(t *testing.T) {
 					return
 				}
 				testbed.Check(t, s.add(issue, trackers.EstimateField, "5"))
-				equal(t, "fields", s.Site.Look(issue.ID).Numbers, numbers{standin.StoryPoints: 4, standin.BotEstimate: 5})
-				equal(t, "marks", s.read(issue.ID).Marks, []trackers.Mark{{Slot: own[0], Value: "4"}, {Slot: own[1], Value: "5"}})
+				equal(
+					t,
+					"fields",
+					s.Site.Look(issue.ID).Numbers,
+					numbers{standin.StoryPoints: 4, standin.BotEstimate: 5},
+				)
+				equal(
+					t,
+					"marks",
+					s.read(issue.ID).Marks,
+					[]trackers.Mark{{Slot: own[0], Value: "4"}, {Slot: own[1], Value: "5"}},
+				)
 			})
 		})
 	}
@@ -66,7 +76,12 @@ func TestASiteWithoutAStoryPointsField(t *testing.T) {
 		issue := s.open(standin.Fields{Numbers: numbers{standin.BotEstimate: 8}})
 		equal(t, "slots", issue.Fields, nil)
 		s.tracker = s.connect(func(o *jira.Options) { o.PointsField = "Puntos" })
-		equal(t, "the named field is the team's", s.read(issue.ID).Marks, []trackers.Mark{{Slot: trackers.PointsField, Value: "8"}})
+		equal(
+			t,
+			"the named field is the team's",
+			s.read(issue.ID).Marks,
+			[]trackers.Mark{{Slot: trackers.PointsField, Value: "8"}},
+		)
 	})
 }
 
@@ -87,7 +102,12 @@ func TestAFieldThatCannotBeWrittenNamesCauseAndFix(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		s.Configure(func(p *standin.Project) { p.NoBoard, p.OffScreen = true, []string{standin.StoryPoints} })
 		issue := s.open(standin.Fields{Numbers: numbers{standin.StoryPoints: 2}})
-		equal(t, "a field off the screen is still read", issue.Marks, []trackers.Mark{{Slot: trackers.PointsField, Value: "2"}})
+		equal(
+			t,
+			"a field off the screen is still read",
+			issue.Marks,
+			[]trackers.Mark{{Slot: trackers.PointsField, Value: "2"}},
+		)
 		advises(t, s.add(issue, trackers.PointsField, "5"), `"Story Points"`, "edit screen of Story issues in SHOP")
 		testbed.Check(t, s.add(issue, trackers.PointsLabel, "5"))
 
@@ -107,7 +127,10 @@ func TestLabelSpellings(t *testing.T) {
 		s := newSite(t, scene.NewJira(t, standin.DataCenter))
 		s.tracker = s.connect(func(o *jira.Options) { o.PointsLabel = pattern })
 		issue := s.open(standin.Fields{Labels: []string{"Points-3", "web"}})
-		testbed.Check(t, s.tracker.Mark(t.Context(), issue, []trackers.Mark{{Slot: trackers.PointsLabel, Value: "5"}}, issue.Marks))
+		testbed.Check(
+			t,
+			s.tracker.Mark(t.Context(), issue, []trackers.Mark{{Slot: trackers.PointsLabel, Value: "5"}}, issue.Marks),
+		)
 		equal(t, pattern, s.Site.Look(issue.ID).Labels, []string{"web", want})
 	}
 }
@@ -122,7 +145,12 @@ func TestWatchersAreSparedWhereJiraAllows(t *testing.T) {
 
 		s.Configure(func(p *standin.Project) { p.BotAdministers = false })
 		testbed.Check(t, s.add(issue, trackers.PointsLabel, "2"))
-		equal(t, "requests, once refused", s.requests(func() { testbed.Check(t, s.add(issue, trackers.PointsLabel, "3")) }), 1)
+		equal(
+			t,
+			"requests, once refused",
+			s.requests(func() { testbed.Check(t, s.add(issue, trackers.PointsLabel, "3")) }),
+			1,
+		)
 		equal(t, "mails", s.Site.Look(issue.ID).Mails, 2)
 	})
 }

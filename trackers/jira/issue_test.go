@@ -50,8 +50,11 @@ func TestKindsOfIssue(t *testing.T) {
 func TestCriteriaAndLinksBecomeTheStorys(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		issue := s.open(standin.Fields{
-			Summary: "Export", Description: "For the books.\r\n{code}never closed", Acceptance: "* One row an order\r\n* In UTF-8",
-			Blocks: []string{"SHOP-7", "WEB-9"}, BlockedBy: []string{"SHOP-3", "SHOP-4"},
+			Summary:     "Export",
+			Description: "For the books.\r\n{code}never closed",
+			Acceptance:  "* One row an order\r\n* In UTF-8",
+			Blocks:      []string{"SHOP-7", "WEB-9"},
+			BlockedBy:   []string{"SHOP-3", "SHOP-4"},
 		})
 		read, metadata := story.Parse(issue.Title, issue.Body)
 		equal(t, "criteria", read.AcceptanceCriteria, "- One row an order\n- In UTF-8")
@@ -68,7 +71,12 @@ func TestAnIssueAsOtherServersSendIt(t *testing.T) {
 		"creator": null, "reporter": {"name": "old-hand"}, "created": "2024-03-12T15:05:00+01:00", "updated": null, "labels": null,
 		"customfield_10028": {"value": "0,5"}, "customfield_10020": "odd", "customfield_10050": [1]}}`)
 	issue := s.read(id)
-	equal(t, "text", []string{issue.Body, issue.Author.ID, issue.Created.String()}, []string{"A document", "old-hand", "2024-03-12 14:05:00 +0000 UTC"})
+	equal(
+		t,
+		"text",
+		[]string{issue.Body, issue.Author.ID, issue.Created.String()},
+		[]string{"A document", "old-hand", "2024-03-12 14:05:00 +0000 UTC"},
+	)
 	equal(t, "marks", issue.Marks, []trackers.Mark{{Slot: trackers.PointsField, Value: "0.5"}})
 }
 
@@ -79,7 +87,12 @@ func TestAMovedIssueKeepsItsID(t *testing.T) {
 		s.Site.Move("maintainer", before.ID, "WEB")
 		testbed.Check(t, s.add(before, trackers.PointsField, "3"))
 		after := s.read(before.ID)
-		equal(t, "issue", []string{after.Key, after.Project.Name, after.URL}, []string{"WEB-1", "WEB", s.Site.URL + "/browse/WEB-1"})
+		equal(
+			t,
+			"issue",
+			[]string{after.Key, after.Project.Name, after.URL},
+			[]string{"WEB-1", "WEB", s.Site.URL + "/browse/WEB-1"},
+		)
 	})
 }
 
@@ -89,8 +102,10 @@ func TestChangesAddUpToTheMarks(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		rapid.Check(t, func(t *rapid.T) {
 			fill := func(f *standin.Fields) {
-				f.Labels = rapid.SliceOfDistinct(rapid.SampledFrom([]string{"points-1", "points-2", "sp/3", "web"}), rapid.ID).Draw(t, "labels")
-				f.Numbers = rapid.MapOf(rapid.Just(standin.StoryPoints), rapid.SampledFrom([]float64{0, 0.5, 3})).Draw(t, "points")
+				f.Labels = rapid.SliceOfDistinct(rapid.SampledFrom([]string{"points-1", "points-2", "sp/3", "web"}), rapid.ID).
+					Draw(t, "labels")
+				f.Numbers = rapid.MapOf(rapid.Just(standin.StoryPoints), rapid.SampledFrom([]float64{0, 0.5, 3})).
+					Draw(t, "points")
 			}
 			var first standin.Fields
 			fill(&first)

@@ -28,7 +28,10 @@ func TestWrongOptionsNameTheirSetting(t *testing.T) {
 		{URL: "https://me:hush@example.com", Token: "hush"}: "credentials",
 		{URL: "https://example.com"}:                        "JIRA_TOKEN",
 	} {
-		if _, err := New(options); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := New(
+			options,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("%+v gives %v", options, err)
 		}
 	}

@@ -32,7 +32,13 @@ func TestQueries(t *testing.T) {
 			testbed.Check(t, err)
 			equal(t, name, keys, []string{c.want})
 		}
-		if _, err := s.keys(first.Project, trackers.Query{Filter: "colour = red"}); !errors.Is(err, trackers.ErrRefused) {
+		if _, err := s.keys(
+			first.Project,
+			trackers.Query{Filter: "colour = red"},
+		); !errors.Is(
+			err,
+			trackers.ErrRefused,
+		) {
 			t.Errorf("a bad filter gives %v", err)
 		}
 		equal(t, "requests for a sweep that finds nothing", s.requests(func() {

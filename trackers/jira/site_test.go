@@ -33,7 +33,12 @@ func onBoth(t *testing.T, test func(*testing.T, *site)) {
 }
 
 func (s *site) connect(change func(*jira.Options)) *jira.Tracker {
-	options := jira.Options{URL: s.Site.URL + "/", User: s.Site.User(), Token: standin.BotToken, WebhookSecret: scene.Secret}
+	options := jira.Options{
+		URL:           s.Site.URL + "/",
+		User:          s.Site.User(),
+		Token:         standin.BotToken,
+		WebhookSecret: scene.Secret,
+	}
 	change(&options)
 	tracker, err := jira.New(options)
 	testbed.Check(s.t, err)

@@ -70,12 +70,32 @@ func eventCases() []eventCase {
 	)
 	return []eventCase{
 		{"a comment without its issue", `{"webhookEvent": "comment_created", ` + comment, trackers.Commented, "**go**"},
-		{"the same inside an update", updated + `"issue_event_type_name": "issue_commented", ` + comment, trackers.Commented, "**go**"},
-		{"a comment on closing", updated + `"issue_event_type_name": "issue_closed", ` + comment, trackers.Commented, "**go**"},
+		{
+			"the same inside an update",
+			updated + `"issue_event_type_name": "issue_commented", ` + comment,
+			trackers.Commented,
+			"**go**",
+		},
+		{
+			"a comment on closing",
+			updated + `"issue_event_type_name": "issue_closed", ` + comment,
+			trackers.Commented,
+			"**go**",
+		},
 		{"an edited comment", `{"webhookEvent": "comment_updated", ` + comment, trackers.Changed, ""},
-		{"the same inside an update", updated + `"issue_event_type_name": "issue_comment_edited", ` + comment, trackers.Changed, ""},
+		{
+			"the same inside an update",
+			updated + `"issue_event_type_name": "issue_comment_edited", ` + comment,
+			trackers.Changed,
+			"",
+		},
 		{"assigned", updated + `"changelog": {"items": [{"field": "assignee", "to": "a"}]}}`, trackers.Assigned, ""},
-		{"unassigned", updated + `"issue_event_type_name": "issue_assigned", "changelog": {"items": [{"field": "assignee", "to": null}]}}`, trackers.Changed, ""},
+		{
+			"unassigned",
+			updated + `"issue_event_type_name": "issue_assigned", "changelog": {"items": [{"field": "assignee", "to": null}]}}`,
+			trackers.Changed,
+			"",
+		},
 		{"moved", updated + `"issue_event_type_name": "issue_moved"}`, trackers.Changed, ""},
 		{"a rule's issue", `{"id": 7, "fields": {"project": {"id": 1, "key": "SHOP"}}}`, trackers.Changed, ""},
 		{"a rule's comment as a document", `{"issue": {"id": 7}, "comment": {"id": 9, "body":

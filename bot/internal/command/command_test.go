@@ -49,7 +49,12 @@ func TestSharedCases(t *testing.T) {
 			continue
 		}
 		ran++
-		want, got := strings.TrimSpace(fmt.Sprint(c.Expect.Command.Action, " ", c.Expect.Command.Strategy)), read(comment, points.Scale{})
+		want, got := strings.TrimSpace(
+			fmt.Sprint(c.Expect.Command.Action, " ", c.Expect.Command.Strategy),
+		), read(
+			comment,
+			points.Scale{},
+		)
 		if given := c.Expect.Command.Points; given > 0 {
 			want += " " + given.String()
 		}
@@ -134,7 +139,10 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, comment string) {
 		for _, parsed := range command.Parse(comment) {
-			if given, err := parsed.PointsOn(points.Scale{}); parsed.Action == "" || err == nil && !(points.Scale{}).Has(given) {
+			if given, err := parsed.PointsOn(
+				points.Scale{},
+			); parsed.Action == "" ||
+				err == nil && !(points.Scale{}).Has(given) {
 				t.Fatalf("%q gave %+v and %v points", comment, parsed, given)
 			}
 		}

@@ -26,7 +26,11 @@ func TestAKilledProcessesWorkGoesAheadOfTheBacklog(t *testing.T) {
 	r.Pass(schedule.LeaseLife)
 	testbed.Check(t, r.Queue.Wake(t.Context(), 0))
 	var next string
-	testbed.Check(t, r.Tables.QueryRow(`SELECT v.id FROM visits v JOIN river_job j ON j.id = v.job ORDER BY j.priority, j.id`).Scan(&next))
+	testbed.Check(
+		t,
+		r.Tables.QueryRow(`SELECT v.id FROM visits v JOIN river_job j ON j.id = v.job ORDER BY j.priority, j.id`).
+			Scan(&next),
+	)
 	if next != last.ID() {
 		t.Fatalf("issue %s is next", next)
 	}

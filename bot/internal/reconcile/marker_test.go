@@ -13,14 +13,24 @@ import (
 
 func shownState(given points.Given, at time.Time) (s State) {
 	s.ledger = ledger{Read: at, ReadThen: 1, Own: []trackers.Mark{{Slot: trackers.PointsLabel, Value: given.String()}}}
-	s.estimate.Shown = &Estimate{Points: given, Confidence: points.Low, Grams: 0.0061, GramsMethod: "modelled", Model: "qwen3:4b-instruct", Fingerprint: "e5c4"}
+	s.estimate.Shown = &Estimate{
+		Points:      given,
+		Confidence:  points.Low,
+		Grams:       0.0061,
+		GramsMethod: "modelled",
+		Model:       "qwen3:4b-instruct",
+		Fingerprint: "e5c4",
+	}
 	s.comment.Revision = 1
 	return s
 }
 
 func TestAMarkerIsShortAndReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := shownState(points.Given(rapid.IntRange(1, 400).Draw(t, "quarters"))/4, time.Unix(0, rapid.Int64Range(0, 4e18).Draw(t, "time")).UTC())
+		s := shownState(
+			points.Given(rapid.IntRange(1, 400).Draw(t, "quarters"))/4,
+			time.Unix(0, rapid.Int64Range(0, 4e18).Draw(t, "time")).UTC(),
+		)
 		text := s.marker()
 		m, _ := readMarker(text)
 		if diff := cmp.Diff(s.ledger, m.Ledger) + cmp.Diff(s.estimate.Shown, m.Shown); diff != "" || len(text) > 200 {

@@ -40,8 +40,17 @@ func TestVerdict(t *testing.T) {
 			f := newFixture(t, sqlite(t))
 			f.addSized(c.history, "", nil)
 			f.addSized(c.issues, c.standing, c.guess)
-			if got := f.report().Projects[0].Accuracy; got.Verdict != c.verdict || got.Basis != c.basis || got.Issues != c.scored {
-				t.Fatalf("got %q by %s of %d issues, want %q by %s of %d", got.Verdict, got.Basis, got.Issues, c.verdict, c.basis, c.scored)
+			if got := f.report().Projects[0].Accuracy; got.Verdict != c.verdict || got.Basis != c.basis ||
+				got.Issues != c.scored {
+				t.Fatalf(
+					"got %q by %s of %d issues, want %q by %s of %d",
+					got.Verdict,
+					got.Basis,
+					got.Issues,
+					c.verdict,
+					c.basis,
+					c.scored,
+				)
 			}
 		})
 	}
@@ -54,7 +63,15 @@ func TestALongHistoryIsJudgedOnItsNewestIssues(t *testing.T) {
 	var export []store.Example
 	for i := range 1100 { // Exports often list the newest issue first.
 		example := reconcile.NewExample(story.Story{Title: fmt.Sprint("Task", i)}, 3, newest.AddDate(0, 0, -i))
-		export = append(export, store.Example{ID: store.FileID(f.project.Key(), fmt.Sprint(i)), Project: f.project.ID, Key: fmt.Sprint(i), Example: example})
+		export = append(
+			export,
+			store.Example{
+				ID:      store.FileID(f.project.Key(), fmt.Sprint(i)),
+				Project: f.project.ID,
+				Key:     fmt.Sprint(i),
+				Example: example,
+			},
+		)
 	}
 	_, err := f.db.TeachFile(t.Context(), export)
 	testbed.Check(t, err)

@@ -19,10 +19,19 @@ func TestAReportEndsTheBlindnessOfWhatItShows(t *testing.T) {
 		issue := r.File(rig.Export)
 		issue.MoveTo(r.AddMilestone("Sprint 1", r.Now().AddDate(0, 0, 7)))
 		r.Settle()
-		figures, err := report.Reporter{Store: r.Store, Projects: r.Projects, History: r.History, Hiding: hiding}.Report(t.Context(), "")
+		figures, err := report.Reporter{
+			Store:    r.Store,
+			Projects: r.Projects,
+			History:  r.History,
+			Hiding:   hiding,
+		}.Report(
+			t.Context(),
+			"",
+		)
 		testbed.Check(t, err)
 		p := figures.Projects[0]
-		if shown := p.Attention.Issues[0].Points+p.Milestones[0].Total+p.Forecast.Open[0].Points > 0 || p.Forecast.Remaining > 0; shown == hiding {
+		if shown := p.Attention.Issues[0].Points+p.Milestones[0].Total+p.Forecast.Open[0].Points > 0 ||
+			p.Forecast.Remaining > 0; shown == hiding {
 			t.Errorf("hiding is %v, and the figures are %+v", hiding, p)
 		}
 		issue.SetPoints(8)
@@ -39,9 +48,18 @@ func TestATeamHasAReport(t *testing.T) {
 	r.FileIn(r.NewProject("acme/site"), scene.Maintainer, scene.Draft{Title: "Mend the menu", Points: 5}).Close()
 	r.Settle()
 	r.Pass(24 * time.Hour)
-	figures, err := report.Reporter{Store: r.Store, Projects: r.Projects, History: r.History, Zone: time.UTC}.Report(t.Context(), "Core")
+	figures, err := report.Reporter{
+		Store:    r.Store,
+		Projects: r.Projects,
+		History:  r.History,
+		Zone:     time.UTC,
+	}.Report(
+		t.Context(),
+		"Core",
+	)
 	testbed.Check(t, err)
-	if weeks := figures.Team.Forecast.Velocity.Weeks; len(figures.Projects) != 2 || weeks[0].Points+weeks[1].Points != 29 {
+	if weeks := figures.Team.Forecast.Velocity.Weeks; len(figures.Projects) != 2 ||
+		weeks[0].Points+weeks[1].Points != 29 {
 		t.Fatalf("got %+v", figures.Team)
 	}
 }

@@ -58,7 +58,14 @@ func (f *fixture) add(issues ...issue) {
 		f.issues++
 		id, key := store.Key{Tracker: "gitea", ID: fmt.Sprint(f.issues)}, fmt.Sprint("acme/shop#", f.issues)
 		created := time.Date(2025, 1, f.issues, 0, 0, 0, 0, time.UTC)
-		summary := reconcile.Summary{Title: i.title, Standing: i.standing, Team: i.team, TeamSetAt: created, OnTracker: cmp.Or(i.team, points.Given(i.bot)), Vague: i.vague}
+		summary := reconcile.Summary{
+			Title:     i.title,
+			Standing:  i.standing,
+			Team:      i.team,
+			TeamSetAt: created,
+			OnTracker: cmp.Or(i.team, points.Given(i.bot)),
+			Vague:     i.vague,
+		}
 		if i.bot > 0 {
 			summary.Points, summary.Confidence = points.Given(i.bot), points.High
 		}
@@ -72,13 +79,22 @@ func (f *fixture) add(issues ...issue) {
 		claim, err := f.db.Claim(ctx, id, 0)
 		testbed.Check(f.t, err)
 		testbed.Check(f.t, claim.Save(ctx, reconcile.Save{Summary: summary, Issue: trackers.Issue{
-			Key: key, Project: f.project.Project, Milestone: i.milestone, MilestoneID: i.milestone, Created: created, Closed: i.closed, ClosedAt: closed,
+			Key:         key,
+			Project:     f.project.Project,
+			Milestone:   i.milestone,
+			MilestoneID: i.milestone,
+			Created:     created,
+			Closed:      i.closed,
+			ClosedAt:    closed,
 		}}))
 		testbed.Check(f.t, claim.Release(ctx, nil, schedule.Ending{}, i.failure))
 		if i.team > 0 {
 			example := reconcile.NewExample(story.Story{Title: i.title}, i.team, created)
 			example.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
-			testbed.Check(f.t, f.db.Teach(ctx, store.Example{ID: id, Project: f.project.ID, Key: key, Example: example}))
+			testbed.Check(
+				f.t,
+				f.db.Teach(ctx, store.Example{ID: id, Project: f.project.ID, Key: key, Example: example}),
+			)
 		}
 	}
 }
@@ -87,7 +103,11 @@ func (f *fixture) add(issues ...issue) {
 // had estimated them with a guess, unless it is nil.
 func (f *fixture) addSized(n int, standing reconcile.Standing, guess func(team float64) float64) {
 	f.t.Helper()
-	kinds := []issue{{title: "Fix a typo in the footer", team: 1}, {title: "Export a list as CSV", team: 3}, {title: "Integrate a payment provider", team: 8}}
+	kinds := []issue{
+		{title: "Fix a typo in the footer", team: 1},
+		{title: "Export a list as CSV", team: 3},
+		{title: "Integrate a payment provider", team: 8},
+	}
 	for i := range n {
 		sized := kinds[i%len(kinds)]
 		if sized.standing, sized.closed = standing, true; guess != nil {
@@ -110,5 +130,10 @@ func (f *fixture) reporter() report.Reporter {
 	testbed.Check(f.t, err)
 	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
 	testbed.Check(f.t, err)
-	return report.Reporter{Store: f.db, Projects: directory, Zone: time.UTC, History: learning.New(f.db, directory, engine)}
+	return report.Reporter{
+		Store:    f.db,
+		Projects: directory,
+		Zone:     time.UTC,
+		History:  learning.New(f.db, directory, engine),
+	}
 }

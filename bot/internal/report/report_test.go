@@ -31,7 +31,14 @@ func busyProject(t *testing.T, database string) report.Report {
 	f.add(
 		issue{title: "Old work", milestone: "=Sprint | 1", standing: reconcile.Accepted, bot: 5, team: 5, closed: true},
 		issue{title: "Large, but done", milestone: "=Sprint | 1", standing: untouched, bot: 21, closed: true},
-		issue{title: "Export orders", milestone: "Sprint 2", standing: reconcile.Corrected, bot: 13, low: true, team: 0.5},
+		issue{
+			title:     "Export orders",
+			milestone: "Sprint 2",
+			standing:  reconcile.Corrected,
+			bot:       13,
+			low:       true,
+			team:      0.5,
+		},
 		issue{title: "Export refunds and orders", milestone: "Sprint 2", standing: untouched, bot: 8},
 		issue{title: "Make it faster", milestone: "Sprint 2", standing: untouched, bot: 13, low: true, vague: true},
 		issue{title: "<script>\x1b[2J*new* checkout", milestone: "Sprint 2", standing: untouched, bot: 13, low: true},
@@ -41,8 +48,20 @@ func busyProject(t *testing.T, database string) report.Report {
 		issue{title: "Another placeholder", failure: down},
 	)
 	ctx, key := t.Context(), f.project.Key()
-	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.01, GramsMethod: "measured"}}))
-	testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.0025, GramsMethod: "modelled"}}))
+	testbed.Check(
+		t,
+		f.db.Spend(
+			ctx,
+			store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.01, GramsMethod: "measured"}},
+		),
+	)
+	testbed.Check(
+		t,
+		f.db.Spend(
+			ctx,
+			store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.0025, GramsMethod: "modelled"}},
+		),
+	)
 	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{
 		{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true, ClosedAt: time.Date(2025, 2, 28, 0, 0, 0, 0, time.UTC)},
 		{ID: "Sprint 2", Name: "Sprint 2", Due: time.Date(2025, 3, 15, 0, 0, 0, 0, time.UTC)},

@@ -28,7 +28,15 @@ func TestARound(t *testing.T) {
 	wantStale("a vote on no item", r.Vote(room.Turn{Item: 3}, room.Vote{}))
 
 	second := room.Turn{Round: 1}
-	testbed.Check(t, errors.Join(r.Vote(second, room.Vote{Points: 5}), r.Skip(room.Turn{Item: 1}), r.Reveal(second, true), r.Write(second, room.Result{Points: 5})))
+	testbed.Check(
+		t,
+		errors.Join(
+			r.Vote(second, room.Vote{Points: 5}),
+			r.Skip(room.Turn{Item: 1}),
+			r.Reveal(second, true),
+			r.Write(second, room.Result{Points: 5}),
+		),
+	)
 	wantStale("a second result", r.Write(second, room.Result{Points: 8}))
 	if r.Items[0].Blind != 3 || r.Current != 2 || r.Total() != 5 {
 		t.Errorf("the room is %+v", r)
@@ -36,7 +44,13 @@ func TestARound(t *testing.T) {
 }
 
 func TestVariedTextsDifferInLengthAndWords(t *testing.T) {
-	texts := []string{"fix typo", "fix link", "fix typo on the help page", "export all the orders now", "move billing to a new provider, with refunds"}
+	texts := []string{
+		"fix typo",
+		"fix link",
+		"fix typo on the help page",
+		"export all the orders now",
+		"move billing to a new provider, with refunds",
+	}
 	if got := fmt.Sprint(room.Varied(texts, 3), room.Varied(nil, 3)); got != "[0 2 4] []" {
 		t.Errorf("got %s", got)
 	}

@@ -35,7 +35,8 @@ func TestNoHintIsLost(t *testing.T) {
 				}
 			},
 			"finish": func(t *rapid.T) {
-				if outcome := rapid.SampledFrom([]schedule.Outcome{schedule.Done, schedule.Failed}).Draw(t, "outcome"); working {
+				if outcome := rapid.SampledFrom([]schedule.Outcome{schedule.Done, schedule.Failed}).
+					Draw(t, "outcome"); working {
 					working, unserved = false, unserved || outcome == schedule.Failed
 					queue(entry.Finish(schedule.Ending{Outcome: outcome}, now))
 				}

@@ -53,31 +53,46 @@ func checkContents(t *testing.T, database string) {
 	defer db.Close()
 
 	projects, err := db.Projects(ctx)
-	if err != nil || len(projects) != 1 || !projects[0].Public || projects[0].Arrived.IsZero() || projects[0].Cursor.Since.IsZero() {
+	if err != nil || len(projects) != 1 || !projects[0].Public || projects[0].Arrived.IsZero() ||
+		projects[0].Cursor.Since.IsZero() {
 		t.Errorf("projects: %+v, %v", projects, err)
 	}
 	examples, err := db.ExamplesAfter(ctx, store.Model{Name: "qwen3:4b-instruct", Strategy: "cot"}, 0, 10)
 	if err != nil || len(examples) != 1 {
 		t.Fatalf("examples: %+v, %v", examples, err)
 	}
-	if example := examples[0]; example.Points != 8 || example.ModelPoints != 3 || !example.Anchored || example.Created.IsZero() {
+	if example := examples[0]; example.Points != 8 || example.ModelPoints != 3 || !example.Anchored ||
+		example.Created.IsZero() {
 		t.Errorf("the example is %+v", example)
 	}
 
 	set, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
 	testbed.Check(t, err)
-	wantState(t, set.Memory.State, `"team":{"mark":{"slot":"points","value":"8"},"source":"command"}`, `"score":{"points":3`, `"note_id":"`)
-	if commands := set.Memory.Commands; len(commands) != 1 || commands[0].Outcome != reconcile.Ran || commands[0].Points != 8 || commands[0].By.Login == "" {
+	wantState(
+		t,
+		set.Memory.State,
+		`"team":{"mark":{"slot":"points","value":"8"},"source":"command"}`,
+		`"score":{"points":3`,
+		`"note_id":"`,
+	)
+	if commands := set.Memory.Commands; len(commands) != 1 || commands[0].Outcome != reconcile.Ran ||
+		commands[0].Points != 8 ||
+		commands[0].By.Login == "" {
 		t.Errorf("commands: %+v", commands)
 	}
-	if row, err := db.Issue(ctx, set.Issue); err != nil || row.Standing != reconcile.Corrected || row.Points != 3 || row.Team != 8 {
+	if row, err := db.Issue(
+		ctx,
+		set.Issue,
+	); err != nil || row.Standing != reconcile.Corrected || row.Points != 3 ||
+		row.Team != 8 {
 		t.Errorf("issue 1 is %+v, %v", row, err)
 	}
 
 	guessed, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, 0)
 	testbed.Check(t, err)
 	wantState(t, guessed.Memory.State, `{"slot":"points","value":"3"}],`, `"off":{"confidence":"`, `"read":"`)
-	if shown := guessed.Memory.Estimates.Shown; shown.Points != 3 || shown.Reasoning == "" || shown.Chances.IsZero() || len(shown.Cites) != 1 {
+	if shown := guessed.Memory.Estimates.Shown; shown.Points != 3 || shown.Reasoning == "" || shown.Chances.IsZero() ||
+		len(shown.Cites) != 1 {
 		t.Errorf("issue 2 shows %+v", shown)
 	}
 }
@@ -93,7 +108,11 @@ func wantState(t *testing.T, state reconcile.State, parts ...string) {
 }
 
 func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
-	file := fromDump(t, "testdata/format-1.sql", "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1);")
+	file := fromDump(
+		t,
+		"testdata/format-1.sql",
+		"INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1);",
+	)
 	if _, err := store.Open(t.Context(), file); err == nil || !strings.Contains(err.Error(), "newer release") {
 		t.Fatalf("got %v", err)
 	}

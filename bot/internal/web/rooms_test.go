@@ -34,14 +34,31 @@ func TestNothingSecretIsSentBeforeTheReveal(t *testing.T) {
 		stream := guest.start("GET /room-events" + room)
 		defer stream.Body.Close()
 		card := fmt.Sprint(" turn=0/0&card=", secret)
-		all := guest.ok("POST /room-name"+room+" name=Kim") + guest.ok("POST /room-vote"+room+card) + lead.ok("POST /room-vote"+room+card) +
-			guest.ok("GET /rooms?project=acme/shop") + lead.ok("GET /issues?project=acme/shop&standing=untouched")
+		all := guest.ok(
+			"POST /room-name"+room+" name=Kim",
+		) + guest.ok(
+			"POST /room-vote"+room+card,
+		) + lead.ok(
+			"POST /room-vote"+room+card,
+		) +
+			guest.ok(
+				"GET /rooms?project=acme/shop",
+			) + lead.ok(
+			"GET /issues?project=acme/shop&standing=untouched",
+		)
 		s.Holds(all, "Kim (guest)", rig.Export.Body)
 		for lines := bufio.NewScanner(stream.Body); lines.Scan() && lines.Text() != "data: 3"; {
-			s.Holds(regexp.MustCompile(`^(retry: 1000|data: [12]|: alive|)$`).ReplaceAllString(lines.Text(), "known"), "known")
+			s.Holds(
+				regexp.MustCompile(`^(retry: 1000|data: [12]|: alive|)$`).ReplaceAllString(lines.Text(), "known"),
+				"known",
+			)
 		}
 		sent = append(sent, strings.ReplaceAll(all, room[len("?id="):], ""))
-		s.Holds(lead.ok("POST /room-lead"+room+" turn=0/0&do=reveal"), fmt.Sprintf("The bot says <b>%v</b>", secret), "Export refunds")
+		s.Holds(
+			lead.ok("POST /room-lead"+room+" turn=0/0&do=reveal"),
+			fmt.Sprintf("The bot says <b>%v</b>", secret),
+			"Export refunds",
+		)
 	}
 	if diff := cmp.Diff(sent[0], sent[1]); diff != "" {
 		t.Error(diff)
@@ -59,7 +76,9 @@ func TestOnlyVotesBeforeAnyShowingScoreTheBot(t *testing.T) {
 		}
 		s.Settle()
 		s.Holds(issue.Text(), "set by editor")
-		if row := issue.Row(); row.Standing != want || (row.Vote == 8) != (want == reconcile.Blind) || issue.Look().Points != 5 || issue.Teaches() != 5 {
+		if row := issue.Row(); row.Standing != want || (row.Vote == 8) != (want == reconcile.Blind) ||
+			issue.Look().Points != 5 ||
+			issue.Teaches() != 5 {
 			t.Errorf("in %s mode the issue is %+v", mode, row)
 		}
 	}
@@ -89,7 +108,10 @@ func TestTwoLeadsWriteOnceAndAreAskedFirst(t *testing.T) {
 	room := s.openRoom(leads[0])
 	leads[0].ok("POST /room-lead" + room + " turn=0/0&do=reveal")
 	issue.SetPoints(21)
-	s.Holds(leads[0].want(http.StatusConflict, "POST /room-lead"+room+" turn=0/0&card=5"), "someone has set this issue to <b>21</b>")
+	s.Holds(
+		leads[0].want(http.StatusConflict, "POST /room-lead"+room+" turn=0/0&card=5"),
+		"someone has set this issue to <b>21</b>",
+	)
 
 	var clicks sync.WaitGroup
 	for i, card := range []string{"5", "8"} {
@@ -123,7 +145,11 @@ func TestRightsRenewWithoutLosingAVote(t *testing.T) {
 func TestARoomShowsNoRestrictedOrForeignIssue(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "TEAMS=core=acme/*")
-	s.FileIn(s.NewProject("acme/hidden"), scene.Maintainer, scene.Draft{Title: "Export the zeppelin orders as CSV", Points: 8})
+	s.FileIn(
+		s.NewProject("acme/hidden"),
+		scene.Maintainer,
+		scene.Draft{Title: "Export the zeppelin orders as CSV", Points: 8},
+	)
 	s.Holds(s.File(rig.Export).Text(), "zeppelin")
 	secured, lead := s.File(scene.Draft{Title: "Prepare the takeover"}), s.guest("lead")
 	room := s.openRoom(lead)

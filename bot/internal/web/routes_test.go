@@ -27,7 +27,18 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 	admin, bearer := s.stranger(), s.stranger()
 	admin.ok("POST /login token=" + adminToken)
 	bearer.header.Set("Authorization", "Bearer "+adminToken)
-	people := []person{s.stranger(), s.signIn("outsider"), s.guest("view"), s.signIn("reader"), s.guest("vote"), s.guest("lead"), s.signIn("editor"), s.signIn("owner"), admin, bearer}
+	people := []person{
+		s.stranger(),
+		s.signIn("outsider"),
+		s.guest("view"),
+		s.signIn("reader"),
+		s.guest("vote"),
+		s.guest("lead"),
+		s.signIn("editor"),
+		s.signIn("owner"),
+		admin,
+		bearer,
+	}
 	project, room := "?project="+s.Project(), s.openRoom(admin)
 	people[4].ok("POST /room-name" + room + " name=Guest")
 	people[5].ok("POST /room-name" + room + " name=Lead")
@@ -101,7 +112,8 @@ func TestSessionsAndLinksEnd(t *testing.T) {
 	home, _ := url.Parse(s.url)
 	owner, thief := s.signIn("owner"), s.stranger()
 	thief.client.Jar.SetCookies(home, owner.client.Jar.Cookies(home))
-	address := regexp.MustCompile(`/link\?key=(\w+)`).FindStringSubmatch(thief.ok("POST /links?project=acme/shop role=view&days=2"))
+	address := regexp.MustCompile(`/link\?key=(\w+)`).
+		FindStringSubmatch(thief.ok("POST /links?project=acme/shop role=view&days=2"))
 	revoked, expired := s.stranger(), s.guest("view")
 	revoked.ok("GET " + address[0])
 	if s.Count(`SELECT count(*) FROM links WHERE hash = '`+address[1]+`'`) > 0 || s.Output.Holds(address[1]) {
@@ -137,7 +149,12 @@ func TestOtherSitesAndGuessesAreRefused(t *testing.T) {
 		go func() {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second/2)
 			defer cancel()
-			request, answer := httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/report", nil), httptest.NewRecorder()
+			request, answer := httptest.NewRequestWithContext(
+				ctx,
+				http.MethodGet,
+				"/api/v1/report",
+				nil,
+			), httptest.NewRecorder()
 			request.Header.Set("Authorization", "Bearer wrong")
 			s.routes.ServeHTTP(answer, request)
 			statuses <- answer.Code
@@ -152,8 +169,13 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "TEAMS=core=acme/*", "MODEL=none")
 	s.Teach(45)
-	s.File(scene.Draft{Title: "Integrate a payment provider again"}).MoveTo(s.AddMilestone("Sprint 1", s.Now().AddDate(0, 0, 14)))
-	s.FileIn(s.NewProject("acme/hidden"), scene.Maintainer, scene.Draft{Title: "Integrate a zeppelin provider", Points: 8})
+	s.File(scene.Draft{Title: "Integrate a payment provider again"}).
+		MoveTo(s.AddMilestone("Sprint 1", s.Now().AddDate(0, 0, 14)))
+	s.FileIn(
+		s.NewProject("acme/hidden"),
+		scene.Maintainer,
+		scene.Draft{Title: "Integrate a zeppelin provider", Points: 8},
+	)
 	reader := s.signIn("reader")
 	home := reader.ok("GET /")
 	s.Holds(home, "Half the time by", "Points finished in each week", "Better than a fixed guess")
@@ -161,7 +183,13 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 		s.Holds(reader.ok("GET /"+html.UnescapeString(link[1])), "!/hidden", "!%2fhidden", "!zeppelin")
 	}
 	s.Holds(reader.ok("GET /issues?project=acme/shop&list=scored"), "Fix a typo", "the bot said")
-	if hidden := reader.want(http.StatusNotFound, "GET /?project=acme/hidden"); hidden != reader.want(http.StatusNotFound, "GET /?project=acme/none") {
+	if hidden := reader.want(
+		http.StatusNotFound,
+		"GET /?project=acme/hidden",
+	); hidden != reader.want(
+		http.StatusNotFound,
+		"GET /?project=acme/none",
+	) {
 		t.Error("a hidden project can be told from an unknown one")
 	}
 }

@@ -42,7 +42,11 @@ func (s signInStandIn) OAuth() (string, string, []string) {
 	return s.url + "/authorize", s.url + "/token", nil
 }
 
-func (s signInStandIn) Person(_ context.Context, token string, _ []trackers.Project) (trackers.User, map[string]trackers.Access, error) {
+func (s signInStandIn) Person(
+	_ context.Context,
+	token string,
+	_ []trackers.Project,
+) (trackers.User, map[string]trackers.Access, error) {
 	access := map[string]trackers.Access{"reader": trackers.Reads, "editor": trackers.Edits, "owner": trackers.Administers}[token]
 	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: access}, nil
 }
@@ -53,7 +57,12 @@ func newSite(tb testing.TB, settings ...string) *site {
 	tracker := http.NewServeMux()
 	tracker.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
 		person, _ := r.Cookie("person")
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?state="+r.FormValue("state")+"&code="+person.Value, http.StatusSeeOther)
+		http.Redirect(
+			w,
+			r,
+			r.FormValue("redirect_uri")+"?state="+r.FormValue("state")+"&code="+person.Value,
+			http.StatusSeeOther,
+		)
 	})
 	tracker.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -66,13 +75,27 @@ func newSite(tb testing.TB, settings ...string) *site {
 	reporter := report.Reporter{Store: s.Store, Projects: s.Projects, History: s.History}
 	s.routes = web.New(web.Parts{
 		Auth: web.Auth{
-			AdminToken: adminToken, URL: s.url, Store: s.Store, Projects: s.Projects, Log: s.Log,
-			SignIn: &web.SignIn{With: signInStandIn{url: oauth.URL, project: s.Info().ID}, Tracker: s.Tracker().Name(), ID: "id"},
+			AdminToken: adminToken,
+			URL:        s.url,
+			Store:      s.Store,
+			Projects:   s.Projects,
+			Log:        s.Log,
+			SignIn: &web.SignIn{
+				With:    signInStandIn{url: oauth.URL, project: s.Info().ID},
+				Tracker: s.Tracker().Name(),
+				ID:      "id",
+			},
 		},
-		Webhooks: web.Webhooks{Trackers: s.Trackers, Events: s.Queue, Metrics: s.Metrics, Log: s.Log},
-		Health:   web.Health{Database: s.Store, Queue: s.Store, Metrics: s.Metrics, Log: s.Log},
-		Figures:  web.Figures{Reporter: reporter}, Dashboard: web.Dashboard{Reporter: reporter},
-		Rooms: web.Rooms{Refine: refine.New(reporter, s.Trackers, s.Queue), Store: s.Store, Projects: s.Projects, Stopping: tb.Context().Done()},
+		Webhooks:  web.Webhooks{Trackers: s.Trackers, Events: s.Queue, Metrics: s.Metrics, Log: s.Log},
+		Health:    web.Health{Database: s.Store, Queue: s.Store, Metrics: s.Metrics, Log: s.Log},
+		Figures:   web.Figures{Reporter: reporter},
+		Dashboard: web.Dashboard{Reporter: reporter},
+		Rooms: web.Rooms{
+			Refine:   refine.New(reporter, s.Trackers, s.Queue),
+			Store:    s.Store,
+			Projects: s.Projects,
+			Stopping: tb.Context().Done(),
+		},
 	})
 	server.Config.Handler = s.routes
 	server.Start()

@@ -15,7 +15,11 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-var secret = scene.Draft{Title: "Export the zeppelin orders as CSV", Body: "Accounting wants a monthly file.", Points: 8}
+var secret = scene.Draft{
+	Title:  "Export the zeppelin orders as CSV",
+	Body:   "Accounting wants a monthly file.",
+	Points: 8,
+}
 
 const day = 24 * time.Hour
 
@@ -38,9 +42,17 @@ func TestNothingIsLostWhileAProjectCannotBeRead(t *testing.T) {
 			rig.Each(t, func(t *testing.T, r *rig.Rig) {
 				blind, project := r.File(rig.Export), r.Served(r.Scene)
 				blind.SetPoints(5)
-				_, err := r.Store.TeachFile(t.Context(), []store.Example{{
-					ID: store.FileID(project.Key(), "OLD-1"), Project: project.ID, Key: "OLD-1", Example: reconcile.NewExample(story.Story{Title: "From a file"}, 2, rig.Start),
-				}})
+				_, err := r.Store.TeachFile(t.Context(), []store.Example{
+					{
+						ID: store.FileID(
+							project.Key(),
+							"OLD-1",
+						),
+						Project: project.ID,
+						Key:     "OLD-1",
+						Example: reconcile.NewExample(story.Story{Title: "From a file"}, 2, rig.Start),
+					},
+				})
 				testbed.Check(t, err)
 				r.Settle()
 
@@ -56,7 +68,8 @@ func TestNothingIsLostWhileAProjectCannotBeRead(t *testing.T) {
 
 				lose(r, false)
 				r.Sweep()
-				if row := blind.Row(); row.Standing != reconcile.Blind || row.Title == "" || blind.Teaches() != 5 || r.Count(`SELECT count(*) FROM examples WHERE body <> ''`) != 2 {
+				if row := blind.Row(); row.Standing != reconcile.Blind || row.Title == "" || blind.Teaches() != 5 ||
+					r.Count(`SELECT count(*) FROM examples WHERE body <> ''`) != 2 {
 					t.Errorf("something is lost: %+v", row)
 				}
 				if missed.Row().Points == 0 || failures(r) != "" {
@@ -85,7 +98,10 @@ func TestAnIssueIsDeletedOnlyOnProof(t *testing.T) {
 		}
 		r.Pass(30 * day)
 		_, err := r.Store.DropMissingText(t.Context())
-		if figures := r.Count(`SELECT count(*) FROM issues WHERE team_points = 8`); err != nil || r.Count(texts) > 0 || r.LikeJira() && figures != 1 {
+		if figures := r.Count(
+			`SELECT count(*) FROM issues WHERE team_points = 8`,
+		); err != nil || r.Count(texts) > 0 ||
+			r.LikeJira() && figures != 1 {
 			t.Fatalf("after 30 days there are %d texts and %d figures (%v)", r.Count(texts), figures, err)
 		}
 	})
@@ -111,10 +127,20 @@ func TestAnIssueDoesNotInheritFromAnEarlierOneWithItsID(t *testing.T) {
 		restore()
 		fresh := r.File(rig.Export)
 		if fresh.ID() != lost.ID() || fresh.Look().Points != 3 || fresh.Teaches() != 0 {
-			t.Fatalf("issue %s, after %s, shows %+v and teaches %v", fresh.ID(), lost.ID(), fresh.Look(), fresh.Teaches())
+			t.Fatalf(
+				"issue %s, after %s, shows %+v and teaches %v",
+				fresh.ID(),
+				lost.ID(),
+				fresh.Look(),
+				fresh.Teaches(),
+			)
 		}
 		r.Holds(fresh.Text(), "3 points", "!zeppelin")
-		if fresh.Say(maintainer, "/estimate 2"); fresh.Teaches() != 2 || r.Count(`SELECT count(*) FROM examples WHERE body LIKE '%zeppelin%'`) != 1 {
+		if fresh.Say(
+			maintainer,
+			"/estimate 2",
+		); fresh.Teaches() != 2 ||
+			r.Count(`SELECT count(*) FROM examples WHERE body LIKE '%zeppelin%'`) != 1 {
 			t.Fatal("a command with a reused id did not run, or the earlier rows were not kept")
 		}
 	})
@@ -154,7 +180,10 @@ func TestARestrictedIssueLeavesNoTextEvenInShadowMode(t *testing.T) {
 	r := rig.NewLikeJira(t, "MODE=shadow")
 	issue := r.Wrap(r.OpenWith(maintainer, secret, memory.Details{Restricted: true}))
 	issue.Say(maintainer, "/estimate cot")
-	if texts := r.Count(`SELECT count(*) FROM issues WHERE title <> '' OR estimates LIKE '%touches%'`); texts > 0 || issue.Teaches() > 0 || len(r.Model.Requests()) == 0 {
+	if texts := r.Count(
+		`SELECT count(*) FROM issues WHERE title <> '' OR estimates LIKE '%touches%'`,
+	); texts > 0 || issue.Teaches() > 0 ||
+		len(r.Model.Requests()) == 0 {
 		t.Fatal("text is stored")
 	}
 }
@@ -178,7 +207,8 @@ func TestAProjectOffItsTeamsScaleIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, "TEAMS=core=acme/*", "SCALE=fibonacci,acme/mobile=t-shirt")
 	issue := r.FileIn(r.NewProject("acme/mobile"), maintainer, rig.Export)
-	if r.Sweep(); issue.Text() != "" || !strings.Contains(r.Output.String(), "must share a scale") || r.File(rig.Export).Text() == "" {
+	if r.Sweep(); issue.Text() != "" || !strings.Contains(r.Output.String(), "must share a scale") ||
+		r.File(rig.Export).Text() == "" {
 		t.Fatalf("the issue shows %+v", issue.Look())
 	}
 }

@@ -22,9 +22,13 @@ func TestAMarkerOfFormat1IsStillRead(t *testing.T) {
 	read, err := r.Tracker().Issue(t.Context(), issue.ID())
 	testbed.Check(t, err)
 	estimated, _ := story.Parse(rig.Export.Title, rig.Export.Body)
-	marker := fmt.Appendf(nil, `{"revision":1,"ledger":{"read":%q,"read_then":1,"own":[{"slot":"points","value":"3"}]},"revealed":true,
+	marker := fmt.Appendf(
+		nil,
+		`{"revision":1,"ledger":{"read":%q,"read_then":1,"own":[{"slot":"points","value":"3"}]},"revealed":true,
 		"shown":{"predicted_sp":3,"confidence":"low","emissions_gco2":0.0001,"emissions_method":"modelled","model":"m","strategy":"cot","fingerprint":%q}}`,
-		read.Changes[0].At.Format(time.RFC3339Nano), estimated.Fingerprint())
+		read.Changes[0].At.Format(time.RFC3339Nano),
+		estimated.Fingerprint(),
+	)
 	issue.CommentWith(scene.Bot, trackers.Note{Body: "3 points", Marker: base64.RawURLEncoding.EncodeToString(marker)})
 	if r.Settle(); len(r.Writes())+len(r.Model.Requests()) > 0 || issue.Teaches() != 0 || issue.Row().Points != 3 {
 		t.Fatalf("the bot wrote %+v, and stored %+v", r.Writes(), issue.Row())

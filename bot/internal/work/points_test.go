@@ -83,8 +83,19 @@ func TestWhosePointsAnIssueEndsUpWith(t *testing.T) {
 			issue := r.File(rig.Export)
 			c.story(r, issue)
 			issue.Reword(5)
-			if labels, standing := pointsLabels(issue), issue.Row().Standing; labels != c.labels || issue.Teaches() != c.teaches || standing != c.standing {
-				t.Fatalf("the issue has %q, teaches %v and stands %q; want %q, %v and %q", labels, issue.Teaches(), standing, c.labels, c.teaches, c.standing)
+			if labels, standing := pointsLabels(
+				issue,
+			), issue.Row().Standing; labels != c.labels || issue.Teaches() != c.teaches ||
+				standing != c.standing {
+				t.Fatalf(
+					"the issue has %q, teaches %v and stands %q; want %q, %v and %q",
+					labels,
+					issue.Teaches(),
+					standing,
+					c.labels,
+					c.teaches,
+					c.standing,
+				)
 			}
 		})
 	}
@@ -161,7 +172,8 @@ func TestAPersonsLastChoiceStandsAndNoGuessIsLearned(t *testing.T) {
 			default:
 				stop := r.Intercept(func(call memory.Call, do func() error) error {
 					// Nothing can tell the bot's own write from the same one on its account.
-					if call.Method == memory.Mark && points > 0 && (by != scene.Bot || !slices.ContainsFunc(call.Add, func(mark trackers.Mark) bool { return float64(mark.Points()) == points })) {
+					if call.Method == memory.Mark && points > 0 &&
+						(by != scene.Bot || !slices.ContainsFunc(call.Add, func(mark trackers.Mark) bool { return float64(mark.Points()) == points })) {
 						set(points)
 						points = 0
 					}
@@ -172,7 +184,12 @@ func TestAPersonsLastChoiceStandsAndNoGuessIsLearned(t *testing.T) {
 			}
 			r.Settle()
 			if shown := issue.Look().Points; shown == 0 || issue.Teaches() != chosen || chosen != 0 && shown != chosen {
-				t.Fatalf("the team chose %v; the issue has %v and teaches %v", chosen, issue.Look().Labels, issue.Teaches())
+				t.Fatalf(
+					"the team chose %v; the issue has %v and teaches %v",
+					chosen,
+					issue.Look().Labels,
+					issue.Teaches(),
+				)
 			}
 		}
 		issue.Delete() // So that the next run has no history.

@@ -37,8 +37,17 @@ func TestEachCommandGetsItsAnswer(t *testing.T) {
 		} {
 			issue := r.FileIn(r.Scene, scene.Author, rig.Export)
 			thumb, reply := issue.Say(c.by, c.typed)
-			if thumb != c.thumb && !r.LikeJira() || !strings.Contains(reply, c.reply) || (reply == "") != (c.reply == "") || issue.Look().Points != c.points {
-				t.Errorf("%q by the %s got %q and %q, and left %v points", c.typed, c.by, thumb, reply, issue.Look().Points)
+			if thumb != c.thumb && !r.LikeJira() || !strings.Contains(reply, c.reply) ||
+				(reply == "") != (c.reply == "") ||
+				issue.Look().Points != c.points {
+				t.Errorf(
+					"%q by the %s got %q and %q, and left %v points",
+					c.typed,
+					c.by,
+					thumb,
+					reply,
+					issue.Look().Points,
+				)
 			}
 			issue.Delete()
 		}
@@ -52,7 +61,9 @@ func TestEachModeAnswersAsItMay(t *testing.T) {
 				issue := r.File(rig.Export)
 				_, refusal := issue.Say(maintainer, "/estimate 4")
 				_, explanation := issue.Say(maintainer, "/estimate explain")
-				if strings.Contains(refusal, "Use 3 or 5") != answers || strings.Contains(explanation, "Why") != answers || !answers && len(r.Writes()) > 0 {
+				if strings.Contains(refusal, "Use 3 or 5") != answers ||
+					strings.Contains(explanation, "Why") != answers ||
+					!answers && len(r.Writes()) > 0 {
 					t.Fatalf("got %q and %q", refusal, explanation)
 				}
 			}, "MODE="+mode)
@@ -62,7 +73,11 @@ func TestEachModeAnswersAsItMay(t *testing.T) {
 
 func TestAnUnchangedEstimateIsSaidWhereNoThumbCanSayIt(t *testing.T) {
 	rig.Each(t, func(t *testing.T, r *rig.Rig) {
-		if _, reply := r.File(rig.Export).Say(maintainer, "/estimate"); strings.Contains(reply, "Estimated again: still 3 points") != r.LikeJira() {
+		if _, reply := r.File(rig.Export).
+			Say(maintainer, "/estimate"); strings.Contains(
+			reply,
+			"Estimated again: still 3 points",
+		) != r.LikeJira() {
 			t.Fatalf("the reply is %q", reply)
 		}
 	})
@@ -89,7 +104,9 @@ func TestAReplyIsPostedOnceThoughItsResponseIsLost(t *testing.T) {
 		issue.Say(maintainer, "/estimate help")
 		r.LoseDatabase()
 		issue.Reword(5)
-		if comments := issue.Look().By(scene.Bot); len(comments) != 2 || !strings.Contains(comments[0].Text, "5 points") {
+		if comments := issue.Look().
+			By(scene.Bot); len(comments) != 2 ||
+			!strings.Contains(comments[0].Text, "5 points") {
 			t.Fatalf("the bot's comments are %+v", comments)
 		}
 	})
@@ -119,7 +136,12 @@ func TestFailingSplitsAreCappedAndCounted(t *testing.T) {
 	for range 30 {
 		issue.Say(scene.Author, "/estimate split")
 	}
-	if calls, counted := len(r.Model.Requests()), r.Count(`SELECT count(*) FROM calls`); calls != 20 || counted != calls {
+	if calls, counted := len(
+		r.Model.Requests(),
+	), r.Count(
+		`SELECT count(*) FROM calls`,
+	); calls != 20 ||
+		counted != calls {
 		t.Fatalf("%d calls were made, and %d counted", calls, counted)
 	}
 }
@@ -131,7 +153,9 @@ func TestSubItemsOutlastANewEstimate(t *testing.T) {
 		r.Holds(issue.Text(), "Should it be split?")
 		r.Model.SetScript(func(request api.ChatRequest) testbed.Reply {
 			if strings.Contains(string(request.Format), "complexity") {
-				return testbed.Reply{Content: `{"items": [{"item_name": "Write the rows", "points": 5}, {"item_name": "Mail the file", "points": 2}]}`}
+				return testbed.Reply{
+					Content: `{"items": [{"item_name": "Write the rows", "points": 5}, {"item_name": "Mail the file", "points": 2}]}`,
+				}
 			}
 			return testbed.Reply{Content: `{"items": [{"title": "Write the rows"}, {"title": "Mail the file"}]}`}
 		})
@@ -162,7 +186,9 @@ func TestAnAnswerJoinsTheStory(t *testing.T) {
 		r.Settle()
 		r.Holds(issue.Text(), "needs more detail")
 
-		empty := r.File(scene.Draft{Title: "Bestellungen als CSV exportieren", Body: "## Beschreibung\n\n## Schritte\n- \n"})
+		empty := r.File(
+			scene.Draft{Title: "Bestellungen als CSV exportieren", Body: "## Beschreibung\n\n## Schritte\n- \n"},
+		)
 		if r.Holds(empty.Text(), "Add detail"); empty.Row().Vague {
 			t.Error("an unfilled template counts as a question")
 		}
@@ -190,7 +216,12 @@ func TestTheRecordSaysWhatItCounts(t *testing.T) {
 		r.File(scene.Draft{Title: "Fix a typo in the header"}).Say(maintainer, "/estimate 13")
 	}
 	issue := r.File(scene.Draft{Title: "Integrate another payment provider"})
-	r.Holds(issue.Text(), "that the team sized without seeing an estimate", "Lately the team has corrected", "!has not learned")
+	r.Holds(
+		issue.Text(),
+		"that the team sized without seeing an estimate",
+		"Lately the team has corrected",
+		"!has not learned",
+	)
 	_, reply := issue.Say(maintainer, "/estimate explain")
 	r.Holds(reply, "The team usually gives", "got 8", "No language model is in use", "What would change it")
 }

@@ -60,7 +60,11 @@ func TestHighConfidenceHasToBeEarned(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	if trials := learned(anchored...).Trials(points.Scale{}, 10); slices.ContainsFunc(trials, func(trial history.Trial) bool { return !trial.Anchored }) {
+	if trials := learned(
+		anchored...).Trials(points.Scale{}, 10); slices.ContainsFunc(
+		trials,
+		func(trial history.Trial) bool { return !trial.Anchored },
+	) {
 		t.Errorf("anchored examples count in the record: %v", trials)
 	}
 }
@@ -138,7 +142,10 @@ func TestAnswersAreOnAnyScaleAndGrowWithIt(t *testing.T) {
 				examples[i].Points = scale.At(step)
 			}
 			recall := learned(examples...).Recall(history.Query{Story: examples[0].Story, Scale: scale})
-			if answers[factor] = recall.Estimate(noModel).Points; !scale.Has(answers[factor]) || !scale.Has(recall.Estimate(scale.At(1)).Points) {
+			if answers[factor] = recall.Estimate(
+				noModel,
+			).Points; !scale.Has(answers[factor]) ||
+				!scale.Has(recall.Estimate(scale.At(1)).Points) {
 				t.Fatalf("an answer is off the scale %v", scale)
 			}
 		}

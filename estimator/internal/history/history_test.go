@@ -33,8 +33,10 @@ func team(issues int, size func(i int, random *rand.Rand) int) []history.Example
 	examples := make([]history.Example, issues)
 	for i := range examples {
 		examples[i] = history.Example{
-			ID:      fmt.Sprint(i),
-			Story:   story.Story{Title: fmt.Sprintf("w%d w%d w%d", random.IntN(50), random.IntN(200), random.IntN(900))},
+			ID: fmt.Sprint(i),
+			Story: story.Story{
+				Title: fmt.Sprintf("w%d w%d w%d", random.IntN(50), random.IntN(200), random.IntN(900)),
+			},
 			Points:  points.Given(points.At(size(i, random)).Int()),
 			Created: start.AddDate(0, 0, i),
 		}
@@ -155,7 +157,11 @@ func TestForgetLetsGoOfTheText(t *testing.T) {
 func TestAnExampleComesBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringN(0, 3000, -1)
-		want := story.Story{Title: "Export", Description: text.Draw(t, "description"), AcceptanceCriteria: text.Draw(t, "criteria")}
+		want := story.Story{
+			Title:              "Export",
+			Description:        text.Draw(t, "description"),
+			AcceptanceCriteria: text.Draw(t, "criteria"),
+		}
 		if got := learned(history.Example{Story: want, Points: 3}).Recall(titled("Export")).Shots[0].Story; got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
@@ -164,7 +170,12 @@ func TestAnExampleComesBackWhole(t *testing.T) {
 
 func TestAStoryIsLeftOutOfItsOwnEstimate(t *testing.T) {
 	others := team(40, smallSizes)
-	own := history.Example{ID: "own", Story: story.Story{Title: "Rewrite the billing engine"}, Points: 21, Created: others[39].Created}
+	own := history.Example{
+		ID:      "own",
+		Story:   story.Story{Title: "Rewrite the billing engine"},
+		Points:  21,
+		Created: others[39].Created,
+	}
 	query := history.Query{ID: own.ID, Story: own.Story}
 	with, without := learned(append(others, own)...).Recall(query), learned(others...).Recall(query)
 	for step, mass := range without.Estimate(noModel).Chances.Masses() {

@@ -15,14 +15,28 @@ import (
 // chores are a team's ordinary issues, of 1 to 5 points.
 func chores(count int) (examples []history.Example) {
 	titles := []string{
-		"Fix the typo in the footer", "Add a tooltip to the save button", "Show the order number in the receipt",
-		"Update the copyright year", "Sort the member list by name", "Rename the settings tab", "Hide the banner on small screens",
-		"Validate postcodes at checkout", "Log failed sign-ins", "Change the colour of the header", "Link to the help page from the menu",
-		"Trim spaces in the search box", "Add a favicon",
+		"Fix the typo in the footer",
+		"Add a tooltip to the save button",
+		"Show the order number in the receipt",
+		"Update the copyright year",
+		"Sort the member list by name",
+		"Rename the settings tab",
+		"Hide the banner on small screens",
+		"Validate postcodes at checkout",
+		"Log failed sign-ins",
+		"Change the colour of the header",
+		"Link to the help page from the menu",
+		"Trim spaces in the search box",
+		"Add a favicon",
 	}
 	for i := range count {
 		examples = append(examples, history.Example{
-			ID: fmt.Sprint("chore-", i), Story: story.Story{Title: titles[i%len(titles)]}, Points: []points.Given{1, 2, 3, 2, 1, 5, 2}[i%7],
+			ID: fmt.Sprint(
+				"chore-",
+				i,
+			),
+			Story:  story.Story{Title: titles[i%len(titles)]},
+			Points: []points.Given{1, 2, 3, 2, 1, 5, 2}[i%7],
 		})
 	}
 	return examples
@@ -49,12 +63,23 @@ func TestAKindOfIssueGetsItsPoints(t *testing.T) {
 				for _, place := range []int{0, others / 2, others} {
 					examples, last := chores(others), len(titles)-1
 					for i, title := range titles[:last] {
-						examples = slices.Insert(examples, place, history.Example{ID: fmt.Sprint("kind-", i), Story: story.Story{Title: title}, Points: 13})
+						examples = slices.Insert(
+							examples,
+							place,
+							history.Example{ID: fmt.Sprint("kind-", i), Story: story.Story{Title: title}, Points: 13},
+						)
 					}
 					for i := range examples {
 						examples[i].Created = start.Add(time.Duration(i) * apart)
 					}
-					h, where := learned(examples...), fmt.Sprintf("%s, at %d of %d others %v apart", name, place, others, apart)
+					h, where := learned(
+						examples...), fmt.Sprintf(
+						"%s, at %d of %d others %v apart",
+						name,
+						place,
+						others,
+						apart,
+					)
 					recall := h.Recall(titled(titles[last]))
 					for _, model := range []points.Given{noModel, 2} {
 						if got := recall.Estimate(model); got.Points != 13 {
@@ -80,7 +105,8 @@ func TestATemplateMakesNoIssueSimilar(t *testing.T) {
 		for i := range examples {
 			examples[i].Story.Description = description
 		}
-		recall := learned(examples...).Recall(history.Query{Story: story.Story{Title: "Add the audit trail to the API", Description: description}})
+		recall := learned(
+			examples...).Recall(history.Query{Story: story.Story{Title: "Add the audit trail to the API", Description: description}})
 		if len(recall.Similar) != 0 || len(recall.Shots) != 3 {
 			t.Errorf("with description %q: similar %v, shots %v", description, ids(recall.Similar), ids(recall.Shots))
 		}
@@ -90,21 +116,35 @@ func TestATemplateMakesNoIssueSimilar(t *testing.T) {
 func TestPrivateExamplesAreNotShownInPublic(t *testing.T) {
 	examples := chores(3)
 	for i := range 40 {
-		examples = append(examples, history.Example{ID: fmt.Sprint("private-", i), Story: story.Story{Title: "Patch the login exploit"}, Points: 8, Private: true})
+		examples = append(
+			examples,
+			history.Example{
+				ID:      fmt.Sprint("private-", i),
+				Story:   story.Story{Title: "Patch the login exploit"},
+				Points:  8,
+				Private: true,
+			},
+		)
 	}
 	h, query := learned(examples...), titled("Patch the login exploit")
 	if similar := ids(h.Recall(query).Similar); strings.Count(fmt.Sprint(similar), "private") != 3 {
 		t.Errorf("in private, similar are %v", similar)
 	}
 	query.Public = true
-	if recall := h.Recall(query); len(recall.Similar) != 0 || strings.Count(fmt.Sprint(ids(recall.Shots)), "chore") != 3 {
+	if recall := h.Recall(
+		query,
+	); len(recall.Similar) != 0 ||
+		strings.Count(fmt.Sprint(ids(recall.Shots)), "chore") != 3 {
 		t.Errorf("in public, similar are %v and shots %v", ids(recall.Similar), ids(recall.Shots))
 	}
 }
 
 func TestAWordThatTheTeamNeverUsedCanStillHint(t *testing.T) {
 	h := learned(team(30, smallSizes)...)
-	small, large := h.Recall(titled("Renaming typos")).Estimate(noModel), h.Recall(titled("Redesigned architecture")).Estimate(noModel)
+	small, large := h.Recall(titled("Renaming typos")).
+		Estimate(noModel),
+		h.Recall(titled("Redesigned architecture")).
+			Estimate(noModel)
 	if small.Points >= large.Points {
 		t.Errorf("got %v for the small issue and %v for the large", small.Points, large.Points)
 	}

@@ -26,8 +26,15 @@ func brief(answer llm.Answer) string {
 }
 
 var replies = map[string]string{
-	`{"points": 13}`: "13", `{"Story Points": 8.0}`: "8", `{"result": {"points": "five"}}`: "5", `[{"points": 2}]`: "2",
-	`{"points": "5-8"}`: "8~", `{"points": 0}`: "1~", `{"points": -3}`: "1~", `{"points": 1e999}`: "21~", `{"points": "3 points"}`: "3",
+	`{"points": 13}`:                 "13",
+	`{"Story Points": 8.0}`:          "8",
+	`{"result": {"points": "five"}}`: "5",
+	`[{"points": 2}]`:                "2",
+	`{"points": "5-8"}`:              "8~",
+	`{"points": 0}`:                  "1~",
+	`{"points": -3}`:                 "1~",
+	`{"points": 1e999}`:              "21~",
+	`{"points": "3 points"}`:         "3",
 	`{"points": null, "reasoning": "maybe 3 points"}`:             "",
 	`{"reasoning": "The <think> tag, {braces}", "points": 2}`:     "2",
 	`Like {"points": 1}? No: {"points": 8}`:                       "8",
@@ -101,7 +108,11 @@ func TestJSONWinsOverAnyProse(t *testing.T) {
 
 func TestScores(t *testing.T) {
 	entry := func(name string, complexity int) string {
-		return fmt.Sprintf(`{"item_name": %q, "complexity": %d, "effort": 1, "risk": 1, "points": 21}`, name, complexity)
+		return fmt.Sprintf(
+			`{"item_name": %q, "complexity": %d, "effort": 1, "risk": 1, "points": 21}`,
+			name,
+			complexity,
+		)
 	}
 	list := func(entries ...string) string { return `{"items": [` + strings.Join(entries, ",") + `]}` }
 	titles := []string{"Add login", "Add login audit", "Export orders as CSV"}
@@ -139,7 +150,10 @@ func TestStories(t *testing.T) {
 		`<think>- Draft</think>{"items": ["One", "Two"]}`,
 		"Split it so:\n\n1. **One**\n   - a detail\n2. Two",
 	} {
-		if diff := cmp.Diff([]story.Story{{Title: "One"}, {Title: "Two"}}, llm.Reply{Text: text}.Stories()); diff != "" {
+		if diff := cmp.Diff(
+			[]story.Story{{Title: "One"}, {Title: "Two"}},
+			llm.Reply{Text: text}.Stories(),
+		); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
 	}
@@ -156,7 +170,8 @@ func FuzzReply(f *testing.F) {
 				t.Fatalf("%v is off the scale", answer.Points)
 			}
 		}
-		if metadata, _ := reply.Metadata(); metadata.EstimatedContext < 0 || slices.Contains(reply.Stories(), story.Story{}) {
+		if metadata, _ := reply.Metadata(); metadata.EstimatedContext < 0 ||
+			slices.Contains(reply.Stories(), story.Story{}) {
 			t.Errorf("%q gives %+v and %q", text, metadata, reply.Stories())
 		}
 	})

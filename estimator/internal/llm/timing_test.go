@@ -56,7 +56,8 @@ func TestOllamaAddress(t *testing.T) {
 		`"gpu.example"`: "http://gpu.example:11434", "https://gpu.example/ollama": "https://gpu.example/ollama",
 	} {
 		server, err := newOllama(Options{OllamaHost: host})
-		if err != nil || server.address.String() != want || (server.place("any") == ThisMachine) == (server.address.Hostname() == "gpu.example") {
+		if err != nil || server.address.String() != want ||
+			(server.place("any") == ThisMachine) == (server.address.Hostname() == "gpu.example") {
 			t.Errorf("%q gives %+v, %v", host, server, err)
 		}
 	}

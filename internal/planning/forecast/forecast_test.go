@@ -33,7 +33,10 @@ func TestTooLittleHistoryGivesNoDate(t *testing.T) {
 		"none": nil, "five weeks": team(35, steady), "a team that stopped": team(300, func(ago int) float64 { return float64(ago / 70) }),
 	} {
 		var out strings.Builder
-		testbed.Check(t, forecast.Make(forecast.Question{At: today, Finished: finished, Points: 20}).Write(&out, "json"))
+		testbed.Check(
+			t,
+			forecast.Make(forecast.Question{At: today, Finished: finished, Points: 20}).Write(&out, "json"),
+		)
 		if !strings.Contains(out.String(), `"p85": null`) || !strings.Contains(out.String(), "too little history") {
 			t.Errorf("%s: %s", name, &out)
 		}
@@ -45,7 +48,11 @@ func TestATeamsOwnPastSetsTheRange(t *testing.T) {
 		finish := forecast.Make(forecast.Question{At: today, Finished: team(700, points), Points: 56}).Finish
 		return finish.P85.Sub(finish.P50.Time)
 	}
-	if calm, wild := width(steady), width(func(ago int) float64 { return []float64{0.3, 3.7}[(ago+21)/42%2] }); 2*calm > wild {
+	if calm, wild := width(
+		steady,
+	), width(
+		func(ago int) float64 { return []float64{0.3, 3.7}[(ago+21)/42%2] },
+	); 2*calm > wild {
 		t.Errorf("a steady team's range is %v, and an erratic one's %v", calm, wild)
 	}
 }
@@ -55,10 +62,19 @@ func TestDatesAreOrderedAndIndependentOfTheUnit(t *testing.T) {
 		seed, work := rapid.Uint64().Draw(t, "seed"), float64(rapid.IntRange(1, 500).Draw(t, "work"))
 		in := func(unit float64) forecast.Forecast {
 			random := rand.New(rand.NewPCG(seed, 0))
-			return forecast.Make(forecast.Question{At: today, Points: unit * work, Finished: team(400, func(int) float64 { return unit * float64(random.IntN(6)) })})
+			return forecast.Make(
+				forecast.Question{
+					At:       today,
+					Points:   unit * work,
+					Finished: team(400, func(int) float64 { return unit * float64(random.IntN(6)) }),
+				},
+			)
 		}
 		f, fourfold := in(1), in(4)
-		if f.Finish.P50.Before(f.At.Time) || f.Finish.P85.Before(f.Finish.P50.Time) || f.Finish.P95.Before(f.Finish.P85.Time) || f.Finish != fourfold.Finish || f.Record != fourfold.Record {
+		if f.Finish.P50.Before(f.At.Time) || f.Finish.P85.Before(f.Finish.P50.Time) ||
+			f.Finish.P95.Before(f.Finish.P85.Time) ||
+			f.Finish != fourfold.Finish ||
+			f.Record != fourfold.Record {
 			t.Fatalf("got %+v and %+v", f, fourfold)
 		}
 	})
@@ -69,16 +85,37 @@ func TestASprint(t *testing.T) {
 	testbed.Check(t, err)
 	day := func(n int) time.Time { return today.AddDate(0, 0, n) }
 	guess := points.NewChances(points.Scale{}, []float64{0, 0, 0.2, 0.6, 0.2})
-	q := forecast.Question{At: today.In(berlin), Finished: team(400, steady), Usual: points.Usage{2: 1, 4: 1}, Past: []forecast.Sprint{{
-		ID: "9", Name: "Now", Due: time.Date(2027, 1, 16, 0, 0, 0, 0, berlin), Issues: []forecast.Issue{
-			{Title: "Done", Points: 8, Closed: day(-1)}, {Title: "Dropped", Points: 21, Closed: day(-1), Dropped: true}, {Title: "Sized", Points: 13},
-			{Title: "Guessed", Points: 5, Guess: guess, Unseen: true}, {Title: "Unsized"}, {Title: "Filed later", Points: 21, Created: day(1)},
-		},
-	}}}
+	q := forecast.Question{
+		At:       today.In(berlin),
+		Finished: team(400, steady),
+		Usual:    points.Usage{2: 1, 4: 1},
+		Past: []forecast.Sprint{{
+			ID: "9", Name: "Now", Due: time.Date(2027, 1, 16, 0, 0, 0, 0, berlin), Issues: []forecast.Issue{
+				{
+					Title:  "Done",
+					Points: 8,
+					Closed: day(-1),
+				},
+				{Title: "Dropped", Points: 21, Closed: day(-1), Dropped: true},
+				{Title: "Sized", Points: 13},
+				{
+					Title:  "Guessed",
+					Points: 5,
+					Guess:  guess,
+					Unseen: true,
+				},
+				{Title: "Unsized"},
+				{Title: "Filed later", Points: 21, Created: day(1)},
+			},
+		}},
+	}
 	for i, done := range []points.Given{31, 48, 40, 20, 60} {
-		q.Past = append(q.Past, forecast.Sprint{Name: "Past", ID: fmt.Sprint(i), Ended: day(-14 * (i + 1)), Issues: []forecast.Issue{
-			{Points: done, Closed: day(-100)}, {Points: 5}, {Points: 5, Closed: day(-1)},
-		}})
+		q.Past = append(
+			q.Past,
+			forecast.Sprint{Name: "Past", ID: fmt.Sprint(i), Ended: day(-14 * (i + 1)), Issues: []forecast.Issue{
+				{Points: done, Closed: day(-100)}, {Points: 5}, {Points: 5, Closed: day(-1)},
+			}},
+		)
 	}
 	forecast.Order(q.Past, q.At)
 	testbed.Check(t, q.Choose("", 0))
@@ -92,10 +129,15 @@ func TestASprint(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if len(f.Open) != 3 || *f.Open[0].Chance <= *f.Open[2].Chance || *f.Open[2].Chance != *f.DueChance || f.Open[1].Points != 0 {
+	if len(f.Open) != 3 || *f.Open[0].Chance <= *f.Open[2].Chance || *f.Open[2].Chance != *f.DueChance ||
+		f.Open[1].Points != 0 {
 		t.Errorf("the list is %+v", f.Open)
 	}
-	if err := q.Choose("past", 0); !errors.Is(err, forecast.ErrNoSprint) || !strings.Contains(err.Error(), "id:0") || q.Choose("id:3", 0) != nil {
+	if err := q.Choose(
+		"past",
+		0,
+	); !errors.Is(err, forecast.ErrNoSprint) || !strings.Contains(err.Error(), "id:0") ||
+		q.Choose("id:3", 0) != nil {
 		t.Errorf("of a name that five have: %v", err)
 	}
 }
@@ -103,9 +145,16 @@ func TestASprint(t *testing.T) {
 func TestWhatASizeTakes(t *testing.T) {
 	var issues []forecast.Issue
 	for _, hours := range []int{3, 4, 5, 40, 0} {
-		issues = append(issues, forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: time.Duration(hours) * time.Hour})
+		issues = append(
+			issues,
+			forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: time.Duration(hours) * time.Hour},
+		)
 	}
-	want := forecast.Sizes{Tracked: true, Typical: []forecast.SizeTime{{Points: 3, Issues: 4, Hours: 5}}, Furthest: []forecast.Outlier{{Title: "An issue", Points: 3, Hours: 40, Typical: 5}}}
+	want := forecast.Sizes{
+		Tracked:  true,
+		Typical:  []forecast.SizeTime{{Points: 3, Issues: 4, Hours: 5}},
+		Furthest: []forecast.Outlier{{Title: "An issue", Points: 3, Hours: 40, Typical: 5}},
+	}
 	if diff := cmp.Diff(want, forecast.SizesOf(issues)); diff != "" {
 		t.Error(diff)
 	}

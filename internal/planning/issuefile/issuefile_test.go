@@ -82,8 +82,19 @@ func TestAnExportIsReadBackUnchanged(t *testing.T) {
 		issues := make([]issuefile.Issue, rapid.IntRange(1, 5).Draw(t, "issues"))
 		for i := range issues {
 			issues[i] = issuefile.Issue{
-				ID: fmt.Sprint("acme/shop#", i), Project: "acme/shop", Created: date.Draw(t, "created"), Closed: date.Draw(t, "closed"), Dropped: rapid.Bool().Draw(t, "dropped"),
-				Story:     story.Story{Title: text.Draw(t, "title"), Description: text.Draw(t, "description"), AcceptanceCriteria: text.Draw(t, "criteria")},
+				ID: fmt.Sprint(
+					"acme/shop#",
+					i,
+				),
+				Project: "acme/shop",
+				Created: date.Draw(t, "created"),
+				Closed:  date.Draw(t, "closed"),
+				Dropped: rapid.Bool().Draw(t, "dropped"),
+				Story: story.Story{
+					Title:              text.Draw(t, "title"),
+					Description:        text.Draw(t, "description"),
+					AcceptanceCriteria: text.Draw(t, "criteria"),
+				},
 				Points:    points.Given(rapid.IntRange(min(i, 1)^1, 40).Draw(t, "halves")) / 2,
 				Milestone: issuefile.Milestone{Name: "Sprint 1", Due: date.Draw(t, "due")},
 			}

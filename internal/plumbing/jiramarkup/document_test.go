@@ -33,17 +33,40 @@ func TestOneStoryInThreeMarkups(t *testing.T) {
 func documentCases() []textCase {
 	const text = `{"type": "text", "text": "a"}`
 	return []textCase{
-		{"tasks", `{"type": "taskList", "content": [{"type": "taskItem", "attrs": {"state": "DONE"}, "content": [` + text + `]},
-			{"type": "taskList", "content": [{"type": "taskItem", "content": [` + text + `]}]}]}`, "- [x] a\n  - [ ] a"},
-		{"decisions", `{"type": "decisionList", "content": [{"type": "decisionItem", "content": [` + text + `]}]}`, "- a"},
-		{"inline nodes", `{"type": "paragraph", "content": [{"type": "emoji", "attrs": {"shortName": ":tada:"}}, {"type": "hardBreak"},
+		{
+			"tasks",
+			`{"type": "taskList", "content": [{"type": "taskItem", "attrs": {"state": "DONE"}, "content": [` + text + `]},
+			{"type": "taskList", "content": [{"type": "taskItem", "content": [` + text + `]}]}]}`,
+			"- [x] a\n  - [ ] a",
+		},
+		{
+			"decisions",
+			`{"type": "decisionList", "content": [{"type": "decisionItem", "content": [` + text + `]}]}`,
+			"- a",
+		},
+		{
+			"inline nodes",
+			`{"type": "paragraph", "content": [{"type": "emoji", "attrs": {"shortName": ":tada:"}}, {"type": "hardBreak"},
 			{"type": "date", "attrs": {"timestamp": "1710201600000"}}, {"type": "hardBreak"},
 			{"type": "inlineCard", "attrs": {"url": "https://a.example"}}, {"type": "placeholder", "attrs": {"text": "Type here"}}]}`,
-			":tada:\n2024-03-12\nhttps://a.example"},
-		{"an unknown node", `{"type": "novelty", "content": [{"type": "rule"}, {"type": "other", "content": [` + text + `]}]}`, "---\n\na"},
-		{"an attribute of another type", `{"type": "heading", "attrs": {"level": "2"}, "content": [` + text + `]}`, "# a"},
+			":tada:\n2024-03-12\nhttps://a.example",
+		},
+		{
+			"an unknown node",
+			`{"type": "novelty", "content": [{"type": "rule"}, {"type": "other", "content": [` + text + `]}]}`,
+			"---\n\na",
+		},
+		{
+			"an attribute of another type",
+			`{"type": "heading", "attrs": {"level": "2"}, "content": [` + text + `]}`,
+			"# a",
+		},
 		{"a typed fence", `{"type": "paragraph", "content": [{"type": "text", "text": "~~~"}]}`, `\~~~`},
-		{"deep nesting", strings.Repeat(`{"type": "blockquote", "content": [`, 1000) + text + strings.Repeat("]}", 1000), strings.Repeat("> ", maxDepth+1) + "a"},
+		{
+			"deep nesting",
+			strings.Repeat(`{"type": "blockquote", "content": [`, 1000) + text + strings.Repeat("]}", 1000),
+			strings.Repeat("> ", maxDepth+1) + "a",
+		},
 		{"no document", `[1]`, ""},
 		{"broken", `{"type"`, ""},
 	}
@@ -67,9 +90,14 @@ func FuzzDocument(f *testing.F) {
 
 func drawNode(t *rapid.T, depth int) node {
 	if depth == 0 || rapid.Bool().Draw(t, "leaf") {
-		return node{Type: "text", Text: rapid.SampledFrom([]string{"word", "``", "`", "~", "<", "!--", "\n", " "}).Draw(t, "text")}
+		return node{
+			Type: "text",
+			Text: rapid.SampledFrom([]string{"word", "``", "`", "~", "<", "!--", "\n", " "}).Draw(t, "text"),
+		}
 	}
-	n := node{Type: rapid.SampledFrom([]string{"paragraph", "heading", "blockquote", "panel", "novelty"}).Draw(t, "type")}
+	n := node{
+		Type: rapid.SampledFrom([]string{"paragraph", "heading", "blockquote", "panel", "novelty"}).Draw(t, "type"),
+	}
 	for range rapid.IntRange(0, 4).Draw(t, "children") {
 		n.Content = append(n.Content, drawNode(t, depth-1))
 	}

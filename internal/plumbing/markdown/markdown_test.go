@@ -26,7 +26,9 @@ func count(document markdown.Document, kind ast.NodeKind) (n int) {
 }
 
 func TestLines(t *testing.T) {
-	document := markdown.Parse("- [x] **Bold:**\r\n  run `go\r\n  test` <!-- hint --> at <https://example.com>\r  a [link](x) \\* &amp; <b>")
+	document := markdown.Parse(
+		"- [x] **Bold:**\r\n  run `go\r\n  test` <!-- hint --> at <https://example.com>\r  a [link](x) \\* &amp; <b>",
+	)
 	want := []markdown.Line{
 		{Text: "Bold:", Prose: "Bold:", Bold: true, Box: true, Ticked: true},
 		{Text: "run go test  at https://example.com", Prose: "run `  at https://example.com"},
@@ -68,16 +70,30 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%d columns make %d tables, want %d", columns, got, want)
 		}
 	}
-	if got := markdown.Parse(strings.Repeat("€", markdown.MaxBytes)).Source; len(got) > markdown.MaxBytes+2 || !utf8.Valid(got) {
+	if got := markdown.Parse(
+		strings.Repeat("€", markdown.MaxBytes),
+	).Source; len(got) > markdown.MaxBytes+2 ||
+		!utf8.Valid(got) {
 		t.Errorf("a long text is cut to %d bytes, valid: %t", len(got), utf8.Valid(got))
 	}
 }
 
 // pathological holds the pieces that, repeated, make Markdown parsers quadratic.
 var pathological = map[string]string{
-	"prose": "Some plain words.\n", "quotes": ">", "lists": "- ", "brackets": "[", "links": "[a](", "emphasis": "*a _b ",
-	"code": "`a ``b ", "comments": "a <!-- ", "references": "[a]: b\n", "tags": "<a ", "rules": "a|b\n-|-\n", "items": "- a\n\n",
-	"underlines": "a\n-\n", "closed comments": "<!--a-->",
+	"prose":           "Some plain words.\n",
+	"quotes":          ">",
+	"lists":           "- ",
+	"brackets":        "[",
+	"links":           "[a](",
+	"emphasis":        "*a _b ",
+	"code":            "`a ``b ",
+	"comments":        "a <!-- ",
+	"references":      "[a]: b\n",
+	"tags":            "<a ",
+	"rules":           "a|b\n-|-\n",
+	"items":           "- a\n\n",
+	"underlines":      "a\n-\n",
+	"closed comments": "<!--a-->",
 }
 
 func FuzzParse(f *testing.F) {

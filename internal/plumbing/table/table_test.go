@@ -43,7 +43,9 @@ func read(t rapid.TB, content string, columns ...table.Column) (rows [][]string)
 
 func TestEverySpellingOfATableReadsTheSame(t *testing.T) {
 	const clean = "title,story_points\n\"Café, bar\",3\nExport,5\n"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("title\tpoints\r\nCafé, bar\t3\r\nExport\t5\r\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
+		NewEncoder().
+		String("title\tpoints\r\nCafé, bar\t3\r\nExport\t5\r\n")
 	check(t, err)
 	for name, content := range map[string]string{
 		"clean":               clean,
@@ -64,7 +66,10 @@ func TestEverySpellingOfATableReadsTheSame(t *testing.T) {
 		"Jira's JSON":       `{"total": 2, "issues": [{"fields": {"summary": "Café, bar", "points": 3}}, {"fields": {"summary": "Export", "points": 5}}]}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff([][]string{{"Café, bar", "3"}, {"Export", "5"}}, read(t, content, table.Title, table.Points)); diff != "" {
+			if diff := cmp.Diff(
+				[][]string{{"Café, bar", "3"}, {"Export", "5"}},
+				read(t, content, table.Title, table.Points),
+			); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -78,7 +83,10 @@ func TestCells(t *testing.T) {
 		`["Just a title"]`:                          {"Just a title", "", ""},
 		`{"title": "One", "acceptance_criteria": ["a", "b"], "project": {"key": "SHOP", "name": "Shop"}}`: {"One", "a\nb", "SHOP"},
 	} {
-		if diff := cmp.Diff([][]string{want}, read(t, content, table.Title, table.Acceptance, table.Project)); diff != "" {
+		if diff := cmp.Diff(
+			[][]string{want},
+			read(t, content, table.Title, table.Acceptance, table.Project),
+		); diff != "" {
 			t.Errorf("%q: %s", content, diff)
 		}
 	}
@@ -94,7 +102,10 @@ func TestWorkbook(t *testing.T) {
 	check(t, book.SetSheetRow("Issues", "B5", &[]any{"Export", 0.5, time.Date(2024, 3, 4, 12, 0, 0, 0, time.UTC)}))
 	content, err := book.WriteToBuffer()
 	check(t, err)
-	if diff := cmp.Diff([][]string{{"Export", "0.5", "45355.5"}}, read(t, content.String(), table.Title, table.Points, table.Created)); diff != "" {
+	if diff := cmp.Diff(
+		[][]string{{"Export", "0.5", "45355.5"}},
+		read(t, content.String(), table.Title, table.Points, table.Created),
+	); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -125,7 +136,11 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	defer file.Close()
 	check(t, file.Truncate(table.MaxBytes+1))
 	_, err = table.Read(file, nil)
-	if offset, _ := file.Seek(0, io.SeekCurrent); err == nil || !strings.Contains(err.Error(), "200 MiB") || offset != 0 {
+	if offset, _ := file.Seek(
+		0,
+		io.SeekCurrent,
+	); err == nil || !strings.Contains(err.Error(), "200 MiB") ||
+		offset != 0 {
 		t.Errorf("got %v after reading %d bytes", err, offset)
 	}
 }
@@ -172,7 +187,10 @@ func TestPlain(t *testing.T) {
 
 func TestMarkdownLinesUpWideLettersAndShortRows(t *testing.T) {
 	want := "| Item | Points |\n|------|-------:|\n| 検索 |      5 |\n| Sum  |        |\n"
-	if diff := cmp.Diff(want, table.Markdown([][]string{{"Item", "Points"}, {"検索", "5", "extra"}, {"Sum"}})); diff != "" {
+	if diff := cmp.Diff(
+		want,
+		table.Markdown([][]string{{"Item", "Points"}, {"検索", "5", "extra"}, {"Sum"}}),
+	); diff != "" {
 		t.Error(diff)
 	}
 }

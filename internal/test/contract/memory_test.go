@@ -14,7 +14,12 @@ func TestTheInMemoryTracker(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			contract.Run(t, func(t *testing.T) contract.Subject {
 				s := memory.New(t, memory.Options{LikeJira: slot.IsField()})
-				return contract.Subject{Scene: s, Tracker: s.Tracker(), Locked: s.Connect(memory.Connection{Revoked: true}), Points: slot}
+				return contract.Subject{
+					Scene:   s,
+					Tracker: s.Tracker(),
+					Locked:  s.Connect(memory.Connection{Revoked: true}),
+					Points:  slot,
+				}
 			})
 		})
 	}

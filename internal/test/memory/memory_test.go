@@ -29,7 +29,8 @@ func TestARestoredSiteGivesIDsOutAgain(t *testing.T) {
 	lost, lostProject := read(t, s, s.Open(scene.Author, draft).ID()), s.NewProject("acme/secret").Info()
 	restore()
 	again, project := read(t, s, s.Open(scene.Author, draft).ID()), s.NewProject("acme/open").Info()
-	if again.ID != lost.ID || !again.Created.After(lost.Created) || project.ID != lostProject.ID || !project.Created.After(lostProject.Created) {
+	if again.ID != lost.ID || !again.Created.After(lost.Created) || project.ID != lostProject.ID ||
+		!project.Created.After(lostProject.Created) {
 		t.Errorf("%+v and %+v follow %+v and %+v", again, project, lost, lostProject)
 	}
 	if got := kept.Look().Points; got != 0 {
@@ -43,7 +44,8 @@ func TestARenamedLabelKeepsItsIDAndSendsNoEvent(t *testing.T) {
 	s.OnEvent(func(event trackers.Event) { t.Errorf("got %+v", event) })
 	s.RenameLabel("points/3", "medium")
 	after := read(t, s, before.ID)
-	if len(after.Marks) > 0 || after.OtherChanges[0].LabelID != before.Changes[0].LabelID || after.OtherChanges[0].Mark.Label != "medium" {
+	if len(after.Marks) > 0 || after.OtherChanges[0].LabelID != before.Changes[0].LabelID ||
+		after.OtherChanges[0].Mark.Label != "medium" {
 		t.Errorf("the issue reads %+v", after)
 	}
 }
@@ -54,7 +56,12 @@ func TestInterceptors(t *testing.T) {
 		issue, down := read(t, s, opened.ID()), errors.New("down")
 		post := func(want error) {
 			t.Helper()
-			if id, err := tracker.Post(t.Context(), issue, trackers.Comment{}); !errors.Is(err, want) || (id == "") == (err == nil) {
+			if id, err := tracker.Post(
+				t.Context(),
+				issue,
+				trackers.Comment{},
+			); !errors.Is(err, want) ||
+				(id == "") == (err == nil) {
 				t.Errorf("got %q and %v, want %v", id, err, want)
 			}
 		}
@@ -69,7 +76,8 @@ func TestInterceptors(t *testing.T) {
 		for _, comment := range opened.Look().Comments {
 			authors = append(authors, comment.By)
 		}
-		if !slices.Equal(authors, []scene.Role{scene.Bot, scene.Author, scene.Bot, scene.Stranger}) || len(s.Writes()) != 3 {
+		if !slices.Equal(authors, []scene.Role{scene.Bot, scene.Author, scene.Bot, scene.Stranger}) ||
+			len(s.Writes()) != 3 {
 			t.Errorf("comments by %v, after %+v", authors, s.Writes())
 		}
 	})
@@ -81,7 +89,12 @@ func TestAClockThatStandsStillKeepsTheOrder(t *testing.T) {
 	opened := s.Open(scene.Author, draft)
 	opened.Comment(scene.Maintainer, "/estimate 5")
 	opened.SetPoints(3)
-	if issue := read(t, s, opened.ID()); !issue.Changes[0].At.After(issue.Notes[0].Created) || issue.Updated.Sub(noon) > time.Millisecond {
+	if issue := read(
+		t,
+		s,
+		opened.ID(),
+	); !issue.Changes[0].At.After(issue.Notes[0].Created) ||
+		issue.Updated.Sub(noon) > time.Millisecond {
 		t.Errorf("the issue reads %+v", issue)
 	}
 }

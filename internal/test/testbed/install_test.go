@@ -44,7 +44,11 @@ func publish(t *testing.T, file, binary string, content []byte) *makers {
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	m.program = program{name: "tool", version: "1.0", release: release{url: server.URL + "/" + file, checksums: server.URL + "/sums", binary: binary}}
+	m.program = program{
+		name:    "tool",
+		version: "1.0",
+		release: release{url: server.URL + "/" + file, checksums: server.URL + "/sums", binary: binary},
+	}
 	return m
 }
 
@@ -159,7 +163,12 @@ func TestAFailingMicromambaFallsBackToTheRelease(t *testing.T) {
 
 func TestPruneKeepsWhatAModelOrAPullNeeds(t *testing.T) {
 	c := cache{dir: t.TempDir()}
-	kept := map[string]bool{"manifests/host/library/model/tag": true, "blobs/sha256-aaa": true, "blobs/sha256-bbb": false, "blobs/sha256-ccc-partial-0": true}
+	kept := map[string]bool{
+		"manifests/host/library/model/tag": true,
+		"blobs/sha256-aaa":                 true,
+		"blobs/sha256-bbb":                 false,
+		"blobs/sha256-ccc-partial-0":       true,
+	}
 	for name := range kept {
 		path := filepath.Join(c.dir, "models", name)
 		Check(t, os.MkdirAll(filepath.Dir(path), 0o755))

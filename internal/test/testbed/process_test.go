@@ -57,7 +57,8 @@ func TestAFailedStartShowsWhatTheProgramSaid(t *testing.T) {
 	p, err := startProcess(exec.Command("/bin/sh", "-c", "echo no such setting >&2; exit 3"), &Output{})
 	Check(t, err)
 	err = p.await(t.Context(), func(context.Context) error { return errors.New("not yet") })
-	if err == nil || !strings.Contains(err.Error(), "no such setting") || !strings.Contains(err.Error(), "exit status 3") {
+	if err == nil || !strings.Contains(err.Error(), "no such setting") ||
+		!strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,11 @@ func TestGiteaDeliversATeamsIssue(t *testing.T) {
 	_, err := team.Repo.AddWebhook(hook.URL, "secret")
 	testbed.Check(t, err)
 
-	_, _, err = team.Stranger.Client.CreateIssue(team.Repo.Owner, team.Repo.Name, gitea.CreateIssueOption{Title: "Export orders"})
+	_, _, err = team.Stranger.Client.CreateIssue(
+		team.Repo.Owner,
+		team.Repo.Name,
+		gitea.CreateIssueOption{Title: "Export orders"},
+	)
 	testbed.Check(t, err)
 	testbed.Eventually(t, "the delivery", func() bool { return len(events) > 0 })
 	if event := <-events; event != "issues" {

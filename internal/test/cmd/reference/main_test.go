@@ -27,7 +27,12 @@ func TestVerdicts(t *testing.T) {
 			return testbed.Reply{Content: large}
 		})
 		var out strings.Builder
-		if err := run(t.Context(), estimator.Options{OllamaHost: server.URL}, &out); (err == nil) != passes || strings.Contains(out.String(), "MISS") == passes {
+		if err := run(
+			t.Context(),
+			estimator.Options{OllamaHost: server.URL},
+			&out,
+		); (err == nil) != passes ||
+			strings.Contains(out.String(), "MISS") == passes {
 			t.Errorf("%s gives %v and %s", large, err, &out)
 		}
 	}

@@ -72,8 +72,14 @@ func convert(t *testing.T, markup []string) (documents []node) {
 func TestConformanceToAtlassiansConverter(t *testing.T) {
 	const url = "https://example.com/browse/SHOP-4"
 	texts := []string{
-		"[UI] Fix {config} | export <b> & more", "[~admin] [~accountid:712020:ab]", "!x.png! {code} {quote} h1. a", `C:\temp\\x \`,
-		"&#91; &amp;", "*a* _b_ -c- +d+ ^e^ ~f~ ??g??", "https://evil.example/ mailto:a@b.example (y) :) (!) (+) (*)", "||a||b|| ---- -- #1",
+		"[UI] Fix {config} | export <b> & more",
+		"[~admin] [~accountid:712020:ab]",
+		"!x.png! {code} {quote} h1. a",
+		`C:\temp\\x \`,
+		"&#91; &amp;",
+		"*a* _b_ -c- +d+ ^e^ ~f~ ??g??",
+		"https://evil.example/ mailto:a@b.example (y) :) (!) (+) (*)",
+		"||a||b|| ---- -- #1",
 	}
 	random, alphabet := rand.New(rand.NewPCG(1, 1)), []rune(`ah1q.:/@ []{}|\!*+^~#<_-?&;()`)
 	for range 500 {
@@ -97,7 +103,8 @@ func TestConformanceToAtlassiansConverter(t *testing.T) {
 		var got shown
 		got.read(document)
 		text := strings.ReplaceAll(texts[i], " ", "")
-		if want := "5points" + text + "SHOP-4" + text + text + "/estimateN"; got.text != want || !slices.Equal(got.active, []string{url}) {
+		if want := "5points" + text + "SHOP-4" + text + text + "/estimateN"; got.text != want ||
+			!slices.Equal(got.active, []string{url}) {
 			t.Errorf("%q is shown as %q, with %v", texts[i], got.text, got.active)
 		}
 	}

@@ -18,9 +18,28 @@ func TestAComment(t *testing.T) {
 		Body: []trackers.Block{
 			{Spans: spans{{Text: "5 points ", Style: trackers.Strong}, {Text: "(medium confidence)"}}},
 			{},
-			{Item: true, Spans: spans{{Text: "SHOP-4", Style: trackers.Code, URL: "https://example.com/browse/SHOP-4"}, {Text: " Export invoices: 5"}}},
-			{Item: true, Spans: spans{{Text: "un"}, {Text: "like", Style: trackers.Strong}, {Text: "ly", URL: "javascript:alert(1)"}}},
-			{Spans: spans{{Text: "/estimate 5", Style: trackers.Code}, {Text: " "}, {Text: "a|b]", URL: "https://example.com/a b|]"}}},
+			{
+				Item: true,
+				Spans: spans{
+					{Text: "SHOP-4", Style: trackers.Code, URL: "https://example.com/browse/SHOP-4"},
+					{Text: " Export invoices: 5"},
+				},
+			},
+			{
+				Item: true,
+				Spans: spans{
+					{Text: "un"},
+					{Text: "like", Style: trackers.Strong},
+					{Text: "ly", URL: "javascript:alert(1)"},
+				},
+			},
+			{
+				Spans: spans{
+					{Text: "/estimate 5", Style: trackers.Code},
+					{Text: " "},
+					{Text: "a|b]", URL: "https://example.com/a b|]"},
+				},
+			},
 		},
 		Fold: "Details", Folded: []trackers.Block{{Spans: spans{{Text: "Hidden"}}}},
 		Footer: spans{{Text: "qwen3:4b-instruct, few-shot-3"}},
