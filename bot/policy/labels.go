@@ -51,6 +51,15 @@ func (p *ProjectLabels) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// of returns a project's labels, or fallback if no rule applies to it.
+func (p ProjectLabels) of(project string, fallback Labels) Labels {
+	rule, found := ruleFor(p, project)
+	if !found {
+		return fallback
+	}
+	return rule.labels
+}
+
 // PointsLabels is the pattern of the points label, with exceptions by project:
 // "points/{n},acme/mobile=size/{n}".
 type PointsLabels []pointsLabelRule
@@ -84,4 +93,10 @@ func (p *PointsLabels) UnmarshalText(text []byte) error {
 		*p = append(*p, pointsLabelRule{where, label})
 	}
 	return nil
+}
+
+// of returns the pattern of a project's points label, or "" if no rule applies to it.
+func (p PointsLabels) of(project string) string {
+	rule, _ := ruleFor(p, project)
+	return rule.label
 }

@@ -40,3 +40,9 @@ func (s *Scales) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
+
+// of returns a project's scale. Without a rule for it, that is the zero Scale, Fibonacci.
+func (s Scales) of(project string) points.Scale {
+	rule, _ := ruleFor(s, project)
+	return rule.scale
+}

@@ -7,75 +7,128 @@ import (
 	"pointbot/trackers"
 )
 
-// Settings are the choices that hold for one project.
+// Settings are the choices that apply to one project. Policy.For returns them.
 type Settings struct {
-	// Served says that the allow-list admits it.
+	// Served says that the allow-list of projects includes the project.
 	Served bool
 	Mode   Mode
-	// Team is the team whose history it shares, or "".
+	// Team is the team whose history the project shares, or "".
 	Team   string
 	Ignore Ignore
 	Labels Labels
 	trackers.Spelling
 }
 
-// For resolves a project's settings. A renamed project keeps the settings of
-// its former names, the latest first, until a setting names it anew.
+// projectSetting describes one setting that can differ by project.
+type projectSetting struct {
+	// variable is the environment variable that holds the setting.
+	variable string
+	// patterns returns the project names and patterns that the setting mentions.
+	patterns func(p Policy) []string
+	// apply stores the setting's value for a project in s.
+	apply func(p Policy, project string, s *Settings)
+	// equal reports whether a and b have the same value of the setting.
+	equal func(a, b Settings) bool
+}
+
+// projectSettings lists every setting that can differ by project. A new one
+// needs a field in Policy, a field in Settings and an entry here.
+var projectSettings = []projectSetting{
+	{
+		variable: "POINTBOT_PROJECTS",
+		patterns: func(p Policy) []string { return p.Projects },
+		apply:    func(p Policy, project string, s *Settings) { s.Served = p.Projects.Allow(project) },
+		equal:    func(a, b Settings) bool { return a.Served == b.Served },
+	},
+	{
+		variable: "POINTBOT_MODE",
+		patterns: func(p Policy) []string { return patternsOf(p.Modes) },
+		apply:    func(p Policy, project string, s *Settings) { s.Mode = p.Modes.Of(project) },
+		equal:    func(a, b Settings) bool { return a.Mode == b.Mode },
+	},
+	{
+		variable: "POINTBOT_TEAMS",
+		patterns: func(p Policy) []string { return patternsOf(p.Teams) },
+		apply:    func(p Policy, project string, s *Settings) { s.Team = p.Teams.Of(project) },
+		equal:    func(a, b Settings) bool { return a.Team == b.Team },
+	},
+	{
+		variable: "POINTBOT_IGNORE",
+		patterns: func(p Policy) []string { return patternsOf(p.Ignore) },
+		apply:    func(p Policy, project string, s *Settings) { s.Ignore = p.Ignore.of(project) },
+		equal:    func(a, b Settings) bool { return slices.Equal(a.Ignore, b.Ignore) },
+	},
+	{
+		variable: "POINTBOT_LABELS",
+		patterns: func(p Policy) []string { return patternsOf(p.ProjectLabels) },
+		apply:    func(p Policy, project string, s *Settings) { s.Labels = p.ProjectLabels.of(project, p.Labels) },
+		equal:    func(a, b Settings) bool { return slices.Equal(a.Labels, b.Labels) },
+	},
+	{
+		variable: "POINTBOT_POINTS_LABEL",
+		patterns: func(p Policy) []string { return patternsOf(p.PointsLabels) },
+		apply:    func(p Policy, project string, s *Settings) { s.Pattern = p.PointsLabels.of(project) },
+		equal:    func(a, b Settings) bool { return a.Pattern == b.Pattern },
+	},
+	{
+		variable: "POINTBOT_SCALE",
+		patterns: func(p Policy) []string { return patternsOf(p.Scales) },
+		apply:    func(p Policy, project string, s *Settings) { s.Scale = p.Scales.of(project) },
+		equal:    func(a, b Settings) bool { return a.Scale == b.Scale },
+	},
+}
+
+// For returns a project's settings. formerNames are the names that the project
+// had before, the latest first. A renamed project keeps the value that a setting
+// gave it under a former name, until that setting mentions the new name.
 func (p Policy) For(name string, formerNames ...string) Settings {
-	nameIn := func(patterns []string) string { return lookUpName(patterns, name, formerNames) }
-	settings := Settings{
-		Served: p.Projects.Allow(nameIn(p.Projects)),
-		Mode:   p.Modes.Of(nameIn(patternsOf(p.Modes))),
-		Team:   p.Teams.Of(nameIn(patternsOf(p.Teams))),
-		Ignore: p.Ignore.of(nameIn(patternsOf(p.Ignore))),
-		Labels: p.Labels,
-	}
-	if rule, ok := ruleFor(p.ProjectLabels, nameIn(patternsOf(p.ProjectLabels))); ok {
-		settings.Labels = rule.labels
-	}
-	if rule, ok := ruleFor(p.PointsLabels, nameIn(patternsOf(p.PointsLabels))); ok {
-		settings.Pattern = rule.label
-	}
-	if rule, ok := ruleFor(p.Scales, nameIn(patternsOf(p.Scales))); ok {
-		settings.Scale = rule.scale
+	var settings Settings
+	for _, setting := range projectSettings {
+		project := lookUpName(setting.patterns(p), name, formerNames)
+		setting.apply(p, project, &settings)
 	}
 	return settings
 }
 
-// Outdated returns the variables that give a renamed project its settings only
-// through a former name.
+// Outdated returns, in alphabetical order, the variables that still go by a former
+// name of a renamed project: under its new name alone, it would get another value.
 func (p Policy) Outdated(name string, formerNames ...string) []string {
-	kept, fresh := p.For(name, formerNames...), p.For(name)
+	withFormerNames := p.For(name, formerNames...)
+	withNewNameOnly := p.For(name)
 	var variables []string
-	for variable, same := range map[string]bool{
-		"POINTBOT_PROJECTS":     kept.Served == fresh.Served,
-		"POINTBOT_MODE":         kept.Mode == fresh.Mode,
-		"POINTBOT_TEAMS":        kept.Team == fresh.Team,
-		"POINTBOT_IGNORE":       slices.Equal(kept.Ignore, fresh.Ignore),
-		"POINTBOT_LABELS":       slices.Equal(kept.Labels, fresh.Labels),
-		"POINTBOT_POINTS_LABEL": kept.Pattern == fresh.Pattern,
-		"POINTBOT_SCALE":        kept.Scale == fresh.Scale,
-	} {
-		if !same {
-			variables = append(variables, variable)
+	for _, setting := range projectSettings {
+		if !setting.equal(withFormerNames, withNewNameOnly) {
+			variables = append(variables, setting.variable)
 		}
 	}
 	slices.Sort(variables)
 	return variables
 }
 
-// lookUpName returns the name under which a setting with these patterns is
-// looked up for a project.
+// lookUpName returns the name under which to look a project up in a setting that
+// mentions these patterns. It is the latest name that the setting spells out, or
+// else the latest former name that matches a pattern which the present name does
+// not match, or else the present name.
 func lookUpName(patterns []string, name string, formerNames []string) string {
-	for _, candidate := range append([]string{name}, formerNames...) {
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return strings.EqualFold(pattern, candidate) }) {
-			return candidate
-		}
+	if containsFold(patterns, name) {
+		return name
 	}
 	for _, former := range formerNames {
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, former) && !matches(pattern, name) }) {
+		if containsFold(patterns, former) {
 			return former
 		}
 	}
+	for _, former := range formerNames {
+		for _, pattern := range patterns {
+			if matches(pattern, former) && !matches(pattern, name) {
+				return former
+			}
+		}
+	}
 	return name
+}
+
+// containsFold reports whether a list holds a text, in any letter case.
+func containsFold(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(entry string) bool { return strings.EqualFold(entry, text) })
 }

@@ -90,6 +90,29 @@ func TestARenamedProjectKeepsItsSettings(t *testing.T) {
 	}
 }
 
+func TestEverySettingFollowsARenamedProject(t *testing.T) {
+	for _, line := range []string{
+		"PROJECTS=acme/shop",
+		"MODE=acme/shop=shadow",
+		"TEAMS=core=acme/shop",
+		"IGNORE=acme/shop=type:Epic",
+		"LABELS=acme/shop=gco2",
+		"POINTS_LABEL=acme/shop=sp/{n}",
+		"SCALE=acme/shop=t-shirt",
+	} {
+		p := policyOf(t, line)
+		got := describe(p.For("acme/store", "acme/shop"))
+		if want := describe(p.For("acme/shop")); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+		name, _, _ := strings.Cut(line, "=")
+		outdated := strings.Join(p.Outdated("acme/store", "acme/shop"), " ")
+		if outdated != "POINTBOT_"+name {
+			t.Errorf("%s: outdated are %q", line, outdated)
+		}
+	}
+}
+
 func TestWrongExceptionsAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
 		"SCALE=1,2,4,8": "spaces part", "SCALE=3 2 1": "small to large", "SCALE=1 1": "twice", "SCALE=1": "2 to 20", "SCALE=linear,t-shirt": "two default",
