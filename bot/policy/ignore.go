@@ -8,35 +8,35 @@ import (
 	"pointbot/trackers"
 )
 
+// defaultIgnore applies to the other projects when the setting holds only exceptions.
+const defaultIgnore = "label:no-estimate"
+
 // Ignore lists the issues to leave alone: "author:renovate,label:question,type:Epic",
 // or "none". Exceptions by project follow a semicolon: "label:question;SHOP=type:Epic".
 type Ignore []ignoreRule
 
-// ignoreRule has no kind for a project that ignores nothing.
+// ignoreRule is one entry, such as "label:question". Each exception starts with a
+// rule that has no kind, so that it is found even if its list is "none".
 type ignoreRule struct {
 	scope
-	kind, value string
+	kind  string
+	value string
 }
 
-// UnmarshalText reads the list.
+// UnmarshalText parses the setting.
 func (i *Ignore) UnmarshalText(text []byte) error {
 	*i = nil
-	lists := scopedLists(string(text))
-	if lists[0].pattern != "" {
-		lists = append(lists, scopedList{text: "label:no-estimate"})
-	}
-	for _, list := range lists {
-		if list.pattern != "" {
+	for _, list := range scopedLists(string(text), defaultIgnore) {
+		if !list.isDefault() {
 			*i = append(*i, ignoreRule{scope: list.scope})
 		}
-		for _, entry := range entries([]byte(list.text)) {
+		for _, entry := range entries(list.text) {
 			if strings.EqualFold(entry, "none") {
 				continue
 			}
-			kind, value, _ := strings.Cut(entry, ":")
-			rule := ignoreRule{list.scope, strings.ToLower(strings.TrimSpace(kind)), strings.TrimSpace(value)}
-			if rule.value == "" || !slices.Contains([]string{"author", "label", "type"}, rule.kind) {
-				return fmt.Errorf("%q is not author:NAME, label:NAME or type:NAME; a project's own list follows a semicolon", entry)
+			rule, err := parseIgnoreRule(list.scope, entry)
+			if err != nil {
+				return err
 			}
 			*i = append(*i, rule)
 		}
@@ -44,7 +44,22 @@ func (i *Ignore) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// of returns a project's own list.
+func parseIgnoreRule(where scope, entry string) (ignoreRule, error) {
+	kind, value, _ := strings.Cut(entry, ":")
+	rule := ignoreRule{
+		scope: where,
+		kind:  strings.ToLower(strings.TrimSpace(kind)),
+		value: strings.TrimSpace(value),
+	}
+	knownKind := slices.Contains([]string{"author", "label", "type"}, rule.kind)
+	if !knownKind || rule.value == "" {
+		return ignoreRule{}, fmt.Errorf("%q is not author:NAME, label:NAME or type:NAME; "+
+			"a project's own list follows a semicolon", entry)
+	}
+	return rule, nil
+}
+
+// of returns the rules that apply to a project, without their scopes.
 func (i Ignore) of(project string) Ignore {
 	chosen, _ := ruleFor(i, project)
 	var own Ignore
@@ -56,19 +71,23 @@ func (i Ignore) of(project string) Ignore {
 	return own
 }
 
-// Match returns the first rule that the issue falls under, or "".
+// Match returns the first rule that matches the issue, such as "label:question", or "".
 func (i Ignore) Match(issue trackers.Issue) string {
 	for _, rule := range i.of(issue.Project.Name) {
-		values := issue.Labels
-		switch rule.kind {
-		case "author":
-			values = []string{issue.Author.Login, issue.Author.ID}
-		case "type":
-			values = []string{issue.Type}
-		}
-		if slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, rule.value) }) {
+		if rule.matches(issue) {
 			return rule.kind + ":" + rule.value
 		}
 	}
 	return ""
+}
+
+func (r ignoreRule) matches(issue trackers.Issue) bool {
+	switch r.kind {
+	case "author":
+		return containsFold([]string{issue.Author.Login, issue.Author.ID}, r.value)
+	case "type":
+		return strings.EqualFold(issue.Type, r.value)
+	default:
+		return containsFold(issue.Labels, r.value)
+	}
 }

@@ -1,23 +1,23 @@
 // Package policy holds the administrator's choices: which projects the bot
-// serves, in which mode, and what it leaves alone. Each type reads the
-// comma-separated spelling of its setting.
+// serves, in which mode, and what it leaves alone. Each setting has a type that
+// parses its text: usually a default value, and exceptions for some projects.
+// Policy.For resolves all of them for one project.
 package policy
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
 
-// Policy is all of the choices. The zero Policy serves every project, writes
-// no labels and ignores nothing.
+// Policy holds every setting that can differ by project. The zero Policy serves
+// every project, writes no labels and ignores nothing.
 type Policy struct {
 	Projects Projects
 	Modes    Modes
 	Teams    Teams
 	Ignore   Ignore
-	// Labels are those of a project for which ProjectLabels has none.
+	// Labels apply to a project for which ProjectLabels has no rule.
 	Labels        Labels
 	ProjectLabels ProjectLabels
 	PointsLabels  PointsLabels
@@ -27,9 +27,9 @@ type Policy struct {
 // Projects is an allow-list of project names with globs: "acme/*,SHOP".
 type Projects []string
 
-// UnmarshalText reads the list.
+// UnmarshalText parses the setting.
 func (p *Projects) UnmarshalText(text []byte) error {
-	*p = entries(text)
+	*p = entries(string(text))
 	for _, pattern := range *p {
 		if err := checkPattern(pattern); err != nil {
 			return err
@@ -40,28 +40,33 @@ func (p *Projects) UnmarshalText(text []byte) error {
 
 // Allow reports whether the list is empty or matches the project.
 func (p Projects) Allow(project string) bool {
-	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, project) })
+	if len(p) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, project) })
 }
 
 // IsPattern reports whether an entry may match more than one project.
 func IsPattern(entry string) bool { return strings.ContainsAny(entry, "*?[") }
 
 // Teams says which projects share one history: "core=acme/*,SHOP,web=site/*".
-// A pattern without a name belongs to the team before it.
+// An entry without "TEAM=" belongs to the same team as the entry before it.
 type Teams []membership
 
+// membership puts the projects of a scope in a team.
 type membership struct {
 	scope
 	team string
 }
 
-// UnmarshalText reads the list.
+// UnmarshalText parses the setting.
 func (t *Teams) UnmarshalText(text []byte) error {
 	*t = nil
 	var team string
-	for _, pattern := range entries(text) {
+	for _, pattern := range entries(string(text)) {
 		if name, rest, named := strings.Cut(pattern, "="); named {
-			team, pattern = strings.TrimSpace(name), strings.TrimSpace(rest)
+			team = strings.TrimSpace(name)
+			pattern = strings.TrimSpace(rest)
 		}
 		if team == "" {
 			return fmt.Errorf("%q belongs to no team: write TEAM=%s", pattern, pattern)
@@ -69,7 +74,7 @@ func (t *Teams) UnmarshalText(text []byte) error {
 		if err := checkPattern(pattern); err != nil {
 			return err
 		}
-		*t = append(*t, membership{scope{pattern}, team})
+		*t = append(*t, membership{scope: scope{pattern}, team: team})
 	}
 	return nil
 }
@@ -82,27 +87,4 @@ func (t Teams) Of(project string) string {
 		}
 	}
 	return ""
-}
-
-func entries(text []byte) []string {
-	var list []string
-	for entry := range strings.SplitSeq(string(text), ",") {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			list = append(list, entry)
-		}
-	}
-	return list
-}
-
-func checkPattern(pattern string) error {
-	if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.ContainsAny(pattern, " ;=") {
-		return fmt.Errorf("%q is not a project or a pattern such as acme/*; separate several with commas", pattern)
-	}
-	return nil
-}
-
-// matches ignores letter case, as the trackers do. A lone * matches every project.
-func matches(pattern, project string) bool {
-	matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(project))
-	return matched || pattern == "*"
 }

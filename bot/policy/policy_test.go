@@ -65,7 +65,12 @@ func TestPolicy(t *testing.T) {
 func TestAWrongEntryIsNamed(t *testing.T) {
 	var p policy.Policy
 	for entry, into := range map[string]encoding.TextUnmarshaler{
-		"acme/[": &p.Projects, "acme/a acme/b": &p.Projects, "loud": &p.Modes, "acme/*": &p.Teams, "colour": &p.Labels, "title:x": &p.Ignore,
+		"acme/[":        &p.Projects,
+		"acme/a acme/b": &p.Projects,
+		"loud":          &p.Modes,
+		"acme/*":        &p.Teams,
+		"colour":        &p.Labels,
+		"title:x":       &p.Ignore,
 	} {
 		if err := into.UnmarshalText([]byte(entry)); err == nil || !strings.Contains(err.Error(), entry) {
 			t.Errorf("%q gave %v", entry, err)
@@ -77,14 +82,8 @@ func TestAProjectsOwnModeWinsWhereverItStands(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.StringMatching(`[a-z]{1,5}/[a-z.-]{1,5}`).Draw(t, "project")
 		var modes policy.Modes
-		read(
-			t,
-			&modes,
-			strings.Join(
-				rapid.Permutation([]string{"shadow", "*=suggest", name + "=on-request"}).Draw(t, "order"),
-				" , ",
-			),
-		)
+		rules := rapid.Permutation([]string{"shadow", "*=suggest", name + "=on-request"}).Draw(t, "order")
+		read(t, &modes, strings.Join(rules, " , "))
 		if got := modes.Of(strings.ToUpper(name)); got != policy.OnRequest {
 			t.Fatalf("got %s", got)
 		}
@@ -95,11 +94,11 @@ func FuzzModes(f *testing.F) {
 	f.Add("shadow,SHOP=write,acme/*=suggest", "acme/shop")
 	f.Fuzz(func(t *testing.T, setting, project string) {
 		var modes policy.Modes
-		if modes.UnmarshalText([]byte(setting)) == nil &&
-			!slices.Contains(
-				[]policy.Mode{policy.Write, policy.Suggest, policy.OnRequest, policy.Shadow},
-				modes.Of(project),
-			) {
+		if err := modes.UnmarshalText([]byte(setting)); err != nil {
+			return
+		}
+		known := []policy.Mode{policy.Write, policy.Suggest, policy.OnRequest, policy.Shadow}
+		if !slices.Contains(known, modes.Of(project)) {
 			t.Fatalf("%q gives %q the mode %q", setting, project, modes.Of(project))
 		}
 	})

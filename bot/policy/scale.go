@@ -17,26 +17,27 @@ type scaleRule struct {
 	scale points.Scale
 }
 
-// UnmarshalText reads the list.
+// UnmarshalText parses the setting.
 func (s *Scales) UnmarshalText(text []byte) error {
 	*s = nil
-	list := entries(text)
+	list := entries(string(text))
 	for _, entry := range list {
 		where, values, err := cutScope(entry)
 		if err != nil {
 			return err
 		}
-		rule := scaleRule{scope: where}
-		if rule.scale, err = points.ParseScale(values); err != nil && len(list) > 1 {
-			return fmt.Errorf("%w (commas part projects, and spaces part a scale's values)", err)
-		}
+		scale, err := points.ParseScale(values)
 		if err != nil {
+			if len(list) > 1 {
+				// The likely mistake is "1,2,4,8" for "1 2 4 8".
+				return fmt.Errorf("%w (commas part projects, and spaces part a scale's values)", err)
+			}
 			return err
 		}
-		if where.pattern == "" && slices.Contains(patternsOf(*s), "") {
+		if where.isDefault() && slices.ContainsFunc(*s, scaleRule.isDefault) {
 			return errors.New("there are two default scales: put PROJECT= before one")
 		}
-		*s = append(*s, rule)
+		*s = append(*s, scaleRule{scope: where, scale: scale})
 	}
 	return nil
 }

@@ -49,9 +49,8 @@ func TestEachProjectHasItsOwnSettings(t *testing.T) {
 		}
 	}
 	onlyExceptions := policyOf(t, "IGNORE=acme/*=none\nLABELS=acme/*=none\nPOINTS_LABEL=acme/*=sp/{n}")
-	if got, want := describe(
-		onlyExceptions.For("SHOP"),
-	), "true write  label:no-estimate [points confidence gco2]  fibonacci"; got != want {
+	const want = "true write  label:no-estimate [points confidence gco2]  fibonacci"
+	if got := describe(onlyExceptions.For("SHOP")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -67,25 +66,17 @@ func TestASinglePointsLabelKeepsItsMeaning(t *testing.T) {
 func TestARenamedProjectKeepsItsSettings(t *testing.T) {
 	const before = "PROJECTS=acme/shop\nMODE=write,acme/shop=shadow\nTEAMS=core=acme/*\n"
 	p := policyOf(t, before)
-	if got, want := describe(
-		p.For("other/store", "acme/store", "acme/shop"),
-	), describe(
-		p.For("acme/shop"),
-	); got != want {
+	want := describe(p.For("acme/shop"))
+	if got := describe(p.For("other/store", "acme/store", "acme/shop")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := strings.Join(p.Outdated("acme/store", "acme/shop"), " "); got != "POINTBOT_MODE POINTBOT_PROJECTS" {
 		t.Errorf("outdated: %s", got)
 	}
 	updated := policyOf(t, before+"PROJECTS=acme/*\nMODE=acme/shop=shadow,acme/store=suggest")
-	if mode, outdated := updated.For(
-		"acme/store",
-		"acme/shop",
-	).Mode, updated.Outdated(
-		"acme/store",
-		"acme/shop",
-	); mode != policy.Suggest ||
-		outdated != nil {
+	mode := updated.For("acme/store", "acme/shop").Mode
+	outdated := updated.Outdated("acme/store", "acme/shop")
+	if mode != policy.Suggest || outdated != nil {
 		t.Errorf("with the new name in the settings: %s, %v", mode, outdated)
 	}
 }
@@ -115,8 +106,15 @@ func TestEverySettingFollowsARenamedProject(t *testing.T) {
 
 func TestWrongExceptionsAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"SCALE=1,2,4,8": "spaces part", "SCALE=3 2 1": "small to large", "SCALE=1 1": "twice", "SCALE=1": "2 to 20", "SCALE=linear,t-shirt": "two default",
-		"LABELS=points,acme/*=gco2": "semicolon", "IGNORE=label:a,SHOP=type:Epic": "semicolon", "POINTS_LABEL=a/{n},b/{n},SHOP=c": "{n} once", "POINTS_LABEL=sp": "{n} once",
+		"SCALE=1,2,4,8":                   "spaces part",
+		"SCALE=3 2 1":                     "small to large",
+		"SCALE=1 1":                       "twice",
+		"SCALE=1":                         "2 to 20",
+		"SCALE=linear,t-shirt":            "two default",
+		"LABELS=points,acme/*=gco2":       "semicolon",
+		"IGNORE=label:a,SHOP=type:Epic":   "semicolon",
+		"POINTS_LABEL=a/{n},b/{n},SHOP=c": "{n} once",
+		"POINTS_LABEL=sp":                 "{n} once",
 	} {
 		if err := set(&policy.Policy{}, line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", line, err)
