@@ -11,7 +11,14 @@ import (
 	"pointbot/trackers"
 )
 
-// Config is every setting. docs/settings.md says what each means.
+const (
+	// defaultPointsLabel is the default of POINTBOT_POINTS_LABEL.
+	defaultPointsLabel = "points/{n}"
+	// defaultTrials is the default of POINTBOT_TRIALS for a model that is not hosted.
+	defaultTrials = 60
+)
+
+// Config holds every setting. docs/settings.md says what each means.
 type Config struct {
 	Addr        string          `env:"POINTBOT_ADDR" envDefault:":8080"`
 	Database    Secret          `env:"POINTBOT_DATABASE" envDefault:"pointbot.db"`
@@ -27,7 +34,8 @@ type Config struct {
 	URL         string          `env:"POINTBOT_URL"`
 	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
 
-	// These are PointsLabel and Labels with their exceptions by project.
+	// These read the same variables as PointsLabel and Labels, which hold only the
+	// default, and also keep the exceptions by project.
 	PointsLabels  policy.PointsLabels  `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
 	ProjectLabels policy.ProjectLabels `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
 
@@ -40,7 +48,7 @@ type Config struct {
 	Window   int                `env:"POINTBOT_MODEL_WINDOW" envDefault:"4096"`
 
 	KeepAlive time.Duration `env:"POINTBOT_KEEP_ALIVE" envDefault:"24h"`
-	// Trials is nil where it is not given; see TrialsFor.
+	// Trials is nil if the variable is not set. TrialsFor supplies the default.
 	Trials *uint `env:"POINTBOT_TRIALS"`
 
 	Grid        string  `env:"POINTBOT_GRID" envDefault:"475"`
@@ -68,55 +76,77 @@ type Config struct {
 	AnthropicBaseURL string `env:"ANTHROPIC_BASE_URL"`
 }
 
-// Estimator returns the estimator's share of the settings.
+// Estimator returns the settings that the estimator needs.
 func (c Config) Estimator(logger *slog.Logger) estimator.Options {
 	return estimator.Options{
-		Model: c.Model, Strategy: c.Strategy, Judges: c.Judges, Parser: c.Parser,
-		Timeout: c.Timeout, Calls: c.Calls, Window: c.Window,
-		OllamaHost: c.OllamaHost, AnthropicKey: string(c.AnthropicKey), AnthropicBaseURL: c.AnthropicBaseURL,
-		OllamaKey: string(c.OllamaKey), OpenAIBaseURL: c.OpenAIBaseURL, OpenAIKey: string(c.OpenAIKey),
-		Grid: c.Grid, CPUWatts: c.CPUWatts, RemoteWatts: c.RemoteWatts,
-		Logger: logger,
+		Model:            c.Model,
+		Strategy:         c.Strategy,
+		Judges:           c.Judges,
+		Parser:           c.Parser,
+		Timeout:          c.Timeout,
+		Calls:            c.Calls,
+		Window:           c.Window,
+		OllamaHost:       c.OllamaHost,
+		OllamaKey:        string(c.OllamaKey),
+		OpenAIBaseURL:    c.OpenAIBaseURL,
+		OpenAIKey:        string(c.OpenAIKey),
+		AnthropicBaseURL: c.AnthropicBaseURL,
+		AnthropicKey:     string(c.AnthropicKey),
+		Grid:             c.Grid,
+		CPUWatts:         c.CPUWatts,
+		RemoteWatts:      c.RemoteWatts,
+		Logger:           logger,
 	}
 }
 
-// Connection returns the settings of a kind of tracker.
+// Connection returns the settings with which to connect to a kind of tracker.
 func (c Config) Connection(kind trackers.Kind) trackers.Connection {
-	connection := map[string]trackers.Connection{
-		"gitea": {URL: c.GiteaURL, Token: string(c.GiteaToken), WebhookSecret: string(c.GiteaWebhookSecret)},
-		"jira": {
-			URL: c.JiraURL, User: c.JiraUser, Token: string(c.JiraToken), WebhookSecret: string(c.JiraWebhookSecret),
-			CloudID: c.JiraCloudID, PointsField: c.JiraPointsField,
-		},
-	}[kind.Name]
-	connection.PointsLabel = c.PointsLabel
+	connection := trackers.Connection{PointsLabel: c.PointsLabel}
+	switch kind.Name {
+	case "gitea":
+		connection.URL = c.GiteaURL
+		connection.Token = string(c.GiteaToken)
+		connection.WebhookSecret = string(c.GiteaWebhookSecret)
+	case "jira":
+		connection.URL = c.JiraURL
+		connection.User = c.JiraUser
+		connection.Token = string(c.JiraToken)
+		connection.WebhookSecret = string(c.JiraWebhookSecret)
+		connection.CloudID = c.JiraCloudID
+		connection.PointsField = c.JiraPointsField
+	}
 	return connection
 }
 
 // TrialsFor returns how many of a team's past issues the model is tried on. A
-// hosted model may charge for each, so it is tried only where that is asked for.
+// hosted model may charge for each, so it gets none unless POINTBOT_TRIALS is set.
 func (c Config) TrialsFor(engine *estimator.Estimator) int {
-	const usual = 60
 	switch {
 	case c.Trials != nil:
 		return int(*c.Trials)
 	case engine.Hosted():
 		return 0
 	default:
-		return usual
+		return defaultTrials
 	}
 }
 
-// Policy returns the settings that say where the bot works, and how.
+// Policy returns the settings that can differ by project.
 func (c Config) Policy() policy.Policy {
 	return policy.Policy{
-		Projects: c.Projects, Modes: c.Mode, Teams: c.Teams, Ignore: c.Ignore, Labels: c.Labels,
-		ProjectLabels: c.ProjectLabels, PointsLabels: c.PointsLabels, Scales: c.Scales,
+		Projects:      c.Projects,
+		Modes:         c.Mode,
+		Teams:         c.Teams,
+		Ignore:        c.Ignore,
+		Labels:        c.Labels,
+		ProjectLabels: c.ProjectLabels,
+		PointsLabels:  c.PointsLabels,
+		Scales:        c.Scales,
 	}
 }
 
-// Secret is a setting that is never printed. It can also be given as the name
-// of a file, in the variable NAME_FILE.
+// Secret is a setting that is never printed. The secret NAME can also be read
+// from a file, whose path is given in the variable NAME_FILE.
 type Secret string
 
 func (Secret) String() string { return "[secret]" }

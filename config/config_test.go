@@ -26,20 +26,19 @@ func fileWith(t *testing.T, content string) string {
 }
 
 func TestTheEnvironmentComesBeforeTheFile(t *testing.T) {
-	dotenv := fileWith(
-		t,
-		"\ufeffPOINTBOT_MODE=shadow\r\n# A comment\r\nexport POINTBOT_SWEEP=\"1m\"\r\nPOINTBOT_MODEL=from-file\r\nGITEA_TOKEN=from-file\r\n",
-	)
-	got, err := config.Load(
-		[]string{"POINTBOT_MODEL=from-environment", "GITEA_TOKEN_FILE=" + fileWith(t, "hush\n")},
-		dotenv,
-	)
+	dotenv := fileWith(t, "\ufeffPOINTBOT_MODE=shadow\r\n"+
+		"# A comment\r\n"+
+		"export POINTBOT_SWEEP=\"1m\"\r\n"+
+		"POINTBOT_MODEL=from-file\r\n"+
+		"GITEA_TOKEN=from-file\r\n")
+	environ := []string{"POINTBOT_MODEL=from-environment", "GITEA_TOKEN_FILE=" + fileWith(t, "hush\n")}
+	got, err := config.Load(environ, dotenv)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.Model != "from-environment" || got.Sweep != time.Minute || got.Mode.Of("any") != policy.Shadow ||
-		got.GiteaToken != "hush" ||
-		got.Addr != ":8080" {
+	fromEnvironment := got.Model == "from-environment" && got.GiteaToken == "hush"
+	fromFile := got.Sweep == time.Minute && got.Mode.Of("any") == policy.Shadow
+	if !fromEnvironment || !fromFile || got.Addr != ":8080" {
 		t.Fatalf("got %+v", got)
 	}
 	var logged strings.Builder
@@ -51,25 +50,45 @@ func TestTheEnvironmentComesBeforeTheFile(t *testing.T) {
 
 func TestAWrongValueNamesItsVariable(t *testing.T) {
 	for _, setting := range []string{
-		"POINTBOT_MODE=loud", "POINTBOT_SWEEP=5", "POINTBOT_SWEEP=-1m", "POINTBOT_TIMEOUT=0s", "POINTBOT_STRATEGY=guess", "POINTBOT_ADDR=8080",
-		"POINTBOT_POINTS_LABEL=points", "POINTBOT_JUDGES=a,b", "POINTBOT_IGNORE=question", "POINTBOT_TEAMS=acme/*", "POINTBOT_LABELS=size",
-		"POINTBOT_MODEL_CALLS=0", "POINTBOT_LOG_LEVEL=chatty", "GITEA_URL=git.example.com", "JIRA_URL=https://me:hush@example.com", "JIRA_TOKEN_FILE=/no/such/file",
+		"POINTBOT_MODE=loud",
+		"POINTBOT_SWEEP=5",
+		"POINTBOT_SWEEP=-1m",
+		"POINTBOT_TIMEOUT=0s",
+		"POINTBOT_STRATEGY=guess",
+		"POINTBOT_ADDR=8080",
+		"POINTBOT_POINTS_LABEL=points",
+		"POINTBOT_JUDGES=a,b",
+		"POINTBOT_IGNORE=question",
+		"POINTBOT_TEAMS=acme/*",
+		"POINTBOT_LABELS=size",
+		"POINTBOT_MODEL_CALLS=0",
+		"POINTBOT_LOG_LEVEL=chatty",
+		"GITEA_URL=git.example.com",
+		"JIRA_URL=https://me:hush@example.com",
+		"JIRA_TOKEN_FILE=/no/such/file",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
-		if _, err := config.Load(
-			[]string{setting},
-			"",
-		); err == nil || !strings.Contains(err.Error(), name) ||
-			strings.Contains(err.Error(), "hush") {
+		_, err := config.Load([]string{setting}, "")
+		if err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s gave %v", setting, err)
 		}
 	}
-	if _, err := config.Load(
-		nil,
-		fileWith(t, "what is this?\nGITEA_TOKEN=hush\n"),
-	); err == nil ||
-		strings.Contains(err.Error(), "hush") {
+	_, err := config.Load(nil, fileWith(t, "what is this?\nGITEA_TOKEN=hush\n"))
+	if err == nil || strings.Contains(err.Error(), "hush") {
 		t.Errorf("a broken file gave %v", err)
+	}
+}
+
+// A field that Config.Policy forgets would leave its setting without effect.
+func TestPolicyPassesOnEverySettingByProject(t *testing.T) {
+	loaded, err := config.Load([]string{"POINTBOT_PROJECTS=acme/*", "POINTBOT_TEAMS=core=acme/*"}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field, value := range reflect.ValueOf(loaded.Policy()).Fields() {
+		if value.IsZero() {
+			t.Errorf("%s is not set", field.Name)
+		}
 	}
 }
 
@@ -92,7 +111,8 @@ func TestTheExampleAndTheManualFollowTheStruct(t *testing.T) {
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(data), -1) {
 			got = append(got, match[1]+"="+match[2])
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s has\n%v, want\n%v", path, got, want)
 		}
 	}

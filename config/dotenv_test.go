@@ -18,10 +18,10 @@ func edited(t *testing.T, text, value string, environ ...string) (string, error)
 	path := filepath.Join(t.TempDir(), ".env")
 	testbed.Check(t, os.WriteFile(path, []byte(text), 0o644))
 	dotenv, err := config.OpenDotenv(environ, path)
-	if err == nil {
-		err = dotenv.Set("GITEA_TOKEN", value)
-	}
 	if err != nil {
+		return "", err
+	}
+	if err := dotenv.Set("GITEA_TOKEN", value); err != nil {
 		return "", err
 	}
 	_, err = dotenv.Save()
@@ -36,7 +36,12 @@ func edited(t *testing.T, text, value string, environ ...string) (string, error)
 func TestDotenvKeepsWhatIsThere(t *testing.T) {
 	for _, test := range []struct{ name, text, value, want string }{
 		{"no last line break", "# Ours\nA=1", "new", "# Ours\nA=1\nGITEA_TOKEN=new\n"},
-		{"in place", "A=1\nexport GITEA_TOKEN=old  # the bot's\n\nB=2\n", "new", "A=1\nexport GITEA_TOKEN=new  # the bot's\n\nB=2\n"},
+		{
+			name:  "in place",
+			text:  "A=1\nexport GITEA_TOKEN=old  # the bot's\n\nB=2\n",
+			value: "new",
+			want:  "A=1\nexport GITEA_TOKEN=new  # the bot's\n\nB=2\n",
+		},
 		{"blank", "GITEA_TOKEN=\nB=2\n", "new", "GITEA_TOKEN=new\nB=2\n"},
 		{"commented out", "# GITEA_TOKEN=old\n", "new", "# GITEA_TOKEN=old\nGITEA_TOKEN=new\n"},
 		{"twice", "GITEA_TOKEN=a\nGITEA_TOKEN='b # c'\n", "new", "GITEA_TOKEN=new\nGITEA_TOKEN=new\n"},
@@ -57,7 +62,10 @@ func TestDotenvRefusesAChangeWithoutEffect(t *testing.T) {
 	if got, err := edited(t, "", "filed", "GITEA_TOKEN_FILE="+file); err != nil || got != "" {
 		t.Errorf("a secret was copied out of its file: %q, %v", got, err)
 	}
-	for variable, want := range map[string]string{"GITEA_TOKEN_FILE=" + file: "GITEA_TOKEN_FILE", "GITEA_TOKEN=outer": "the environment"} {
+	for variable, want := range map[string]string{
+		"GITEA_TOKEN_FILE=" + file: "GITEA_TOKEN_FILE",
+		"GITEA_TOKEN=outer":        "the environment",
+	} {
 		if _, err := edited(t, "", "new", variable); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("with %s: got %v, want an error naming %s", variable, err, want)
 		}
@@ -76,10 +84,9 @@ func FuzzDotenvValuesComeBack(f *testing.F) {
 			}
 			return
 		}
-		if got, err := godotenv.Unmarshal(
-			text,
-		); err != nil || value != "" && got["GITEA_TOKEN"] != value ||
-			got["A"]+got["B"] != "12" {
+		got, err := godotenv.Unmarshal(text)
+		lost := value != "" && got["GITEA_TOKEN"] != value
+		if err != nil || lost || got["A"]+got["B"] != "12" {
 			t.Fatalf("%q came back as %q, %v", value, got, err)
 		}
 	})
