@@ -12,31 +12,49 @@ import (
 	"pointbot/trackers"
 )
 
-// BackfillPlan is the open issues of a project that have no points.
+// BackfillPlan describes the open issues of a project that a backfill would estimate.
 type BackfillPlan struct {
+	// Issues is how many there are, and Mode is the project's mode.
 	Issues int
 	Mode   policy.Mode
 
 	project projects.Project
 	ids     []string
-	sample  story.Story
+	// sample is the story that BackfillCost estimates.
+	sample story.Story
 }
 
-// PlanBackfill lists the issues. It writes nothing to the tracker.
+// PlanBackfill finds a project's open issues that have no points and are not
+// ignored. It writes nothing to the tracker.
 func (b *Bot) PlanBackfill(ctx context.Context, name string) (BackfillPlan, error) {
+	project, err := b.findServed(ctx, name)
+	if err != nil {
+		return BackfillPlan{}, err
+	}
 	var sample story.Story
-	project, ids, err := b.list(ctx, name, trackers.Query{OpenOnly: true}, func(project projects.Project, issue trackers.Issue) bool {
-		wanted := !issue.HasPoints() && !issue.Unsized && project.Ignore.Match(issue) == ""
-		if wanted && sample.Title == "" {
+	ids, err := b.listIDs(ctx, project, trackers.Query{OpenOnly: true}, func(issue trackers.Issue) bool {
+		if issue.HasPoints() || issue.Unsized || project.Ignore.Match(issue) != "" {
+			return false
+		}
+		if sample.Title == "" {
 			sample, _ = story.Parse(issue.Title, issue.Body)
 		}
-		return wanted
+		return true
 	})
-	return BackfillPlan{Issues: len(ids), Mode: project.Mode, project: project, ids: ids, sample: sample}, err
+	if err != nil {
+		return BackfillPlan{}, err
+	}
+	return BackfillPlan{
+		Issues:  len(ids),
+		Mode:    project.Mode,
+		project: project,
+		ids:     ids,
+		sample:  sample,
+	}, nil
 }
 
-// BackfillCost estimates one of a plan's issues as a trial, and returns its
-// time and grams of CO2 times the number of issues.
+// BackfillCost predicts the time and the grams of CO2 that a plan will take. It
+// estimates one of the plan's issues, and multiplies by the number of issues.
 func (b *Bot) BackfillCost(ctx context.Context, plan BackfillPlan) (time.Duration, float64, error) {
 	request, err := b.parts.History.Ready(ctx, plan.project)
 	if err != nil {
@@ -48,14 +66,36 @@ func (b *Bot) BackfillCost(ctx context.Context, plan BackfillPlan) (time.Duratio
 		return 0, 0, trial.Failure
 	}
 	issues := float64(plan.Issues)
-	return time.Duration(trial.Seconds * issues * float64(time.Second)), trial.Grams * issues, nil
+	duration := time.Duration(trial.Seconds * issues * float64(time.Second))
+	return duration, trial.Grams * issues, nil
 }
 
 // Backfilled counts what a backfill did.
 type Backfilled struct {
-	// Estimated issues have an estimate now; for Failed ones there was none.
+	// Estimated counts the issues that have an estimate now, and Failed those that
+	// got only a placeholder.
 	Estimated, Failed int
-	Grams             float64
+	// Grams is the CO2 that the estimates cost.
+	Grams float64
+}
+
+// add counts one issue's result. It returns an error if the model is down, since
+// the remaining issues would fail too.
+func (done *Backfilled) add(result reconcile.Result) error {
+	estimate := result.Estimate
+	if estimate == nil {
+		return nil
+	}
+	if estimate.Failure.Transient {
+		return fmt.Errorf("stopped because %s; run the backfill again to go on", estimate.Failure.Cause)
+	}
+	if estimate.Placeholder {
+		done.Failed++
+		return nil
+	}
+	done.Estimated++
+	done.Grams += estimate.Grams
+	return nil
 }
 
 // BackfillOptions say how to backfill.
@@ -65,48 +105,56 @@ type BackfillOptions struct {
 	Progress Progress
 }
 
-// Backfill learns the project's history, and then carries out a plan. It stops
-// if the model goes down; the next backfill repeats no finished estimate.
+// Backfill carries out a plan, after importing the project's history if that has
+// not been done. It stops if the model goes down, and then returns the counts so
+// far with the error. The next backfill repeats no finished estimate.
 func (b *Bot) Backfill(ctx context.Context, plan BackfillPlan, options BackfillOptions) (Backfilled, error) {
-	var done Backfilled
 	if plan.project.Cursor.Listed.IsZero() {
 		if _, err := b.Import(ctx, plan.project.Name, nil); err != nil {
-			return done, err
+			return Backfilled{}, err
 		}
 	}
 	task := reconcile.Backfill
 	if options.Comments {
 		task = reconcile.BackfillWithComment
 	}
-	err := b.visitAll(ctx, plan.project, plan.ids, task, options.Progress, func(result reconcile.Result) error {
-		switch estimate := result.Estimate; {
-		case estimate == nil:
-		case estimate.Failure.Transient:
-			return fmt.Errorf("stopped because %s; run the backfill again to go on", estimate.Failure.Cause)
-		case estimate.Placeholder:
-			done.Failed++
-		default:
-			done.Estimated++
-			done.Grams += estimate.Grams
-		}
-		return nil
+	var done Backfilled
+	err := b.visitAll(ctx, bulkVisit{
+		project:  plan.project,
+		ids:      plan.ids,
+		task:     task,
+		atOnce:   1,
+		progress: options.Progress,
+		onResult: done.add,
 	})
 	return done, err
 }
 
-// Undo removes the bot's labels, field values and comments from all of a
-// project's issues, and nothing of a person's. It returns how many it changed.
+// Undo removes the bot's labels, field values and comments from all of a project's
+// issues, and leaves those of people alone. It returns how many issues it changed,
+// also if it stops with an error.
 func (b *Bot) Undo(ctx context.Context, name string, progress Progress) (int, error) {
-	project, ids, err := b.list(ctx, name, trackers.Query{}, func(projects.Project, trackers.Issue) bool { return true })
+	project, err := b.findServed(ctx, name)
+	if err != nil {
+		return 0, err
+	}
+	ids, err := b.listIDs(ctx, project, trackers.Query{}, func(trackers.Issue) bool { return true })
 	if err != nil {
 		return 0, err
 	}
 	changed := 0
-	err = b.visitAll(ctx, project, ids, reconcile.Undo, progress, func(result reconcile.Result) error {
-		if result.Wrote {
-			changed++
-		}
-		return nil
+	err = b.visitAll(ctx, bulkVisit{
+		project:  project,
+		ids:      ids,
+		task:     reconcile.Undo,
+		atOnce:   issuesAtOnce,
+		progress: progress,
+		onResult: func(result reconcile.Result) error {
+			if result.Wrote {
+				changed++
+			}
+			return nil
+		},
 	})
 	return changed, err
 }

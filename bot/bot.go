@@ -1,4 +1,4 @@
-// Package bot is pointbot at work on issue trackers: it takes their webhooks,
+// Package bot runs pointbot on issue trackers: it receives their webhooks,
 // estimates their issues, and learns from the points that people set.
 package bot
 
@@ -25,11 +25,12 @@ import (
 	"pointbot/trackers"
 )
 
-// Options are what a Bot is made of.
+// Options configure a Bot.
 type Options struct {
 	// Database is a SQLite file or a postgres:// URL.
-	Database  string
-	Trackers  []trackers.Tracker
+	Database string
+	Trackers []trackers.Tracker
+	// Estimator may be nil. Estimates then come from the team's history alone.
 	Estimator *estimator.Estimator
 	Policy    policy.Policy
 	// Calls is how many model calls the Estimator allows at once.
@@ -38,16 +39,18 @@ type Options struct {
 	Sweep time.Duration
 	// Trials is how many of each team's latest issues the model is tried on.
 	Trials int
-	// AdminToken opens the API and every page.
+	// AdminToken gives access to the API and to every page.
 	AdminToken string
 	// URL is the bot's address in a browser. Links and signing in need it.
 	URL string
-	// OAuthID and OAuthSecret turn on signing in, with the tracker that offers it.
+	// OAuthID and OAuthSecret identify the bot's OAuth2 application. With them, people
+	// can sign in through the tracker that implements trackers.SignIn.
 	OAuthID, OAuthSecret string
-	Logger               *slog.Logger
+	// Logger may be nil, for slog's default logger.
+	Logger *slog.Logger
 }
 
-// Bot is one process's view of the bot. Several may share a database.
+// Bot is one instance of pointbot. Several, in different processes, may share a database.
 type Bot struct {
 	options Options
 	parts   work.Parts
@@ -68,34 +71,55 @@ func New(ctx context.Context, options Options) (*Bot, error) {
 	return b, nil
 }
 
-func assemble(ctx context.Context, db *store.Store, options Options) (b *Bot, err error) {
+// assemble builds a Bot on an open database.
+func assemble(ctx context.Context, db *store.Store, options Options) (*Bot, error) {
 	if options.Estimator == nil {
-		if options.Estimator, err = estimator.New(estimator.Options{Model: estimator.NoModel}); err != nil {
+		historyOnly, err := estimator.New(estimator.Options{Model: estimator.NoModel})
+		if err != nil {
 			return nil, err
 		}
+		options.Estimator = historyOnly
 	}
 	directory, err := projects.Open(ctx, db, options.Policy)
 	if err != nil {
 		return nil, err
 	}
 	parts := work.Parts{
-		Store: db, Projects: directory, History: learning.New(db, directory, options.Estimator), Estimator: options.Estimator,
-		Trackers: map[string]trackers.Tracker{}, Metrics: metrics.New(), Log: cmp.Or(options.Logger, slog.Default()),
+		Store:     db,
+		Projects:  directory,
+		History:   learning.New(db, directory, options.Estimator),
+		Estimator: options.Estimator,
+		Trackers:  map[string]trackers.Tracker{},
+		Metrics:   metrics.New(),
+		Log:       cmp.Or(options.Logger, slog.Default()),
 	}
 	for _, tracker := range options.Trackers {
 		parts.Trackers[tracker.Name()] = tracker
 		directory.Spell(tracker)
 	}
-	b = &Bot{options: options, parts: parts, worker: work.New(parts)}
-	b.queue, err = queue.New(parts, b.worker, queue.Options{Calls: options.Calls, Sweep: options.Sweep, Projects: options.Policy.Projects, Trials: options.Trials})
-	return b, err
+	worker := work.New(parts)
+	jobs, err := queue.New(parts, worker, queue.Options{
+		Calls:    options.Calls,
+		Sweep:    options.Sweep,
+		Projects: options.Policy.Projects,
+		Trials:   options.Trials,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Bot{
+		options: options,
+		parts:   parts,
+		worker:  worker,
+		queue:   jobs,
+	}, nil
 }
 
 // Close closes the database.
 func (b *Bot) Close() error { return b.parts.Store.Close() }
 
-// Run serves until ctx ends. Work that is unfinished then stays in the
-// database, for another process or the next start.
+// Run serves HTTP requests and works through the queue until ctx ends. Unfinished
+// work stays in the database, for another process or the next start.
 func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 	started := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
@@ -103,20 +127,27 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 		return web.Serve(ctx, listener, web.New(b.webParts(ctx)), b.parts.Log)
 	})
 	group.Go(func() error { return b.queue.Run(ctx, started) })
-	group.Go(func() error { b.warnOfFaults(ctx); return nil })
+	group.Go(func() error {
+		b.logConnections(ctx)
+		return nil
+	})
 	return group.Wait()
 }
 
-// warnOfFaults does not stop the start: events are stored meanwhile, and
-// worked on when the tracker or the model is back.
-func (b *Bot) warnOfFaults(ctx context.Context) {
+// logConnections tries each tracker and the model, and logs the outcome. A failure
+// does not stop the bot: it stores events meanwhile, and works on them when the
+// tracker or the model is back.
+func (b *Bot) logConnections(ctx context.Context) {
 	log := b.parts.Log
 	for _, tracker := range b.options.Trackers {
-		if self, err := b.worker.Self(ctx, tracker); err == nil {
-			log.Info("connected", "tracker", tracker.Name(), "account", self.Login)
-		} else if ctx.Err() == nil {
-			log.Error("cannot use the tracker", "tracker", tracker.Name(), "error", err)
+		self, err := b.worker.Self(ctx, tracker)
+		if err != nil {
+			if ctx.Err() == nil {
+				log.Error("cannot use the tracker", "tracker", tracker.Name(), "error", err)
+			}
+			continue
 		}
+		log.Info("connected", "tracker", tracker.Name(), "account", self.Login)
 	}
 	if err := b.options.Estimator.Check(ctx); err != nil && ctx.Err() == nil {
 		log.Warn("cannot use the model", "error", err)

@@ -19,8 +19,9 @@ import (
 
 // Imported counts what an import found.
 type Imported struct {
-	// Learned have points that a person set. Skipped are the others that were
-	// read: their points are the bot's, in doubt or zero, or the issue is restricted.
+	// Learned counts the issues whose points a person set. Skipped counts the others
+	// that were read: their points are the bot's, in doubt or zero, or the issue is
+	// restricted.
 	Learned, Skipped int
 	// Reasons lists how many were skipped for each reason, as in "2 with a security level, 1 with 0 points".
 	Reasons string
@@ -28,23 +29,27 @@ type Imported struct {
 	Advice string
 }
 
-// importTally counts what is taken and what is left out.
+// importTally counts the learned issues by their points, and the skipped ones by reason.
 type importTally struct {
 	usage   points.Usage
 	skipped issuefile.Reasons
 }
 
-func newImportTally() importTally { return importTally{points.Usage{}, issuefile.Reasons{}} }
+func newImportTally() importTally {
+	return importTally{usage: points.Usage{}, skipped: issuefile.Reasons{}}
+}
 
 func (t importTally) add(result reconcile.Result) {
 	if result.Example != nil {
 		t.usage[result.Example.Points]++
-	} else {
-		t.skipped[cmp.Or(string(result.Skip), "that could not be read")]++
+		return
 	}
+	reason := cmp.Or(string(result.Skip), "that could not be read")
+	t.skipped[reason]++
 }
 
-func (t importTally) imported(project projects.Project) Imported {
+// summary adds the counts up. The project's scale decides the advice.
+func (t importTally) summary(project projects.Project) Imported {
 	imported := Imported{Reasons: t.skipped.String(), Advice: learning.ScaleAdvice(project, t.usage)}
 	for _, count := range t.usage {
 		imported.Learned += count
@@ -55,30 +60,42 @@ func (t importTally) imported(project projects.Project) Imported {
 	return imported
 }
 
-// Import learns the points that a project's issues have. It writes nothing to
-// the tracker.
+// Import learns the points that a project's issues have. It writes nothing to the
+// tracker. If it stops part of the way, it returns the counts so far with the error.
 func (b *Bot) Import(ctx context.Context, name string, progress Progress) (Imported, error) {
-	// A forecast needs the issues of a milestone, sized or not.
-	project, issues, err := b.list(ctx, name, trackers.Query{}, func(_ projects.Project, issue trackers.Issue) bool {
+	project, err := b.findServed(ctx, name)
+	if err != nil {
+		return Imported{}, err
+	}
+	ids, err := b.listIDs(ctx, project, trackers.Query{}, func(issue trackers.Issue) bool {
+		// A forecast needs all issues of a milestone, also those without points.
 		return issue.HasPoints() || issue.MilestoneID != ""
 	})
 	if err != nil {
 		return Imported{}, err
 	}
 	tally := newImportTally()
-	err = b.visitAll(ctx, project, issues, reconcile.Learn, progress, func(result reconcile.Result) error {
-		if result.Skip != reconcile.NoPoints {
-			tally.add(result)
-		}
-		return nil
+	err = b.visitAll(ctx, bulkVisit{
+		project:  project,
+		ids:      ids,
+		task:     reconcile.Learn,
+		atOnce:   issuesAtOnce,
+		progress: progress,
+		onResult: func(result reconcile.Result) error {
+			if result.Skip != reconcile.NoPoints {
+				tally.add(result)
+			}
+			return nil
+		},
 	})
-	return tally.imported(project), err
+	return tally.summary(project), err
 }
 
-// ImportExamples learns a project's points from an export. Importing it again
-// replaces its rows, and an issue that the tracker has taught is skipped.
+// ImportExamples learns a project's points from the rows of a history file.
+// Importing the same file again replaces its rows. A row is skipped if the bot has
+// already learned that issue from the tracker.
 func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estimator.Example) (Imported, error) {
-	project, err := b.meet(ctx, name)
+	project, err := b.findServed(ctx, name)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -89,41 +106,33 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 			tally.skipped[string(reconcile.NoPoints)]++
 			continue
 		}
-		id := example.StoryID
-		if strings.HasPrefix(id, "row-") {
-			// A row's number would make a second file overwrite the first.
-			id = fmt.Sprintf("%x", sha256.Sum256([]byte(example.Story.Fingerprint()+example.Created.String())))
-		}
 		tally.usage[example.Points]++
 		rows = append(rows, store.Example{
-			ID: store.FileID(project.Key(), id), Project: project.ID, Key: example.StoryID,
+			ID:      store.FileID(project.Key(), rowID(example)),
+			Project: project.ID,
+			Key:     example.StoryID,
 			Example: reconcile.NewExample(example.Story, example.Points, example.Created),
 		})
 	}
 	learned, err := b.parts.Store.TeachFile(ctx, rows)
+	if err != nil {
+		return Imported{}, err
+	}
 	if known := len(rows) - learned; known > 0 {
 		tally.skipped["that the tracker has taught already"] = known
 	}
-	imported := tally.imported(project)
+	imported := tally.summary(project)
 	imported.Learned = learned
-	return imported, err
+	return imported, nil
 }
 
-// Purge deletes all that is stored of a project's issues. The project need
-// not exist on its tracker any more.
-func (b *Bot) Purge(ctx context.Context, name string) error {
-	project, err := b.stored(ctx, name)
-	if err != nil {
-		return err
+// rowID returns the id under which a row of a history file is stored. In a file
+// without ids the rows are called "row-1" and so on, and a second such file would
+// overwrite the first. Those rows are identified by a hash of their story and date.
+func rowID(example estimator.Example) string {
+	if !strings.HasPrefix(example.StoryID, "row-") {
+		return example.StoryID
 	}
-	return b.parts.Store.PurgeProject(ctx, project.Key())
-}
-
-// stored finds a project in the database.
-func (b *Bot) stored(ctx context.Context, name string) (projects.Project, error) {
-	all, err := b.parts.Projects.Refresh(ctx)
-	if err != nil {
-		return projects.Project{}, err
-	}
-	return projects.Find(all, name)
+	content := example.Story.Fingerprint() + example.Created.String()
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
 }

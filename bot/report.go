@@ -34,7 +34,8 @@ func (b *Bot) reporter() report.Reporter {
 
 // ForecastOptions say what to forecast.
 type ForecastOptions struct {
-	// With neither a Milestone nor Points, the work is the current milestone.
+	// Milestone and Points say how much work there is: a milestone's, a number of
+	// points, or the sum of both. With neither, it is the current milestone's.
 	Milestone string
 	Points    float64
 	// At is the moment of the forecast, in the team's time zone. The zero At is now.
@@ -45,7 +46,8 @@ type ForecastOptions struct {
 
 // WriteForecast writes when some of a project's work will be done. It reads only the database.
 func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, options ForecastOptions) error {
-	answer, err := b.reporter().Forecast(ctx, project, report.Work{Milestone: options.Milestone, Points: options.Points, At: options.At})
+	work := report.Work{Milestone: options.Milestone, Points: options.Points, At: options.At}
+	answer, err := b.reporter().Forecast(ctx, project, work)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"pointbot/bot/internal/refine"
@@ -9,25 +10,72 @@ import (
 	"pointbot/trackers"
 )
 
-// webParts hands each group of routes what it uses. Live pages end with ctx.
+// SignInPath is the path, below the bot's URL, to which a tracker redirects people after they sign in.
+const SignInPath = web.SignInPath
+
+// baseURL returns the bot's address in a browser without a trailing slash, or "" if it is not set.
+func (b *Bot) baseURL() string { return strings.TrimRight(b.options.URL, "/") }
+
+// webParts gives each group of routes its dependencies. The rooms' event streams
+// are closed when ctx ends.
 func (b *Bot) webParts(ctx context.Context) web.Parts {
-	p, address := b.parts, strings.TrimRight(b.options.URL, "/")
-	auth := web.Auth{AdminToken: b.options.AdminToken, URL: address, Store: p.Store, Projects: p.Projects, Log: p.Log}
-	for _, tracker := range b.options.Trackers {
-		if signIn, ok := tracker.(trackers.SignIn); ok && b.options.OAuthID != "" && address != "" {
-			auth.SignIn = &web.SignIn{With: signIn, Tracker: tracker.Name(), ID: b.options.OAuthID, Secret: b.options.OAuthSecret}
-		}
-	}
+	p := b.parts
 	return web.Parts{
-		Auth:      auth,
-		Webhooks:  web.Webhooks{Trackers: p.Trackers, Events: b.queue, Metrics: p.Metrics, Log: p.Log},
-		Health:    web.Health{Database: p.Store, Queue: p.Store, Metrics: p.Metrics, Log: p.Log},
-		API:       web.API{Store: p.Store, Projects: p.Projects, History: p.History, Estimator: p.Estimator, Policy: b.options.Policy, Metrics: p.Metrics, Log: p.Log},
+		Auth: web.Auth{
+			AdminToken: b.options.AdminToken,
+			URL:        b.baseURL(),
+			SignIn:     b.signIn(),
+			Store:      p.Store,
+			Projects:   p.Projects,
+			Log:        p.Log,
+		},
+		Webhooks: web.Webhooks{
+			Trackers: p.Trackers,
+			Events:   b.queue,
+			Metrics:  p.Metrics,
+			Log:      p.Log,
+		},
+		Health: web.Health{
+			Database: p.Store,
+			Queue:    p.Store,
+			Metrics:  p.Metrics,
+			Log:      p.Log,
+		},
+		API: web.API{
+			Store:     p.Store,
+			Projects:  p.Projects,
+			History:   p.History,
+			Estimator: p.Estimator,
+			Policy:    b.options.Policy,
+			Metrics:   p.Metrics,
+			Log:       p.Log,
+		},
 		Figures:   web.Figures{Reporter: b.reporter()},
 		Dashboard: web.Dashboard{Reporter: b.reporter(), Trackers: p.Trackers},
-		Rooms:     web.Rooms{Refine: refine.New(b.reporter(), p.Trackers, b.queue), Store: p.Store, Projects: p.Projects, Stopping: ctx.Done()},
+		Rooms: web.Rooms{
+			Refine:   refine.New(b.reporter(), p.Trackers, b.queue),
+			Store:    p.Store,
+			Projects: p.Projects,
+			Stopping: ctx.Done(),
+		},
 	}
 }
 
-// SignInPath is where a tracker sends people back to after they sign in, below the bot's URL.
-const SignInPath = web.SignInPath
+// signIn returns how people sign in, or nil if they cannot. If several trackers
+// offer signing in, the last one is used.
+func (b *Bot) signIn() *web.SignIn {
+	if b.options.OAuthID == "" || b.baseURL() == "" {
+		return nil
+	}
+	for _, tracker := range slices.Backward(b.options.Trackers) {
+		if with, ok := tracker.(trackers.SignIn); ok {
+			return &web.SignIn{
+				With:    with,
+				Tracker: tracker.Name(),
+				ID:      b.options.OAuthID,
+				Secret:  b.options.OAuthSecret,
+			}
+		}
+	}
+	return nil
+}
