@@ -18,73 +18,105 @@ import (
 )
 
 const (
-	// deliveryWait is twice the time that Gitea gives a delivery.
+	// deliveryWait is how long to wait for a test webhook: twice Gitea's time-out for one.
 	deliveryWait = 10 * time.Second
+	// pollInterval is how often the bot's metrics are read during that wait.
 	pollInterval = 200 * time.Millisecond
-	replyTimeout = 5 * time.Second
-	maxMetrics   = 1 << 20
+	// replyTimeout and maxReplyBytes limit each request to the bot.
+	replyTimeout  = 5 * time.Second
+	maxReplyBytes = 1 << 20
 )
 
-// listen finds the running bot, or stands in for it so that deliveries can be
-// tested before its first start. Events that come meanwhile are stored for it.
+// listen makes sure that a bot answers at Addr, and reports whether one does. If
+// none is running, it serves the bot's routes itself until stop is called, so that
+// webhooks can be tested before the first start. Events that arrive meanwhile are
+// stored for the real bot.
 func (c checker) listen(ctx context.Context) (listening bool, stop func()) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
 	if err != nil {
-		if page, _ := get(ctx, c.local("/metrics")); !strings.Contains(page, "pointbot_") {
-			c.Report(trackers.Broken.Of("bot", "No pointbot answers at %s, and none could start there (%v). Change POINTBOT_ADDR.", c.Addr, err))
+		if !c.botIsRunning(ctx) {
+			c.broken("bot", "No pointbot answers at %s, and none could start there (%v). Change POINTBOT_ADDR.",
+				c.Addr, err)
 			return false, func() {}
 		}
-		c.Report(trackers.OK.Of("bot", "It is running at %s.", c.Addr))
+		c.ok("bot", "It is running at %s.", c.Addr)
 		return true, func() {}
 	}
-	c.Report(trackers.Warning.Of("bot", "It is not running at %s, so this check listens there in its place. Start it with pointbot serve.", c.Addr))
+	c.warn("bot", "It is not running at %s, so this check listens there in its place. "+
+		"Start it with pointbot serve.", c.Addr)
 	ctx, cancel := context.WithCancel(ctx)
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		// A server that fails shows as a ping that does.
+		// If the server fails, so does the test of the webhook secret, which reports it.
 		_ = web.Serve(ctx, listener, web.New(c.webParts(ctx)), slog.New(slog.DiscardHandler))
 	})
-	return true, func() { cancel(); serving.Wait() }
+	stop = func() {
+		cancel()
+		serving.Wait()
+	}
+	return true, stop
 }
 
-// local is a route of the bot. Dialling an empty host reaches this machine.
-func (c checker) local(route string) string { return "http://" + c.Addr + route }
+// botIsRunning reports whether the program that listens at Addr is a pointbot.
+func (c checker) botIsRunning(ctx context.Context) bool {
+	metrics, _ := get(ctx, c.localURL("/metrics")) // After an error there are no metrics to find.
+	return strings.Contains(metrics, "pointbot_")
+}
 
+// localURL returns the URL of one of the bot's routes. Addr may have no host, as in
+// ":8080", and such a URL reaches this machine.
+func (c checker) localURL(route string) string { return "http://" + c.Addr + route }
+
+// eventCounter matches a line of the bot's metrics, and captures its status,
+// tracker and count: pointbot_events_total{status="202",tracker="gitea"} 7
 var eventCounter = regexp.MustCompile(`(?m)^pointbot_events_total\{status="(\d+)",tracker="(\w+)"\} (\S+)$`)
 
-// events returns the bot's count of a tracker's webhooks, by its answer to them.
-func (c checker) events(ctx context.Context, tracker trackers.Tracker) (map[string]string, error) {
-	page, err := get(ctx, c.local("/metrics"))
-	counts := map[string]string{}
-	for _, match := range eventCounter.FindAllStringSubmatch(page, -1) {
+// eventCounts maps an HTTP status, such as "202", to the number of webhooks that the
+// bot has answered with it. The numbers are only compared, so they stay text.
+type eventCounts map[string]string
+
+// countEvents reads from the bot's metrics how it has answered a tracker's webhooks.
+func (c checker) countEvents(ctx context.Context, tracker trackers.Tracker) (eventCounts, error) {
+	metrics, err := get(ctx, c.localURL("/metrics"))
+	if err != nil {
+		return nil, err
+	}
+	counts := eventCounts{}
+	for _, match := range eventCounter.FindAllStringSubmatch(metrics, -1) {
+		status := match[1]
 		if match[2] == tracker.Name() {
-			counts[match[1]] = match[3]
+			counts[status] = match[3]
 		}
 	}
-	return counts, err
+	return counts, nil
 }
 
-// awaitEvent returns the worst status that the bot has answered with since
-// before, or "" if no webhook comes.
-func (c checker) awaitEvent(ctx context.Context, tracker trackers.Tracker, before map[string]string) (worst string) {
+// awaitEvent waits until the counts differ from before, and returns the highest
+// status whose count has changed. It returns "" if no webhook arrives in time.
+func (c checker) awaitEvent(ctx context.Context, tracker trackers.Tracker, before eventCounts) string {
 	ctx, cancel := context.WithTimeout(ctx, deliveryWait)
 	defer cancel()
-	for worst == "" {
+	highest := ""
+	for highest == "" {
 		select {
 		case <-ctx.Done():
 			return ""
 		case <-time.After(pollInterval):
 		}
-		now, _ := c.events(ctx, tracker) // The next poll may succeed.
+		now, err := c.countEvents(ctx, tracker)
+		if err != nil {
+			continue // The next poll may succeed.
+		}
 		for status, count := range now {
 			if count != before[status] {
-				worst = max(worst, status)
+				highest = max(highest, status)
 			}
 		}
 	}
-	return worst
+	return highest
 }
 
+// get returns the body of a GET request to the bot.
 func get(ctx context.Context, address string) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -93,17 +125,19 @@ func get(ctx context.Context, address string) (string, error) {
 	return exchange(request)
 }
 
-// exchange asks the bot, past any proxy, and fails unless it says OK.
+// exchange sends a request to the bot without using a proxy, and returns the body
+// of the response. Any status other than 200 is an error.
 func exchange(request *http.Request) (string, error) {
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: replyTimeout}
 	response, err := client.Do(request)
 	if err != nil {
+		// The outer error only repeats the method and the URL.
 		return "", errors.Unwrap(err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return "", fmt.Errorf("it answers %s", response.Status)
 	}
-	page, err := io.ReadAll(io.LimitReader(response.Body, maxMetrics))
+	page, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	return string(page), err
 }

@@ -5,36 +5,42 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/estimator/story"
-	"pointbot/trackers"
 )
 
-// model makes one estimate, which also shows where its grams come from.
-func (c checker) model(ctx context.Context) {
-	if err := c.options.Estimator.Check(ctx); err != nil {
-		c.Report(trackers.Broken.Of("model", "%v. POINTBOT_MODEL names the model.", err))
+// checkModel checks that the model is there and makes one estimate with it. That
+// estimate also shows how its grams of CO2 were found.
+func (c checker) checkModel(ctx context.Context) {
+	engine := c.options.Estimator
+	if err := engine.Check(ctx); err != nil {
+		c.broken("model", "%v. POINTBOT_MODEL names the model.", err)
 		return
 	}
-	if warning := c.options.Estimator.Outdated(ctx); warning != "" {
-		c.Report(trackers.Warning.Of("model server", "%s", warning))
+	if warning := engine.Outdated(ctx); warning != "" {
+		c.warn("model server", "%s", warning)
 	}
-	if c.options.Estimator.Hosted() {
-		c.Report(trackers.Warning.Of("model server", "The model is hosted, so the text of issues leaves your machines, and its grams are a rough guess."))
+	if engine.Hosted() {
+		c.warn("model server", "The model is hosted, so the text of issues leaves your machines, "+
+			"and its grams are a rough guess.")
 	}
-	trial := c.options.Estimator.Size(ctx, estimator.Request{Story: story.Story{
-		Title: "Export orders as CSV", Description: "Accounting wants a monthly file with one row for each order.",
-	}})
+	sample := story.Story{
+		Title:       "Export orders as CSV",
+		Description: "Accounting wants a monthly file with one row for each order.",
+	}
+	trial := engine.Size(ctx, estimator.Request{Story: sample})
 	switch {
 	case trial.Model == estimator.NoModel:
-		c.Report(trackers.OK.Of("model", "There is none: estimates come from the team's history alone."))
+		c.ok("model", "There is none: estimates come from the team's history alone.")
 	case trial.Failure.Cause != "":
-		c.Report(trackers.Broken.Of("model", "%s gave no estimate: %s. Raise POINTBOT_TIMEOUT for a slow machine, or set another POINTBOT_MODEL.", trial.Model, trial.Failure.Cause))
+		c.broken("model", "%s gave no estimate: %s. "+
+			"Raise POINTBOT_TIMEOUT for a slow machine, or set another POINTBOT_MODEL.",
+			trial.Model, trial.Failure.Cause)
 		return
 	default:
-		c.Report(trackers.OK.Of("model", "%s estimated a trial story in %.1f s.", trial.Model, trial.Seconds))
+		c.ok("model", "%s estimated a trial story in %.1f s.", trial.Model, trial.Seconds)
 	}
-	text := "The trial cost %.2g gCO2, %s."
+	hint := ""
 	if trial.GramsMethod != "measured" {
-		text += " Measuring takes a local model and readable RAPL counters: see docs/carbon.md."
+		hint = " Measuring takes a local model and readable RAPL counters: see docs/carbon.md."
 	}
-	c.Report(trackers.OK.Of("carbon", text, trial.Grams, trial.GramsMethod))
+	c.ok("carbon", "The trial cost %.2g gCO2, %s.%s", trial.Grams, trial.GramsMethod, hint)
 }

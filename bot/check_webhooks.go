@@ -8,44 +8,50 @@ import (
 	"pointbot/trackers"
 )
 
-// webhooks checks that the bot and the tracker hold the secret of the settings,
-// and that deliveries get from one to the other.
-func (c checker) webhooks(ctx context.Context, on served, listening bool) {
-	own, ok := on.tracker.(trackers.WebhookAdmin)
+// checkWebhooks checks that the running bot and the tracker both hold the webhook
+// secret of the settings, and that deliveries get from the tracker to the bot.
+// listening says whether a bot answers at Addr.
+func (c checker) checkWebhooks(ctx context.Context, site *site, listening bool) {
+	tracker := site.tracker
+	hooks, ok := tracker.(trackers.WebhookAdmin)
 	if !ok {
 		return
 	}
-	name := on.tracker.Name()
-	ping, err := own.Ping(ctx, c.local("/webhooks/"+name))
+	ping, err := hooks.Ping(ctx, c.localURL("/webhooks/"+tracker.Name()))
 	if errors.Is(err, trackers.ErrNoWebhooks) {
-		c.Report(trackers.OK.Of(name+" webhooks", "%s is not set, so the bot only polls, every %s.", secretName(on.tracker), c.options.Sweep))
+		c.ok(tracker.Name()+" webhooks", "%s is not set, so the bot only polls, every %s.",
+			secretName(tracker), c.options.Sweep)
 		return
 	}
 	if listening {
-		if err == nil {
-			_, err = exchange(ping)
-		}
 		if err != nil {
-			c.Report(trackers.Broken.Of(name+" secret", "The running bot does not accept %s as it is set here (%v). "+
-				"Restart the bot, or restore the secret.", secretName(on.tracker), err))
+			c.reportRefusedSecret(tracker, err)
+		} else if _, err := exchange(ping); err != nil {
+			c.reportRefusedSecret(tracker, err)
 		}
 	}
-	// One delivery that fails is enough to show, and to wait for.
-	deliver := listening
-	for _, project := range on.projects {
-		hook, found := c.webhook(ctx, on.tracker, project, deliver)
-		if found && deliver {
-			deliver = c.delivery(ctx, on.tracker, project, hook)
+	_, canDeliver := tracker.(trackers.WebhookTester)
+	deliver := listening && canDeliver
+	for _, project := range site.projects {
+		hook, faulty := c.checkWebhook(ctx, tracker, project, deliver)
+		if deliver && !faulty {
+			// After one delivery has gone wrong no more are tried, since each could take deliveryWait.
+			deliver = c.checkDelivery(ctx, tracker, project, hook)
 		}
 	}
 }
 
-func secretName(tracker trackers.Tracker) string {
-	return strings.ToUpper(tracker.Name()) + "_WEBHOOK_SECRET"
+func (c checker) reportRefusedSecret(tracker trackers.Tracker, err error) {
+	c.broken(tracker.Name()+" secret", "The running bot does not accept %s as it is set here (%v). "+
+		"Restart the bot, or restore the secret.", secretName(tracker), err)
 }
 
-// admin returns the tracker with an administrator's token, if there is one.
-func (c checker) admin(tracker trackers.Tracker) trackers.Tracker {
+// secretName returns the name of the variable that holds a tracker's webhook secret.
+func secretName(tracker trackers.Tracker) string { return variable(tracker, "WEBHOOK_SECRET") }
+
+// asAdmin returns the same tracker connected with an administrator's token. If no
+// such token was given, it returns tracker itself.
+func (c checker) asAdmin(tracker trackers.Tracker) trackers.Tracker {
 	for _, admin := range c.Admins {
 		if admin.Name() == tracker.Name() {
 			return admin
@@ -54,101 +60,134 @@ func (c checker) admin(tracker trackers.Tracker) trackers.Tracker {
 	return tracker
 }
 
-// webhook reports on a project's webhook, and whether a delivery is worth a try.
-func (c checker) webhook(ctx context.Context, tracker trackers.Tracker, project trackers.Project, deliver bool) (trackers.Webhook, bool) {
-	subject, admin := project.Name+" webhook", c.admin(tracker)
+// checkWebhook looks up a project's webhook and reports on it. If a test delivery
+// will follow, a webhook that cannot be seen is left for that test to judge. faulty
+// says that the webhook was found and cannot work, so that a test is pointless.
+func (c checker) checkWebhook(
+	ctx context.Context, tracker trackers.Tracker, project trackers.Project, deliveryFollows bool,
+) (hook trackers.Webhook, faulty bool) {
+	subject := project.Name + " webhook"
+	admin := c.asAdmin(tracker)
 	hooks, _ := admin.(trackers.WebhookAdmin)
 	hook, err := hooks.Webhook(ctx, project)
-	_, testable := tracker.(trackers.WebhookTester)
+	if err != nil {
+		hasAdminToken := admin != tracker
+		switch {
+		case hasAdminToken && errors.Is(err, trackers.ErrToken):
+			c.warn(subject, "It was not checked: --%s-admin-token was refused.", tracker.Name())
+		case hasAdminToken:
+			c.warn(subject, "It was not checked: %v", err)
+		case !deliveryFollows:
+			c.warn(subject, "It was not checked: the bot's account may not see webhooks. Pass --%s-admin-token.",
+				tracker.Name())
+		}
+		return hook, false
+	}
 	switch {
-	case err != nil && admin == tracker && testable && deliver:
-		// The delivery will tell.
-	case err != nil && admin == tracker:
-		c.Report(trackers.Warning.Of(subject, "It was not checked: the bot's account may not see webhooks. Pass --%s-admin-token.", tracker.Name()))
-	case errors.Is(err, trackers.ErrToken):
-		c.Report(trackers.Warning.Of(subject, "It was not checked: --%s-admin-token was refused.", tracker.Name()))
-	case err != nil:
-		c.Report(trackers.Warning.Of(subject, "It was not checked: %v", err))
-	case hook.URL == "" && testable && deliver:
-		// The site may have one that this account is not shown.
+	case hook.URL == "" && deliveryFollows:
+		// The whole site may have a webhook that this account is not shown. The fault
+		// is reported only if the test delivery fails too.
 		hook.Fault = "is missing"
 	case hook.URL == "":
-		c.Report(trackers.Broken.Of(subject, "There is none. Run pointbot setup --bot-url URL."))
+		c.broken(subject, "There is none. Run pointbot setup --bot-url URL.")
 	case hook.Fault != "":
-		c.Report(trackers.Broken.Of(subject, "The webhook to %s %s. Run pointbot setup --bot-url %s with --%s-admin-token.",
-			hook.URL, hook.Fault, botURL(hook), tracker.Name()))
-		return hook, false
+		c.broken(subject, "The webhook to %s %s. Run pointbot setup --bot-url %s with --%s-admin-token.",
+			hook.URL, hook.Fault, botURL(hook), tracker.Name())
+		return hook, true
 	default:
-		c.Report(trackers.OK.Of(subject, "It sends issue and comment events to %s.", hook.URL))
+		c.ok(subject, "It sends issue and comment events to %s.", hook.URL)
 	}
-	return hook, testable
+	return hook, false
 }
 
-// delivery has the tracker send a webhook, and reports whether to try another.
-// No tracker's API tells what became of one, so the bot's counters must.
-func (c checker) delivery(ctx context.Context, tracker trackers.Tracker, project trackers.Project, hook trackers.Webhook) bool {
+// checkDelivery has the tracker send a test webhook, and reports on it. No tracker's
+// API says what became of a delivery, so the bot's metrics are watched for it. The
+// result is false if a delivery was sent and did not arrive as it should.
+func (c checker) checkDelivery(
+	ctx context.Context, tracker trackers.Tracker, project trackers.Project, hook trackers.Webhook,
+) (tryMore bool) {
 	subject := project.Name + " delivery"
-	before, err := c.events(ctx, tracker)
-	if err == nil {
-		err = c.send(ctx, tracker, project)
-	}
-	if err != nil && hook.Fault != "" {
-		c.Report(c.silence(ctx, tracker, subject, hook))
-		return true
-	}
+	status, err := c.deliver(ctx, tracker, project)
 	if err != nil {
-		c.Report(trackers.Warning.Of(subject, "None could be sent: %v. %s", err, block(tracker, hook)))
+		if hook.Fault != "" {
+			c.reportNoDelivery(ctx, tracker, subject, hook)
+		} else {
+			c.warn(subject, "None could be sent: %v. %s", err, likelyCause(tracker, hook))
+		}
 		return true
 	}
-	switch status := c.awaitEvent(ctx, tracker, before); {
-	case status == "":
-		c.Report(c.silence(ctx, tracker, subject, hook))
-	case status == "401":
-		c.Report(trackers.Broken.Of(subject, "It arrived with a wrong signature: the webhook's secret is not the bot's %s. Enter that in the webhook, "+
-			"or run pointbot setup --new-secret --bot-url URL with --%s-admin-token. Then restart the bot.", secretName(tracker), tracker.Name()))
+	switch {
 	case strings.HasPrefix(status, "2"):
-		c.Report(trackers.OK.Of(subject, "A test delivery arrived, rightly signed."))
+		c.ok(subject, "A test delivery arrived, rightly signed.")
 		return true
+	case status == "":
+		c.reportNoDelivery(ctx, tracker, subject, hook)
+	case status == "401":
+		c.broken(subject, "It arrived with a wrong signature: the webhook's secret is not the bot's %s. "+
+			"Enter that in the webhook, or run pointbot setup --new-secret --bot-url URL with --%s-admin-token. "+
+			"Then restart the bot.", secretName(tracker), tracker.Name())
 	default:
-		c.Report(trackers.Broken.Of(subject, "It arrived, and the bot answered %s. The bot's log gives the reason.", status))
+		c.broken(subject, "It arrived, and the bot answered %s. The bot's log gives the reason.", status)
 	}
 	return false
 }
 
-// send tries the administrator's token first, and then the bot's.
-func (c checker) send(ctx context.Context, tracker trackers.Tracker, project trackers.Project) (err error) {
-	for _, account := range []trackers.Tracker{c.admin(tracker), tracker} {
-		tester, _ := account.(trackers.WebhookTester)
-		if err = tester.TestWebhook(ctx, project); err == nil {
-			break
-		}
+// deliver has the tracker send a test webhook. It returns the HTTP status with which
+// the bot answered, or "" if the webhook did not arrive.
+func (c checker) deliver(ctx context.Context, tracker trackers.Tracker, project trackers.Project) (string, error) {
+	before, err := c.countEvents(ctx, tracker)
+	if err != nil {
+		return "", err
 	}
-	return err
+	if err := c.requestDelivery(ctx, tracker, project); err != nil {
+		return "", err
+	}
+	return c.awaitEvent(ctx, tracker, before), nil
 }
 
-// silence names the cause of a delivery that never came.
-func (c checker) silence(ctx context.Context, tracker trackers.Tracker, subject string, hook trackers.Webhook) trackers.Finding {
-	if hook.Fault != "" {
-		return trackers.Broken.Of(subject, "The project has no webhook to the bot. Run pointbot setup --bot-url URL.")
+// requestDelivery asks for a test webhook with the administrator's token, and if
+// that fails with the bot's.
+func (c checker) requestDelivery(ctx context.Context, tracker trackers.Tracker, project trackers.Project) error {
+	admin, _ := c.asAdmin(tracker).(trackers.WebhookTester)
+	if err := admin.TestWebhook(ctx, project); err == nil {
+		return nil
 	}
+	own, _ := tracker.(trackers.WebhookTester)
+	return own.TestWebhook(ctx, project)
+}
+
+// reportNoDelivery reports a test webhook that never arrived, with its likely cause.
+func (c checker) reportNoDelivery(
+	ctx context.Context, tracker trackers.Tracker, subject string, hook trackers.Webhook,
+) {
+	if hook.Fault != "" {
+		c.broken(subject, "The project has no webhook to the bot. Run pointbot setup --bot-url URL.")
+		return
+	}
+	cause := likelyCause(tracker, hook)
 	if hook.URL == "" {
-		return trackers.Broken.Of(subject, "A test delivery never arrived. %s Or the webhook is missing or has a wrong address: --%s-admin-token shows that.",
-			block(tracker, hook), tracker.Name())
+		c.broken(subject, "A test delivery never arrived. %s "+
+			"Or the webhook is missing or has a wrong address: --%s-admin-token shows that.", cause, tracker.Name())
+		return
 	}
 	base := botURL(hook)
 	if _, err := get(ctx, base+"/healthz"); err != nil {
-		return trackers.Broken.Of(subject, "A test delivery never arrived, and from here %s is not the bot either (%v). "+
-			"Run pointbot setup --bot-url URL. If only the tracker knows that name: %s", base, err, block(tracker, hook))
+		c.broken(subject, "A test delivery never arrived, and from here %s is not the bot either (%v). "+
+			"Run pointbot setup --bot-url URL. If only the tracker knows that name: %s", base, err, cause)
+		return
 	}
-	return trackers.Broken.Of(subject, "A test delivery never arrived, though the bot answers at %s. %s", base, block(tracker, hook))
+	c.broken(subject, "A test delivery never arrived, though the bot answers at %s. %s", base, cause)
 }
 
+// botURL returns the bot's address as a webhook has it: "http://bot:8080" for
+// "http://bot:8080/webhooks/gitea".
 func botURL(hook trackers.Webhook) string {
 	base, _, _ := strings.Cut(hook.URL, "/webhooks/")
 	return base
 }
 
-func block(tracker trackers.Tracker, hook trackers.Webhook) string {
+// likelyCause says what most often keeps a tracker from delivering a webhook, and how to fix it.
+func likelyCause(tracker trackers.Tracker, hook trackers.Webhook) string {
 	hooks, _ := tracker.(trackers.WebhookAdmin)
 	return hooks.WebhookBlock(hook.URL)
 }
