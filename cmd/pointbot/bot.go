@@ -17,7 +17,7 @@ func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 		return err
 	}
 	options := s.Estimator(s.log)
-	options.KeepAlive = s.keepAlive
+	options.KeepAlive = s.modelKeepAlive
 	engine, err := estimator.New(options)
 	if err != nil {
 		return err

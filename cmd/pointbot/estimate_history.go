@@ -32,7 +32,7 @@ func (c estimateCommand) learn(ctx context.Context, s settings, engine *estimato
 		if byTeam[item.Project] != nil {
 			item.Team = item.Project
 		}
-		item.Scale = c.Scale.or(s.Policy().For(item.Project).Scale)
+		item.Scale = c.Scale.or(s.forProject(item.Project).Scale)
 		usage, learned := usages[item.Team]
 		if !learned {
 			engine.Learn(byTeam[item.Team]...)
@@ -51,7 +51,7 @@ func (c estimateCommand) learn(ctx context.Context, s settings, engine *estimato
 // examples are those of the history file, or else the project's: what the bot has
 // learned where its database is here, and otherwise the points on the tracker.
 func (c *estimateCommand) examples(ctx context.Context, s settings) (examples []estimator.Example, _ error) {
-	set := s.Policy().For(c.Project).Scale
+	set := s.forProject(c.Project).Scale
 	switch {
 	case c.History != "":
 		options := c.options(c.Scale.or(set))

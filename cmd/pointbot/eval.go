@@ -63,7 +63,7 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	set := s.Policy().For(c.File).Scale
+	set := s.forProject(c.File).Scale
 	file, err := c.history(ctx, s, c.Scale.or(set))
 	if err != nil {
 		return err

@@ -64,7 +64,7 @@ func (c forecastCommand) Run(ctx context.Context, s settings) error {
 
 // fromFile counts days in UTC, so that a file gives the same answer everywhere.
 func (c forecastCommand) fromFile(s settings) error {
-	options := c.options(s.Policy().For("").Scale)
+	options := c.options(s.forProject("").Scale)
 	options.Closing = true
 	file, err := readHistoryFile(c.Source, options)
 	if err != nil {

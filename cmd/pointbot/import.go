@@ -47,7 +47,7 @@ func (c importCommand) learn(ctx context.Context, s settings, b *bot.Bot) (bot.I
 	if c.File == "" {
 		return b.Import(ctx, c.Project, progressBar("Importing"))
 	}
-	file, err := readHistoryFile(c.File, c.options(s.Policy().For(c.Project).Scale))
+	file, err := readHistoryFile(c.File, c.options(s.forProject(c.Project).Scale))
 	if err != nil {
 		return bot.Imported{}, err
 	}

@@ -23,7 +23,7 @@ func (serveCommand) Run(ctx context.Context, s settings) error {
 	if err := s.checkServable(); err != nil {
 		return err
 	}
-	s.keepAlive = s.KeepAlive
+	s.modelKeepAlive = s.KeepAlive
 	return s.withBot(ctx, func(b *bot.Bot) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Addr)
 		if err != nil {

@@ -20,7 +20,7 @@ const issuesSampled = 1000
 func (s *setup) chooseSpelling(ctx context.Context) error {
 	patterns, scales := map[string]string{}, map[string]string{}
 	for _, project := range s.projects {
-		set := s.settings.Policy().For(project.Name).Spelling
+		set := s.settings.forProject(project.Name).Spelling
 		theirs, err := s.teamSpelling(ctx, project.Project, set)
 		if err != nil {
 			return err
@@ -119,7 +119,7 @@ func (s *setup) createLabels(ctx context.Context) error {
 		return nil
 	}
 	for _, project := range s.projects {
-		created, err := labels.CreateLabels(ctx, project.Project, s.settings.Policy().Needs(project.Name).Labels)
+		created, err := labels.CreateLabels(ctx, project.Project, s.settings.forProject(project.Name).Needs().Labels)
 		if err != nil {
 			return fmt.Errorf("creating the labels of %s: %w", project.Name, err)
 		}

@@ -75,7 +75,7 @@ func (s *setup) chooseStrategy(ctx context.Context) error {
 	}
 	fmt.Println("Trying whether the model can read the team's issues in time.")
 	engine.Learn(examples[:len(examples)-1]...)
-	request.Story, request.Scale = examples[len(examples)-1].Story, s.settings.Policy().For(request.Project).Scale
+	request.Story, request.Scale = examples[len(examples)-1].Story, s.settings.forProject(request.Project).Scale
 	trial := engine.Size(ctx, request)
 	if trial.ModelPoints == 0 || trial.Seconds > s.settings.Timeout.Seconds()/2 {
 		fmt.Println("It cannot, so it is shown three similar issues only.")

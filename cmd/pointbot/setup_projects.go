@@ -59,7 +59,7 @@ func (s *setup) addProjects(ctx context.Context, entry string) error {
 
 // chooseMode leaves the modes of all other projects as they are.
 func (s *setup) chooseMode(ctx context.Context, entries policy.Projects) {
-	usual := string(s.settings.Mode.Of(entries[0]))
+	usual := string(s.settings.forProject(entries[0]).Mode)
 	mode := strings.ToLower(s.ask(ctx, question{text: "Mode (write, suggest, on-request or shadow)", given: s.Mode, usual: usual}))
 	switch {
 	case s.Mode == "" && mode == usual:
@@ -69,7 +69,7 @@ func (s *setup) chooseMode(ctx context.Context, entries policy.Projects) {
 		return
 	}
 	for _, entry := range entries {
-		if string(s.settings.Mode.Of(entry)) != mode {
+		if string(s.settings.forProject(entry).Mode) != mode {
 			s.except("POINTBOT_MODE", entry, mode)
 		}
 	}
@@ -93,7 +93,7 @@ func (s *setup) checkProjects(ctx context.Context) error {
 	var err error
 	for _, project := range s.projects {
 		// Labels are yet to be created, and the bot can do without the field.
-		needs := trackers.Needs{Writes: s.settings.Policy().Needs(project.Name).Writes}
+		needs := trackers.Needs{Writes: s.settings.forProject(project.Name).Needs().Writes}
 		for _, finding := range inspector.Inspect(ctx, project.Project, needs) {
 			if finding.Subject = project.Name + " " + finding.Subject; finding.Verdict != trackers.OK {
 				printFinding(finding)

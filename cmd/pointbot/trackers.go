@@ -26,7 +26,7 @@ func (s settings) trackers() ([]trackers.Tracker, error) {
 		}
 		// The bot replaces this with settings that follow a renamed project.
 		if speller, ok := tracker.(trackers.Speller); ok {
-			speller.SpellWith(func(project trackers.Project) trackers.Spelling { return s.Policy().For(project.Name).Spelling })
+			speller.SpellWith(func(project trackers.Project) trackers.Spelling { return s.forProject(project.Name).Spelling })
 		}
 		all = append(all, tracker)
 	}
