@@ -10,7 +10,7 @@ import (
 )
 
 type backfillCommand struct {
-	Project  string `arg:"" help:"owner/repo on Gitea, the key on Jira, or a pattern such as acme/*."`
+	Project  string `arg:"" help:"${project_forms}, or a pattern such as acme/*."`
 	Yes      bool   `help:"Carry the plan out."`
 	Comments bool   `xor:"undo" help:"Post the bot's comment too, which notifies each issue's watchers."`
 	Undo     bool   `xor:"undo" help:"Remove the bot's labels, field values and comments from the project, and nothing of a person's."`

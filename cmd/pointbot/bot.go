@@ -22,10 +22,11 @@ func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 	if err != nil {
 		return err
 	}
+	oauth := s.oauthClient()
 	b, err := bot.New(ctx, bot.Options{
 		Database: string(s.Database), Trackers: all, Estimator: engine, Policy: s.Policy(),
 		Calls: s.Calls, Sweep: s.Sweep, Trials: s.TrialsFor(engine), AdminToken: string(s.AdminToken), Logger: s.log,
-		URL: s.URL, OAuthID: s.GiteaOAuthID, OAuthSecret: string(s.GiteaOAuthSecret),
+		URL: s.URL, OAuthID: oauth.id, OAuthSecret: oauth.secret,
 	})
 	if err != nil {
 		return err

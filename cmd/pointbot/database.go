@@ -60,7 +60,7 @@ func (c restoreCommand) Run(ctx context.Context, s settings) error {
 }
 
 type purgeCommand struct {
-	Project string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	Project string `arg:"" help:"${project_forms}."`
 }
 
 func (purgeCommand) Help() string {

@@ -13,42 +13,8 @@ import (
 	"pointbot/trackers"
 )
 
-// adminTokens let a command manage webhooks, which the bot's own account should
-// not be able to. Each goes to its own tracker only, and none is stored.
-type adminTokens struct {
-	GiteaAdminToken string `env:"GITEA_ADMIN_TOKEN" placeholder:"TOKEN" help:"A repository or organisation owner's token, for webhooks. Not stored."`
-	JiraAdminToken  string `env:"JIRA_ADMIN_TOKEN" placeholder:"TOKEN" help:"A Jira administrator's token, for webhooks. Not stored."`
-	JiraAdminUser   string `env:"JIRA_ADMIN_USER" placeholder:"EMAIL" help:"That administrator's email address, on Jira Cloud."`
-}
-
-// of returns the flags of a kind of tracker.
-func (a *adminTokens) of(kind trackers.Kind) (token, user *string) {
-	flags := map[string][2]*string{"gitea": {&a.GiteaAdminToken, new(string)}, "jira": {&a.JiraAdminToken, &a.JiraAdminUser}}[kind.Name]
-	return flags[0], flags[1]
-}
-
-// trackers returns the trackers of the settings for which there is such a token.
-func (a *adminTokens) trackers(s settings) (admins []trackers.Tracker, _ error) {
-	for _, kind := range kinds {
-		connection := s.Connection(kind)
-		token, user := a.of(kind)
-		if *token == "" || connection.URL == "" {
-			continue
-		}
-		if connection.User != "" && *user == "" {
-			return nil, usagef("--%s-admin-token needs --%[1]s-admin-user, as the bot's own token needs a user", kind.Name)
-		}
-		admin, err := kind.Connect(trackers.Connection{URL: connection.URL, User: *user, Token: *token, WebhookSecret: connection.WebhookSecret, PointsLabel: connection.PointsLabel})
-		if err != nil {
-			return nil, err
-		}
-		admins = append(admins, admin)
-	}
-	return admins, nil
-}
-
 type doctorCommand struct {
-	Admin adminTokens `embed:""`
+	Admin adminFlags `embed:""`
 }
 
 func (doctorCommand) Help() string {
@@ -90,7 +56,7 @@ func (c doctorCommand) examine(ctx context.Context, report func(trackers.Finding
 		report(trackers.Broken.Of("settings", "%v", err))
 		return nil
 	}
-	admins, err := c.Admin.trackers(s)
+	admins, err := s.adminTrackers(c.Admin.accounts())
 	if err != nil {
 		return err
 	}

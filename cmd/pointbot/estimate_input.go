@@ -64,7 +64,7 @@ func (c estimateCommand) list(ctx context.Context, terminal *backlog.Terminal) (
 }
 
 func (c estimateCommand) issues(ctx context.Context, s settings) ([]estimator.Request, error) {
-	tracker, project, err := s.project(ctx, c.Project)
+	tracker, project, err := s.findProject(ctx, c.Project)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ var (
 
 // export writes a project's history file from its tracker, and says what it read.
 func (s settings) export(ctx context.Context, w io.Writer, name string) error {
-	tracker, project, err := s.project(ctx, name)
+	tracker, project, err := s.findProject(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (s settings) projectHistory(ctx context.Context, name string) (*issuefile.F
 }
 
 type exportCommand struct {
-	Project string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	Project string `arg:"" help:"${project_forms}."`
 }
 
 func (exportCommand) Help() string {

@@ -12,7 +12,7 @@ import (
 )
 
 type importCommand struct {
-	Project string `arg:"" help:"owner/repo on Gitea, the key on Jira."`
+	Project string `arg:"" help:"${project_forms}."`
 	File    string `arg:"" optional:"" help:"An export to learn from in place of the tracker's issues; - for standard input."`
 	historyFlags
 }

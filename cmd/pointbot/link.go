@@ -9,7 +9,7 @@ import (
 )
 
 type linkCommand struct {
-	Project string `arg:"" optional:"" help:"owner/repo on Gitea, the key on Jira."`
+	Project string `arg:"" optional:"" help:"${project_forms}."`
 	Role    string `enum:"view,vote,lead" default:"view" help:"view reads the pages, vote also votes, and lead also opens rooms and writes their results."`
 	Days    int    `default:"30" placeholder:"N" help:"How many days it works (default: ${default})."`
 	List    bool   `xor:"job" help:"List the links that work."`

@@ -65,8 +65,9 @@ func run(args []string) int {
 
 	parser := kong.Must(&commandLine{},
 		kong.Name("pointbot"),
-		kong.Description("Story points, an honest confidence and grams of CO2 for Gitea and Jira issues."),
+		kong.Description("Story points, an honest confidence and grams of CO2 for ${tracker_titles} issues."),
 		kong.Vars{"version": "pointbot " + version},
+		trackerHelpVars(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.BindSingletonProvider(loadSettings),

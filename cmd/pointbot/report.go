@@ -8,7 +8,7 @@ import (
 )
 
 type reportCommand struct {
-	Project string `arg:"" optional:"" help:"owner/repo on Gitea, the key on Jira, or a team of POINTBOT_TEAMS (default: all projects)."`
+	Project string `arg:"" optional:"" help:"${project_forms}, or a team of POINTBOT_TEAMS (default: all projects)."`
 	Format  string `enum:"markdown,json,csv" default:"markdown" help:"The output: markdown, json or csv."`
 }
 

@@ -43,7 +43,7 @@ func (s settings) checkServable() error {
 	}
 	polls := len(s.Projects) > 0 && s.Sweep > 0
 	for _, kind := range kinds {
-		if connection := s.Connection(kind); !polls && connection.URL != "" && connection.WebhookSecret == "" {
+		if connection := s.Connection(kind.Kind); !polls && connection.URL != "" && connection.WebhookSecret == "" {
 			return fmt.Errorf("%s is not set, so the bot can only poll, and that needs POINTBOT_PROJECTS and a POINTBOT_SWEEP above 0", kind.Variable("WEBHOOK_SECRET"))
 		}
 	}

@@ -14,22 +14,22 @@ import (
 )
 
 type setupCommand struct {
-	Tracker     string      `placeholder:"gitea|jira" help:"The kind of tracker. By default the projects' names tell."`
-	URL         string      `name:"url" help:"The tracker's address."`
-	Token       string      `help:"The token of the bot's own account. GITEA_TOKEN or JIRA_TOKEN keeps it out of the process list."`
-	User        string      `placeholder:"EMAIL" help:"That account's email address, on Jira Cloud."`
-	CloudID     string      `name:"cloud-id" placeholder:"ID" help:"The site's id, for a Jira Cloud token with scopes."`
-	Projects    string      `placeholder:"LIST" help:"The projects to add: acme/shop,acme/site or acme/* or SHOP."`
-	Mode        string      `help:"Their mode: write, suggest, on-request or shadow."`
-	BotURL      string      `name:"bot-url" placeholder:"URL" help:"The address at which the tracker reaches the bot, or none for no webhook."`
-	PageURL     string      `name:"page-url" placeholder:"URL" help:"The bot's address in a browser, which turns on signing in and links."`
-	Admin       adminTokens `embed:""`
-	NewSecret   bool        `help:"Replace the webhook secret."`
-	PointsLabel string      `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
-	Scale       string      `help:"Their scale, as \"1 2 4 8\" or t-shirt. By default the one that their points show."`
-	Model       modelFlags  `embed:""`
-	NoImport    bool        `help:"Leave learning the projects' points to the running bot."`
-	NoInput     bool        `help:"Ask nothing: take the default for what no flag gives."`
+	Tracker     string     `placeholder:"${tracker_names}" help:"The kind of tracker. By default the projects' names tell."`
+	URL         string     `name:"url" help:"The tracker's address."`
+	Token       string     `help:"The token of the bot's own account. ${token_variables} keeps it out of the process list."`
+	User        string     `placeholder:"EMAIL" help:"That account's email address, on Jira Cloud."`
+	CloudID     string     `name:"cloud-id" placeholder:"ID" help:"The site's id, for a Jira Cloud token with scopes."`
+	Projects    string     `placeholder:"LIST" help:"The projects to add: acme/shop,acme/site or acme/* or SHOP."`
+	Mode        string     `help:"Their mode: write, suggest, on-request or shadow."`
+	BotURL      string     `name:"bot-url" placeholder:"URL" help:"The address at which the tracker reaches the bot, or none for no webhook."`
+	PageURL     string     `name:"page-url" placeholder:"URL" help:"The bot's address in a browser, which turns on signing in and links."`
+	Admin       adminFlags `embed:""`
+	NewSecret   bool       `help:"Replace the webhook secret."`
+	PointsLabel string     `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
+	Scale       string     `help:"Their scale, as \"1 2 4 8\" or t-shirt. By default the one that their points show."`
+	Model       modelFlags `embed:""`
+	NoImport    bool       `help:"Leave learning the projects' points to the running bot."`
+	NoInput     bool       `help:"Ask nothing: take the default for what no flag gives."`
 }
 
 func (setupCommand) Help() string {
@@ -48,9 +48,10 @@ type setup struct {
 	dotenv *config.Dotenv
 	// settings and tracker follow the answers so far.
 	settings settings
-	kind     trackers.Kind
+	kind     trackerKind
 	tracker  trackers.Tracker
 	projects []chosenProject
+	admins   adminAccounts
 	// hookURL is empty if the webhooks are to be left alone.
 	hookURL string
 	// noOthers says that the bot serves no projects but the chosen ones.
@@ -70,7 +71,7 @@ func (c setupCommand) Run(ctx context.Context, current settings) error {
 	if err != nil {
 		return err
 	}
-	s := &setup{setupCommand: c, asker: asker{terminal: !c.NoInput && isTerminal(os.Stdin)}, dotenv: dotenv, settings: current}
+	s := &setup{setupCommand: c, asker: asker{terminal: !c.NoInput && isTerminal(os.Stdin)}, dotenv: dotenv, settings: current, admins: c.Admin.accounts()}
 	for _, step := range []func(context.Context) error{
 		s.chooseTracker, s.chooseProjects, s.chooseSpelling, s.checkProjects, s.chooseWebhook, s.chooseModel, s.chooseSignIn, s.save,
 	} {

@@ -36,7 +36,7 @@ func (s *setup) chooseProjects(ctx context.Context) error {
 		}
 	}
 	// No list means every project that sends webhooks, which a list would narrow.
-	servesAll := len(before) == 0 && slices.ContainsFunc(kinds, func(kind trackers.Kind) bool { return s.dotenv.Stored(kind.Variable("WEBHOOK_SECRET")) })
+	servesAll := len(before) == 0 && slices.ContainsFunc(kinds, func(kind trackerKind) bool { return s.dotenv.Stored(kind.Variable("WEBHOOK_SECRET")) })
 	if !servesAll && len(all) > len(before) {
 		s.set("POINTBOT_PROJECTS", strings.Join(all, ","))
 	} else if !servesAll {

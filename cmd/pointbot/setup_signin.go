@@ -22,10 +22,10 @@ func (s *setup) chooseSignIn(ctx context.Context) error {
 	case s.settings.URL == "":
 		fmt.Println("For sign-in and links to the pages, run pointbot setup with --page-url.")
 		return nil
-	case !offered || s.settings.GiteaOAuthID != "":
+	case !offered || s.settings.oauthClient().id != "":
 		return nil
 	}
-	admins, err := s.Admin.trackers(s.settings)
+	admins, err := s.settings.adminTrackers(s.admins)
 	if err != nil {
 		return err
 	}

@@ -7,18 +7,16 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"pointbot/trackers"
 )
 
 // likelyKind goes by the flags, and then by the only tracker that has a token.
-func (s *setup) likelyKind() trackers.Kind {
-	for _, fits := range []func(trackers.Kind) bool{
-		func(kind trackers.Kind) bool {
+func (s *setup) likelyKind() trackerKind {
+	for _, fits := range []func(trackerKind) bool{
+		func(kind trackerKind) bool {
 			return kind.HostedAt != "" && strings.Contains(s.URL, kind.HostedAt) || s.User != "" && kind.UserQuestion != ""
 		},
-		func(kind trackers.Kind) bool { return s.Projects != "" && s.Projects != "*" && kind.Names(s.Projects) },
-		func(kind trackers.Kind) bool { return s.settings.Connection(kind).Token != "" },
+		func(kind trackerKind) bool { return s.Projects != "" && s.Projects != "*" && kind.Names(s.Projects) },
+		func(kind trackerKind) bool { return s.settings.Connection(kind.Kind).Token != "" },
 	} {
 		if i := slices.IndexFunc(kinds, fits); i >= 0 {
 			return kinds[i]
@@ -29,13 +27,14 @@ func (s *setup) likelyKind() trackers.Kind {
 
 // chooseTracker gets an address and a token that work together.
 func (s *setup) chooseTracker(ctx context.Context) error {
-	name := s.ask(ctx, question{text: "Tracker (gitea or jira)", given: s.Tracker, usual: s.likelyKind().Name})
-	i := slices.IndexFunc(kinds, func(kind trackers.Kind) bool { return strings.EqualFold(kind.Name, name) })
+	names := joinKinds(" or ", kindName)
+	name := s.ask(ctx, question{text: "Tracker (" + names + ")", given: s.Tracker, usual: s.likelyKind().Name})
+	i := slices.IndexFunc(kinds, func(kind trackerKind) bool { return strings.EqualFold(kind.Name, name) })
 	if i < 0 {
-		return usagef("--tracker must be gitea or jira, not %q", name)
+		return usagef("--tracker must be %s, not %q", names, name)
 	}
 	s.kind = kinds[i]
-	before, known := s.settings.Connection(s.kind), s.dotenv.Get(s.kind.Variable("URL"))
+	before, known := s.settings.Connection(s.kind.Kind), s.dotenv.Get(s.kind.Variable("URL"))
 	address := s.ask(ctx, question{text: "Its address", flag: "--url", given: s.URL, usual: known})
 	if s.kind.UserQuestion != "" {
 		s.set(s.kind.Variable("USER"), s.ask(ctx, question{text: s.kind.UserQuestion, given: s.User, usual: before.User, optional: true}))

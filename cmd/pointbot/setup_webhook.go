@@ -18,7 +18,7 @@ func newSecret() string { return rand.Text() + rand.Text() }
 
 // chooseWebhook settles the bot's address and the secret.
 func (s *setup) chooseWebhook(ctx context.Context) error {
-	secret := s.settings.Connection(s.kind).WebhookSecret
+	secret := s.settings.Connection(s.kind.Kind).WebhookSecret
 	usual := noWebhook
 	if secret != "" {
 		usual = cmp.Or(s.presentBotURL(ctx), noWebhook)
@@ -65,18 +65,19 @@ func (s *setup) presentBotURL(ctx context.Context) string {
 }
 
 func (s *setup) askAdminToken(ctx context.Context) {
-	token, user := s.Admin.of(s.kind)
-	*token = s.ask(ctx, question{
-		text: "An administrator's token for the webhook (not stored; Enter to skip)", given: *token, secret: true, optional: true,
+	admin := s.admins[s.kind.Name]
+	admin.token = s.ask(ctx, question{
+		text: "An administrator's token for the webhook (not stored; Enter to skip)", given: admin.token, secret: true, optional: true,
 	})
-	if *token != "" && s.settings.Connection(s.kind).User != "" {
-		*user = s.ask(ctx, question{text: "That administrator's email address", flag: "--" + s.kind.Name + "-admin-user", given: *user})
+	if admin.token != "" && s.settings.Connection(s.kind.Kind).User != "" {
+		admin.user = s.ask(ctx, question{text: "That administrator's email address", flag: s.kind.adminUserFlag(), given: admin.user})
 	}
+	s.admins[s.kind.Name] = admin
 }
 
 // webhookAdmin is the tracker with the administrator's token, or else the bot's.
 func (s *setup) webhookAdmin() (trackers.WebhookAdmin, error) {
-	admins, err := s.Admin.trackers(s.settings)
+	admins, err := s.settings.adminTrackers(s.admins)
 	admin, ok := cmp.Or(s.among(admins), s.tracker).(trackers.WebhookAdmin)
 	if err == nil && !ok {
 		err = fmt.Errorf("%s has no webhooks", s.kind.Name)
