@@ -26,60 +26,74 @@ Example:
 	pointbot backfill acme/shop --undo --yes`
 }
 
+// nothingWritten ends the output of a run without --yes.
+const nothingWritten = "Nothing was written. Run it again with --yes to go ahead."
+
 func (c backfillCommand) Run(ctx context.Context, s settings) error {
+	runOn := c.backfill
+	if c.Undo {
+		runOn = c.undo
+	}
 	return s.withTrackerBot(ctx, func(b *bot.Bot) error {
-		names, err := b.Expand(ctx, c.Project)
-		for _, name := range names {
-			if c.Project = name; err == nil {
-				err = c.backfill(ctx, b)
+		projects, err := b.Expand(ctx, c.Project)
+		if err != nil {
+			return err
+		}
+		for _, project := range projects {
+			if err := runOn(ctx, b, project); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }
 
-func (c backfillCommand) backfill(ctx context.Context, b *bot.Bot) error {
-	if c.Undo {
-		return c.undo(ctx, b)
-	}
-	plan, err := b.PlanBackfill(ctx, c.Project)
+// backfill prints the plan for one project, and with --yes carries it out.
+func (c backfillCommand) backfill(ctx context.Context, b *bot.Bot, project string) error {
+	plan, err := b.PlanBackfill(ctx, project)
 	if err != nil {
 		return err
 	}
 	if plan.Issues == 0 {
-		fmt.Printf("%s has no open issue without points.\n", c.Project)
+		fmt.Printf("%s has no open issue without points.\n", project)
 		return nil
 	}
-	fmt.Printf("%s has %d open issues without points. %s\n", c.Project, plan.Issues, c.writes(plan.Mode))
+	fmt.Printf("%s has %d open issues without points. %s\n", project, plan.Issues, c.describeWrites(plan.Mode))
 	if !c.Yes {
-		printCost(b.BackfillCost(ctx, plan))
+		printCost(ctx, b, plan)
 		fmt.Println(nothingWritten)
 		return nil
 	}
 	done, err := b.Backfill(ctx, plan, bot.BackfillOptions{Comments: c.Comments, Progress: progressBar("Estimating")})
+	// The counts are printed after an error too, to show how far the run got.
 	fmt.Printf("Estimated %d issues for %.2g gCO2.\n", done.Estimated, done.Grams)
-	if err == nil && done.Failed > 0 {
-		err = fmt.Errorf("%d issues got no estimate; pointbot report gives the causes", done.Failed)
+	if err != nil {
+		return err
 	}
-	return err
+	if done.Failed > 0 {
+		return fmt.Errorf("%d issues got no estimate; pointbot report gives the causes", done.Failed)
+	}
+	return nil
 }
 
-const nothingWritten = "Nothing was written. Run it again with --yes to go ahead."
-
-func printCost(took time.Duration, grams float64, err error) {
+// printCost prints how much time and CO2 a plan is likely to take.
+func printCost(ctx context.Context, b *bot.Bot, plan bot.BackfillPlan) {
+	duration, grams, err := b.BackfillCost(ctx, plan)
 	if err != nil {
 		fmt.Printf("The time and the gCO2 are unknown, because the trial estimate failed: %v.\n", err)
 		return
 	}
-	fmt.Printf("Going by one trial, estimating them takes about %s and %.2g gCO2.\n", max(took.Round(time.Second), time.Second), grams)
+	duration = max(duration.Round(time.Second), time.Second)
+	fmt.Printf("Going by one trial, estimating them takes about %s and %.2g gCO2.\n", duration, grams)
 }
 
-func (c backfillCommand) writes(mode policy.Mode) string {
+// describeWrites says what the backfill will write on each issue of a project in a mode.
+func (c backfillCommand) describeWrites(mode policy.Mode) string {
 	switch {
-	case mode == policy.Shadow || mode == policy.Suggest && !c.Comments:
-		return fmt.Sprintf("In %s mode the estimates are only stored and scored.", mode)
-	case mode == policy.Suggest:
+	case mode == policy.Suggest && c.Comments:
 		return "In suggest mode each gets a comment, and no labels."
+	case mode == policy.Suggest || mode == policy.Shadow:
+		return fmt.Sprintf("In %s mode the estimates are only stored and scored.", mode)
 	case c.Comments:
 		return "Each gets labels, its points field if it has one, and a comment."
 	default:
@@ -87,12 +101,15 @@ func (c backfillCommand) writes(mode policy.Mode) string {
 	}
 }
 
-func (c backfillCommand) undo(ctx context.Context, b *bot.Bot) error {
+// undo says what --undo does to one project, and with --yes does it.
+func (c backfillCommand) undo(ctx context.Context, b *bot.Bot, project string) error {
 	if !c.Yes {
-		fmt.Printf("This removes the bot's labels, field values and comments from every issue of %s.\n%s\n", c.Project, nothingWritten)
+		fmt.Printf("This removes the bot's labels, field values and comments from every issue of %s.\n", project)
+		fmt.Println(nothingWritten)
 		return nil
 	}
-	changed, err := b.Undo(ctx, c.Project, progressBar("Undoing"))
+	changed, err := b.Undo(ctx, project, progressBar("Undoing"))
+	// The count is printed after an error too, to show how far the run got.
 	fmt.Printf("Removed what the bot wrote from %d issues.\n", changed)
 	return err
 }

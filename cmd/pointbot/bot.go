@@ -9,8 +9,8 @@ import (
 	"pointbot/estimator"
 )
 
-// withBot opens the bot for the length of a command. The trackers may be
-// missing: a command that needs one says so itself.
+// withBot opens the bot, calls use, and closes it again. The settings need not name a
+// tracker; a command that needs one calls withTrackerBot.
 func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 	all, err := s.trackers()
 	if err != nil && !errors.Is(err, errNoTracker) {
@@ -24,9 +24,18 @@ func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 	}
 	oauth := s.oauthClient()
 	b, err := bot.New(ctx, bot.Options{
-		Database: string(s.Database), Trackers: all, Estimator: engine, Policy: s.Policy(),
-		Calls: s.Calls, Sweep: s.Sweep, Trials: s.TrialsFor(engine), AdminToken: string(s.AdminToken), Logger: s.log,
-		URL: s.URL, OAuthID: oauth.id, OAuthSecret: oauth.secret,
+		Database:    string(s.Database),
+		Trackers:    all,
+		Estimator:   engine,
+		Policy:      s.Policy(),
+		Calls:       s.Calls,
+		Sweep:       s.Sweep,
+		Trials:      s.TrialsFor(engine),
+		AdminToken:  string(s.AdminToken),
+		URL:         s.URL,
+		OAuthID:     oauth.id,
+		OAuthSecret: oauth.secret,
+		Logger:      s.log,
 	})
 	if err != nil {
 		return err
@@ -34,14 +43,17 @@ func (s settings) withBot(ctx context.Context, use func(*bot.Bot) error) error {
 	return errors.Join(use(b), b.Close())
 }
 
-// withStoredBot is withBot for a command that only reads the database. It calls no
-// model, so a missing key is no reason to stop.
+// withStoredBot is withBot for a command that uses only the database, which must
+// exist; purpose is as for checkDatabase. Such a command calls no model, so it runs
+// without one if the model's settings are incomplete.
 func (s settings) withStoredBot(ctx context.Context, purpose string, use func(*bot.Bot) error) error {
 	if err := s.checkDatabase(purpose); err != nil {
 		return err
 	}
 	if _, err := estimator.New(s.Estimator(s.log)); err != nil {
-		s.Model, s.Judges, s.Parser = estimator.NoModel, nil, ""
+		s.Model = estimator.NoModel
+		s.Judges = nil
+		s.Parser = ""
 	}
 	return s.withBot(ctx, use)
 }

@@ -9,12 +9,17 @@ import (
 	"pointbot/bot"
 )
 
-// checkDatabase is for a command that works on what is stored. Opening a
-// mistyped path would make an empty database, and the command would answer for that.
-func (s settings) checkDatabase(job string) error {
+// checkDatabase returns an error if the database is a SQLite file that does not
+// exist. Opening a mistyped path would create an empty database, and a command would
+// then report on that. purpose completes the sentence "there is no database to …".
+func (s settings) checkDatabase(purpose string) error {
 	database := string(s.Database)
-	if _, err := os.Stat(database); err != nil && !strings.Contains(database, "://") {
-		return fmt.Errorf("there is no database to %s (%w): run this in the bot's folder, or set POINTBOT_DATABASE", job, err)
+	if isURL := strings.Contains(database, "://"); isURL {
+		return nil
+	}
+	if _, err := os.Stat(database); err != nil {
+		return fmt.Errorf("there is no database to %s (%w): run this in the bot's folder, or set POINTBOT_DATABASE",
+			purpose, err)
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ func (datasetCommand) Help() string {
 	pointbot dataset verify`
 }
 
+// subsetCommand serves both jira-sr and tawos. The name by which it was called picks the data set.
 type subsetCommand struct {
 	File string `arg:"" help:"The export: CSV, TSV, xlsx or JSON."`
 	columnFlags
@@ -64,13 +65,20 @@ func (verifyCommand) Help() string {
 
 func (c verifyCommand) Run() error {
 	checks, err := eval.VerifySubsets(c.Dir)
+	if err != nil {
+		return err
+	}
+	failed := false
 	for _, check := range checks {
 		if check.Problem == "" {
 			fmt.Println("PASS", check.File)
 			continue
 		}
 		fmt.Printf("FAIL %s: %s\n", check.File, check.Problem)
-		err = errors.New("a subset does not match its checksum: make it again from the export")
+		failed = true
 	}
-	return err
+	if failed {
+		return errors.New("a subset does not match its checksum: make it again from the export")
+	}
+	return nil
 }

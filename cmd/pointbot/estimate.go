@@ -53,43 +53,51 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 	if err := c.checkUsage(); err != nil {
 		return err
 	}
-	meter := newEstimateProgress(os.Stderr)
-	engine, err := estimator.New(c.engineOptions(s, slog.New(slog.NewTextHandler(meter, &slog.HandlerOptions{Level: s.LogLevel}))))
+	progress := newEstimateProgress(os.Stderr)
+	log := slog.New(slog.NewTextHandler(progress, &slog.HandlerOptions{Level: s.LogLevel}))
+	engine, err := estimator.New(c.engineOptions(s, log))
 	if err != nil {
 		return err
 	}
-	planner := backlog.Planner{Estimator: engine, Decisions: c.Decisions, Progress: meter.show}
+	planner := backlog.Planner{Estimator: engine, Decisions: c.Decisions, Progress: progress.show}
 	if !c.NoInput && isTerminal(os.Stdin) {
 		planner.Terminal = backlog.NewTerminal(os.Stdin, os.Stderr)
 	}
-	items, err := c.items(ctx, s, planner.Terminal)
+	items, err := c.readItems(ctx, s, planner.Terminal)
 	if err != nil {
 		return err
 	}
-	if err := c.learn(ctx, s, engine, items); err != nil {
+	history, err := c.readHistory(ctx, s)
+	if err != nil {
 		return err
 	}
-	tried := c.try(ctx, s, engine, items, meter)
+	history.teach(s, engine, items)
+	trialCost := c.runTrials(ctx, s, engine, items, progress)
 	plan, err := planner.Run(ctx, items)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := c.write(plan.Batch); err != nil {
 		return err
 	}
+	// If the model left an item unanswered, checking the model may tell the user why.
 	if slices.ContainsFunc(plan.Items, lacksAnswer) {
 		if problem := engine.Check(ctx); problem != nil {
 			fmt.Fprintln(os.Stderr, "pointbot:", problem)
 		}
 	}
-	if len(plan.Items) > 1 || meter.busy >= longEstimate {
-		fmt.Fprintf(os.Stderr, "Estimated in %s, for %.2g gCO2 (%s).\n", meter.busy.Round(time.Millisecond), plan.Grams+tried.Grams, plan.Items[0].GramsMethod)
+	if len(plan.Items) > 1 || progress.busy >= longEstimate {
+		fmt.Fprintf(os.Stderr, "Estimated in %s, for %.2g gCO2 (%s).\n",
+			progress.busy.Round(time.Millisecond), plan.Grams+trialCost.Grams, plan.Items[0].GramsMethod)
 	}
 	return nil
 }
 
+// lacksAnswer reports whether a judge gave no answer for an item, or the model failed
+// for a transient reason.
 func lacksAnswer(item estimator.Result) bool {
 	for _, judge := range item.Judges {
 		if judge.IsZero() {
@@ -99,13 +107,21 @@ func lacksAnswer(item estimator.Result) bool {
 	return item.Failure.Passing
 }
 
+// fromTracker reports whether the items to estimate are a project's issues on its tracker.
+func (c estimateCommand) fromTracker() bool {
+	return c.Project != "" && c.File == "" && c.Title == ""
+}
+
+// checkUsage refuses flags that do not go together.
 func (c estimateCommand) checkUsage() error {
+	hasStory := c.Title != "" || c.Description != "" || c.Acceptance != ""
+	hasQuery := c.Milestone != "" || c.JQL != ""
 	switch {
 	case c.Title != "" && c.File != "":
 		return usagef("give a file or --title, not both")
-	case strings.TrimSpace(c.Title) == "" && c.Title+c.Description+c.Acceptance != "":
+	case hasStory && strings.TrimSpace(c.Title) == "":
 		return usagef("a story needs a --title")
-	case c.Milestone+c.JQL != "" && (c.Project == "" || c.Title+c.File != ""):
+	case hasQuery && !c.fromTracker():
 		return usagef("--milestone and --jql choose among a tracker's issues: give --project, and no file or title")
 	case len(c.Judges) != 0 && len(c.Judges) != 3:
 		return usagef("--judges takes three models, as in a,b,c")
@@ -113,6 +129,7 @@ func (c estimateCommand) checkUsage() error {
 	return nil
 }
 
+// engineOptions returns the estimator's settings, with the flags taking precedence.
 func (c estimateCommand) engineOptions(s settings, log *slog.Logger) estimator.Options {
 	options := s.Estimator(log)
 	options.Model = cmp.Or(c.Model, options.Model)
@@ -124,6 +141,7 @@ func (c estimateCommand) engineOptions(s settings, log *slog.Logger) estimator.O
 	return options
 }
 
+// write prints the estimates. CSV has no place for notes, so they go to standard error.
 func (c estimateCommand) write(batch estimator.Batch) error {
 	switch c.Format {
 	case "json":
@@ -133,6 +151,7 @@ func (c estimateCommand) write(batch estimator.Batch) error {
 			return err
 		}
 		return backlog.WriteNotes(os.Stderr, batch.Notes)
+	default:
+		return backlog.WriteMarkdown(os.Stdout, batch, c.ShowFactors)
 	}
-	return backlog.WriteMarkdown(os.Stdout, batch, c.ShowFactors)
 }

@@ -8,87 +8,120 @@ import (
 	"pointbot/bot"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
+	"pointbot/internal/planning/issuefile"
 )
 
-// learn teaches the history file, and gives each item its team and scale. An item
-// whose project is in that file is estimated from that project alone, and any
-// other from the whole file.
-func (c estimateCommand) learn(ctx context.Context, s settings, engine *estimator.Estimator, items []estimator.Request) error {
-	examples, err := c.examples(ctx, s)
-	if err != nil {
-		return err
-	}
-	byTeam := map[string][]estimator.Example{}
-	for _, example := range examples {
-		if example.Team != "" {
-			byTeam[example.Team] = append(byTeam[example.Team], example)
+// estimateHistory is what the estimate command learns from.
+type estimateHistory struct {
+	examples []estimator.Example
+	// scale is --scale, as it applies to these examples.
+	scale scaleFlag
+}
+
+// readHistory reads the file of --history or, when estimating a tracker's issues, that
+// project's history. With neither, the history is empty.
+func (c estimateCommand) readHistory(ctx context.Context, s settings) (estimateHistory, error) {
+	switch {
+	case c.History != "":
+		file, err := c.readHistoryFile(c.Scale.or(s.forProject(c.Project).Scale))
+		if err != nil {
+			return estimateHistory{}, err
 		}
-		example.Team = ""
-		byTeam[""] = append(byTeam[""], example)
+		return estimateHistory{examples: file.Examples(), scale: c.Scale.forFile(file)}, nil
+	case c.fromTracker():
+		examples, err := s.projectExamples(ctx, c.Project)
+		if err != nil {
+			return estimateHistory{}, err
+		}
+		return estimateHistory{examples: examples, scale: c.Scale}, nil
+	case c.Scale.auto:
+		return estimateHistory{}, usagef("--scale auto reads the scale from a history: give --history")
+	default:
+		return estimateHistory{scale: c.Scale}, nil
 	}
+}
+
+// readHistoryFile reads the file of --history. The --column flags may be meant for the
+// backlog alone, so a file that cannot be read with them is tried again without.
+func (c estimateCommand) readHistoryFile(scale points.Scale) (*issuefile.File, error) {
+	options := c.fileOptions(scale)
+	file, firstErr := readHistoryFile(c.History, options)
+	if firstErr == nil {
+		return file, nil
+	}
+	// Standard input cannot be read twice.
+	if len(c.Column) == 0 || isStdin(c.History) {
+		return nil, firstErr
+	}
+	options.Columns = nil
+	file, err := readHistoryFile(c.History, options)
+	if err != nil {
+		return nil, firstErr
+	}
+	return file, nil
+}
+
+// projectExamples returns what the bot has learned for a project, if the bot's database
+// is at hand and holds any. Otherwise it reads the project's points from the tracker.
+func (s settings) projectExamples(ctx context.Context, project string) ([]estimator.Example, error) {
+	var learned []estimator.Example
+	err := s.withStoredBot(ctx, "learn from", func(b *bot.Bot) error {
+		var err error
+		learned, err = b.Examples(ctx, project)
+		return err
+	})
+	if err == nil && len(learned) > 0 {
+		fmt.Fprintf(os.Stderr, "Using the %d issues that the bot has learned.\n", len(learned))
+		return learned, nil
+	}
+	file, err := s.projectHistory(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	return file.Examples(), nil
+}
+
+// teach has the engine learn the examples that the items need, and sets each item's
+// team and scale. An item whose project is in the history is estimated from that
+// project alone, and any other item from the whole history.
+func (h estimateHistory) teach(s settings, engine *estimator.Estimator, items []estimator.Request) {
+	byTeam := h.byTeam()
+	// usages has an entry for each team that the engine has learned.
 	usages := map[string]points.Usage{}
 	for i := range items {
 		item := &items[i]
 		if byTeam[item.Project] != nil {
 			item.Team = item.Project
 		}
-		item.Scale = c.Scale.or(s.forProject(item.Project).Scale)
+		item.Scale = h.scale.or(s.forProject(item.Project).Scale)
 		usage, learned := usages[item.Team]
 		if !learned {
 			engine.Learn(byTeam[item.Team]...)
 			usage = usageOf(byTeam[item.Team])
 			usages[item.Team] = usage
 		}
-		if c.Scale.auto {
+		if h.scale.auto {
 			item.Scale = usage.Scale()
-		} else if advice := usage.Advice(item.Scale, func(better points.Scale) string { return fmt.Sprintf("--scale %q", better) }); !learned && advice != "" {
-			fmt.Fprintln(os.Stderr, advice)
+		} else if !learned {
+			printScaleAdvice(usage, item.Scale)
 		}
 	}
-	return nil
 }
 
-// examples are those of the history file, or else the project's: what the bot has
-// learned where its database is here, and otherwise the points on the tracker.
-func (c *estimateCommand) examples(ctx context.Context, s settings) (examples []estimator.Example, _ error) {
-	set := s.forProject(c.Project).Scale
-	switch {
-	case c.History != "":
-		options := c.options(c.Scale.or(set))
-		// --column may be meant for the backlog alone.
-		file, err := readHistoryFile(c.History, options)
-		if options.Columns = nil; err != nil && len(c.Column) > 0 && !isStdin(c.History) {
-			if plain, failure := readHistoryFile(c.History, options); failure == nil {
-				file, err = plain, nil
-			}
+// byTeam groups the examples by team. The team "" gets a copy of every example.
+func (h estimateHistory) byTeam() map[string][]estimator.Example {
+	byTeam := map[string][]estimator.Example{}
+	for _, example := range h.examples {
+		if example.Team != "" {
+			byTeam[example.Team] = append(byTeam[example.Team], example)
 		}
-		if err != nil {
-			return nil, err
-		}
-		if scale, auto := c.Scale.of(file, set); c.Scale.auto && !auto {
-			c.Scale = scaleFlag{scale: scale, given: true}
-		}
-		return file.Examples(), nil
-	case c.Project != "" && c.File+c.Title == "":
-		err := s.withStoredBot(ctx, "learn from", func(b *bot.Bot) (err error) {
-			examples, err = b.Examples(ctx, c.Project)
-			return err
-		})
-		if err == nil && len(examples) > 0 {
-			fmt.Fprintf(os.Stderr, "Using the %d issues that the bot has learned.\n", len(examples))
-			return examples, nil
-		}
-		file, err := s.projectHistory(ctx, c.Project)
-		if err != nil {
-			return nil, err
-		}
-		return file.Examples(), nil
-	case c.Scale.auto:
-		return nil, usagef("--scale auto reads the scale from a history: give --history")
+		example.Team = ""
+		byTeam[""] = append(byTeam[""], example)
 	}
-	return nil, nil
+	return byTeam
 }
 
+// usageOf counts how often each number of points occurs.
 func usageOf(examples []estimator.Example) points.Usage {
 	usage := points.Usage{}
 	for _, example := range examples {
@@ -97,22 +130,39 @@ func usageOf(examples []estimator.Example) points.Usage {
 	return usage
 }
 
-// try has the model answer each team's latest issues, so that it can earn its weight.
-func (c estimateCommand) try(ctx context.Context, s settings, engine *estimator.Estimator, items []estimator.Request, meter *estimateProgress) estimator.Cost {
+// printScaleAdvice suggests another --scale, if many of a team's points are not on this one.
+func printScaleAdvice(usage points.Usage, scale points.Scale) {
+	asFlag := func(better points.Scale) string { return fmt.Sprintf("--scale %q", better) }
+	if advice := usage.Advice(scale, asFlag); advice != "" {
+		fmt.Fprintln(os.Stderr, advice)
+	}
+}
+
+// runTrials has the model estimate the latest issues of each team's history, and
+// returns what that cost. How well it does on them decides how much weight its
+// answers get beside the history.
+func (c estimateCommand) runTrials(
+	ctx context.Context,
+	s settings,
+	engine *estimator.Estimator,
+	items []estimator.Request,
+	progress *estimateProgress,
+) estimator.Cost {
 	byTeam := map[string][]estimator.Request{}
 	for _, item := range items {
 		byTeam[item.Team] = append(byTeam[item.Team], item)
 	}
 	var trials []estimator.Request
-	for _, items := range byTeam {
-		count := min(s.TrialsFor(engine), len(items))
+	for _, teamItems := range byTeam {
+		count := min(s.TrialsFor(engine), len(teamItems))
 		if c.Trials != nil {
 			count = int(*c.Trials)
 		}
-		trials = append(trials, engine.Untried(items[0], count)...)
+		trials = append(trials, engine.Untried(teamItems[0], count)...)
 	}
 	if len(trials) > 0 {
-		fmt.Fprintf(os.Stderr, "Trying the model on the history's latest issues first (%d); --trials 0 leaves that out.\n", len(trials))
+		fmt.Fprintf(os.Stderr, "Trying the model on the history's latest issues first (%d); "+
+			"--trials 0 leaves that out.\n", len(trials))
 	}
-	return engine.Try(ctx, trials, meter.show)
+	return engine.Try(ctx, trials, progress.show)
 }

@@ -15,23 +15,37 @@ import (
 	"pointbot/trackers"
 )
 
-var errNoItems = usagef("there is nothing to estimate: give a file, pipe a list in (Markdown, plain lines, CSV, TSV, xlsx or JSON), " +
-	"or use --title or --project")
+var errNoItems = usagef("there is nothing to estimate: " +
+	"give a file, pipe a list in (Markdown, plain lines, CSV, TSV, xlsx or JSON), or use --title or --project")
 
-func (c estimateCommand) items(ctx context.Context, s settings, terminal *backlog.Terminal) ([]estimator.Request, error) {
+// readItems returns what to estimate: the story in the flags, a project's issues, or
+// the items of a list. terminal is nil if no questions may be asked.
+func (c estimateCommand) readItems(
+	ctx context.Context, s settings, terminal *backlog.Terminal,
+) ([]estimator.Request, error) {
 	switch {
 	case c.Title != "":
-		one, _ := story.Parse(c.Title, c.Description)
-		one.AcceptanceCriteria = strings.TrimSpace(one.AcceptanceCriteria + "\n" + c.Acceptance)
-		return []estimator.Request{{Project: c.Project, Story: one}}, nil
-	case c.Project != "" && c.File == "":
-		return c.issues(ctx, s)
+		return []estimator.Request{c.itemFromFlags()}, nil
+	case c.fromTracker():
+		return c.itemsFromTracker(ctx, s)
+	default:
+		return c.itemsFromList(ctx, terminal)
 	}
-	list, err := c.list(ctx, terminal)
-	switch {
-	case errors.Is(err, backlog.ErrEmpty) && isStdin(c.File):
+}
+
+func (c estimateCommand) itemFromFlags() estimator.Request {
+	parsed, _ := story.Parse(c.Title, c.Description)
+	parsed.AcceptanceCriteria = strings.TrimSpace(parsed.AcceptanceCriteria + "\n" + c.Acceptance)
+	return estimator.Request{Project: c.Project, Story: parsed}
+}
+
+// itemsFromList reads a list, and says on standard error what it read and what it skipped.
+func (c estimateCommand) itemsFromList(ctx context.Context, terminal *backlog.Terminal) ([]estimator.Request, error) {
+	list, err := c.readList(ctx, terminal)
+	if errors.Is(err, backlog.ErrEmpty) && isStdin(c.File) {
 		return nil, errNoItems
-	case err != nil:
+	}
+	if err != nil {
 		return nil, err
 	}
 	fmt.Fprintln(os.Stderr, cmp.Or(list.Summary, "Read the list."))
@@ -44,11 +58,13 @@ func (c estimateCommand) items(ctx context.Context, s settings, terminal *backlo
 	return list.Items, nil
 }
 
-func (c estimateCommand) list(ctx context.Context, terminal *backlog.Terminal) (backlog.List, error) {
-	switch {
-	case isStdin(c.File) && terminal != nil:
+// readList reads the file or standard input. At a terminal it asks the user to paste a list.
+func (c estimateCommand) readList(ctx context.Context, terminal *backlog.Terminal) (backlog.List, error) {
+	if isStdin(c.File) && terminal != nil {
 		return terminal.Paste(ctx)
-	case c.File == "" && isTerminal(os.Stdin):
+	}
+	// With --no-input, the command must not wait for someone to type.
+	if c.File == "" && isTerminal(os.Stdin) {
 		return backlog.List{}, backlog.ErrEmpty
 	}
 	file, err := openFileOrStdin(c.File)
@@ -57,40 +73,50 @@ func (c estimateCommand) list(ctx context.Context, terminal *backlog.Terminal) (
 	}
 	defer file.Close()
 	list, err := backlog.ReadWith(file, c.File, c.Column)
-	if err != nil && !isStdin(c.File) {
-		err = fmt.Errorf("%s: %w", c.File, err)
+	if err != nil {
+		if isStdin(c.File) {
+			return backlog.List{}, err
+		}
+		return backlog.List{}, fmt.Errorf("%s: %w", c.File, err)
 	}
-	return list, err
+	return list, nil
 }
 
-func (c estimateCommand) issues(ctx context.Context, s settings) ([]estimator.Request, error) {
+// itemsFromTracker returns the project's issues that match --milestone or --jql.
+func (c estimateCommand) itemsFromTracker(ctx context.Context, s settings) ([]estimator.Request, error) {
 	tracker, project, err := s.findProject(ctx, c.Project)
 	if err != nil {
 		return nil, err
 	}
+	// A JQL query decides for itself whether closed issues count, and in which order they come.
+	hasJQL := c.JQL != ""
+	query := trackers.Query{OpenOnly: !hasJQL, Milestone: c.Milestone, Filter: c.JQL}
 	var issues []trackers.Issue
-	// A query of the user's own says for itself whether closed issues count.
-	for issue, err := range tracker.Issues(ctx, project, trackers.Query{OpenOnly: c.JQL == "", Milestone: c.Milestone, Filter: c.JQL}) {
+	for issue, err := range tracker.Issues(ctx, project, query) {
 		if err != nil {
 			return nil, err
 		}
-		if issues = append(issues, issue); len(issues) > backlog.MaxItems {
+		issues = append(issues, issue)
+		if len(issues) > backlog.MaxItems {
 			return nil, backlog.ErrTooMany
 		}
 	}
 	if len(issues) == 0 {
 		return nil, fmt.Errorf("%s has no open issues that match", project.Name)
 	}
-	// Oldest first, whichever way the tracker lists them; a query keeps its own order.
-	if c.JQL == "" {
-		slices.SortFunc(issues, func(a, b trackers.Issue) int {
-			return cmp.Or(a.Created.Compare(b.Created), len(a.Key)-len(b.Key), cmp.Compare(a.Key, b.Key))
-		})
+	if !hasJQL {
+		slices.SortFunc(issues, oldestFirst)
 	}
 	items := make([]estimator.Request, len(issues))
 	for i, issue := range issues {
-		items[i] = estimator.Request{StoryID: issue.Key, Project: project.Name}
-		items[i].Story, _ = story.Parse(issue.Title, issue.Body)
+		parsed, _ := story.Parse(issue.Title, issue.Body)
+		items[i] = estimator.Request{StoryID: issue.Key, Project: project.Name, Story: parsed}
 	}
 	return items, nil
+}
+
+// oldestFirst orders issues by when they were created, and then by their number.
+// Shorter keys come first, so that SHOP-9 is before SHOP-10.
+func oldestFirst(a, b trackers.Issue) int {
+	return cmp.Or(a.Created.Compare(b.Created), len(a.Key)-len(b.Key), cmp.Compare(a.Key, b.Key))
 }

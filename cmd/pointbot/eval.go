@@ -33,7 +33,8 @@ type evalCommand struct {
 }
 
 func (evalCommand) Help() string {
-	return `Estimates each issue from the earlier ones of its project, as the bot would have. It writes nothing and needs no database.
+	return `Estimates each issue from the earlier ones of its project, as the bot would have.
+It writes nothing and needs no database.
 
 Example:
 
@@ -42,15 +43,14 @@ Example:
 	pointbot eval jira-export.csv --model qwen3:4b-instruct --strategy few-shot-3,cot --sample 100 --cache replies`
 }
 
-// lag is a duration that may also be given in days.
+// lag is the value of --lag: a duration such as "36h", or a number of days such as "7" or "7d".
 type lag time.Duration
 
+// maxLagDays is a hundred years. Many more would overflow a Duration.
+const maxLagDays = 36500
+
 func (l *lag) UnmarshalText(text []byte) error {
-	const mostDays = 36500
-	duration, err := time.ParseDuration(string(text))
-	if days, notDays := strconv.ParseFloat(strings.TrimSuffix(string(text), "d"), 64); notDays == nil && days <= mostDays {
-		duration, err = time.Duration(days*24*float64(time.Hour)), nil
-	}
+	duration, err := parseDaysOrDuration(string(text))
 	if err != nil || duration < 0 {
 		return fmt.Errorf("%q is not a number of days, as 7, or a time, as 36h", text)
 	}
@@ -58,112 +58,160 @@ func (l *lag) UnmarshalText(text []byte) error {
 	return nil
 }
 
+func parseDaysOrDuration(text string) (time.Duration, error) {
+	days, err := strconv.ParseFloat(strings.TrimSuffix(text, "d"), 64)
+	if err == nil && days <= maxLagDays {
+		return time.Duration(days * 24 * float64(time.Hour)), nil
+	}
+	return time.ParseDuration(text)
+}
+
 func (c evalCommand) Run(ctx context.Context, s settings) error {
+	if c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".svg") {
+		return usagef("--plot draws SVG, so its file must end in .svg, not %q", c.Plot)
+	}
 	runs, err := c.runs(s)
 	if err != nil {
 		return err
 	}
-	set := s.forProject(c.File).Scale
-	file, err := c.history(ctx, s, c.Scale.or(set))
+	configured := s.forProject(c.File).Scale
+	file, err := c.readHistory(ctx, s, c.Scale.or(configured))
 	if err != nil {
 		return err
 	}
 	issues := file.Examples()
-	scale, auto := c.Scale.of(file, set)
+	scale := c.Scale.forFile(file)
 	if !slices.ContainsFunc(issues, func(issue estimator.Example) bool { return issue.Points.Teaches() }) {
 		return fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
 	}
 	var comparison eval.Comparison
 	for _, run := range runs {
 		report, err := eval.Replay(ctx, issues, eval.Options{
-			Estimator: run, Lag: time.Duration(c.Lag), Sample: int(c.Sample), NoHistory: c.NoHistory,
-			Scale: scale, AutoScale: auto,
-			Progress: replayProgress(newEstimateProgress(os.Stderr), run.Model),
+			Estimator: run,
+			Lag:       time.Duration(c.Lag),
+			Sample:    int(c.Sample),
+			NoHistory: c.NoHistory,
+			Scale:     scale.or(configured),
+			AutoScale: scale.auto,
+			Progress:  replayProgress(run.Model),
 		})
 		if err != nil {
 			return err
 		}
 		comparison = append(comparison, report)
 	}
-	return c.write(comparison)
+	if err := c.write(comparison); err != nil {
+		return err
+	}
+	if c.Plot == "" {
+		return nil
+	}
+	return writePlot(c.Plot, comparison[0].Summary)
 }
 
-// history leaves out a project's issues that have no points, which could not be scored.
-func (c evalCommand) history(ctx context.Context, s settings, scale points.Scale) (*issuefile.File, error) {
+// readHistory reads the file or the project to replay. It leaves out a project's
+// issues that have no points, since they could not be scored.
+func (c evalCommand) readHistory(ctx context.Context, s settings, scale points.Scale) (*issuefile.File, error) {
 	if !namesProject(c.File) {
-		return readHistoryFile(c.File, c.options(scale))
+		return readHistoryFile(c.File, c.fileOptions(scale))
 	}
 	file, err := s.projectHistory(ctx, c.File)
-	if err == nil {
-		file.Issues = slices.DeleteFunc(file.Issues, func(issue issuefile.Issue) bool { return issue.Points == 0 })
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	file.Issues = slices.DeleteFunc(file.Issues, func(issue issuefile.Issue) bool { return issue.Points == 0 })
+	return file, nil
 }
 
-// runs returns the options of each replay: every model with every strategy,
-// and the history alone to compare them with. It finds wrong usage before the
-// first of them has taken hours.
-func (c evalCommand) runs(s settings) (runs []estimator.Options, err error) {
-	if c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".svg") {
-		return nil, usagef("--plot draws SVG, so its file must end in .svg, not %q", c.Plot)
+// runs returns the estimator's options for each replay: every model with every
+// strategy. It checks all of them now, since one replay can take hours.
+func (c evalCommand) runs(s settings) ([]estimator.Options, error) {
+	models, err := c.models(s)
+	if err != nil {
+		return nil, err
 	}
-	models, strategies := slices.Clone(c.Model), c.Strategy
-	if len(models) == 0 {
-		models = []string{s.Model}
-	}
+	strategies := c.Strategy
 	if len(strategies) == 0 {
 		strategies = []estimator.Strategy{cmp.Or(s.Strategy, estimator.FewShot)}
 	}
-	isNone := func(model string) bool { return strings.EqualFold(strings.TrimSpace(model), estimator.NoModel) }
-	switch hasNone := slices.ContainsFunc(models, isNone); {
-	case hasNone && c.NoHistory:
-		return nil, usagef("with --no-history and no model there is nothing to estimate from: name one with --model")
-	case !hasNone && !c.NoHistory:
-		models = append(models, estimator.NoModel)
-	}
+	var runs []estimator.Options
 	for _, model := range models {
 		for _, strategy := range strategies {
 			run := s.Estimator(s.log)
-			run.Model, run.Strategy, run.CacheDir, run.Judges, run.Parser = model, strategy, c.Cache, nil, ""
+			run.Model = model
+			run.Strategy = strategy
+			run.CacheDir = c.Cache
+			run.Judges = nil
+			run.Parser = ""
 			if _, err := estimator.New(run); err != nil {
 				return nil, err
 			}
-			if runs = append(runs, run); isNone(model) {
-				break
+			runs = append(runs, run)
+			if isNoModel(model) {
+				break // Without a model, every strategy gives the same result.
 			}
 		}
 	}
 	return runs, nil
 }
 
+// models returns the models to compare. Unless --no-history is given they include
+// "none", the history alone, as a baseline.
+func (c evalCommand) models(s settings) ([]string, error) {
+	models := slices.Clone(c.Model)
+	if len(models) == 0 {
+		models = []string{s.Model}
+	}
+	hasNone := slices.ContainsFunc(models, isNoModel)
+	if hasNone && c.NoHistory {
+		return nil, usagef("with --no-history and no model there is nothing to estimate from: name one with --model")
+	}
+	if !hasNone && !c.NoHistory {
+		models = append(models, estimator.NoModel)
+	}
+	return models, nil
+}
+
+func isNoModel(model string) bool {
+	return strings.EqualFold(strings.TrimSpace(model), estimator.NoModel)
+}
+
+// write prints the results. CSV has no place for notes, so they go to standard error.
 func (c evalCommand) write(comparison eval.Comparison) error {
-	write := comparison.WriteMarkdown
 	switch c.Format {
 	case "json":
-		write = comparison.WriteJSON
+		return comparison.WriteJSON(os.Stdout)
 	case "csv":
-		write = comparison.WriteCSV
 		for _, note := range comparison[0].Notes {
 			fmt.Fprintln(os.Stderr, note)
 		}
+		return comparison.WriteCSV(os.Stdout)
+	default:
+		return comparison.WriteMarkdown(os.Stdout)
 	}
-	if err := write(os.Stdout); err != nil || c.Plot == "" {
-		return err
-	}
-	var drawing bytes.Buffer
-	if err := comparison[0].Summary.WriteSVG(&drawing); err != nil {
-		return err
-	}
-	return os.WriteFile(c.Plot, drawing.Bytes(), 0o600)
 }
 
-// replayProgress shows a bar at a terminal, and elsewhere a line now and then.
-func replayProgress(bar *estimateProgress, model string) func(done, total int) {
-	shown := time.Now()
+func writePlot(path string, summary eval.Summary) error {
+	var drawing bytes.Buffer
+	if err := summary.WriteSVG(&drawing); err != nil {
+		return err
+	}
+	return os.WriteFile(path, drawing.Bytes(), 0o600)
+}
+
+// progressLineInterval is how often a replay prints its progress when there is no terminal.
+const progressLineInterval = 10 * time.Second
+
+// replayProgress returns a function that shows the progress of one model's replay: as a
+// bar at a terminal, and otherwise as a line now and then.
+func replayProgress(model string) func(done, total int) {
+	progress := newEstimateProgress(os.Stderr)
+	lastLine := time.Now()
 	return func(done, total int) {
-		if bar.show(done, total); time.Since(shown) > 10*time.Second && !isTerminal(bar.out) {
-			fmt.Fprintf(bar, "%s: %d of %d issues\n", model, done, total)
-			shown = time.Now()
+		progress.show(done, total)
+		if time.Since(lastLine) > progressLineInterval && !isTerminal(os.Stderr) {
+			fmt.Fprintf(progress, "%s: %d of %d issues\n", model, done, total)
+			lastLine = time.Now()
 		}
 	}
 }

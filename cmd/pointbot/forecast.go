@@ -23,7 +23,8 @@ type forecastCommand struct {
 }
 
 func (forecastCommand) Help() string {
-	return `Says when the work will be done, how often such dates have held, and what the team usually finishes. A file needs no tracker and no database.
+	return `Says when the work will be done, how often such dates have held, and what the team usually finishes.
+A file needs no tracker and no database.
 
 Example:
 
@@ -31,7 +32,7 @@ Example:
 	pointbot forecast history.csv --points 120`
 }
 
-// day is a date on the command line.
+// day is a date on the command line. It stays text until its time zone is known.
 type day struct{ text string }
 
 func (d *day) UnmarshalText(text []byte) error {
@@ -58,20 +59,27 @@ func (c forecastCommand) Run(ctx context.Context, s settings) error {
 		return c.fromFile(s)
 	}
 	return s.withStoredBot(ctx, "forecast from", func(b *bot.Bot) error {
-		return b.WriteForecast(ctx, os.Stdout, c.Source, bot.ForecastOptions{Milestone: c.Milestone, Points: c.Points, At: c.At.in(time.Local), Format: c.Format})
+		return b.WriteForecast(ctx, os.Stdout, c.Source, bot.ForecastOptions{
+			Milestone: c.Milestone,
+			Points:    c.Points,
+			At:        c.At.in(time.Local),
+			Format:    c.Format,
+		})
 	})
 }
 
-// fromFile counts days in UTC, so that a file gives the same answer everywhere.
+// fromFile forecasts from a history file. It counts days in UTC, so that the file gives
+// the same answer everywhere.
 func (c forecastCommand) fromFile(s settings) error {
-	options := c.options(s.forProject("").Scale)
+	options := c.fileOptions(s.forProject("").Scale)
 	options.Closing = true
 	file, err := readHistoryFile(c.Source, options)
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(file.Issues, func(issue issuefile.Issue) bool { return !issue.Closed.IsZero() }) {
-		return fmt.Errorf("%s: no issue has a date of closing: add a closed column, or name it with --column closed=NAME", c.Source)
+		return fmt.Errorf("%s: no issue has a date of closing: "+
+			"add a closed column, or name it with --column closed=NAME", c.Source)
 	}
 	question := forecast.FromFile(file.Issues, c.At.in(time.UTC))
 	if err := question.Choose(c.Milestone, c.Points); err != nil {

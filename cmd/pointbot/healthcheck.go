@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+const healthcheckTimeout = 5 * time.Second
+
 type healthcheckCommand struct{}
 
 func (healthcheckCommand) Help() string {
@@ -18,13 +20,14 @@ Example:
 }
 
 func (healthcheckCommand) Run(ctx context.Context, s settings) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, healthcheckTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.Addr+"/healthz", nil)
 	if err != nil {
 		return err
 	}
-	// Dialling an empty or unspecified host reaches this machine. No proxy is in the way.
+	// An address such as ":8080" or "0.0.0.0:8080" reaches this machine. A zero
+	// Transport ignores HTTP_PROXY.
 	response, err := new(http.Transport).RoundTrip(request)
 	if err != nil {
 		return err

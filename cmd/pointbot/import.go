@@ -18,7 +18,8 @@ type importCommand struct {
 }
 
 func (importCommand) Help() string {
-	return `Writes nothing to the tracker, and can run beside the bot. The bot does the same by itself when it first meets a project.
+	return `Writes nothing to the tracker, and can run beside the bot.
+The bot does the same by itself when it first meets a project.
 
 Example:
 
@@ -43,11 +44,13 @@ func (c importCommand) Run(ctx context.Context, s settings) error {
 	})
 }
 
+// learn imports the file if one is given, and otherwise the tracker's issues.
 func (c importCommand) learn(ctx context.Context, s settings, b *bot.Bot) (bot.Imported, error) {
 	if c.File == "" {
 		return b.Import(ctx, c.Project, progressBar("Importing"))
 	}
-	file, err := readHistoryFile(c.File, c.options(s.forProject(c.Project).Scale))
+	scale := s.forProject(c.Project).Scale
+	file, err := readHistoryFile(c.File, c.fileOptions(scale))
 	if err != nil {
 		return bot.Imported{}, err
 	}
@@ -58,7 +61,8 @@ func (c importCommand) learn(ctx context.Context, s settings, b *bot.Bot) (bot.I
 	return b.ImportExamples(ctx, c.Project, examples)
 }
 
-// rowsOf picks one project's rows from a file that holds several.
+// rowsOf picks one project's rows from a file that holds several projects. A file
+// with a single project is taken whole, whatever that project is called in it.
 func rowsOf(project string, examples []estimator.Example) ([]estimator.Example, error) {
 	byProject := map[string][]estimator.Example{}
 	for _, example := range examples {
@@ -71,6 +75,7 @@ func rowsOf(project string, examples []estimator.Example) ([]estimator.Example, 
 	if rows, ok := byProject[strings.ToLower(project)]; ok {
 		return rows, nil
 	}
-	return nil, fmt.Errorf("the file holds several projects, %q, and none is %s: export one project, or remove the project column",
-		slices.Sorted(maps.Keys(byProject)), project)
+	names := slices.Sorted(maps.Keys(byProject))
+	return nil, fmt.Errorf("the file holds several projects, %q, and none is %s: "+
+		"export one project, or remove the project column", names, project)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"io"
 	"os"
 
@@ -10,7 +9,8 @@ import (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-func isStdin(path string) bool { return cmp.Or(path, "-") == "-" }
+// isStdin reports whether a file argument stands for standard input.
+func isStdin(path string) bool { return path == "" || path == "-" }
 
 // openFileOrStdin opens a file, or standard input for "-" or no name.
 func openFileOrStdin(path string) (io.ReadCloser, error) {

@@ -17,7 +17,8 @@ type linkCommand struct {
 }
 
 func (linkCommand) Help() string {
-	return `Prints an address that opens one project's pages without an account. Whoever has it has those rights. It needs POINTBOT_URL.
+	return `Prints an address that opens one project's pages without an account. Whoever has it has those rights.
+It needs POINTBOT_URL.
 
 Example:
 
@@ -35,11 +36,17 @@ func (c linkCommand) Run(ctx context.Context, s settings) error {
 			return b.WriteLinks(ctx, os.Stdout, c.Project)
 		case c.Revoke != "":
 			return b.RevokeLink(ctx, c.Revoke)
+		default:
+			return c.add(ctx, b)
 		}
-		address, err := b.AddLink(ctx, c.Project, c.Role, c.Days)
-		if err == nil {
-			fmt.Println(address)
-		}
-		return err
 	})
+}
+
+func (c linkCommand) add(ctx context.Context, b *bot.Bot) error {
+	address, err := b.AddLink(ctx, c.Project, c.Role, c.Days)
+	if err != nil {
+		return err
+	}
+	fmt.Println(address)
+	return nil
 }

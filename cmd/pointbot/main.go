@@ -17,11 +17,14 @@ import (
 // version is set by the linker in a release build.
 var version = "dev"
 
+// The exit statuses, beside 0 for success.
 const (
 	exitFailed = 1
 	exitUsage  = 2
 )
 
+// commandLine lists the commands. Kong builds the parser and the help from its tags,
+// and calls the Run method of the command that is chosen.
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
@@ -46,7 +49,8 @@ type commandLine struct {
 	Healthcheck healthcheckCommand `cmd:"" group:"Operating:" help:"Exit with 0 if the bot on this machine is alive."`
 }
 
-// usageError is a command's own finding that it was called wrongly.
+// usageError says that a command was called with wrong arguments. It makes the
+// program exit with exitUsage.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error {
@@ -54,13 +58,18 @@ func usagef(format string, args ...any) error {
 }
 
 func main() {
-	os.Exit(run(os.Args[1:]))
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "pointbot:", err)
+		os.Exit(exitStatus(err))
+	}
 }
 
-func run(args []string) int {
+// run parses the arguments and runs their command.
+func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// A second signal ends a command that is slow to stop.
+	// After the first signal the default handling is restored, so that a second one
+	// kills a command that is slow to stop.
 	context.AfterFunc(ctx, stop)
 
 	parser := kong.Must(&commandLine{},
@@ -74,14 +83,12 @@ func run(args []string) int {
 	)
 	command, err := parser.Parse(args)
 	if err != nil {
-		err = usagef("%w (see pointbot --help)", err)
-	} else {
-		err = command.Run()
+		return usagef("%w (see pointbot --help)", err)
 	}
-	if err == nil {
-		return 0
-	}
-	fmt.Fprintln(os.Stderr, "pointbot:", err)
+	return command.Run()
+}
+
+func exitStatus(err error) int {
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
 		return exitUsage
 	}

@@ -23,11 +23,17 @@ func (parseCommand) Help() string {
     pointbot parse issue.md --title "Export orders as CSV"`
 }
 
+// parsedIssue is the output of parse: one JSON object with the fields of both types.
+type parsedIssue struct {
+	story.Story
+	story.Metadata
+}
+
 func (c parseCommand) Run(ctx context.Context, s settings) error {
 	if c.File == "" && isTerminal(os.Stdin) {
 		return usagef("give a Markdown file, or pipe the issue's body in")
 	}
-	body, err := c.body()
+	body, err := c.readBody()
 	if err != nil {
 		return err
 	}
@@ -35,19 +41,20 @@ func (c parseCommand) Run(ctx context.Context, s settings) error {
 		body = jiramarkup.Wiki(body, nil)
 	}
 	options := s.Estimator(s.log)
-	options.Model, options.Parser = estimator.NoModel, cmp.Or(c.Model, options.Parser)
+	options.Model = estimator.NoModel
+	options.Parser = cmp.Or(c.Model, options.Parser)
 	engine, err := estimator.New(options)
 	if err != nil {
 		return err
 	}
-	read, _ := story.Parse(c.Title, body)
-	return table.WriteJSON(os.Stdout, struct {
-		story.Story
-		story.Metadata
-	}{read, engine.Metadata(ctx, c.Title, body)})
+	var parsed parsedIssue
+	parsed.Story, _ = story.Parse(c.Title, body)
+	parsed.Metadata = engine.Metadata(ctx, c.Title, body)
+	return table.WriteJSON(os.Stdout, parsed)
 }
 
-func (c parseCommand) body() (string, error) {
+// readBody returns the text of the file, converted to UTF-8.
+func (c parseCommand) readBody() (string, error) {
 	file, err := openFileOrStdin(c.File)
 	if err != nil {
 		return "", err
@@ -60,6 +67,7 @@ func (c parseCommand) body() (string, error) {
 	if text, err := table.Text(data); err == nil {
 		return text, nil
 	}
-	// Parsing never fails, not even on a body with NUL bytes in it.
+	// The data is not text: it may hold NUL bytes. The parser accepts any input, so it
+	// gets the bytes as they are.
 	return string(data), nil
 }

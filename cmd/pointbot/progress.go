@@ -7,15 +7,24 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// newBar returns a bar that shows only at a terminal.
+// redrawInterval is the shortest time between two drawings of a bar.
+const redrawInterval = 100 * time.Millisecond
+
+// newBar returns a progress bar that is drawn only if out is a terminal.
 func newBar(out *os.File, description string, total int) *progressbar.ProgressBar {
 	return progressbar.NewOptions(total,
-		progressbar.OptionSetWriter(out), progressbar.OptionSetVisibility(isTerminal(out)),
-		progressbar.OptionSetDescription(description), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		progressbar.OptionSetWriter(out),
+		progressbar.OptionSetVisibility(isTerminal(out)),
+		progressbar.OptionSetDescription(description),
+		progressbar.OptionShowCount(),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionThrottle(redrawInterval),
+		progressbar.OptionClearOnFinish(),
+	)
 }
 
-// progressBar returns a function that draws a bar, once it knows the total.
+// progressBar returns a function that shows progress as a bar on standard error. The
+// bar appears at the first call, which gives the total.
 func progressBar(description string) func(done, total int) {
 	var bar *progressbar.ProgressBar
 	return func(done, total int) {

@@ -22,5 +22,7 @@ Example:
 }
 
 func (c reportCommand) Run(ctx context.Context, s settings) error {
-	return s.withStoredBot(ctx, "report on", func(b *bot.Bot) error { return b.WriteReport(ctx, os.Stdout, c.Project, c.Format) })
+	return s.withStoredBot(ctx, "report on", func(b *bot.Bot) error {
+		return b.WriteReport(ctx, os.Stdout, c.Project, c.Format)
+	})
 }

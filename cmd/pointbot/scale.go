@@ -9,36 +9,44 @@ import (
 	"pointbot/internal/planning/issuefile"
 )
 
-// scaleFlag is --scale: a scale, or "auto" to read it from the points.
+// scaleFlag is the value of --scale: a scale, or "auto" to find it from the points in use.
 type scaleFlag struct {
-	scale       points.Scale
-	given, auto bool
+	// scale is nil if the flag was not given, or is "auto".
+	scale *points.Scale
+	auto  bool
 }
 
 func (f *scaleFlag) UnmarshalText(text []byte) error {
-	f.given, f.auto = true, strings.EqualFold(strings.TrimSpace(string(text)), "auto")
-	if f.auto {
+	if strings.EqualFold(strings.TrimSpace(string(text)), "auto") {
+		*f = scaleFlag{auto: true}
 		return nil
 	}
-	return f.scale.UnmarshalText(text)
+	var scale points.Scale
+	if err := scale.UnmarshalText(text); err != nil {
+		return err
+	}
+	*f = scaleFlag{scale: &scale}
+	return nil
 }
 
-// of returns the scale for a history file, and whether that is still to be read from its points.
-func (f scaleFlag) of(file *issuefile.File, set points.Scale) (scale points.Scale, auto bool) {
-	if !file.Sizes.HasNames() {
-		return f.or(set), f.auto
+// forFile returns the flag as it applies to a history file. If the file holds T-shirt
+// sizes, "auto" becomes the scale of those sizes, and without "auto" a hint is printed.
+func (f scaleFlag) forFile(file *issuefile.File) scaleFlag {
+	sizes := file.Sizes
+	if !sizes.HasNames() {
+		return f
 	}
-	if !f.auto {
-		fmt.Fprintf(os.Stderr, "The points are T-shirt sizes, read as %q. To see them by name, use --scale auto.\n", file.Sizes)
-		return f.or(set), false
+	if f.auto {
+		return scaleFlag{scale: &sizes}
 	}
-	return file.Sizes, false
+	fmt.Fprintf(os.Stderr, "The points are T-shirt sizes, read as %q. To see them by name, use --scale auto.\n", sizes)
+	return f
 }
 
-// or returns the flag's scale if it names one, and else the one from the settings.
-func (f scaleFlag) or(set points.Scale) points.Scale {
-	if f.given && !f.auto {
-		return f.scale
+// or returns the flag's scale if it names one, and otherwise fallback.
+func (f scaleFlag) or(fallback points.Scale) points.Scale {
+	if f.scale != nil {
+		return *f.scale
 	}
-	return set
+	return fallback
 }

@@ -12,7 +12,8 @@ import (
 type serveCommand struct{}
 
 func (serveCommand) Help() string {
-	return `Takes webhooks, estimates issues and learns from the team's points, until SIGTERM or Ctrl-C. Its settings come from the environment and .env.
+	return `Takes webhooks, estimates issues and learns from the team's points, until SIGTERM or Ctrl-C.
+Its settings come from the environment and .env.
 
 Example:
 
@@ -35,16 +36,23 @@ func (serveCommand) Run(ctx context.Context, s settings) error {
 	})
 }
 
-// checkServable refuses settings under which the bot could never hear of an issue.
+// checkServable returns an error if, with these settings, the bot would never learn
+// of a new issue.
 func (s settings) checkServable() error {
-	// With an admin token and no tracker, the API alone is served.
-	if _, err := s.trackers(); err != nil && (s.AdminToken == "" || !errors.Is(err, errNoTracker)) {
+	_, err := s.trackers()
+	// With an admin token and no tracker, the bot serves only its API.
+	apiOnly := errors.Is(err, errNoTracker) && s.AdminToken != ""
+	if err != nil && !apiOnly {
 		return err
 	}
-	polls := len(s.Projects) > 0 && s.Sweep > 0
+	if canPoll := len(s.Projects) > 0 && s.Sweep > 0; canPoll {
+		return nil
+	}
 	for _, kind := range kinds {
-		if connection := s.Connection(kind.Kind); !polls && connection.URL != "" && connection.WebhookSecret == "" {
-			return fmt.Errorf("%s is not set, so the bot can only poll, and that needs POINTBOT_PROJECTS and a POINTBOT_SWEEP above 0", kind.Variable("WEBHOOK_SECRET"))
+		connection := s.Connection(kind.Kind)
+		if connection.URL != "" && connection.WebhookSecret == "" {
+			return fmt.Errorf("%s is not set, so the bot can only poll, "+
+				"and that needs POINTBOT_PROJECTS and a POINTBOT_SWEEP above 0", kind.Variable("WEBHOOK_SECRET"))
 		}
 	}
 	return nil

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"pointbot/bot"
+	"pointbot/internal/planning/issuefile"
+)
+
+type exportCommand struct {
+	Project string `arg:"" help:"${project_forms}."`
+}
+
+func (exportCommand) Help() string {
+	return `Prints CSV that eval, estimate --history, forecast and import all read.
+The bot's own guesses are left out, and so are issues with a security level. It needs only a token that can read.
+
+Example:
+
+	pointbot export acme/shop > history.csv`
+}
+
+func (c exportCommand) Run(ctx context.Context, s settings) error {
+	return s.export(ctx, os.Stdout, c.Project)
+}
+
+// export reads a project from its tracker and writes it to w as a history file. It
+// prints a summary to standard error.
+func (s settings) export(ctx context.Context, w io.Writer, name string) error {
+	tracker, project, err := s.findProject(ctx, name)
+	if err != nil {
+		return err
+	}
+	read, err := bot.Export(ctx, w, tracker, project, s.Policy(), progressBar("Reading "+project.Name))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Read %s: %d issues have points that a person set.", project.Name, read.Learned)
+	if read.Skipped > 0 {
+		fmt.Fprintf(os.Stderr, " Not learned from: %s.", read.Reasons)
+	}
+	fmt.Fprintln(os.Stderr)
+	return nil
+}
+
+// projectHistory reads a project from its tracker, as if from its exported history
+// file. A project without issues gives an empty history, and no error.
+func (s settings) projectHistory(ctx context.Context, name string) (*issuefile.File, error) {
+	var exported bytes.Buffer
+	err := s.export(ctx, &exported, name)
+	if errors.Is(err, errNoTracker) {
+		return nil, fmt.Errorf("there is no file %s, and to read a project of that name %w", name, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if onlyHeader := bytes.Count(exported.Bytes(), []byte("\n")) == 1; onlyHeader {
+		return &issuefile.File{}, nil
+	}
+	return issuefile.ReadHistory(&exported, issuefile.Options{})
+}
