@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -33,7 +34,9 @@ type setupCommand struct {
 }
 
 func (setupCommand) Help() string {
-	return `Writes .env, creates the labels and the webhook, learns the projects' points and downloads the model. At a terminal it asks for what the flags leave open. Run it again to add projects or a second tracker; what is already right is left alone.
+	return `Writes .env, creates the labels and the webhook, learns the projects' points and downloads the model.
+At a terminal it asks for what the flags leave open.
+Run it again to add projects or a second tracker; what is already right is left alone.
 
 Example:
 
@@ -41,46 +44,57 @@ Example:
 	GITEA_TOKEN=... GITEA_ADMIN_TOKEN=... pointbot setup --url https://git.example.com --projects acme/shop --bot-url http://pointbot:8080`
 }
 
-// setup is one run of the command.
+// setup holds the state of one run of the command.
 type setup struct {
-	setupCommand
-	asker
+	flags setupCommand
+	// interactive says that questions may be asked at the terminal.
+	interactive bool
+	// dotenv collects the changes to the settings until save writes them.
 	dotenv *config.Dotenv
-	// settings and tracker follow the answers so far.
+	// settings and tracker include those changes as of the last reload.
 	settings settings
-	kind     trackerKind
 	tracker  trackers.Tracker
-	projects []chosenProject
+
+	// The rest are the choices made so far.
+	kind     trackerKind
 	admins   adminAccounts
-	// hookURL is empty if the webhooks are to be left alone.
+	projects []chosenProject
+	// onlyChosen says that the bot serves no projects but the chosen ones. A choice
+	// for them can then be stored as the default, and not as an exception.
+	onlyChosen bool
+	// hookURL is where webhooks are to be sent. It is empty if they are to be left alone.
 	hookURL string
-	// noOthers says that the bot serves no projects but the chosen ones.
-	noOthers bool
 }
 
+// chosenProject is a project that this run sets up.
 type chosenProject struct {
 	trackers.Project
-	// wide says that a pattern chose it, which future projects will match too.
-	wide bool
+	// byPattern says that a pattern such as acme/* chose it. Its webhook should then
+	// also cover projects that are created later.
+	byPattern bool
 }
 
-// Run changes nothing until every question is answered, and then stores the
-// secret before any webhook gets it.
+// Run first settles every choice and saves .env, and only then changes the tracker.
+// So no webhook ever gets a secret that is not stored.
 func (c setupCommand) Run(ctx context.Context, current settings) error {
-	dotenv, err := config.OpenDotenv(os.Environ(), ".env")
+	dotenv, err := config.OpenDotenv(os.Environ(), dotenvFile)
 	if err != nil {
 		return err
 	}
-	s := &setup{setupCommand: c, asker: asker{terminal: !c.NoInput && isTerminal(os.Stdin)}, dotenv: dotenv, settings: current, admins: c.Admin.accounts()}
-	for _, step := range []func(context.Context) error{
-		s.chooseTracker, s.chooseProjects, s.chooseSpelling, s.checkProjects, s.chooseWebhook, s.chooseModel, s.chooseSignIn, s.save,
-	} {
-		if err := step(ctx); err != nil {
-			return err
-		}
+	s := &setup{
+		flags:       c,
+		interactive: !c.NoInput && isTerminal(os.Stdin),
+		dotenv:      dotenv,
+		settings:    current,
+		admins:      c.Admin.accounts(),
 	}
-	// None of these stands on another.
-	if err := errors.Join(s.createLabels(ctx), s.setWebhooks(ctx), s.importHistory(ctx), s.pullModel(ctx)); err != nil {
+	if err := s.choose(ctx); err != nil {
+		return err
+	}
+	if err := s.save(); err != nil {
+		return err
+	}
+	if err := s.apply(ctx); err != nil {
 		return fmt.Errorf("%w\nThe rest is done and .env is saved: fix this, and run pointbot setup again", err)
 	}
 	if err := s.chooseStrategy(ctx); err != nil {
@@ -90,30 +104,74 @@ func (c setupCommand) Run(ctx context.Context, current settings) error {
 	return nil
 }
 
-// set changes a setting, unless the value is empty or an earlier step failed.
-func (s *setup) set(name, value string) {
-	if value != "" && s.err == nil {
-		s.err = s.dotenv.Set(name, value)
+// choose settles the settings step by step, from the flags and by asking.
+func (s *setup) choose(ctx context.Context) error {
+	steps := []func(context.Context) error{
+		s.chooseTracker,
+		s.chooseProjects,
+		s.chooseSpelling,
+		s.checkProjects,
+		s.chooseWebhook,
+		s.chooseModel,
+		s.chooseSignIn,
 	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// reload takes up the changed settings, or returns the first failure so far.
-func (s *setup) reload() error {
-	if s.err != nil {
-		return s.err
+// apply prepares the tracker, the database and the model. None of its steps depends on
+// another, so each runs even if an earlier one fails.
+func (s *setup) apply(ctx context.Context) error {
+	return errors.Join(
+		s.createLabels(ctx),
+		s.setWebhooks(ctx),
+		s.importHistory(ctx),
+		s.pullModel(ctx),
+	)
+}
+
+// set records a change to a setting, for save to write. An empty value changes nothing.
+func (s *setup) set(variable, value string) error {
+	if value == "" {
+		return nil
 	}
+	return s.dotenv.Set(variable, value)
+}
+
+// setException gives a project, or a pattern of projects, its own value of a setting.
+// The new exception goes before the others, and replaces an older one for the same entry.
+func (s *setup) setException(variable, entry, value string) error {
+	rules := []string{entry + "=" + value}
+	for rule := range strings.SplitSeq(s.dotenv.Get(variable), ",") {
+		pattern, _, _ := strings.Cut(rule, "=")
+		if rule != "" && !strings.EqualFold(strings.TrimSpace(pattern), entry) {
+			rules = append(rules, rule)
+		}
+	}
+	return s.set(variable, strings.Join(rules, ","))
+}
+
+// reload brings s.settings and s.tracker up to date with the changes so far.
+func (s *setup) reload() error {
 	loaded, err := s.dotenv.Config()
 	if err != nil {
 		return usageError{err}
 	}
 	s.settings = settings{Config: loaded, log: newLogger(slog.LevelWarn)}
 	all, err := s.settings.trackers()
-	s.tracker = s.among(all)
-	return err
+	if err != nil {
+		return err
+	}
+	s.tracker = s.ofChosenKind(all)
+	return nil
 }
 
-// among returns the tracker of the chosen kind, or nil.
-func (s *setup) among(all []trackers.Tracker) trackers.Tracker {
+// ofChosenKind returns the tracker of the chosen kind, or nil if the list has none.
+func (s *setup) ofChosenKind(all []trackers.Tracker) trackers.Tracker {
 	for _, tracker := range all {
 		if tracker.Name() == s.kind.Name {
 			return tracker
@@ -122,9 +180,31 @@ func (s *setup) among(all []trackers.Tracker) trackers.Tracker {
 	return nil
 }
 
-func (s *setup) save(context.Context) error {
+// connection returns the chosen tracker's settings, as of the last reload.
+func (s *setup) connection() trackers.Connection {
+	return s.settings.Connection(s.kind.Kind)
+}
+
+// adminTracker returns the chosen tracker with the administrator's token if one was
+// given, and otherwise with the bot's.
+func (s *setup) adminTracker() (trackers.Tracker, error) {
+	admins, err := s.settings.adminTrackers(s.admins)
+	if err != nil {
+		return nil, err
+	}
+	if admin := s.ofChosenKind(admins); admin != nil {
+		return admin, nil
+	}
+	return s.tracker, nil
+}
+
+// save writes .env, if the bot could run with the new settings. It adds an admin token
+// if there is none.
+func (s *setup) save() error {
 	if s.settings.AdminToken == "" {
-		s.set("POINTBOT_ADMIN_TOKEN", newSecret())
+		if err := s.set("POINTBOT_ADMIN_TOKEN", newSecret()); err != nil {
+			return err
+		}
 	}
 	if err := s.reload(); err != nil {
 		return err
@@ -133,16 +213,23 @@ func (s *setup) save(context.Context) error {
 		return err
 	}
 	changed, err := s.dotenv.Save()
-	if err == nil && len(changed) > 0 {
-		fmt.Printf("Wrote to .env: %s.\n", strings.Join(changed, ", "))
-	} else if err == nil {
-		fmt.Println(".env is up to date.")
+	if err != nil {
+		return err
 	}
-	return err
+	if len(changed) == 0 {
+		fmt.Println(".env is up to date.")
+		return nil
+	}
+	fmt.Printf("Wrote to .env: %s.\n", strings.Join(changed, ", "))
+	return nil
 }
 
+// newSecret returns a random text of at least 256 bits.
+func newSecret() string { return rand.Text() + rand.Text() }
+
+// importHistory learns the points that the chosen projects already have.
 func (s *setup) importHistory(ctx context.Context) error {
-	if s.NoImport {
+	if s.flags.NoImport {
 		return nil
 	}
 	return s.settings.withBot(ctx, func(b *bot.Bot) error {

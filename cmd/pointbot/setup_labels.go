@@ -15,111 +15,175 @@ import (
 // issuesSampled is how many of a project's issues are read to find its scale.
 const issuesSampled = 1000
 
-// chooseSpelling settles each project's scale and points labels: those of the
-// flags, or else those that its team uses already. No other project's change.
+// chooseSpelling settles each chosen project's scale and the pattern of its points
+// labels: those of the flags, or else those that its team already uses. The settings of
+// other projects do not change.
 func (s *setup) chooseSpelling(ctx context.Context) error {
-	patterns, scales := map[string]string{}, map[string]string{}
+	// These hold each project's new value by its name, or "" for no change.
+	patterns := map[string]string{}
+	scales := map[string]string{}
 	for _, project := range s.projects {
-		set := s.settings.forProject(project.Name).Spelling
-		theirs, err := s.teamSpelling(ctx, project.Project, set)
+		configured := s.settings.forProject(project.Name).Spelling
+		inUse, err := s.spellingInUse(ctx, project.Project, configured)
 		if err != nil {
 			return err
 		}
-		patterns[project.Name], scales[project.Name] = s.PointsLabel, s.Scale
-		if s.PointsLabel == "" && theirs.Pattern != set.Pattern && s.agrees(ctx, project.Name+" has points labels like "+theirs.Pattern, set.Pattern) {
-			patterns[project.Name] = theirs.Pattern
+		patterns[project.Name], err = s.choosePattern(ctx, project.Name, inUse.Pattern, configured.Pattern)
+		if err != nil {
+			return err
 		}
-		if s.Scale == "" && theirs.Scale != set.Scale && s.agrees(ctx, fmt.Sprintf("%s has the points %s", project.Name, theirs.Scale.List()), set.Scale.List()) {
-			scales[project.Name] = theirs.Scale.String()
+		scales[project.Name], err = s.chooseScale(ctx, project.Name, inUse.Scale, configured.Scale)
+		if err != nil {
+			return err
 		}
 	}
-	s.setEach("POINTBOT_POINTS_LABEL", patterns)
-	s.setEach("POINTBOT_SCALE", scales)
+	if err := s.setByProject("POINTBOT_POINTS_LABEL", patterns); err != nil {
+		return err
+	}
+	if err := s.setByProject("POINTBOT_SCALE", scales); err != nil {
+		return err
+	}
 	return s.reload()
 }
 
-func (s *setup) agrees(ctx context.Context, found, set string) bool {
-	fmt.Println(found + ".")
-	return strings.HasPrefix(strings.ToLower(s.ask(ctx, question{text: "Use them in place of " + set + "? (yes or no)", usual: "yes"})), "y")
+// choosePattern returns a project's new pattern for points labels, or "" for no change.
+func (s *setup) choosePattern(ctx context.Context, project, inUse, configured string) (string, error) {
+	if s.flags.PointsLabel != "" || inUse == configured {
+		return s.flags.PointsLabel, nil
+	}
+	fmt.Printf("%s has points labels like %s.\n", project, inUse)
+	return s.offer(ctx, inUse, configured)
 }
 
-// setEach stores values by project, of which empty ones change nothing. One that
-// all of the bot's projects share becomes the default.
-func (s *setup) setEach(variable string, values map[string]string) {
-	if distinct := slices.Compact(slices.Sorted(maps.Values(values))); s.noOthers && len(distinct) == 1 {
-		s.set(variable, distinct[0])
-		return
+// chooseScale returns a project's new scale as text, or "" for no change.
+func (s *setup) chooseScale(ctx context.Context, project string, inUse, configured points.Scale) (string, error) {
+	if s.flags.Scale != "" || inUse == configured {
+		return s.flags.Scale, nil
+	}
+	fmt.Printf("%s has the points %s.\n", project, inUse.List())
+	return s.offer(ctx, inUse.String(), configured.List())
+}
+
+// offer asks whether a value that was just printed should replace the configured one.
+// It returns the value if so, and "" if not.
+func (s *setup) offer(ctx context.Context, value, configured string) (string, error) {
+	answer, err := s.ask(ctx, question{text: "Use them in place of " + configured + "? (yes or no)", fallback: "yes"})
+	if err != nil {
+		return "", err
+	}
+	if !strings.HasPrefix(strings.ToLower(answer), "y") {
+		return "", nil
+	}
+	return value, nil
+}
+
+// setByProject stores each project's value of a setting as an exception, and skips empty
+// values. A value that all of the bot's projects share is stored as the default instead.
+func (s *setup) setByProject(variable string, values map[string]string) error {
+	distinct := slices.Compact(slices.Sorted(maps.Values(values)))
+	if s.onlyChosen && len(distinct) == 1 {
+		return s.set(variable, distinct[0])
 	}
 	for _, project := range slices.Sorted(maps.Keys(values)) {
-		if values[project] != "" {
-			s.except(variable, project, values[project])
+		if values[project] == "" {
+			continue
+		}
+		if err := s.setException(variable, project, values[project]); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// teamSpelling returns how a project writes its points, going by its labels and
-// its issues. It is the set one where that fits.
-func (s *setup) teamSpelling(ctx context.Context, project trackers.Project, set trackers.Spelling) (trackers.Spelling, error) {
-	var names []string
-	usage, sampled := points.Usage{}, 0
+// spellingInUse returns how a project writes its points, going by its labels and a
+// sample of its issues. It keeps the configured pattern and scale where they fit.
+func (s *setup) spellingInUse(
+	ctx context.Context, project trackers.Project, configured trackers.Spelling,
+) (trackers.Spelling, error) {
+	// labels holds a name once for each issue that has it, and once if the project defines it.
+	var labels []string
+	usage := points.Usage{}
+	sampled := 0
 	for issue, err := range s.tracker.Issues(ctx, project, trackers.Query{}) {
 		if err != nil {
-			return set, err
+			return trackers.Spelling{}, err
 		}
 		for _, mark := range issue.Marks {
-			usage[mark.Points()]++
+			if given := mark.Points(); given != 0 {
+				usage[given]++
+			}
 		}
-		if names, sampled = append(names, issue.Labels...), sampled+1; sampled == issuesSampled {
+		labels = append(labels, issue.Labels...)
+		sampled++
+		if sampled == issuesSampled {
 			break
 		}
 	}
-	if labels, ok := s.tracker.(trackers.LabelAdmin); ok {
-		defined, err := labels.LabelNames(ctx, project)
+	if admin, ok := s.tracker.(trackers.LabelAdmin); ok {
+		defined, err := admin.LabelNames(ctx, project)
 		if err != nil {
-			return set, err
+			return trackers.Spelling{}, err
 		}
-		names = append(names, defined...)
+		labels = append(labels, defined...)
 	}
-	return spellingOf(names, usage, set), nil
+	pattern, values := commonestPattern(labels, configured.Pattern)
+	return trackers.Spelling{Pattern: pattern, Scale: scaleInUse(values, usage, configured.Scale)}, nil
 }
 
-// spellingOf takes the pattern that most of the points labels follow, where names
-// has a label once for each use. The scale is that of their sizes, or of the points in use.
-func spellingOf(names []string, usage points.Usage, set trackers.Spelling) trackers.Spelling {
-	found, values := set, map[string][]string{}
-	for _, name := range slices.Sorted(slices.Values(names)) {
-		if pattern, value, ok := pointslabel.Split(name); ok {
-			if values[pattern] = append(values[pattern], value); len(values[pattern]) > len(values[found.Pattern]) {
-				found.Pattern = pattern
-			}
+// commonestPattern returns the pattern that most of the points labels follow, and the
+// value in each label that follows it: "sp/{n}" and "3", "5" for "sp/3", "sp/5". In a
+// tie the configured pattern wins.
+func commonestPattern(labels []string, configured string) (string, []string) {
+	commonest := configured
+	values := map[string][]string{}
+	for _, label := range slices.Sorted(slices.Values(labels)) {
+		pattern, value, ok := pointslabel.Split(label)
+		if !ok {
+			continue
+		}
+		values[pattern] = append(values[pattern], value)
+		if len(values[pattern]) > len(values[commonest]) {
+			commonest = pattern
 		}
 	}
-	if len(values[set.Pattern]) == len(values[found.Pattern]) {
-		found.Pattern = set.Pattern
+	if len(values[configured]) == len(values[commonest]) {
+		commonest = configured
 	}
-	if sizes, ok := points.ScaleOfSizes(slices.Compact(values[found.Pattern])); ok && !set.Scale.HasNames() {
-		found.Scale = sizes
-		return found
+	return commonest, values[commonest]
+}
+
+// scaleInUse returns the scale that a project's points are on. labelValues are the sorted
+// values of its points labels, and usage counts the points of its issues. The result is
+// the configured scale if that fits.
+func scaleInUse(labelValues []string, usage points.Usage, configured points.Scale) points.Scale {
+	distinct := slices.Compact(labelValues)
+	sizes, areSizes := points.ScaleOfSizes(distinct)
+	if areSizes && !configured.HasNames() {
+		return sizes
 	}
-	if delete(usage, 0); len(usage) == 0 {
-		for _, value := range values[found.Pattern] {
-			given, _ := set.Scale.Read(value)
+	// If no issue has points yet, the labels are all there is to go by.
+	if len(usage) == 0 {
+		for _, value := range distinct {
+			given, _ := configured.Read(value)
 			usage[given]++
 		}
 	}
-	if usage.Advice(set.Scale, points.Scale.String) != "" {
-		found.Scale = usage.Scale()
+	if fits := usage.Advice(configured, points.Scale.String) == ""; fits {
+		return configured
 	}
-	return found
+	return usage.Scale()
 }
 
+// createLabels creates the labels that the bot will use, on a tracker whose labels must
+// exist before an issue can have them.
 func (s *setup) createLabels(ctx context.Context) error {
-	labels, ok := s.tracker.(trackers.LabelAdmin)
+	admin, ok := s.tracker.(trackers.LabelAdmin)
 	if !ok {
 		return nil
 	}
 	for _, project := range s.projects {
-		created, err := labels.CreateLabels(ctx, project.Project, s.settings.forProject(project.Name).Needs().Labels)
+		needs := s.settings.forProject(project.Name).Needs()
+		created, err := admin.CreateLabels(ctx, project.Project, needs.Labels)
 		if err != nil {
 			return fmt.Errorf("creating the labels of %s: %w", project.Name, err)
 		}

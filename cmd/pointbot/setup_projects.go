@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,97 +10,161 @@ import (
 	"pointbot/trackers"
 )
 
-// chooseProjects adds to the projects that the bot serves, and never drops one.
+// chooseProjects settles which projects to set up, and their mode. It adds them to the
+// projects that the bot serves, and never removes one.
 func (s *setup) chooseProjects(ctx context.Context) error {
-	before := s.settings.Projects
-	here := slices.DeleteFunc(slices.Clone(before), func(entry string) bool { return entry != "*" && !s.kind.Names(entry) })
-	answer := s.ask(ctx, question{text: "Projects, such as " + s.kind.ProjectExample, flag: "--projects", given: s.Projects, usual: strings.Join(here, ",")})
-	if s.err != nil {
-		return s.err
+	served := s.servedOnTracker()
+	chosen, err := s.askProjects(ctx, served)
+	if err != nil {
+		return err
 	}
-	var entries policy.Projects
-	if err := entries.UnmarshalText([]byte(answer)); err != nil || len(entries) == 0 {
-		return usagef("--projects: %w", cmp.Or(err, errors.New("it names none")))
+	entries := chosen
+	if s.flags.NewSecret {
+		// A new secret must also go into the webhooks of the projects that were set up before.
+		entries = slices.Concat(chosen, served)
 	}
-	all := slices.Clone(before)
-	if !s.NewSecret {
-		here = nil // Only a new secret concerns the webhooks of the other projects.
-	}
-	for _, entry := range slices.Concat(entries, here) {
+	allowList := slices.Clone(s.settings.Projects)
+	for _, entry := range entries {
 		if err := s.addProjects(ctx, entry); err != nil {
 			return err
 		}
-		if len(all) == 0 || !all.Allow(entry) {
-			all = append(all, entry)
+		if len(allowList) == 0 || !allowList.Allow(entry) {
+			allowList = append(allowList, entry)
 		}
 	}
-	// No list means every project that sends webhooks, which a list would narrow.
-	servesAll := len(before) == 0 && slices.ContainsFunc(kinds, func(kind trackerKind) bool { return s.dotenv.Stored(kind.Variable("WEBHOOK_SECRET")) })
-	if !servesAll && len(all) > len(before) {
-		s.set("POINTBOT_PROJECTS", strings.Join(all, ","))
-	} else if !servesAll {
-		s.set("POINTBOT_PROJECTS", s.dotenv.Get("POINTBOT_PROJECTS"))
+	if !s.servesEveryProject() {
+		if err := s.setAllowList(allowList); err != nil {
+			return err
+		}
+		s.onlyChosen = slices.Equal(allowList, chosen)
 	}
-	s.noOthers = !servesAll && slices.Equal(all, entries)
-	s.chooseMode(ctx, entries)
+	if err := s.chooseMode(ctx, chosen); err != nil {
+		return err
+	}
 	return s.reload()
 }
 
+// servedOnTracker returns the entries of the allow-list that can name projects on the chosen tracker.
+func (s *setup) servedOnTracker() policy.Projects {
+	var served policy.Projects
+	for _, entry := range s.settings.Projects {
+		if entry == "*" || s.kind.Names(entry) {
+			served = append(served, entry)
+		}
+	}
+	return served
+}
+
+// askProjects returns at least one name or pattern.
+func (s *setup) askProjects(ctx context.Context, fallback policy.Projects) (policy.Projects, error) {
+	answer, err := s.ask(ctx, question{
+		text:     "Projects, such as " + s.kind.ProjectExample,
+		flag:     "--projects",
+		given:    s.flags.Projects,
+		fallback: strings.Join(fallback, ","),
+	})
+	if err != nil {
+		return nil, err
+	}
+	var entries policy.Projects
+	if err := entries.UnmarshalText([]byte(answer)); err != nil {
+		return nil, usagef("--projects: %w", err)
+	}
+	if len(entries) == 0 {
+		return nil, usagef("--projects: it names none")
+	}
+	return entries, nil
+}
+
+// addProjects adds the tracker's projects that match a name or a pattern to the chosen ones.
 func (s *setup) addProjects(ctx context.Context, entry string) error {
 	found, err := policy.Expand(ctx, s.tracker, entry)
+	if err != nil {
+		return err
+	}
 	for _, project := range found {
-		if !slices.ContainsFunc(s.projects, func(chosen chosenProject) bool { return chosen.ID == project.ID }) {
-			s.projects = append(s.projects, chosenProject{project, policy.IsPattern(entry)})
+		isSame := func(chosen chosenProject) bool { return chosen.ID == project.ID }
+		if !slices.ContainsFunc(s.projects, isSame) {
+			s.projects = append(s.projects, chosenProject{Project: project, byPattern: policy.IsPattern(entry)})
 		}
 	}
-	return err
+	return nil
 }
 
-// chooseMode leaves the modes of all other projects as they are.
-func (s *setup) chooseMode(ctx context.Context, entries policy.Projects) {
-	usual := string(s.settings.forProject(entries[0]).Mode)
-	mode := strings.ToLower(s.ask(ctx, question{text: "Mode (write, suggest, on-request or shadow)", given: s.Mode, usual: usual}))
-	switch {
-	case s.Mode == "" && mode == usual:
-		return
-	case s.noOthers:
-		s.set("POINTBOT_MODE", mode)
-		return
+// servesEveryProject reports whether the bot was already set up with webhooks and with
+// no allow-list. It then serves every project that sends webhooks, and writing an
+// allow-list would shut the others out.
+func (s *setup) servesEveryProject() bool {
+	hasWebhooks := func(kind trackerKind) bool { return s.dotenv.Stored(kind.Variable("WEBHOOK_SECRET")) }
+	return len(s.settings.Projects) == 0 && slices.ContainsFunc(kinds, hasWebhooks)
+}
+
+// setAllowList stores the allow-list. One that has not grown keeps its present text,
+// which is stored in case it came from the environment.
+func (s *setup) setAllowList(allowList policy.Projects) error {
+	const variable = "POINTBOT_PROJECTS"
+	if len(allowList) == len(s.settings.Projects) {
+		return s.set(variable, s.dotenv.Get(variable))
+	}
+	return s.set(variable, strings.Join(allowList, ","))
+}
+
+// chooseMode settles the mode of the chosen projects, and leaves that of all others as it is.
+func (s *setup) chooseMode(ctx context.Context, entries policy.Projects) error {
+	const variable = "POINTBOT_MODE"
+	modeOf := func(entry string) string { return string(s.settings.forProject(entry).Mode) }
+	present := modeOf(entries[0])
+	answer, err := s.ask(ctx, question{
+		text:     "Mode (write, suggest, on-request or shadow)",
+		given:    s.flags.Mode,
+		fallback: present,
+	})
+	if err != nil {
+		return err
+	}
+	mode := strings.ToLower(answer)
+	if s.flags.Mode == "" && mode == present {
+		return nil
+	}
+	if s.onlyChosen {
+		return s.set(variable, mode)
 	}
 	for _, entry := range entries {
-		if string(s.settings.forProject(entry).Mode) != mode {
-			s.except("POINTBOT_MODE", entry, mode)
+		if modeOf(entry) == mode {
+			continue
+		}
+		if err := s.setException(variable, entry, mode); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// except gives some projects their own value of a setting, ahead of the other exceptions.
-func (s *setup) except(variable, entry, value string) {
-	rules := slices.DeleteFunc(strings.Split(s.dotenv.Get(variable), ","), func(rule string) bool {
-		pattern, _, _ := strings.Cut(rule, "=")
-		return rule == "" || strings.EqualFold(strings.TrimSpace(pattern), entry)
-	})
-	s.set(variable, strings.Join(slices.Insert(rules, 0, entry+"="+value), ","))
-}
-
-// checkProjects stops at a project in which the bot could not work.
+// checkProjects has the tracker inspect each chosen project, and prints the problems. It
+// returns an error if the bot could not work in one of them.
 func (s *setup) checkProjects(ctx context.Context) error {
 	inspector, ok := s.tracker.(trackers.Inspector)
 	if !ok {
 		return nil
 	}
-	var err error
+	broken := false
 	for _, project := range s.projects {
-		// Labels are yet to be created, and the bot can do without the field.
+		// Only the right to write is checked. The labels are yet to be created, and the
+		// bot can do without the points field.
 		needs := trackers.Needs{Writes: s.settings.forProject(project.Name).Needs().Writes}
 		for _, finding := range inspector.Inspect(ctx, project.Project, needs) {
-			if finding.Subject = project.Name + " " + finding.Subject; finding.Verdict != trackers.OK {
-				printFinding(finding)
+			if finding.Verdict == trackers.OK {
+				continue
 			}
+			finding.Subject = project.Name + " " + finding.Subject
+			printFinding(finding)
 			if finding.Verdict == trackers.Broken {
-				err = errors.New("nothing was changed: fix what is broken, and run pointbot setup again")
+				broken = true
 			}
 		}
 	}
-	return err
+	if broken {
+		return errors.New("nothing was changed: fix what is broken, and run pointbot setup again")
+	}
+	return nil
 }

@@ -5,52 +5,123 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 )
 
-// likelyKind goes by the flags, and then by the only tracker that has a token.
+// chooseTracker settles the kind of tracker, its address and the bot's account, and
+// checks that they work together.
+func (s *setup) chooseTracker(ctx context.Context) error {
+	kind, err := s.askKind(ctx)
+	if err != nil {
+		return err
+	}
+	s.kind = kind
+	oldAddress := s.dotenv.Get(kind.Variable("URL"))
+	address, err := s.ask(ctx, question{
+		text:     "Its address",
+		flag:     "--url",
+		given:    s.flags.URL,
+		fallback: oldAddress,
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.chooseUser(ctx); err != nil {
+		return err
+	}
+	if err := s.set(kind.Variable("URL"), address); err != nil {
+		return err
+	}
+	moved := oldAddress != "" && strings.TrimRight(oldAddress, "/") != strings.TrimRight(address, "/")
+	if err := s.chooseToken(ctx, moved); err != nil {
+		return err
+	}
+	if err := s.reload(); err != nil {
+		return err
+	}
+	self, err := s.tracker.Self(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Signed in to %s as %s.\n", address, self.Login)
+	return nil
+}
+
+func (s *setup) askKind(ctx context.Context) (trackerKind, error) {
+	names := joinKinds(" or ", kindName)
+	name, err := s.ask(ctx, question{
+		text:     "Tracker (" + names + ")",
+		given:    s.flags.Tracker,
+		fallback: s.likelyKind().Name,
+	})
+	if err != nil {
+		return trackerKind{}, err
+	}
+	for _, kind := range kinds {
+		if strings.EqualFold(kind.Name, name) {
+			return kind, nil
+		}
+	}
+	return trackerKind{}, usagef("--tracker must be %s, not %q", names, name)
+}
+
+// likelyKind guesses the kind of tracker: from --url and --user, or else from the form
+// of --projects, or else from which tracker already has a token.
 func (s *setup) likelyKind() trackerKind {
-	for _, fits := range []func(trackerKind) bool{
-		func(kind trackerKind) bool {
-			return kind.HostedAt != "" && strings.Contains(s.URL, kind.HostedAt) || s.User != "" && kind.UserQuestion != ""
-		},
-		func(kind trackerKind) bool { return s.Projects != "" && s.Projects != "*" && kind.Names(s.Projects) },
-		func(kind trackerKind) bool { return s.settings.Connection(kind.Kind).Token != "" },
-	} {
-		if i := slices.IndexFunc(kinds, fits); i >= 0 {
-			return kinds[i]
+	for _, kind := range kinds {
+		isHosted := kind.HostedAt != "" && strings.Contains(s.flags.URL, kind.HostedAt)
+		takesUser := s.flags.User != "" && kind.UserQuestion != ""
+		if isHosted || takesUser {
+			return kind
+		}
+	}
+	if projects := s.flags.Projects; projects != "" && projects != "*" {
+		for _, kind := range kinds {
+			if kind.Names(projects) {
+				return kind
+			}
+		}
+	}
+	for _, kind := range kinds {
+		if s.settings.Connection(kind.Kind).Token != "" {
+			return kind
 		}
 	}
 	return kinds[0]
 }
 
-// chooseTracker gets an address and a token that work together.
-func (s *setup) chooseTracker(ctx context.Context) error {
-	names := joinKinds(" or ", kindName)
-	name := s.ask(ctx, question{text: "Tracker (" + names + ")", given: s.Tracker, usual: s.likelyKind().Name})
-	i := slices.IndexFunc(kinds, func(kind trackerKind) bool { return strings.EqualFold(kind.Name, name) })
-	if i < 0 {
-		return usagef("--tracker must be %s, not %q", names, name)
+// chooseUser settles the user that the bot's token belongs to, and the site's id, on a
+// tracker that may need them.
+func (s *setup) chooseUser(ctx context.Context) error {
+	if s.kind.UserQuestion == "" {
+		return nil
 	}
-	s.kind = kinds[i]
-	before, known := s.settings.Connection(s.kind.Kind), s.dotenv.Get(s.kind.Variable("URL"))
-	address := s.ask(ctx, question{text: "Its address", flag: "--url", given: s.URL, usual: known})
-	if s.kind.UserQuestion != "" {
-		s.set(s.kind.Variable("USER"), s.ask(ctx, question{text: s.kind.UserQuestion, given: s.User, usual: before.User, optional: true}))
-		s.set(s.kind.Variable("CLOUD_ID"), cmp.Or(s.CloudID, before.CloudID))
-	}
-	if known != "" && strings.TrimRight(known, "/") != strings.TrimRight(address, "/") && os.Getenv(s.kind.Variable("TOKEN")) == "" {
-		before.Token = "" // It was made for another server.
-	}
-	s.set(s.kind.Variable("URL"), address)
-	s.set(s.kind.Variable("TOKEN"), s.ask(ctx, question{text: "The bot account's token", flag: "--token", given: s.Token, usual: before.Token, secret: true}))
-	if err := s.reload(); err != nil {
+	before := s.connection()
+	err := s.askAndSet(ctx, s.kind.Variable("USER"), question{
+		text:     s.kind.UserQuestion,
+		given:    s.flags.User,
+		fallback: before.User,
+		optional: true,
+	})
+	if err != nil {
 		return err
 	}
-	self, err := s.tracker.Self(ctx)
-	if err == nil {
-		fmt.Printf("Signed in to %s as %s.\n", address, self.Login)
+	return s.set(s.kind.Variable("CLOUD_ID"), cmp.Or(s.flags.CloudID, before.CloudID))
+}
+
+// chooseToken settles the bot's token. moved says that the tracker's address has changed.
+// The stored token was then made for another server, and must not be sent to this one.
+func (s *setup) chooseToken(ctx context.Context, moved bool) error {
+	variable := s.kind.Variable("TOKEN")
+	fallback := s.connection().Token
+	if moved && os.Getenv(variable) == "" {
+		fallback = ""
 	}
-	return err
+	return s.askAndSet(ctx, variable, question{
+		text:     "The bot account's token",
+		flag:     "--token",
+		given:    s.flags.Token,
+		fallback: fallback,
+		secret:   true,
+	})
 }
