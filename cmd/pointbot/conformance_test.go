@@ -13,19 +13,17 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-var data = flag.String(
-	"data",
-	"",
-	"a folder with gitlab/, tawos/ and recorded/, beside a folder tools/ with their scoring scripts",
-)
+var data = flag.String("data", "",
+	"a folder with gitlab/, tawos/ and recorded/, beside a folder tools/ with their scoring scripts")
 
 // score runs a script on the binary, and returns the figures of its last line.
 func score(t *testing.T, script string, args ...string) map[string]float64 {
 	t.Helper()
 	binary := testbed.NewPointbot(t).Command(t.Context()).Path
-	out, err := exec.Command("python3", append([]string{filepath.Join(*data, "..", "tools", script), binary}, args...)...).
-		CombinedOutput()
-	if t.Logf("%s %v\n%s", script, args, out); err != nil {
+	path := filepath.Join(*data, "..", "tools", script)
+	out, err := exec.Command("python3", append([]string{path, binary}, args...)...).CombinedOutput()
+	t.Logf("%s %v\n%s", script, args, out)
+	if err != nil {
 		t.Fatal(err)
 	}
 	figures := map[string]float64{}

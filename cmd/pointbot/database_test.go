@@ -11,10 +11,8 @@ import (
 func TestAMissingDatabaseIsNamedAndNotMade(t *testing.T) {
 	bot := testbed.NewPointbot(t)
 	for _, command := range []string{"report", "purge acme/shop", "backup copy.db"} {
-		if got := bot.Run(
-			t,
-			strings.Fields(command)...); got.Status != 1 ||
-			!strings.Contains(got.Stderr, "there is no database") {
+		got := bot.Run(t, strings.Fields(command)...)
+		if got.Status != 1 || !strings.Contains(got.Stderr, "there is no database") {
 			t.Errorf("%s: %+v", command, got)
 		}
 	}

@@ -22,6 +22,9 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
+// titleLine matches the title of a story in a prompt.
+var titleLine = regexp.MustCompile(`Title: (.*)`)
+
 // withSizingModel installs pointbot with these files, and with a model that gives
 // 13 to what is rebuilt and 2 to all else, and splits anything in two.
 func withSizingModel(t *testing.T, files map[string]string) (*testbed.Pointbot, *testbed.FakeOllama) {
@@ -30,13 +33,13 @@ func withSizingModel(t *testing.T, files map[string]string) (*testbed.Pointbot, 
 			return testbed.Reply{Content: `{"items": [{"title": "New cart"}, {"title": "New payment"}]}`}
 		}
 		var reply strings.Builder
-		for _, match := range regexp.MustCompile(`Title: ((Rebuild)?.*)`).FindAllStringSubmatch(request.Messages[1].Content, -1) {
-			fmt.Fprintf(
-				&reply,
-				`{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1}`,
-				match[1],
-				map[string]int{"": 2, "Rebuild": 13}[match[2]],
-			)
+		for _, match := range titleLine.FindAllStringSubmatch(request.Messages[1].Content, -1) {
+			title := match[1]
+			effort := 2
+			if strings.HasPrefix(title, "Rebuild") {
+				effort = 13
+			}
+			fmt.Fprintf(&reply, `{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1}`, title, effort)
 		}
 		return testbed.Reply{Content: reply.String()}
 	})
@@ -58,26 +61,18 @@ func estimated(t *testing.T, bot *testbed.Pointbot, args ...string) (batch estim
 
 func TestEstimateOneStory(t *testing.T) {
 	bot, model := withSizingModel(t, nil)
-	got := estimated(
-		t,
-		bot,
-		"--title",
-		"Rebuild checkout",
-		"--description",
-		"From scratch",
-		"--acceptance",
-		"Cards work",
-		"--project",
-		"Shop",
+	got := estimated(t, bot,
+		"--title", "Rebuild checkout",
+		"--description", "From scratch",
+		"--acceptance", "Cards work",
+		"--project", "Shop",
 	)
 	if got.Total != 13 || got.Items[0].Strategy != estimator.Rubric ||
 		!strings.Contains(got.Notes[0], "Consider breaking this down into smaller stories.") {
 		t.Errorf("got %+v", got)
 	}
-	if prompt := fmt.Sprint(
-		model.Requests()[0].Messages,
-	); !regexp.MustCompile(`(?s)"Shop".*From scratch.*Cards work`).
-		MatchString(prompt) {
+	prompt := fmt.Sprint(model.Requests()[0].Messages)
+	if !regexp.MustCompile(`(?s)"Shop".*From scratch.*Cards work`).MatchString(prompt) {
 		t.Errorf("the prompt is %s", prompt)
 	}
 	model.Down()
@@ -104,10 +99,8 @@ func TestEstimateFromAPipe(t *testing.T) {
 func TestEstimateFromHistory(t *testing.T) {
 	bot, model := withSizingModel(t, map[string]string{
 		"new.csv": "story_id,title,project\nN-1,Export orders,shop\nN-2,Export orders,bank\nN-3,=Export orders,other\n",
-		"done.csv": "title,story_points,project\n" + strings.Repeat(
-			"Export orders,2,shop\nExport orders,8,bank\nExport orders,8,bank\n",
-			10,
-		),
+		"done.csv": "title,story_points,project\n" +
+			strings.Repeat("Export orders,2,shop\nExport orders,8,bank\nExport orders,8,bank\n", 10),
 	})
 	outcome := bot.Run(t, "estimate", "new.csv", "--history", "done.csv", "--model", "none", "--format", "csv")
 	want := regexp.MustCompile(`\nN-1,Export orders,2,.*\nN-2,Export orders,8,.*\nN-3,'=Export orders,8,.*\n$`)
@@ -122,7 +115,9 @@ func TestEstimateAMilestone(t *testing.T) {
 	sprint, _, err := client.CreateMilestone(owner, name, gitea.CreateMilestoneOption{Title: "Sprint 1"})
 	testbed.Check(t, err)
 	for _, issue := range []gitea.CreateIssueOption{
-		{Title: "Rebuild checkout", Milestone: sprint.ID}, {Title: "Fix login"}, {Title: "Add tags", Milestone: sprint.ID},
+		{Title: "Rebuild checkout", Milestone: sprint.ID},
+		{Title: "Fix login"},
+		{Title: "Add tags", Milestone: sprint.ID},
 		{Title: "Sort members", Milestone: sprint.ID, Closed: true},
 	} {
 		_, _, err := client.CreateIssue(owner, name, issue)
@@ -134,14 +129,8 @@ func TestEstimateAMilestone(t *testing.T) {
 	if len(got.Items) != 2 || got.Total != 15 || got.Items[0].StoryID != team.Repo.String()+"#1" {
 		t.Errorf("got %+v", got)
 	}
-	if outcome := bot.Run(
-		t,
-		"estimate",
-		"--project",
-		team.Repo.String(),
-		"--milestone",
-		"Sprint 2",
-	); outcome.Status != 1 {
+	outcome := bot.Run(t, "estimate", "--project", team.Repo.String(), "--milestone", "Sprint 2")
+	if outcome.Status != 1 {
 		t.Errorf("an unknown milestone: %+v", outcome)
 	}
 }
@@ -152,26 +141,12 @@ func TestEstimateAJiraQuery(t *testing.T) {
 		bug := site.OpenWith(scene.Maintainer, jira.Fields{Summary: "Fix login", Type: "Bug"})
 		bot, _ := withSizingModel(t, nil)
 		bot.Env = append(bot.Env, site.Env()...)
-		if got := estimated(
-			t,
-			bot,
-			"--project",
-			site.Project(),
-			"--jql",
-			"type = Bug",
-		); len(got.Items) != 1 ||
-			got.Items[0].StoryID != bug.Key() {
+		got := estimated(t, bot, "--project", site.Project(), "--jql", "type = Bug")
+		if len(got.Items) != 1 || got.Items[0].StoryID != bug.Key() {
 			t.Errorf("got %+v", got)
 		}
-		if outcome := bot.Run(
-			t,
-			"estimate",
-			"--project",
-			site.Project(),
-			"--jql",
-			"colour = red",
-		); outcome.Status != 1 ||
-			outcome.Stdout != "" {
+		outcome := bot.Run(t, "estimate", "--project", site.Project(), "--jql", "colour = red")
+		if outcome.Status != 1 || outcome.Stdout != "" {
 			t.Errorf("a query that Jira refuses: %+v", outcome)
 		}
 	})
@@ -179,22 +154,35 @@ func TestEstimateAJiraQuery(t *testing.T) {
 
 func TestEstimateRefusals(t *testing.T) {
 	bot, _ := withSizingModel(t, map[string]string{"empty.md": ""})
-	for args, want := range map[string]string{
-		"": "2 nothing to estimate", "- --title T": "2 not both", "--description D": "2 needs a --title", "--milestone M": "2 give --project",
-		"--title T --judges a,b": "2 three models", "--title T --strategy guess": "2 not a strategy", "empty.md": "1 found no items",
-		"missing.md": "1 missing.md", "--title T --history empty.md": "1 empty.md", "--title T --model anthropic/sonnet": "1 ANTHROPIC_API_KEY",
+	for _, c := range []struct {
+		args   string
+		status int
+		want   string
+	}{
+		{"", 2, "nothing to estimate"},
+		{"- --title T", 2, "not both"},
+		{"--description D", 2, "needs a --title"},
+		{"--milestone M", 2, "give --project"},
+		{"--title T --judges a,b", 2, "three models"},
+		{"--title T --strategy guess", 2, "not a strategy"},
+		{"empty.md", 1, "found no items"},
+		{"missing.md", 1, "missing.md"},
+		{"--title T --history empty.md", 1, "empty.md"},
+		{"--title T --model anthropic/sonnet", 1, "ANTHROPIC_API_KEY"},
 	} {
-		outcome := bot.Run(t, append([]string{"estimate"}, strings.Fields(args)...)...)
-		if fmt.Sprint(outcome.Status) != want[:1] || !strings.Contains(outcome.Stderr, want[2:]) ||
-			outcome.Stdout != "" {
-			t.Errorf("%q: %+v, want %s", args, outcome, want)
+		outcome := bot.Run(t, strings.Fields("estimate "+c.args)...)
+		if outcome.Status != c.status || !strings.Contains(outcome.Stderr, c.want) || outcome.Stdout != "" {
+			t.Errorf("%q: %+v, want status %d and %q", c.args, outcome, c.status, c.want)
 		}
 	}
 }
 
+// turn is one exchange at the terminal: what must be shown, and what is then typed.
+type turn struct{ shown, typed string }
+
 // atTerminal runs pointbot on a pseudo-terminal, typing each answer once its
 // question is on the screen, and returns standard output.
-func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2]string) string {
+func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...turn) string {
 	t.Helper()
 	keyboard, terminal, err := pty.Open()
 	testbed.Check(t, err)
@@ -210,8 +198,8 @@ func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2
 	command.Stdin, command.Stdout, command.Stderr = terminal, &output, terminal
 	testbed.Check(t, command.Start())
 	for _, turn := range dialogue {
-		testbed.Eventually(t, "the terminal shows "+turn[0], func() bool { return shown.Holds(turn[0]) })
-		_, err := keyboard.WriteString(turn[1])
+		testbed.Eventually(t, "the terminal shows "+turn.shown, func() bool { return shown.Holds(turn.shown) })
+		_, err := keyboard.WriteString(turn.typed)
 		testbed.Check(t, err)
 	}
 	testbed.Check(t, command.Wait())
@@ -221,19 +209,13 @@ func atTerminal(t *testing.T, bot *testbed.Pointbot, args string, dialogue ...[2
 func TestEstimateDialogues(t *testing.T) {
 	const list = "- Rebuild checkout\n- Improve performance\n"
 	bot, _ := withSizingModel(t, map[string]string{"list.md": list})
-	got := atTerminal(
-		t,
-		bot,
-		"estimate --decisions log.jsonl",
-		[2]string{"paste the items", list + "\x04"},
-		[2]string{"What should be faster", "Search takes 4 s\n"},
-		[2]string{
-			"Estimating",
-			"",
-		},
-		[2]string{"Split it", "y\n"},
-		[2]string{"2. New payment", "e\n"},
-		[2]string{"one a line, and end", "1\nNew receipt\n\n"},
+	got := atTerminal(t, bot, "estimate --decisions log.jsonl",
+		turn{"paste the items", list + "\x04"},
+		turn{"What should be faster", "Search takes 4 s\n"},
+		turn{"Estimating", ""},
+		turn{"Split it", "y\n"},
+		turn{"2. New payment", "e\n"},
+		turn{"one a line, and end", "1\nNew receipt\n\n"},
 	)
 	want := `| Item                | Points |
 |---------------------|-------:|
@@ -245,28 +227,16 @@ func TestEstimateDialogues(t *testing.T) {
 	if again := atTerminal(t, bot, "estimate list.md --decisions log.jsonl"); got != want || again != want {
 		t.Errorf("got\n%s\nand from the log\n%s", got, again)
 	}
-	declined := atTerminal(
-		t,
-		bot,
-		"estimate list.md",
-		[2]string{"What should be faster", "\n"},
-		[2]string{"Split it", "n\n"},
-	)
-	if unasked := atTerminal(
-		t,
-		bot,
-		"estimate list.md --no-input",
-	); declined != unasked ||
-		!strings.Contains(declined, "Consider breaking this down") {
+	declined := atTerminal(t, bot, "estimate list.md", turn{"What should be faster", "\n"}, turn{"Split it", "n\n"})
+	unasked := atTerminal(t, bot, "estimate list.md --no-input")
+	if declined != unasked || !strings.Contains(declined, "Consider breaking this down") {
 		t.Errorf("declined:\n%s\nunasked:\n%s", declined, unasked)
 	}
 }
 
 func TestParse(t *testing.T) {
-	bot, model := withSizingModel(
-		t,
-		map[string]string{"issue.md": "\uFEFFFor Opus.\r\n\r\n## Acceptance Criteria\r\n- a & b\r\n\r\nBlocks: #4\r\n"},
-	)
+	const issue = "\uFEFFFor Opus.\r\n\r\n## Acceptance Criteria\r\n- a & b\r\n\r\nBlocks: #4\r\n"
+	bot, model := withSizingModel(t, map[string]string{"issue.md": issue})
 	const want = `{
   "title": "T",
   "description": "For Opus.",
@@ -284,29 +254,12 @@ func TestParse(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	model.SetScript(testbed.Always(`{"assigned_agent": "opus"}`))
-	if got := bot.Run(
-		t,
-		"parse",
-		"issue.md",
-		"--title",
-		"T",
-		"--model",
-		"reader",
-	); got.Stdout != strings.Replace(
-		want,
-		"sonnet",
-		"opus",
-		1,
-	) {
+	got := bot.Run(t, "parse", "issue.md", "--title", "T", "--model", "reader")
+	if got.Stdout != strings.Replace(want, "sonnet", "opus", 1) {
 		t.Errorf("with a model: %+v", got)
 	}
-	if statuses := []int{
-		bot.Run(t, "parse").Status,
-		bot.Run(t, "parse", "missing.md").Status,
-	}; !slices.Equal(
-		statuses,
-		[]int{0, 1},
-	) {
+	statuses := []int{bot.Run(t, "parse").Status, bot.Run(t, "parse", "missing.md").Status}
+	if !slices.Equal(statuses, []int{0, 1}) {
 		t.Errorf("no input and a missing file end with %v", statuses)
 	}
 }

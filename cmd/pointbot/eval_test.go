@@ -16,7 +16,8 @@ import (
 // day, whose dates could be day-first or month-first.
 func withHistory(t *testing.T, env ...string) *testbed.Pointbot {
 	t.Helper()
-	bot, content := testbed.NewPointbot(t, env...), "Issue key;Summary;Description;Created;Story Points\n"
+	bot := testbed.NewPointbot(t, env...)
+	content := "Issue key;Summary;Description;Created;Story Points\n"
 	for day := 1; day <= 12; day++ {
 		content += fmt.Sprintf("SHOP-%d;=Export report %[1]d;As CSV;%02[1]d/03/2024;%d\n", day, 2+day%2)
 	}
@@ -48,10 +49,8 @@ func TestEvalAndDatasetCommands(t *testing.T) {
 		{"dataset tawos history.csv", 0, "Wrote 12 rows"},
 		{"dataset verify", 0, "PASS tawos_subset_seed42.csv"},
 	} {
-		if got := bot.Run(
-			t,
-			strings.Fields(c.args)...); got.Status != c.status ||
-			!strings.Contains(got.Stdout+got.Stderr, c.want) {
+		got := bot.Run(t, strings.Fields(c.args)...)
+		if got.Status != c.status || !strings.Contains(got.Stdout+got.Stderr, c.want) {
 			t.Errorf("%s: got %+v, want status %d and %q", c.args, got, c.status, c.want)
 		}
 	}
@@ -59,12 +58,8 @@ func TestEvalAndDatasetCommands(t *testing.T) {
 		t.Errorf("the plot: %.20q, %v", plot, err)
 	}
 	testbed.Check(t, os.WriteFile(filepath.Join(bot.Dir, "data/processed/tawos_subset_seed42.csv"), nil, 0o600))
-	if got := bot.Run(
-		t,
-		"dataset",
-		"verify",
-	); got.Status != exitFailed ||
-		!strings.HasPrefix(got.Stdout, "FAIL tawos_subset_seed42.csv") {
+	got := bot.Run(t, "dataset", "verify")
+	if got.Status != exitFailed || !strings.HasPrefix(got.Stdout, "FAIL tawos_subset_seed42.csv") {
 		t.Errorf("a changed subset: got %+v", got)
 	}
 }
@@ -77,11 +72,8 @@ func TestEvalComparesStrategiesOfARealModel(t *testing.T) {
 		Items      []eval.Item
 		Comparison []eval.Summary
 	}
-	if err := json.Unmarshal(
-		[]byte(got.Stdout),
-		&report,
-	); err != nil || len(report.Items) != 1 ||
-		len(report.Comparison) != 3 {
+	err := json.Unmarshal([]byte(got.Stdout), &report)
+	if err != nil || len(report.Items) != 1 || len(report.Comparison) != 3 {
 		t.Fatalf("%v: %+v", err, got)
 	}
 	zero, few, history := report.Comparison[0], report.Comparison[1], report.Comparison[2]

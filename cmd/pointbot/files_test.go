@@ -24,8 +24,9 @@ func TestFilesInTheShapesOfRealExports(t *testing.T) {
 	}
 	testbed.Check(t, json.Unmarshal(index, &cases))
 	bot := testbed.NewPointbot(t, "POINTBOT_MODEL=none")
+	commands := map[string]string{"backlog": "estimate --format=json", "history": "eval --format=json", "body": "parse"}
 	for _, c := range cases {
-		args := map[string][]string{"backlog": {"estimate", "--format=json"}, "history": {"eval", "--format=json"}, "body": {"parse"}}[c.Kind]
+		args := strings.Fields(commands[c.Kind])
 		if c.History != "" {
 			args = append(args, "--history", filepath.Join(folder, c.History))
 		}
@@ -44,12 +45,14 @@ func TestFilesInTheShapesOfRealExports(t *testing.T) {
 		if err := json.Unmarshal([]byte(outcome.Stdout), &out); err != nil {
 			t.Errorf("%s: %+v", c.File, outcome)
 		}
-		lists, projects := map[string][]any{}, map[string]bool{}
+		lists := map[string][]any{}
+		projects := map[string]bool{}
 		for _, item := range out.Items {
 			projects[item.Project] = true
-			for key, value := range map[string]any{"titles": item.Title, "ids": item.ID, "points": item.Points, "created": item.Created} {
-				lists[key] = append(lists[key], value)
-			}
+			lists["titles"] = append(lists["titles"], item.Title)
+			lists["ids"] = append(lists["ids"], item.ID)
+			lists["points"] = append(lists["points"], item.Points)
+			lists["created"] = append(lists["created"], item.Created)
 			for _, similar := range item.Similar[:min(1, len(item.Similar))] {
 				lists["first_similar"] = append(lists["first_similar"], similar.ID)
 			}
@@ -65,7 +68,8 @@ func TestFilesInTheShapesOfRealExports(t *testing.T) {
 				got = fmt.Sprint(len(projects))
 			case "note", "acceptance_criteria_contains":
 				for _, part := range want.([]any) {
-					if got = fmt.Sprint(want); !strings.Contains(outcome.Stderr+out.Criteria, part.(string)) {
+					got = fmt.Sprint(want)
+					if !strings.Contains(outcome.Stderr+out.Criteria, part.(string)) {
 						t.Errorf("%s: %q is missing from %+v", c.File, part, outcome)
 					}
 				}
@@ -85,20 +89,26 @@ func TestUnknownColumnsAreListedAndCanBeNamed(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"eval done.csv --model none", 1, `among "Was", "Art", "Umfang": name the column that holds the titles with --column title=NAME`},
+		{
+			args:   "eval done.csv --model none",
+			status: 1,
+			want:   `among "Was", "Art", "Umfang": name the column that holds the titles with --column title=NAME`,
+		},
 		{"estimate done.csv --model none", 1, "--column title=NAME"},
 		{"eval done.csv --model none --column title=was", 1, "--column points=NAME"},
 		{"eval done.csv --model none --column title=Wer", 1, "--column title"},
 		{"eval done.csv --model none --column tilte=Was", 2, "FIELD=HEADER"},
-		{"eval done.csv --model none --column title=Was --column story_points=Umfang", 0, `Read 2 of 2 rows of CSV: title from "Was"; points from "Umfang".`},
+		{
+			args:   "eval done.csv --model none --column title=Was --column story_points=Umfang",
+			status: 0,
+			want:   `Read 2 of 2 rows of CSV: title from "Was"; points from "Umfang".`,
+		},
 		{"estimate done.csv --model none --column title=Was", 0, "Read 2 of 2 rows"},
 		{"eval missing.csv", 1, "no such file"},
 		{"eval acme/shop", 1, "there is no file acme/shop"},
 	} {
-		if outcome := bot.Run(
-			t,
-			strings.Fields(c.args)...); outcome.Status != c.status ||
-			!strings.Contains(outcome.Stderr, c.want) {
+		outcome := bot.Run(t, strings.Fields(c.args)...)
+		if outcome.Status != c.status || !strings.Contains(outcome.Stderr, c.want) {
 			t.Errorf("%s gave %d: %s", c.args, outcome.Status, outcome.Stderr)
 		}
 	}

@@ -29,12 +29,19 @@ func TestSetupAsksAtATerminal(t *testing.T) {
 	var shown strings.Builder
 	display := bufio.NewReader(io.TeeReader(keyboard, &shown))
 	// The first address is left blank, and so asked for again.
-	for _, answer := range []string{"jira", "", site.URL, jira.BotEmail, jira.BotToken, "SHOP", "suggest", bot.URL, jira.AdminToken, jira.AdminEmail, "none"} {
+	answers := []string{
+		"jira", "", site.URL, jira.BotEmail, jira.BotToken,
+		"SHOP", "suggest",
+		bot.URL, jira.AdminToken, jira.AdminEmail,
+		"none",
+	}
+	for _, answer := range answers {
 		for text := ""; !strings.HasSuffix(text, ": ") || display.Buffered() > 0; {
 			next, err := display.ReadByte()
-			if text += string(next); err != nil {
+			if err != nil {
 				t.Fatalf("nothing asked for %q:\n%s", answer, &shown)
 			}
+			text += string(next)
 		}
 		_, err := keyboard.WriteString(answer + "\r")
 		testbed.Check(t, err)
