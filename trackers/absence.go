@@ -2,20 +2,21 @@ package trackers
 
 import "context"
 
-// AccessChecker is a Tracker that can tell a project that the bot may no longer
-// read from one that is empty. Trackers answer both with 404 or an empty list,
-// and so does a proxy that has lost its tracker.
+// AccessChecker is a Tracker that can check whether the bot can still read a
+// project. A 404 or an empty list does not prove that issues are gone: trackers
+// give the same answers to an account that has lost its access, and so may a
+// proxy that cannot reach the tracker.
 type AccessChecker interface {
-	// CheckAccess returns nil only if the tracker itself has just shown that the
-	// account can read the project's issues. It needs only the project's ID. If
-	// the account cannot, the error is ErrRefused and says how to fix that.
+	// CheckAccess returns nil only if the tracker has just confirmed that the bot's
+	// account can read the project's issues. If the account cannot, the error is
+	// ErrRefused and says how to fix that. Only the project's ID needs to be set.
 	CheckAccess(ctx context.Context, project Project) error
 }
 
-// DeletionProver is a Tracker that shows all of a project's issues to whoever
-// can read one, so that it can prove an issue to be deleted.
+// DeletionProver is a Tracker that can prove that an issue was deleted. That is
+// possible only where an account that can read a project can read all its issues.
 type DeletionProver interface {
-	// IsDeleted reports true only if the account can read the project's issues
-	// both before and after the tracker itself says that this one does not exist.
+	// IsDeleted reports true only if the tracker says that the issue does not exist,
+	// and the account can read the project's issues both before and after that answer.
 	IsDeleted(ctx context.Context, issueID string) (bool, error)
 }

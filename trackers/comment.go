@@ -1,40 +1,41 @@
 package trackers
 
-// Comment is the bot's comment, free of any tracker's markup. All text in it
-// may come from users or models: an adapter renders it so that it stays text,
-// and cannot ping, cross-reference, close or start a command.
+// Comment is a comment that the bot writes, independent of any tracker's markup.
+// Any text in it may come from a user or a model. An adapter must therefore
+// escape it, so that it cannot mention a user, refer to or close an issue, or
+// start a command.
 type Comment struct {
 	Body []Block
-	// Folded is shown on request, under the title Fold. A tracker that cannot
-	// fold text leaves both out.
+	// Fold is the title of a collapsed section, and Folded is its content. A
+	// tracker that cannot collapse text leaves both out.
 	Fold   string
 	Folded []Block
-	// Footer is a last line, in small print.
+	// Footer is the last line, shown in small print.
 	Footer []Span
-	// Marker is kept out of sight and comes back as Note.Marker. It is
-	// URL-safe base64.
+	// Marker is hidden data that is stored with the comment, and is read back as
+	// Note.Marker. It must be URL-safe base64.
 	Marker string
 }
 
-// Block is a paragraph, or one item of a list.
+// Block is a paragraph or, if Item is true, one item of a bulleted list.
 type Block struct {
 	Item  bool
 	Spans []Span
 }
 
-// Span is a run of text on one line; line breaks in it are shown as spaces.
+// Span is a piece of text in one style. Line breaks in it are shown as spaces.
 type Span struct {
 	Text  string
 	Style Style
-	// URL makes the span a link that does not notify or cross-reference its
-	// target.
+	// URL makes the span a link. The link does not notify anyone, and leaves no
+	// cross-reference on its target.
 	URL string
 }
 
-// Style is the look of a Span.
+// Style says how a Span is formatted.
 type Style int
 
-// The styles.
+// The styles: ordinary, bold and monospaced text.
 const (
 	Plain Style = iota
 	Strong

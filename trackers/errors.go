@@ -7,47 +7,60 @@ import (
 	"time"
 )
 
-// The reasons for which Tracker.Event turns a webhook away.
+// Tracker.Event rejects a webhook with one of these errors.
 var (
 	ErrUnsigned   = errors.New("the webhook's signature is missing or wrong")
 	ErrMalformed  = errors.New("the webhook's body is malformed")
 	ErrNoWebhooks = errors.New("no webhook secret is set for this tracker")
 )
 
-// The kinds of Error, for errors.Is. Any other error is transient.
+// An Error matches at most one of these under errors.Is. An error that matches
+// none of them is transient, so the request is worth retrying.
 var (
-	// ErrNotFound and ErrRefused are permanent: asking again will not help.
+	// ErrNotFound and ErrRefused are permanent: retrying will not help.
 	ErrNotFound = errors.New("not found")
 	ErrRefused  = errors.New("refused")
-	// ErrToken lasts until the administrator replaces the token.
+	// ErrToken means that every request fails until an administrator replaces the token.
 	ErrToken = errors.New("the token is not accepted")
 )
 
 // Error is a tracker's refusal of a request.
 type Error struct {
-	// Status is the HTTP status.
+	// Status is the HTTP status code.
 	Status int
-	// Message names what failed and what to do. It holds no secret.
+	// Message says what failed and how to fix it. It contains no secret.
 	Message string
-	// RetryAfter is how long the tracker asked to be left alone.
+	// RetryAfter is how long the tracker asked the bot to wait before retrying.
 	RetryAfter time.Duration
 }
 
-// NewError describes a response that is not a success.
+// NewError returns the Error for an unsuccessful response.
 func NewError(response *http.Response, message string) *Error {
-	err := &Error{Status: response.StatusCode, Message: message}
-	wait := response.Header.Get("Retry-After")
-	if seconds, parseErr := strconv.ParseUint(wait, 10, 31); parseErr == nil {
-		err.RetryAfter = time.Duration(seconds) * time.Second
-	} else if at, parseErr := http.ParseTime(wait); parseErr == nil {
-		err.RetryAfter = max(time.Until(at), 0)
+	return &Error{
+		Status:     response.StatusCode,
+		Message:    message,
+		RetryAfter: parseRetryAfter(response.Header.Get("Retry-After")),
 	}
-	return err
+}
+
+// parseRetryAfter reads a Retry-After header, which holds either a number of
+// seconds or a date. It returns 0 for anything else.
+func parseRetryAfter(header string) time.Duration {
+	// A number of seconds that fits in this many bits cannot overflow a Duration.
+	const bits = 31
+	if seconds, err := strconv.ParseUint(header, 10, bits); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return 0
 }
 
 func (e *Error) Error() string { return e.Message }
 
-// Unwrap returns the kind of the error, or nil for a transient one.
+// Unwrap returns ErrToken, ErrNotFound or ErrRefused according to the status, or
+// nil if the error is transient.
 func (e *Error) Unwrap() error {
 	switch e.Status {
 	case http.StatusUnauthorized:
@@ -63,18 +76,19 @@ func (e *Error) Unwrap() error {
 	return nil
 }
 
-// FieldError says that a field cannot be written on an issue.
+// FieldError reports that a field cannot be written on an issue.
 type FieldError struct {
-	// Advice names the cause and the fix, in sentences fit for the comment.
+	// Advice gives the cause and the fix in full sentences, for the bot's comment.
 	Advice string
 }
 
 func (e *FieldError) Error() string { return e.Advice }
 
-// LabelError says that one label cannot be used. Nothing was written.
+// LabelError reports that the label for one mark cannot be used. None of the
+// other marks in the same call was written either.
 type LabelError struct {
 	Mark Mark
-	// Advice names the cause and the fix, in sentences fit for the comment.
+	// Advice gives the cause and the fix in full sentences, for the bot's comment.
 	Advice string
 }
 

@@ -2,40 +2,41 @@ package trackers
 
 import "time"
 
-// Event is a webhook's hint to look at an issue.
+// Event is what the bot takes from a webhook. It is only a hint that an issue
+// has changed: the bot then reads the issue itself from the tracker.
 type Event struct {
 	Kind    EventKind
 	IssueID string
-	// Project is empty where the webhook does not name it.
+	// Project is the zero Project if the webhook does not name one.
 	Project Project
-	// At is when it happened, by the tracker's clock.
+	// At is when the event happened, by the tracker's clock.
 	At time.Time
-	// Delivery is the tracker's id for the webhook, for the logs.
+	// Delivery is the tracker's id for this delivery of the webhook. It is only logged.
 	Delivery string
-	// Note is the comment of a Commented event, as it was first written,
-	// unless it says Edited.
+	// Note is the comment of a Commented event. Unless Note.Edited is true, it
+	// holds the text that the comment was first posted with.
 	Note Note
-	// Rights are those of the note's author, where the webhook tells them.
+	// Rights are the rights of the comment's author, if the webhook reveals them.
 	Rights Rights
 }
 
-// EventKind is what happened to an issue, as far as the bot needs to know.
+// EventKind says what happened to an issue.
 type EventKind string
 
-// The kinds of event.
+// The kinds of event that the bot tells apart.
 const (
 	Opened    EventKind = "opened"
 	Assigned  EventKind = "assigned"
 	Commented EventKind = "commented"
 	Deleted   EventKind = "deleted"
-	// Changed is everything else: edits, labels, points, closing, moving.
+	// Changed is any other event, such as an edit, a new label or the closing of the issue.
 	Changed EventKind = "changed"
 )
 
 // Rights say whether a user may edit a project's issues.
 type Rights string
 
-// The rights. Unknown ones are looked up with Tracker.CanEdit.
+// The possible rights. When they are unknown, the bot calls Tracker.CanEdit.
 const (
 	UnknownRights Rights = ""
 	Editor        Rights = "editor"

@@ -5,80 +5,66 @@ import (
 	"time"
 )
 
-// Project is a repository or a Jira project.
-type Project struct {
-	// ID outlasts a rename or a transfer.
-	ID string
-	// Name is what people call it: "acme/shop", "SHOP".
-	Name string
-	// Public says that people outside the team can read its issues.
-	Public bool
-	// Internal says that it is not public, but that people can read it without
-	// having been given access: every account, or all of an organisation.
-	Internal bool
-	// Created is in UTC, and zero where the tracker does not give it. A tracker
-	// that was restored from a backup can give the same ID to another project.
-	Created time.Time
-}
-
 // User is an account on a tracker.
 type User struct {
-	// ID is what identifies the account; Login is how it is mentioned.
-	ID    string
+	// ID identifies the account.
+	ID string
+	// Login is the name by which people mention the account.
 	Login string
 }
 
-// Issue is an issue as its tracker shows it now. A pull request is none.
+// Issue is the current state of an issue. Pull requests do not count as issues.
 type Issue struct {
-	// ID is unique in the tracker, and outlasts a rename or a move.
+	// ID is unique in the tracker. It stays the same when the project is renamed
+	// or the issue is moved.
 	ID string
-	// Key is what people call it: "acme/shop#12", "SHOP-12".
+	// Key is the name that people use, such as "acme/shop#12" or "SHOP-12".
 	Key     string
 	URL     string
 	Project Project
 	Title   string
-	// Body is Markdown, whatever the tracker keeps.
+	// Body is Markdown. An adapter converts any other markup to it.
 	Body   string
 	Type   string
 	Author User
-	// Milestone is the name of its milestone or sprint, and MilestoneID is that
-	// Milestone's ID. An issue that was carried over is in the last one only.
+	// Milestone is the name of the issue's milestone or sprint, and MilestoneID is
+	// its ID. For an issue that was carried over between sprints, it is the last one.
 	Milestone   string
 	MilestoneID string
 	Created     time.Time
 	Updated     time.Time
 	Closed      bool
-	// ClosedAt is when it was last closed. It is zero for an open issue.
+	// ClosedAt is when the issue was last closed. It is zero for an open issue.
 	ClosedAt time.Time
-	// Dropped says that it was closed without being done: as a duplicate, or as
-	// something that the team will not do.
+	// Dropped is true if the issue was closed without being done, for example as a
+	// duplicate or as "won't fix".
 	Dropped bool
-	// Tracked is the working time that people logged on it, in total.
+	// Tracked is the total working time that people have logged on the issue.
 	Tracked time.Duration
-	// AssignedAt is when it last got an assignee. Listings leave it out.
+	// AssignedAt is when the issue was last assigned. Tracker.Issues leaves it zero.
 	AssignedAt time.Time
-	// Unsized says that issues of its kind get no points unless someone
-	// asks: epics and sub-tasks.
+	// Unsized is true for types of issue that are estimated only on request, which
+	// are epics and sub-tasks.
 	Unsized bool
-	// Restricted says that not all readers of the project may read it.
+	// Restricted is true if some readers of the project may not read the issue.
 	Restricted bool
-	// Started says that it is in progress or in an active sprint, where a
-	// changed points field would show in the team's reports.
+	// Started is true if the issue is in progress or in an active sprint. A change
+	// to its points field would then show in the team's reports as a change of scope.
 	Started bool
-	// Labels are the names of all its labels.
+	// Labels are the names of all the issue's labels.
 	Labels []string
-	// Fields are the slots that are fields on this issue.
+	// Fields lists the field slots that the issue has, whether filled or empty.
 	Fields []Slot
-	// Marks are the labels and field values that fill a slot now.
+	// Marks are the issue's current labels and field values that belong to a slot.
 	Marks []Mark
-	// Changes tell how the marks came and went, oldest first. Every one of
-	// Marks has a Change that adds it, where the tracker knows its origin.
+	// Changes is the history of the issue's marks, oldest first. Each current mark
+	// has a Change that adds it, if the tracker recorded one.
 	Changes []Change
-	// OtherChanges tell how its other labels came and went, oldest first. Their
-	// marks have only a Label. A label that the bot wrote ends up here when it
-	// is renamed to something that does not read as points.
+	// OtherChanges is the history of the labels that belong to no slot, oldest
+	// first. In their marks only Label is set. It includes a label that the bot
+	// wrote, if that was later renamed to something that is not a points label.
 	OtherChanges []Change
-	// Notes are its comments, oldest first.
+	// Notes are the issue's comments, oldest first.
 	Notes []Note
 }
 
@@ -87,7 +73,8 @@ func (i Issue) HasPoints() bool {
 	return slices.ContainsFunc(i.Marks, func(mark Mark) bool { return mark.Slot.HoldsPoints() })
 }
 
-// Note is a comment on an issue, by anyone.
+// Note is a comment as it is read from the tracker, whoever wrote it. A comment
+// that the bot is about to write is a Comment.
 type Note struct {
 	ID     string
 	Author User
@@ -95,11 +82,11 @@ type Note struct {
 	Body    string
 	Created time.Time
 	Edited  bool
-	// Updated is when it was last edited, and zero if it never was.
+	// Updated is when the comment was last edited. It is zero if it never was.
 	Updated time.Time
-	// Restricted says that not all readers of the issue may read it.
+	// Restricted is true if some readers of the issue may not read the comment.
 	Restricted bool
-	// Marker is the Marker of the Comment that the note was written from. Anyone
-	// can put one on their own comment, so by itself it proves nothing.
+	// Marker is the Comment.Marker that was stored with the comment. Anyone can put
+	// a marker on their own comment, so it does not prove that the bot wrote this one.
 	Marker string
 }

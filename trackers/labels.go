@@ -1,36 +1,52 @@
 package trackers
 
 import (
+	"context"
 	"strings"
 
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/pointslabel"
 )
 
-// Labels spells marks as label names, and reads them back.
+// Labels converts between marks and the label names that one project uses.
 type Labels struct {
-	// Points is the team's pattern, with {n} for the number, or for its name on
-	// a scale with names: "points/{n}".
+	// Points is the pattern of the points labels, such as "points/{n}". The {n}
+	// stands for the number, or for its name if the scale has names.
 	Points string
-	// Separator stands between a slot and its value in the other labels.
+	// Separator joins the slot and the value in all other labels, like the slash
+	// in "confidence/low".
 	Separator string
 	Scale     points.Scale
 }
 
-// Spelling is how one project writes points.
+// placeholder stands for the points in the pattern Labels.Points.
+const placeholder = "{n}"
+
+// Spelling holds the settings that decide the names of a project's points labels.
 type Spelling struct {
-	// Pattern is as Labels.Points. An empty one stands for the tracker's own.
+	// Pattern has the form of Labels.Points. If it is empty, the pattern that the
+	// tracker was configured with applies.
 	Pattern string
 	Scale   points.Scale
 }
 
 // Speller is a Tracker whose projects can each have their own Spelling.
 type Speller interface {
-	// SpellWith must be called before the tracker is used.
+	// SpellWith sets the function that returns a project's Spelling. It must be
+	// called before the tracker is used.
 	SpellWith(spelling func(Project) Spelling)
 }
 
-// Marks returns every mark that the bot may write into the label slots.
+// LabelAdmin is a Tracker whose labels must be created before an issue can have them.
+type LabelAdmin interface {
+	// LabelNames lists the labels that the project can use.
+	LabelNames(ctx context.Context, project Project) ([]string, error)
+	// CreateLabels creates the labels of these slots that the project lacks, and
+	// returns how many there were.
+	CreateLabels(ctx context.Context, project Project, slots []Slot) (int, error)
+}
+
+// Marks returns every mark that the bot may write into the given label slots.
 func (l Labels) Marks(slots ...Slot) []Mark {
 	var marks []Mark
 	for _, slot := range slots {
@@ -41,53 +57,62 @@ func (l Labels) Marks(slots ...Slot) []Mark {
 	return marks
 }
 
-// Name returns the name of the label for mark.
+// Name returns the name of the label for a mark.
 func (l Labels) Name(mark Mark) string {
 	switch {
 	case mark.Label != "":
 		return mark.Label
 	case mark.Slot == PointsLabel && l.Scale.HasNames():
-		return strings.Replace(l.Points, "{n}", l.Scale.Name(mark.Points()), 1)
+		return strings.Replace(l.Points, placeholder, l.Scale.Name(mark.Points()), 1)
 	case mark.Slot == PointsLabel:
-		return strings.Replace(l.Points, "{n}", mark.Value, 1)
+		return strings.Replace(l.Points, placeholder, mark.Value, 1)
 	default:
 		return string(mark.Slot) + l.Separator + mark.Value
 	}
 }
 
-// Mark returns the mark that a label stands for, if any. Beside the team's
-// pattern it knows the common ones: "sp/3", "3 points", "estimate: 3", "size/M".
+// Mark returns the mark that a label stands for, and false if there is none.
+// Besides the project's own pattern it recognises the common ones, such as
+// "sp/3", "3 points", "estimate: 3" and "size/M".
 func (l Labels) Mark(name string) (Mark, bool) {
-	mark, ok := l.read(strings.ToLower(strings.TrimSpace(name)))
-	if ok && !strings.EqualFold(l.Name(mark), name) {
+	mark, ok := l.parse(strings.ToLower(strings.TrimSpace(name)))
+	if !ok {
+		return Mark{}, false
+	}
+	if !strings.EqualFold(l.Name(mark), name) {
 		mark.Label = name
 	}
-	return mark, ok
+	return mark, true
 }
 
-func (l Labels) read(name string) (Mark, bool) {
+// parse returns the slot and value for a label name that is in lower case.
+func (l Labels) parse(name string) (Mark, bool) {
 	for _, mark := range l.Marks(ConfidenceLabel, CarbonLabel) {
 		if name == l.Name(mark) {
 			return mark, true
 		}
 	}
-	given, ok := l.readPattern(name)
-	if !ok {
-		given, ok = pointslabel.Read(name, l.Scale)
+	if given, ok := l.parseOwnPattern(name); ok {
+		return Mark{Slot: PointsLabel, Value: given.String()}, true
 	}
-	if !ok {
-		return Mark{}, false
+	if given, ok := pointslabel.Read(name, l.Scale); ok {
+		return Mark{Slot: PointsLabel, Value: given.String()}, true
 	}
-	return Mark{Slot: PointsLabel, Value: given.String()}, true
+	return Mark{}, false
 }
 
-func (l Labels) readPattern(name string) (points.Given, bool) {
-	before, after, _ := strings.Cut(strings.ToLower(l.Points), "{n}")
-	value, starts := strings.CutPrefix(name, before)
-	value, ends := strings.CutSuffix(value, after)
-	_, isNumber := points.Scale{}.Read(value)
-	if !starts || !ends || isNumber && !pointslabel.IsNumber(value) {
+// parseOwnPattern returns the points in a label name that fits the project's pattern.
+func (l Labels) parseOwnPattern(name string) (points.Given, bool) {
+	prefix, suffix, _ := strings.Cut(strings.ToLower(l.Points), placeholder)
+	value, hasPrefix := strings.CutPrefix(name, prefix)
+	value, hasSuffix := strings.CutSuffix(value, suffix)
+	if !hasPrefix || !hasSuffix {
 		return 0, false
+	}
+	// The default scale has no names, so it reads only numbers.
+	_, isNumber := points.Scale{}.Read(value)
+	if isNumber && !pointslabel.IsNumber(value) {
+		return 0, false // The number has too many digits to be points.
 	}
 	return l.Scale.Read(value)
 }

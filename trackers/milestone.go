@@ -8,18 +8,18 @@ import (
 // MilestoneLister is a Tracker that groups issues into milestones or sprints.
 type MilestoneLister interface {
 	// Milestones lists all of a project's milestones or sprints, open and closed,
-	// in no particular order. One that is missing from the list was deleted.
+	// in no particular order. A milestone that is not listed has been deleted.
 	Milestones(ctx context.Context, project Project) ([]Milestone, error)
 }
 
-// Milestone is a milestone or a sprint. Its times are in UTC, and zero where
-// the tracker does not give them.
+// Milestone is a milestone or a sprint. Its times are in UTC, and are zero if
+// the tracker does not provide them.
 type Milestone struct {
 	// ID is unique in the tracker, and stays the same after a rename.
 	ID string
 	// Name need not be unique.
 	Name string
-	// URL is its page on the tracker.
+	// URL is the address of the milestone's web page.
 	URL string
 	// Start is when the work starts. Gitea's milestones have none.
 	Start time.Time
@@ -27,6 +27,6 @@ type Milestone struct {
 	Due     time.Time
 	Created time.Time
 	Closed  bool
-	// ClosedAt is when it was closed, which may be before or after Due.
+	// ClosedAt is when the milestone was closed, which may be before or after Due.
 	ClosedAt time.Time
 }

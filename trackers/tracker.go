@@ -1,5 +1,6 @@
-// Package trackers holds the words that the bot thinks in: issues, events,
-// marks and comments. Each folder below it adapts one issue tracker to them.
+// Package trackers defines the interface between the bot and an issue tracker,
+// and the types that cross it: issues, events, marks and comments. Each package
+// below it implements that interface for one tracker.
 package trackers
 
 import (
@@ -11,37 +12,37 @@ import (
 	"time"
 )
 
-// Tracker is one issue tracker, seen through the bot's account. Its methods
-// are safe for concurrent use and make one attempt each: the caller retries.
-// What a tracker refuses comes back as an *Error.
+// Tracker is one issue tracker, accessed through the bot's account. Its methods
+// are safe for concurrent use. They do not retry, which is the caller's job.
+// When the tracker refuses a request, the error is an *Error.
 //
-// Further abilities are optional interfaces, such as Reactor.
+// Features that only some trackers have are optional interfaces, such as Reactor.
 type Tracker interface {
-	// Name is the tracker's word in routes and in the database: "gitea".
+	// Name identifies the tracker in webhook routes and in the database, such as "gitea".
 	Name() string
-	// Self returns the account that the bot acts as.
+	// Self returns the bot's own account.
 	Self(ctx context.Context) (User, error)
-	// Event checks a webhook's signature and reads it, without a request to
-	// the tracker. It fails with ErrUnsigned, ErrMalformed or ErrNoWebhooks.
-	// An event of no interest is the zero Event.
+	// Event checks a webhook's signature and parses its body. It makes no request
+	// to the tracker. It fails with ErrUnsigned, ErrMalformed or ErrNoWebhooks.
+	// For an event that does not concern the bot, it returns the zero Event.
 	Event(request *http.Request, body []byte) (Event, error)
 
-	// Project finds a project by name. A name that cannot be one of this
-	// tracker's is ErrNotFound too.
+	// Project finds a project by name. The error is ErrNotFound if there is no
+	// such project, and also if the name is not valid on this tracker.
 	Project(ctx context.Context, name string) (Project, error)
-	// Projects lists the projects that the account can see.
+	// Projects lists the projects that the bot's account can see.
 	Projects(ctx context.Context) ([]Project, error)
-	// Issues lists a project's issues, without their Changes and Notes. It
-	// ends after the first error.
+	// Issues lists a project's issues, without their Changes and Notes. The
+	// sequence ends after the first error.
 	Issues(ctx context.Context, project Project, query Query) iter.Seq2[Issue, error]
-	// Issue reads an issue afresh, with all its Changes and Notes.
+	// Issue reads the current state of an issue, with all its Changes and Notes.
 	Issue(ctx context.Context, id string) (Issue, error)
-	// CanEdit reports whether user may edit the issues of the issue's project.
+	// CanEdit reports whether the user may edit issues in the issue's project.
 	CanEdit(ctx context.Context, issue Issue, user User) (bool, error)
 
-	// Mark adds and removes single marks, and leaves all others alone. Adding
-	// to a field replaces its value. Labels and fields never come in one call.
-	// A field that cannot be written is a *FieldError.
+	// Mark adds and removes the given marks, and leaves all others alone. Adding
+	// a mark to a field replaces the field's value. One call changes either labels
+	// or fields, never both. If a field cannot be written, the error is a *FieldError.
 	Mark(ctx context.Context, issue Issue, add, remove []Mark) error
 	// Post adds a comment and returns the id of its Note.
 	Post(ctx context.Context, issue Issue, comment Comment) (string, error)
@@ -51,12 +52,15 @@ type Tracker interface {
 	Delete(ctx context.Context, issue Issue, noteID string) error
 }
 
-// Reactor is a Tracker that can answer a command with a thumb up or down.
+// Reactor is a Tracker that can add a reaction to a comment.
 type Reactor interface {
+	// React answers a command with a thumbs-up if it was accepted, and with a
+	// thumbs-down if it was not.
 	React(ctx context.Context, issue Issue, noteID string, accepted bool) error
 }
 
-// Find returns a project with the first of the trackers that has it.
+// Find asks each tracker in turn for the project with this name, and returns
+// the first tracker that has it. If none does, the error gives each one's reason.
 func Find(ctx context.Context, all []Tracker, name string) (Tracker, Project, error) {
 	failures := []error{fmt.Errorf("cannot find the project %q", name)}
 	for _, tracker := range all {
@@ -69,13 +73,14 @@ func Find(ctx context.Context, all []Tracker, name string) (Tracker, Project, er
 	return nil, Project{}, errors.Join(failures...)
 }
 
-// Query narrows a listing. The zero Query lists every issue, open or closed.
+// Query selects the issues that Tracker.Issues lists. The zero Query selects
+// every issue, open or closed.
 type Query struct {
 	UpdatedSince time.Time
 	OpenOnly     bool
 	// Milestone is the name of a milestone or sprint.
 	Milestone string
-	// Filter is an expression in the tracker's own query language. A tracker
-	// that has none refuses it.
+	// Filter is an expression in the tracker's own query language, such as JQL. A
+	// tracker without a query language refuses a Query that has one.
 	Filter string
 }
