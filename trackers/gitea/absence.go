@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
 
@@ -18,34 +17,47 @@ var (
 	_ trackers.DeletionProver = (*Tracker)(nil)
 )
 
-// CheckAccess asks for the repository, and then for one of its issues.
+// CheckAccess reads the repository and then lists one of its issues. Both are
+// needed, because an account can have access to a repository but not to its issues.
 func (t *Tracker) CheckAccess(ctx context.Context, project trackers.Project) error {
 	project, err := t.ProjectByID(ctx, project.ID)
 	if err != nil {
 		return err
 	}
 	_, _, err = get[[]*sdk.Issue](ctx, t.api, repoPath(project)+"/issues?type=issues&state=all&page=1&limit=1")
-	return noIssuesUnit(project, err)
+	if err != nil {
+		return explainListingError(project, err)
+	}
+	return nil
 }
 
-// noIssuesUnit explains a refusal to list a repository's issues.
-func noIssuesUnit(project trackers.Project, err error) error {
-	if !denied(err) {
+// explainListingError adds the likely fix to a refusal to list a repository's
+// issues. It returns any other error unchanged.
+func explainListingError(project trackers.Project, err error) error {
+	if !isPermanent(err) {
 		return err
 	}
-	return &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(
-		"the bot's account cannot read the issues of %s: turn Issues on in its settings, and give the account or its team write access to them (%v)", project.Name, err)}
+	const format = "the bot's account cannot read the issues of %s: turn Issues on in its settings, " +
+		"and give the account or its team write access to them (%v)"
+	return &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(format, project.Name, err)}
 }
 
-// IsDeleted asks for the issue between two checks of access.
+// IsDeleted reports whether Gitea does not find the issue. It checks access before
+// and after asking, because an account without access gets the same answer.
 func (t *Tracker) IsDeleted(ctx context.Context, issueID string) (bool, error) {
-	projectID, _, _ := strings.Cut(issueID, "/")
-	if err := t.CheckAccess(ctx, trackers.Project{ID: projectID}); err != nil {
+	project := trackers.Project{ID: projectIDOf(issueID)}
+	if err := t.CheckAccess(ctx, project); err != nil {
 		return false, err
 	}
-	if _, _, err := t.fetch(ctx, issueID); !errors.Is(err, trackers.ErrNotFound) {
+	_, _, err := t.fetchIssue(ctx, issueID)
+	if err == nil {
+		return false, nil
+	}
+	if !errors.Is(err, trackers.ErrNotFound) {
 		return false, err
 	}
-	err := t.CheckAccess(ctx, trackers.Project{ID: projectID})
-	return err == nil, err
+	if err := t.CheckAccess(ctx, project); err != nil {
+		return false, err
+	}
+	return true, nil
 }

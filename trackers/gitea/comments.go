@@ -2,53 +2,57 @@ package gitea
 
 import (
 	"context"
-	"strconv"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"pointbot/trackers"
 )
 
+// Gitea's names for the two reactions that the bot uses.
+const (
+	thumbsUp   = "+1"
+	thumbsDown = "-1"
+)
+
 // Post adds a comment.
 func (t *Tracker) Post(ctx context.Context, issue trackers.Issue, comment trackers.Comment) (string, error) {
-	at := locate(issue)
-	posted, _, err := t.api.sdk(ctx).CreateIssueComment(at.owner, at.repo, at.number, sdk.CreateIssueCommentOption{Body: render(comment)})
+	at := addressOf(issue)
+	option := sdk.CreateIssueCommentOption{Body: render(comment)}
+	posted, _, err := t.api.sdk(ctx).CreateIssueComment(at.owner, at.repo, at.number, option)
 	if err != nil {
-		return "", plain(err)
+		return "", unwrapRefusal(err)
 	}
 	return formatID(posted.ID), nil
 }
 
 // Edit replaces a comment's text.
 func (t *Tracker) Edit(ctx context.Context, issue trackers.Issue, noteID string, comment trackers.Comment) error {
-	at := locate(issue)
-	_, _, err := t.api.sdk(ctx).EditIssueComment(at.owner, at.repo, commentID(noteID), sdk.EditIssueCommentOption{Body: render(comment)})
-	return plain(err)
+	at := addressOf(issue)
+	option := sdk.EditIssueCommentOption{Body: render(comment)}
+	_, _, err := t.api.sdk(ctx).EditIssueComment(at.owner, at.repo, parseID(noteID), option)
+	return unwrapRefusal(err)
 }
 
 // Delete removes a comment.
 func (t *Tracker) Delete(ctx context.Context, issue trackers.Issue, noteID string) error {
-	at := locate(issue)
-	_, err := t.api.sdk(ctx).DeleteIssueComment(at.owner, at.repo, commentID(noteID))
-	return plain(err)
+	at := addressOf(issue)
+	_, err := t.api.sdk(ctx).DeleteIssueComment(at.owner, at.repo, parseID(noteID))
+	return unwrapRefusal(err)
 }
 
-// React puts a thumb up or down on a comment. A thumb up takes the place of a
-// thumb down, which a command has if it was refused and then edited.
+// React adds a thumbs-up or a thumbs-down to a comment.
 func (t *Tracker) React(ctx context.Context, issue trackers.Issue, noteID string, accepted bool) error {
-	client, at, reaction := t.api.sdk(ctx), locate(issue), "-1"
+	client := t.api.sdk(ctx)
+	at := addressOf(issue)
+	commentID := parseID(noteID)
+	reaction := thumbsDown
 	if accepted {
-		reaction = "+1"
-		if _, err := client.DeleteIssueCommentReaction(at.owner, at.repo, commentID(noteID), "-1"); err != nil {
-			return plain(err)
+		reaction = thumbsUp
+		// A command that was refused and then corrected still has its thumbs-down.
+		if _, err := client.DeleteIssueCommentReaction(at.owner, at.repo, commentID, thumbsDown); err != nil {
+			return unwrapRefusal(err)
 		}
 	}
-	_, _, err := client.PostIssueCommentReaction(at.owner, at.repo, commentID(noteID), reaction)
-	return plain(err)
-}
-
-// commentID gives 0, which Gitea does not find, for an id that is not its own.
-func commentID(noteID string) int64 {
-	id, _ := strconv.ParseInt(noteID, 10, 64)
-	return id
+	_, _, err := client.PostIssueCommentReaction(at.owner, at.repo, commentID, reaction)
+	return unwrapRefusal(err)
 }

@@ -1,5 +1,5 @@
-// Package gitea adapts Gitea to the trackers vocabulary: webhooks in, API
-// calls out, and the bot's comment in Gitea's Markdown.
+// Package gitea implements trackers.Tracker for Gitea. It parses Gitea's
+// webhooks, calls its API, and renders the bot's comments in its Markdown.
 package gitea
 
 import (
@@ -17,28 +17,32 @@ import (
 	"pointbot/trackers"
 )
 
-// Options say where Gitea is and how to talk to it.
+// Options hold Gitea's address and the bot's credentials.
 type Options struct {
 	URL   string
 	Token string
-	// WebhookSecret signs webhooks. Without it none is accepted.
+	// WebhookSecret is the key that Gitea signs webhooks with. If it is empty,
+	// every webhook is rejected.
 	WebhookSecret string
-	// PointsLabel is the team's pattern; by default "points/{n}".
+	// PointsLabel is the pattern of the points labels. The default is "points/{n}".
 	PointsLabel string
 }
 
-// Tracker is one Gitea server.
+// Tracker is a connection to one Gitea server.
 type Tracker struct {
 	api    api
 	secret string
-	// pattern is the points label of projects whose spelling names none.
+	// pattern is the points label pattern for projects that have none of their own.
 	pattern string
-	// spelling is a pointer so that Tracker stays comparable, as it was released.
+	// spelling returns a project's label settings. It is a pointer because a func
+	// field would make Tracker incomparable, which would break the released API.
 	spelling *func(trackers.Project) trackers.Spelling
-	// repositories spares a look-up for each of the reads around one write.
+	// repositories caches projects by id, so that the reads before and after a
+	// write do not each look up the repository's name.
 	repositories *cache.Cache
-	// creating keeps two workers from creating the same label twice.
-	creating sync.Mutex
+	// creatingLabels keeps two workers from creating the same label, since Gitea
+	// allows two labels with one name.
+	creatingLabels sync.Mutex
 }
 
 var (
@@ -47,43 +51,56 @@ var (
 	_ trackers.Speller = (*Tracker)(nil)
 )
 
-// repositoryLife bounds how stale a repository's visibility can be.
-const repositoryLife = 2 * time.Second
+const (
+	// repositoryLifetime is how long a repository is cached. It is short so that
+	// the bot soon notices when a repository is made public or private.
+	repositoryLifetime   = 2 * time.Second
+	cacheCleanupInterval = time.Minute
+)
 
 // New returns a Tracker. It makes no request.
 func New(options Options) (*Tracker, error) {
 	if options.URL == "" || options.Token == "" {
 		return nil, errors.New("GITEA_URL and GITEA_TOKEN must both be set")
 	}
+	defaultSpelling := func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }
 	return &Tracker{
 		api:          newAPI(strings.TrimRight(options.URL, "/"), options.Token),
 		secret:       options.WebhookSecret,
 		pattern:      cmp.Or(options.PointsLabel, "points/{n}"),
-		spelling:     new(func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }),
-		repositories: cache.New(repositoryLife, time.Minute),
+		spelling:     &defaultSpelling,
+		repositories: cache.New(repositoryLifetime, cacheCleanupInterval),
 	}, nil
 }
 
 // Name returns "gitea".
 func (*Tracker) Name() string { return "gitea" }
 
-// SpellWith gives each project its own points labels.
+// SpellWith sets the function that returns each project's label pattern and scale.
 func (t *Tracker) SpellWith(spelling func(trackers.Project) trackers.Spelling) {
 	t.spelling = &spelling
 }
 
+// labels returns the converter between marks and the project's label names.
 func (t *Tracker) labels(project trackers.Project) trackers.Labels {
 	spelling := (*t.spelling)(project)
-	return trackers.Labels{Points: cmp.Or(spelling.Pattern, t.pattern), Separator: "/", Scale: spelling.Scale}
+	return trackers.Labels{
+		Points:    cmp.Or(spelling.Pattern, t.pattern),
+		Separator: "/",
+		Scale:     spelling.Scale,
+	}
 }
 
-// Self returns the token's account.
+// Self returns the account that owns the token.
 func (t *Tracker) Self(ctx context.Context) (trackers.User, error) {
 	self, _, err := t.api.sdk(ctx).GetMyUserInfo()
-	return user(self), plain(err)
+	if err != nil {
+		return trackers.User{}, unwrapRefusal(err)
+	}
+	return toUser(self), nil
 }
 
-func user(account *sdk.User) trackers.User {
+func toUser(account *sdk.User) trackers.User {
 	if account == nil {
 		return trackers.User{}
 	}
@@ -91,3 +108,10 @@ func user(account *sdk.User) trackers.User {
 }
 
 func formatID(id int64) string { return strconv.FormatInt(id, 10) }
+
+// parseID is the inverse of formatID. Text that is not a number becomes 0, for
+// which Gitea answers "not found".
+func parseID(text string) int64 {
+	id, _ := strconv.ParseInt(text, 10, 64)
+	return id
+}

@@ -16,135 +16,197 @@ import (
 
 var _ trackers.WebhookAdmin = (*Tracker)(nil)
 
+// hookEvents are the events that the bot's webhook must subscribe to.
 var hookEvents = []string{"issues", "issue_assign", "issue_label", "issue_milestone", "issue_comment"}
 
-// hook is a webhook of a repository, or of its organisation.
+// hook is a webhook that is configured in Gitea.
 type hook struct {
 	*sdk.Hook
+	// wide is true if the webhook belongs to the organisation and not to the repository.
 	wide bool
 }
 
 func (h hook) url() string { return h.Config["url"] }
 
-// tagged reports whether SetWebhook made the hook. The tag is its branch
-// filter, which issue events pass, and of pushes only a test delivery.
-func (h hook) tagged() bool { return strings.HasPrefix(h.BranchFilter, trackers.WebhookTagPrefix) }
+// tag returns the trackers.WebhookTag that SetWebhook stored in the hook's branch
+// filter. The filter does not apply to issue events. It blocks every push except a
+// test delivery, which names the tag as its branch.
+func (h hook) tag() string { return h.BranchFilter }
 
-func (h hook) fault(tag string) string {
-	lacking := slices.DeleteFunc(slices.Clone(hookEvents), func(event string) bool { return slices.Contains(h.Events, event) })
+// tagged reports whether SetWebhook created the hook.
+func (h hook) tagged() bool { return strings.HasPrefix(h.tag(), trackers.WebhookTagPrefix) }
+
+// fault says why the hook cannot work, as trackers.Webhook.Fault does, or returns "".
+func (h hook) fault(currentTag string) string {
+	var lacking []string
+	for _, event := range hookEvents {
+		if !slices.Contains(h.Events, event) {
+			lacking = append(lacking, event)
+		}
+	}
 	switch {
 	case !h.Active:
 		return "is not active"
 	case len(lacking) > 0:
 		return "lacks the events " + strings.Join(lacking, ", ")
-	case h.tagged() && h.BranchFilter != tag:
+	case h.tagged() && h.tag() != currentTag:
 		return "was made with another secret than GITEA_WEBHOOK_SECRET"
 	default:
 		return ""
 	}
 }
 
-// hooks lists the webhooks that fire for a repository. It fails if the account
-// may see neither the repository's nor the organisation's.
+// hooks lists the webhooks of a repository and of its organisation. It is enough
+// that the account may see one of the two lists. Even with an error, it returns the
+// webhooks that it could list.
 func (t *Tracker) hooks(ctx context.Context, project trackers.Project) ([]hook, error) {
-	own, ownErr := t.listHooks(ctx, repoPath(project), false)
-	shared, err := t.listHooks(ctx, orgPath(project), true)
-	if denied(err) || !denied(ownErr) && err == nil {
-		err = ownErr
+	repoHooks, repoErr := t.listHooks(ctx, repoPath(project), false)
+	orgHooks, orgErr := t.listHooks(ctx, orgPath(project), true)
+	all := slices.Concat(repoHooks, orgHooks)
+	switch {
+	case isPermanent(orgErr):
+		return all, repoErr
+	case orgErr != nil:
+		return all, orgErr
+	case isPermanent(repoErr):
+		return all, nil
+	default:
+		return all, repoErr
 	}
-	return append(own, shared...), err
 }
 
-func (t *Tracker) listHooks(ctx context.Context, path string, wide bool) ([]hook, error) {
-	found, err := list[*sdk.Hook]{path: path + "/hooks", id: func(h *sdk.Hook) int64 { return h.ID }}.all(ctx, t.api)
-	all := make([]hook, len(found))
-	for i := range found {
-		all[i] = hook{found[i], wide}
+// listHooks lists the webhooks of the repository or organisation at ownerPath.
+func (t *Tracker) listHooks(ctx context.Context, ownerPath string, wide bool) ([]hook, error) {
+	hookList := list[*sdk.Hook]{
+		path: ownerPath + "/hooks",
+		id:   func(h *sdk.Hook) int64 { return h.ID },
 	}
-	return all, err
+	found, err := hookList.all(ctx, t.api)
+	if err != nil {
+		return nil, err
+	}
+	hooks := make([]hook, len(found))
+	for i, h := range found {
+		hooks[i] = hook{Hook: h, wide: wide}
+	}
+	return hooks, nil
 }
 
-// Webhook prefers one that was made with the secret, and then one that can work.
+// Webhook finds the webhook that sends the repository's events to a pointbot. Of
+// several, it prefers one that was created with the current secret, and then one
+// that has no fault.
 func (t *Tracker) Webhook(ctx context.Context, project trackers.Project) (trackers.Webhook, error) {
 	hooks, err := t.hooks(ctx, project)
-	tag := trackers.WebhookTag(t.secret)
-	hooks = slices.DeleteFunc(hooks, func(h hook) bool { return !strings.Contains(h.url(), "/webhooks/gitea") })
-	if err != nil || len(hooks) == 0 {
+	if err != nil {
 		return trackers.Webhook{}, err
 	}
-	best := slices.IndexFunc(hooks, func(h hook) bool { return h.BranchFilter == tag })
-	if best < 0 {
-		best = max(slices.IndexFunc(hooks, func(h hook) bool { return h.fault(tag) == "" }), 0)
+	hooks = slices.DeleteFunc(hooks, func(h hook) bool { return !strings.Contains(h.url(), "/webhooks/gitea") })
+	if len(hooks) == 0 {
+		return trackers.Webhook{}, nil
 	}
-	return trackers.Webhook{URL: hooks[best].url(), Tagged: hooks[best].tagged(), Fault: hooks[best].fault(tag)}, nil
+	tag := trackers.WebhookTag(t.secret)
+	best := preferredHook(hooks, tag)
+	return trackers.Webhook{URL: best.url(), Tagged: best.tagged(), Fault: best.fault(tag)}, nil
 }
 
-// SetWebhook updates a webhook by replacing it, because Gitea ignores the
-// secret in an edit.
+func preferredHook(hooks []hook, tag string) hook {
+	for _, h := range hooks {
+		if h.tag() == tag {
+			return h
+		}
+	}
+	for _, h := range hooks {
+		if h.fault(tag) == "" {
+			return h
+		}
+	}
+	return hooks[0]
+}
+
+// SetWebhook leaves exactly one correct webhook to the address, and reports whether
+// it changed anything. It replaces a wrong webhook instead of editing it, because
+// Gitea ignores the secret in an edit.
 func (t *Tracker) SetWebhook(ctx context.Context, project trackers.Project, address string, wide bool) (bool, error) {
 	hooks, err := t.hooks(ctx, project)
 	if err != nil {
 		return false, err
 	}
 	tag := trackers.WebhookTag(t.secret)
-	ours := slices.DeleteFunc(hooks, func(h hook) bool { return h.url() != address && h.BranchFilter != tag })
-	// An organisation's webhook serves other repositories, so it stays one.
-	hasWide := slices.ContainsFunc(ours, func(h hook) bool { return h.wide })
-	if wide && !hasWide {
-		if wide, err = t.inOrganisation(ctx, project); err != nil {
+	ours := slices.DeleteFunc(hooks, func(h hook) bool { return h.url() != address && h.tag() != tag })
+
+	if slices.ContainsFunc(ours, func(h hook) bool { return h.wide }) {
+		// Other repositories depend on the organisation's webhook, so it must stay wide.
+		wide = true
+	} else if wide {
+		// Only an organisation can have a wide webhook.
+		wide, err = t.belongsToOrganisation(ctx, project)
+		if err != nil {
 			return false, err
 		}
 	}
-	wide = wide || hasWide
-	good := slices.IndexFunc(ours, func(h hook) bool {
-		return h.wide == wide && h.url() == address && h.BranchFilter == tag && h.fault(tag) == ""
+
+	correct := slices.IndexFunc(ours, func(h hook) bool {
+		sameTarget := h.wide == wide && h.url() == address
+		return sameTarget && h.tag() == tag && h.fault(tag) == ""
 	})
-	if good >= 0 {
-		ours = slices.Delete(ours, good, good+1)
-	} else if err := t.createHook(ctx, project, address, wide); err != nil {
-		return false, err
+	changed := false
+	if correct < 0 {
+		if err := t.createHook(ctx, project, address, wide); err != nil {
+			return false, err
+		}
+		changed = true
 	}
-	for _, old := range ours {
-		err = errors.Join(err, t.deleteHook(ctx, project, old))
+	var failures []error
+	for i, h := range ours {
+		if i != correct {
+			failures = append(failures, t.deleteHook(ctx, project, h))
+			changed = true
+		}
 	}
-	return good < 0 || len(ours) > 0, err
+	return changed, errors.Join(failures...)
 }
 
-func (t *Tracker) inOrganisation(ctx context.Context, project trackers.Project) (bool, error) {
-	owner, _ := split(project.Name)
+func (t *Tracker) belongsToOrganisation(ctx context.Context, project trackers.Project) (bool, error) {
+	owner, _ := splitName(project.Name)
 	_, _, err := t.api.sdk(ctx).GetOrg(owner)
 	if errors.Is(err, trackers.ErrNotFound) {
 		return false, nil
 	}
-	return err == nil, plain(err)
+	if err != nil {
+		return false, unwrapRefusal(err)
+	}
+	return true, nil
 }
 
-func (t *Tracker) createHook(ctx context.Context, project trackers.Project, address string, wide bool) (err error) {
-	owner, repo := split(project.Name)
+func (t *Tracker) createHook(ctx context.Context, project trackers.Project, address string, wide bool) error {
+	owner, repo := splitName(project.Name)
 	options := sdk.CreateHookOption{
-		Type: sdk.HookTypeGitea, Active: true, BranchFilter: trackers.WebhookTag(t.secret),
-		Config: map[string]string{"url": address, "content_type": "json", "secret": t.secret},
-		// Gitea sends a test delivery only to a webhook that takes pushes.
+		Type:         sdk.HookTypeGitea,
+		Active:       true,
+		BranchFilter: trackers.WebhookTag(t.secret),
+		Config:       map[string]string{"url": address, "content_type": "json", "secret": t.secret},
+		// Gitea sends a test delivery only to a webhook that subscribes to pushes.
 		Events: append([]string{"push"}, hookEvents...),
 	}
 	if wide {
-		_, _, err = t.api.sdk(ctx).CreateOrgHook(owner, options)
-	} else {
-		_, _, err = t.api.sdk(ctx).CreateRepoHook(owner, repo, options)
+		_, _, err := t.api.sdk(ctx).CreateOrgHook(owner, options)
+		return unwrapRefusal(err)
 	}
-	return plain(err)
+	_, _, err := t.api.sdk(ctx).CreateRepoHook(owner, repo, options)
+	return unwrapRefusal(err)
 }
 
-func (t *Tracker) deleteHook(ctx context.Context, project trackers.Project, h hook) (err error) {
-	if owner, repo := split(project.Name); h.wide {
-		_, err = t.api.sdk(ctx).DeleteOrgHook(owner, h.ID)
-	} else {
-		_, err = t.api.sdk(ctx).DeleteRepoHook(owner, repo, h.ID)
+func (t *Tracker) deleteHook(ctx context.Context, project trackers.Project, h hook) error {
+	owner, repo := splitName(project.Name)
+	if h.wide {
+		_, err := t.api.sdk(ctx).DeleteOrgHook(owner, h.ID)
+		return unwrapRefusal(err)
 	}
-	return plain(err)
+	_, err := t.api.sdk(ctx).DeleteRepoHook(owner, repo, h.ID)
+	return unwrapRefusal(err)
 }
 
-// WebhookSteps describes Gitea's form.
+// WebhookSteps says how to fill in Gitea's form for a new webhook.
 func (*Tracker) WebhookSteps(address string) string {
 	return `As an owner of the repository or its organisation, open Settings > Webhooks > Add Webhook > Gitea:
   Target URL   ` + address + `
@@ -152,12 +214,14 @@ func (*Tracker) WebhookSteps(address string) string {
   Trigger On   Custom Events, and all five under Issue Events`
 }
 
-// WebhookBlock describes ALLOWED_HOST_LIST, which the API does not show.
+// WebhookBlock explains Gitea's ALLOWED_HOST_LIST setting, which is the usual
+// reason why webhooks do not arrive. The bot cannot read that setting through the API.
 func (*Tracker) WebhookBlock(address string) string {
 	var host string
 	if parsed, err := url.Parse(address); err == nil {
 		host = parsed.Hostname()
 	}
-	return fmt.Sprintf("Gitea blocks webhooks to private and loopback addresses unless its app.ini allows them: "+
-		"under [webhook], set ALLOWED_HOST_LIST = external,%s and restart Gitea.", cmp.Or(host, "BOT_HOST"))
+	const format = "Gitea blocks webhooks to private and loopback addresses unless its app.ini allows them: " +
+		"under [webhook], set ALLOWED_HOST_LIST = external,%s and restart Gitea."
+	return fmt.Sprintf(format, cmp.Or(host, "BOT_HOST"))
 }

@@ -5,68 +5,77 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"pointbot/trackers"
 )
 
-var (
-	_ trackers.Inspector  = (*Tracker)(nil)
-	_ trackers.LabelAdmin = (*Tracker)(nil)
-)
+var _ trackers.Inspector = (*Tracker)(nil)
 
-const scopesFix = "Give the account write access, and its token the scopes write:issue, read:repository, read:organization and read:user."
+// accessFix tells the user what to do when Gitea refuses the bot a request.
+const accessFix = "Give the account write access, and its token the scopes " + tokenScopes + "."
 
-// Inspect checks the account's access, the labels and the issue templates.
+// Inspect checks the account's access, and the repository's labels, teams and issue templates.
 func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {
-	findings := []trackers.Finding{t.inspectAccess(ctx, project, needs)}
-	if findings[0].Verdict == trackers.Broken {
+	access := t.inspectAccess(ctx, project, needs)
+	findings := []trackers.Finding{access}
+	if access.Verdict == trackers.Broken {
 		return findings
 	}
 	if len(needs.Labels) > 0 {
 		findings = append(findings, t.inspectLabels(ctx, project, needs.Labels))
 	}
-	return slices.Concat(findings, t.inspectTeams(ctx, project), t.inspectTemplates(ctx, project))
+	findings = append(findings, t.inspectTeams(ctx, project)...)
+	findings = append(findings, t.inspectTemplates(ctx, project)...)
+	return findings
 }
 
 func (t *Tracker) inspectAccess(ctx context.Context, project trackers.Project, needs trackers.Needs) trackers.Finding {
 	const subject = "permissions"
 	client := t.api.sdk(ctx)
-	owner, repo := split(project.Name)
+	owner, repo := splitName(project.Name)
 	repository, _, err := client.GetRepo(owner, repo)
-	if err == nil && (!repository.HasIssues || repository.ExternalTracker != nil || repository.Archived) {
-		return trackers.Broken.Of(subject, "The repository is archived, or does not use Gitea's issues. Change that in its settings, or take it out of POINTBOT_PROJECTS.")
-	}
-	if err == nil {
-		_, _, err = client.ListRepoIssues(owner, repo, sdk.ListIssueOption{ListOptions: sdk.ListOptions{PageSize: 1}})
-	}
-	if err == nil && needs.Writes {
-		err = t.mayWrite(ctx, project)
-	}
 	if err != nil {
-		return trackers.Broken.Of(subject, "%v. %s", plain(err), scopesFix)
+		return trackers.Broken.Of(subject, "%v. %s", unwrapRefusal(err), accessFix)
+	}
+	usesGiteaIssues := repository.HasIssues && repository.ExternalTracker == nil
+	if !usesGiteaIssues || repository.Archived {
+		const text = "The repository is archived, or does not use Gitea's issues. " +
+			"Change that in its settings, or take it out of POINTBOT_PROJECTS."
+		return trackers.Broken.Of(subject, text)
+	}
+	oneIssue := sdk.ListIssueOption{ListOptions: sdk.ListOptions{PageSize: 1}}
+	if _, _, err := client.ListRepoIssues(owner, repo, oneIssue); err != nil {
+		return trackers.Broken.Of(subject, "%v. %s", unwrapRefusal(err), accessFix)
+	}
+	if needs.Writes {
+		if err := t.checkWriteAccess(ctx, project); err != nil {
+			return trackers.Broken.Of(subject, "%v. %s", err, accessFix)
+		}
 	}
 	_, _, err = client.ListOrgLabels(owner, sdk.ListOrgLabelsOptions{})
-	switch {
-	case errors.Is(err, trackers.ErrRefused):
-		return trackers.Warning.Of(subject, "The organisation's labels and teams are hidden: %v. %s", plain(err), scopesFix)
-	case repository.Permissions != nil && repository.Permissions.Admin:
-		return trackers.Warning.Of(subject, "The token's account administers the repository, so it looks like a person's. "+
-			"Give the bot an account of its own, with write access.")
-	case needs.Writes:
-		return trackers.OK.Of(subject, "The account may read and label issues.")
-	default:
-		return trackers.OK.Of(subject, "The account may read issues.")
+	if errors.Is(err, trackers.ErrRefused) {
+		const format = "The organisation's labels and teams are hidden: %v. %s"
+		return trackers.Warning.Of(subject, format, unwrapRefusal(err), accessFix)
 	}
+	if repository.Permissions != nil && repository.Permissions.Admin {
+		const text = "The token's account administers the repository, so it looks like a person's. " +
+			"Give the bot an account of its own, with write access."
+		return trackers.Warning.Of(subject, text)
+	}
+	if needs.Writes {
+		return trackers.OK.Of(subject, "The account may read and label issues.")
+	}
+	return trackers.OK.Of(subject, "The account may read issues.")
 }
 
-// mayWrite asks for a label without a name. Gitea checks the token's scope and
-// the account's access before it turns that down.
-func (t *Tracker) mayWrite(ctx context.Context, project trackers.Project) error {
-	err := t.post(ctx, project, "/labels")
-	if refusal, ok := errors.AsType[*trackers.Error](err); ok && refusal.Status == http.StatusUnprocessableEntity {
+// checkWriteAccess tests for write access without writing anything, by trying to
+// create a label that has no name. Gitea checks the token's scope and the account's
+// access first, so a complaint about the name means that both are sufficient.
+func (t *Tracker) checkWriteAccess(ctx context.Context, project trackers.Project) error {
+	err := t.api.postEmpty(ctx, repoPath(project)+"/labels")
+	if hasStatus(err, http.StatusUnprocessableEntity) {
 		return nil
 	}
 	return err
@@ -79,75 +88,68 @@ func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, s
 	if err != nil {
 		return trackers.Broken.Of(subject, "%v", err)
 	}
-	if lacking := known.missing(wanted); len(lacking) > 0 {
-		return trackers.Warning.Of(subject, "%d of %d are missing, such as %s. pointbot setup creates them, and so does the bot when it needs them.",
-			len(lacking), len(wanted), known.Name(lacking[0]))
+	if missing := known.missing(wanted); len(missing) > 0 {
+		const format = "%d of %d are missing, such as %s. " +
+			"pointbot setup creates them, and so does the bot when it needs them."
+		return trackers.Warning.Of(subject, format, len(missing), len(wanted), known.spelling.Name(missing[0]))
 	}
 	for _, mark := range wanted {
-		switch label := known.find(mark); {
-		case label.IsArchived:
-			return trackers.Warning.Of(subject, "%s is archived, so the bot does not set it. Unarchive it, or take it out of POINTBOT_LABELS or POINTBOT_SCALE.", label.Name)
-		case strings.Contains(label.Name, "/") && !label.Exclusive:
-			return trackers.Warning.Of(subject, "%s is not exclusive, so a person's choice does not replace it. Tick Exclusive on the labels of its scope.", label.Name)
+		label := known.find(mark)
+		if label.IsArchived {
+			const format = "%s is archived, so the bot does not set it. " + archivedFix
+			return trackers.Warning.Of(subject, format, label.Name)
+		}
+		if hasScope(label.Name) && !label.Exclusive {
+			const format = "%s is not exclusive, so a person's choice does not replace it. " +
+				"Tick Exclusive on the labels of its scope."
+			return trackers.Warning.Of(subject, format, label.Name)
 		}
 	}
 	return trackers.OK.Of(subject, "All %d are there.", len(wanted))
 }
 
-// inspectTeams warns where CanEdit cannot tell a team's writers from readers.
+// inspectTeams warns if Gitea hides from the bot the members of both a writing team
+// and a read-only team. CanEdit may then be unable to tell the two apart.
 func (t *Tracker) inspectTeams(ctx context.Context, project trackers.Project) []trackers.Finding {
-	writing, reading, err := t.teams(ctx, project)
-	if err != nil || len(reading) == 0 {
+	teams, err := t.teams(ctx, project)
+	if err != nil {
+		return nil // Without the teams there is nothing to warn about.
+	}
+	if len(teams.reading) == 0 {
 		return nil
 	}
-	isHidden := func(team *sdk.Team) bool {
+	hidesMembers := func(team *sdk.Team) bool {
 		_, _, err := t.api.sdk(ctx).ListTeamMembers(team.ID, sdk.ListTeamMembersOptions{})
-		return denied(err)
+		return isPermanent(err)
 	}
-	if !slices.ContainsFunc(writing, isHidden) || !slices.ContainsFunc(reading, isHidden) {
+	if !slices.ContainsFunc(teams.writing, hidesMembers) || !slices.ContainsFunc(teams.reading, hidesMembers) {
 		return nil
 	}
-	return []trackers.Finding{trackers.Warning.Of("teams", "Gitea does not tell the bot's account who is in the read-only team %s, so it may refuse a writer's "+
-		"command whose webhook was lost. Add the account to that team.", reading[slices.IndexFunc(reading, isHidden)].Name)}
+	hidden := teams.reading[slices.IndexFunc(teams.reading, hidesMembers)]
+	const format = "Gitea does not tell the bot's account who is in the read-only team %s, " +
+		"so it may refuse a writer's command whose webhook was lost. Add the account to that team."
+	return []trackers.Finding{trackers.Warning.Of("teams", format, hidden.Name)}
 }
 
+// inspectTemplates warns about each issue template that adds a points label. The
+// bot would treat that label as the author's own estimate, and never replace it.
 func (t *Tracker) inspectTemplates(ctx context.Context, project trackers.Project) []trackers.Finding {
 	const subject = "templates"
-	templates, _, err := t.api.sdk(ctx).GetIssueTemplates(split(project.Name))
+	owner, repo := splitName(project.Name)
+	templates, _, err := t.api.sdk(ctx).GetIssueTemplates(owner, repo)
 	if err != nil {
-		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", plain(err))}
+		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", unwrapRefusal(err))}
 	}
+	const format = "%q adds the label %q, which counts as a person's points, " +
+		"so its issues never get the bot's. Take the label out."
 	var findings []trackers.Finding
 	for _, template := range templates {
 		for _, label := range template.IssueLabels {
-			if mark, ok := t.labels(project).Mark(label); ok && mark.Slot == trackers.PointsLabel {
-				findings = append(findings, trackers.Warning.Of(subject,
-					"%q adds the label %q, which counts as a person's points, so its issues never get the bot's. Take the label out.", template.Filename, label))
+			mark, ok := t.labels(project).Mark(label)
+			if ok && mark.Slot == trackers.PointsLabel {
+				findings = append(findings, trackers.Warning.Of(subject, format, template.Filename, label))
 			}
 		}
 	}
 	return findings
-}
-
-// LabelNames lists the repository's labels and its organisation's, except archived ones.
-func (t *Tracker) LabelNames(ctx context.Context, project trackers.Project) ([]string, error) {
-	known, err := t.listLabels(ctx, project, nil)
-	var names []string
-	for _, label := range known.all {
-		if !label.IsArchived {
-			names = append(names, label.Name)
-		}
-	}
-	return names, err
-}
-
-// CreateLabels creates in the repository what neither it nor its organisation has.
-func (t *Tracker) CreateLabels(ctx context.Context, project trackers.Project, slots []trackers.Slot) (int, error) {
-	wanted := t.labels(project).Marks(slots...)
-	known, err := t.listLabels(ctx, project, wanted)
-	if err != nil {
-		return 0, err
-	}
-	_, err = t.ensureLabels(ctx, project, wanted)
-	return len(known.missing(wanted)), err
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,129 +17,160 @@ import (
 	"pointbot/trackers/internal/dropped"
 )
 
-// issueID is the repository's id and the issue's number, "7/12", which a
-// rename or a transfer leaves alone.
+// issueID joins the repository's id and the issue's number, as in "7/12". Neither
+// changes when the repository is renamed or transferred.
 func issueID(projectID string, number int64) string {
 	return projectID + "/" + formatID(number)
 }
 
-// address is where the API finds an issue.
-type address struct {
-	owner, repo string
-	number      int64
+// projectIDOf returns the repository's id from an id that issueID made.
+func projectIDOf(issueID string) string {
+	projectID, _, _ := strings.Cut(issueID, "/")
+	return projectID
 }
 
-func locate(issue trackers.Issue) address {
-	owner, repo := split(issue.Project.Name)
-	_, digits, _ := strings.Cut(issue.ID, "/")
-	// An id that is not ours gives issue 0, which Gitea does not find.
-	number, _ := strconv.ParseInt(digits, 10, 64)
-	return address{owner, repo, number}
+// issueAddress holds the three values by which the API identifies an issue.
+type issueAddress struct {
+	owner  string
+	repo   string
+	number int64
+}
+
+func addressOf(issue trackers.Issue) issueAddress {
+	owner, repo := splitName(issue.Project.Name)
+	_, number, _ := strings.Cut(issue.ID, "/")
+	return issueAddress{owner: owner, repo: repo, number: parseID(number)}
 }
 
 // Issue reads an issue and then its timeline.
 func (t *Tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) {
 	issue, err := t.readIssue(ctx, id)
 	if errors.Is(err, errMoved) || errors.Is(err, trackers.ErrNotFound) {
-		// The repository's remembered name may be at fault.
-		projectID, _, _ := strings.Cut(id, "/")
-		t.repositories.Delete(projectID)
+		// The repository may have been renamed since it was cached, so look it up again.
+		t.repositories.Delete(projectIDOf(id))
 		return t.readIssue(ctx, id)
 	}
 	return issue, err
 }
 
 func (t *Tracker) readIssue(ctx context.Context, id string) (trackers.Issue, error) {
-	project, found, err := t.fetch(ctx, id)
+	project, found, err := t.fetchIssue(ctx, id)
 	if err != nil {
 		return trackers.Issue{}, err
 	}
-	issue := t.issue(project, found)
-	err = t.readTimeline(ctx, &issue, found)
-	return issue, err
+	issue := t.toIssue(project, found)
+	if err := t.addTimeline(ctx, &issue, found); err != nil {
+		return trackers.Issue{}, err
+	}
+	return issue, nil
 }
 
-func (t *Tracker) fetch(ctx context.Context, id string) (trackers.Project, *sdk.Issue, error) {
-	projectID, _, _ := strings.Cut(id, "/")
-	project, err := t.recentProject(ctx, projectID)
+// fetchIssue returns an issue as the API sends it, with the project that it is in.
+// It treats a pull request as an issue that was not found.
+func (t *Tracker) fetchIssue(ctx context.Context, id string) (trackers.Project, *sdk.Issue, error) {
+	projectID := projectIDOf(id)
+	project, err := t.cachedProject(ctx, projectID)
 	if err != nil {
-		return project, nil, err
+		return trackers.Project{}, nil, err
 	}
-	at := locate(trackers.Issue{ID: id, Project: project})
+	at := addressOf(trackers.Issue{ID: id, Project: project})
 	found, _, err := t.api.sdk(ctx).GetIssue(at.owner, at.repo, at.number)
-	switch {
-	case err != nil:
-		return project, nil, plain(err)
-	case found.Repository != nil && formatID(found.Repository.ID) != projectID:
-		return project, nil, fmt.Errorf("%s is another repository now: %w", project.Name, errMoved)
-	case found.PullRequest != nil:
-		return project, nil, &trackers.Error{Status: http.StatusNotFound, Message: found.HTMLURL + " is a pull request"}
+	if err != nil {
+		return trackers.Project{}, nil, unwrapRefusal(err)
+	}
+	// After a rename, another repository may have taken the cached name.
+	if found.Repository != nil && formatID(found.Repository.ID) != projectID {
+		return trackers.Project{}, nil, fmt.Errorf("%s is another repository now: %w", project.Name, errMoved)
+	}
+	if found.PullRequest != nil {
+		message := found.HTMLURL + " is a pull request"
+		return trackers.Project{}, nil, &trackers.Error{Status: http.StatusNotFound, Message: message}
 	}
 	return project, found, nil
 }
 
 // Issues lists a repository's issues, newest first.
-func (t *Tracker) Issues(ctx context.Context, project trackers.Project, query trackers.Query) iter.Seq2[trackers.Issue, error] {
+func (t *Tracker) Issues(
+	ctx context.Context,
+	project trackers.Project,
+	query trackers.Query,
+) iter.Seq2[trackers.Issue, error] {
 	return func(yield func(trackers.Issue, error) bool) {
-		project, err := t.recentProject(ctx, project.ID)
-		var filter url.Values
-		if err == nil {
-			filter, err = t.filter(ctx, project, query)
-		}
+		project, err := t.cachedProject(ctx, project.ID)
 		if err != nil {
 			yield(trackers.Issue{}, err)
 			return
 		}
-		issues := list[*sdk.Issue]{path: repoPath(project) + "/issues", query: filter, id: func(issue *sdk.Issue) int64 { return issue.ID }}
+		parameters, err := t.queryParameters(ctx, project, query)
+		if err != nil {
+			yield(trackers.Issue{}, err)
+			return
+		}
+		issues := list[*sdk.Issue]{
+			path:  repoPath(project) + "/issues",
+			query: parameters,
+			id:    func(issue *sdk.Issue) int64 { return issue.ID },
+		}
 		for found, err := range issues.each(ctx, t.api) {
 			if err != nil {
-				yield(trackers.Issue{}, noIssuesUnit(project, err))
+				yield(trackers.Issue{}, explainListingError(project, err))
 				return
 			}
-			if !yield(t.issue(project, found), nil) {
+			if !yield(t.toIssue(project, found), nil) {
 				return
 			}
 		}
 	}
 }
 
-func (t *Tracker) filter(ctx context.Context, project trackers.Project, query trackers.Query) (url.Values, error) {
-	filter := url.Values{"state": {"all"}, "type": {"issues"}}
+// queryParameters translates a query into the URL parameters of the issue list.
+func (t *Tracker) queryParameters(
+	ctx context.Context,
+	project trackers.Project,
+	query trackers.Query,
+) (url.Values, error) {
+	if query.Filter != "" {
+		return nil, &trackers.Error{
+			Status:  http.StatusBadRequest,
+			Message: "Gitea has no query language: choose issues by milestone",
+		}
+	}
+	// Without the type, the list would include pull requests.
+	parameters := url.Values{"state": {"all"}, "type": {"issues"}}
 	if query.OpenOnly {
-		filter.Set("state", "open")
+		parameters.Set("state", "open")
 	}
 	if !query.UpdatedSince.IsZero() {
-		filter.Set("since", query.UpdatedSince.UTC().Format(time.RFC3339))
+		parameters.Set("since", query.UpdatedSince.UTC().Format(time.RFC3339))
 	}
-	if query.Filter != "" {
-		return nil, &trackers.Error{Status: http.StatusBadRequest, Message: "Gitea has no query language: choose issues by milestone"}
-	}
-	if query.Milestone == "" {
-		return filter, nil
-	}
-	// Gitea ignores a milestone that it does not know, and lists every issue.
-	milestones, err := t.Milestones(ctx, project)
-	var ids []string
-	for _, milestone := range milestones {
-		if strings.EqualFold(milestone.Name, query.Milestone) {
-			ids = append(ids, milestone.ID)
+	if query.Milestone != "" {
+		// Given a name that it does not know, Gitea would list every issue.
+		ids, err := t.milestoneIDs(ctx, project, query.Milestone)
+		if err != nil {
+			return nil, err
 		}
+		parameters.Set("milestones", strings.Join(ids, ","))
 	}
-	if err == nil && len(ids) == 0 {
-		err = &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("%s has no milestone %q", project.Name, query.Milestone)}
-	}
-	filter.Set("milestones", strings.Join(ids, ","))
-	return filter, err
+	return parameters, nil
 }
 
-func (t *Tracker) issue(project trackers.Project, found *sdk.Issue) trackers.Issue {
+// toIssue converts an issue from the API. It leaves out what only the timeline has.
+func (t *Tracker) toIssue(project trackers.Project, found *sdk.Issue) trackers.Issue {
 	issue := trackers.Issue{
-		ID: issueID(project.ID, found.Index), Key: project.Name + "#" + formatID(found.Index), URL: found.HTMLURL,
-		Project: project, Title: found.Title, Body: found.Body, Author: user(found.Poster),
-		Created: found.Created, Updated: found.Updated, Closed: found.State == sdk.StateClosed,
+		ID:      issueID(project.ID, found.Index),
+		Key:     project.Name + "#" + formatID(found.Index),
+		URL:     found.HTMLURL,
+		Project: project,
+		Title:   found.Title,
+		Body:    found.Body,
+		Author:  toUser(found.Poster),
+		Created: found.Created,
+		Updated: found.Updated,
+		Closed:  found.State == sdk.StateClosed,
 	}
 	if found.Milestone != nil {
-		issue.Milestone, issue.MilestoneID = found.Milestone.Title, formatID(found.Milestone.ID)
+		issue.Milestone = found.Milestone.Title
+		issue.MilestoneID = formatID(found.Milestone.ID)
 	}
 	spelling := t.labels(project)
 	for _, label := range found.Labels {
@@ -150,7 +180,8 @@ func (t *Tracker) issue(project trackers.Project, found *sdk.Issue) trackers.Iss
 		}
 	}
 	if issue.Closed {
-		issue.ClosedAt, issue.Dropped = timeOf(found.Closed), slices.ContainsFunc(issue.Labels, dropped.Means)
+		issue.ClosedAt = optionalTime(found.Closed)
+		issue.Dropped = slices.ContainsFunc(issue.Labels, dropped.Means)
 	}
 	return issue
 }

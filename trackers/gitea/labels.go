@@ -12,166 +12,225 @@ import (
 	"pointbot/trackers"
 )
 
-// Mark adds labels by id, creating the missing ones, and then removes others.
-func (t *Tracker) Mark(ctx context.Context, issue trackers.Issue, add, remove []trackers.Mark) error {
-	client, at, spelling := t.api.sdk(ctx), locate(issue), t.labels(issue.Project)
-	present, err := t.addLabels(ctx, issue, add)
-	if err != nil {
-		return err
-	}
-	for _, label := range present {
-		if slices.ContainsFunc(remove, func(mark trackers.Mark) bool { return strings.EqualFold(spelling.Name(mark), label.Name) }) {
-			if _, err := client.DeleteIssueLabel(at.owner, at.repo, at.number, label.ID); err != nil {
-				return plain(err)
-			}
-		}
-	}
-	return nil
-}
+var _ trackers.LabelAdmin = (*Tracker)(nil)
 
-// addLabels returns the labels that the issue has afterwards.
-func (t *Tracker) addLabels(ctx context.Context, issue trackers.Issue, add []trackers.Mark) ([]*sdk.Label, error) {
-	client, at := t.api.sdk(ctx), locate(issue)
-	if len(add) == 0 {
-		found, _, err := client.GetIssue(at.owner, at.repo, at.number)
-		if err != nil {
-			return nil, plain(err)
-		}
-		return found.Labels, nil
-	}
-	known, err := t.ensureLabels(ctx, issue.Project, add)
+// LabelNames lists the repository's labels and its organisation's, except archived ones.
+func (t *Tracker) LabelNames(ctx context.Context, project trackers.Project) ([]string, error) {
+	known, err := t.listLabels(ctx, project, nil)
 	if err != nil {
 		return nil, err
 	}
-	var ids []int64
-	for _, mark := range add {
-		label := known.find(mark)
-		if label.IsArchived {
-			return nil, &trackers.LabelError{Mark: mark, Advice: fmt.Sprintf(
-				"The label %s is archived, so it was not set. Unarchive it, or take it out of POINTBOT_LABELS or POINTBOT_SCALE.", label.Name)}
+	var names []string
+	for _, label := range known.all {
+		if !label.IsArchived {
+			names = append(names, label.Name)
 		}
-		ids = append(ids, label.ID)
 	}
-	present, _, err := client.AddIssueLabels(at.owner, at.repo, at.number, sdk.IssueLabelsOption{Labels: ids})
-	return present, plain(err)
+	return names, nil
 }
 
-// labelSet is the labels that a repository can use, in order of preference.
+// CreateLabels creates in the repository the labels that neither it nor its
+// organisation has.
+func (t *Tracker) CreateLabels(ctx context.Context, project trackers.Project, slots []trackers.Slot) (int, error) {
+	wanted := t.labels(project).Marks(slots...)
+	before, err := t.listLabels(ctx, project, wanted)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := t.ensureLabels(ctx, project, wanted); err != nil {
+		return 0, err
+	}
+	return len(before.missing(wanted)), nil
+}
+
+// labelSet holds the labels that a repository can use.
 type labelSet struct {
-	trackers.Labels
+	spelling trackers.Labels
+	// all is in order of preference, for when several labels have the same name.
 	all []*sdk.Label
 }
 
-// find returns the first label for a mark that is not archived, or else an
-// archived one, or nil.
-func (s labelSet) find(mark trackers.Mark) (found *sdk.Label) {
+// find returns the first label for a mark that is not archived. If all its labels
+// are archived it returns the first of those, and if it has none it returns nil.
+func (s labelSet) find(mark trackers.Mark) *sdk.Label {
+	name := s.spelling.Name(mark)
+	var archived *sdk.Label
 	for _, label := range s.all {
-		if strings.EqualFold(label.Name, s.Name(mark)) && (found == nil || found.IsArchived && !label.IsArchived) {
-			found = label
+		if !strings.EqualFold(label.Name, name) {
+			continue
+		}
+		if !label.IsArchived {
+			return label
+		}
+		if archived == nil {
+			archived = label
 		}
 	}
-	return found
+	return archived
 }
 
+// missing returns the marks that have no label, not even an archived one.
 func (s labelSet) missing(marks []trackers.Mark) []trackers.Mark {
-	return slices.DeleteFunc(slices.Clone(marks), func(mark trackers.Mark) bool { return s.find(mark) != nil })
-}
-
-func (s labelSet) usable(marks []trackers.Mark) bool {
-	return !slices.ContainsFunc(marks, func(mark trackers.Mark) bool { return s.find(mark) == nil || s.find(mark).IsArchived })
-}
-
-// listLabels returns the repository's labels, oldest first, and then its
-// organisation's, unless the repository has all the wanted ones.
-func (t *Tracker) listLabels(ctx context.Context, project trackers.Project, wanted []trackers.Mark) (labelSet, error) {
-	own, err := labelsAt(repoPath(project)).all(ctx, t.api)
-	slices.SortFunc(own, func(a, b *sdk.Label) int { return cmp.Compare(a.ID, b.ID) })
-	known := labelSet{t.labels(project), own}
-	if err != nil || len(wanted) > 0 && known.usable(wanted) {
-		return known, err
+	var missing []trackers.Mark
+	for _, mark := range marks {
+		if s.find(mark) == nil {
+			missing = append(missing, mark)
+		}
 	}
-	shared, err := labelsAt(orgPath(project)).all(ctx, t.api)
-	if denied(err) {
+	return missing
+}
+
+// allUsable reports whether each of the marks has a label that is not archived.
+func (s labelSet) allUsable(marks []trackers.Mark) bool {
+	for _, mark := range marks {
+		label := s.find(mark)
+		if label == nil || label.IsArchived {
+			return false
+		}
+	}
+	return true
+}
+
+// listLabels returns the repository's labels, oldest first, followed by its
+// organisation's. To save requests it leaves out the organisation's if some marks
+// are wanted and the repository has a usable label for each.
+func (t *Tracker) listLabels(ctx context.Context, project trackers.Project, wanted []trackers.Mark) (labelSet, error) {
+	own, err := labelList(repoPath(project)).all(ctx, t.api)
+	if err != nil {
+		return labelSet{}, err
+	}
+	slices.SortFunc(own, func(a, b *sdk.Label) int { return cmp.Compare(a.ID, b.ID) })
+	known := labelSet{spelling: t.labels(project), all: own}
+	if len(wanted) > 0 && known.allUsable(wanted) {
+		return known, nil
+	}
+	shared, err := labelList(orgPath(project)).all(ctx, t.api)
+	if isPermanent(err) {
 		return known, nil // The owner is a person, or an organisation that hides its labels.
 	}
+	if err != nil {
+		return labelSet{}, err
+	}
 	known.all = append(known.all, shared...)
-	return known, err
+	return known, nil
 }
 
-// ensureLabels creates what is missing of the wanted labels, with the rest of
-// their scopes, so that the team has the whole scale to choose from.
-func (t *Tracker) ensureLabels(ctx context.Context, project trackers.Project, wanted []trackers.Mark) (labelSet, error) {
+// ensureLabels returns a set that has a label for each wanted mark. If one is
+// missing, it creates all the missing labels of that mark's slot, so that the team
+// has the whole scale to choose from.
+func (t *Tracker) ensureLabels(
+	ctx context.Context,
+	project trackers.Project,
+	wanted []trackers.Mark,
+) (labelSet, error) {
 	known, err := t.listLabels(ctx, project, wanted)
-	if err != nil || len(known.missing(wanted)) == 0 {
-		return known, err
+	if err != nil {
+		return labelSet{}, err
 	}
-	t.creating.Lock()
-	defer t.creating.Unlock()
-	if known, err = t.listLabels(ctx, project, wanted); err != nil {
-		return known, err
+	if len(known.missing(wanted)) == 0 {
+		return known, nil
 	}
-	owner, repo := split(project.Name)
+
+	t.creatingLabels.Lock()
+	defer t.creatingLabels.Unlock()
+	// Another worker may have created the labels while this one waited for the lock.
+	known, err = t.listLabels(ctx, project, wanted)
+	if err != nil {
+		return labelSet{}, err
+	}
+	owner, repo := splitName(project.Name)
 	created := map[trackers.Mark]int64{}
-	for _, mark := range known.withScopes(known.missing(wanted)) {
+	for _, mark := range creationOrder(known.spelling, known.missing(wanted)) {
 		if known.find(mark) != nil {
 			continue
 		}
-		label, _, err := t.api.sdk(ctx).CreateLabel(owner, repo, known.newLabel(mark))
+		label, _, err := t.api.sdk(ctx).CreateLabel(owner, repo, newLabel(known.spelling, mark))
 		if err != nil {
-			return known, plain(err)
+			return labelSet{}, unwrapRefusal(err)
 		}
-		known.all, created[mark] = append(known.all, label), label.ID
+		known.all = append(known.all, label)
+		created[mark] = label.ID
 	}
-	return t.dropDuplicates(ctx, project, wanted, created)
+	return t.deleteDuplicates(ctx, project, wanted, created)
 }
 
-// dropDuplicates deletes the created labels that another process created first.
-func (t *Tracker) dropDuplicates(ctx context.Context, project trackers.Project, wanted []trackers.Mark, created map[trackers.Mark]int64) (labelSet, error) {
+// deleteDuplicates lists the labels again, and deletes each label in created that
+// another pointbot process created first. The lock in ensureLabels cannot prevent
+// those. The values of created are the ids of the new labels.
+func (t *Tracker) deleteDuplicates(
+	ctx context.Context,
+	project trackers.Project,
+	wanted []trackers.Mark,
+	created map[trackers.Mark]int64,
+) (labelSet, error) {
 	known, err := t.listLabels(ctx, project, wanted)
 	if err != nil {
-		return known, err
+		return labelSet{}, err
 	}
-	owner, repo := split(project.Name)
+	owner, repo := splitName(project.Name)
 	for mark, id := range created {
-		if first := known.find(mark); first != nil && first.ID != id {
-			if _, err := t.api.sdk(ctx).DeleteLabel(owner, repo, id); err != nil {
-				return known, plain(err)
-			}
+		preferred := known.find(mark)
+		if preferred == nil || preferred.ID == id {
+			continue
+		}
+		if _, err := t.api.sdk(ctx).DeleteLabel(owner, repo, id); err != nil {
+			return labelSet{}, unwrapRefusal(err)
 		}
 	}
-	if lacking := known.missing(wanted); len(lacking) > 0 {
-		return known, fmt.Errorf("label %s vanished from %s as it was created", known.Name(lacking[0]), project.Name)
+	if missing := known.missing(wanted); len(missing) > 0 {
+		name := known.spelling.Name(missing[0])
+		return labelSet{}, fmt.Errorf("label %s vanished from %s as it was created", name, project.Name)
 	}
 	return known, nil
 }
 
-// withScopes puts the wanted marks last, so that a creation that is cut short
-// is taken up again by the next try.
-func (s labelSet) withScopes(marks []trackers.Mark) []trackers.Mark {
-	var all []trackers.Mark
-	for _, mark := range marks {
-		all = append(all, s.Marks(mark.Slot)...)
+// creationOrder returns all the marks of the wanted marks' slots, with the wanted
+// ones last. If creating the labels is interrupted, a wanted one is then still
+// missing, so the next attempt creates the rest.
+func creationOrder(spelling trackers.Labels, wanted []trackers.Mark) []trackers.Mark {
+	var others []trackers.Mark
+	for _, mark := range wanted {
+		for _, other := range spelling.Marks(mark.Slot) {
+			if !slices.Contains(wanted, other) {
+				others = append(others, other)
+			}
+		}
 	}
-	return append(slices.DeleteFunc(all, func(mark trackers.Mark) bool { return slices.Contains(marks, mark) }), marks...)
+	return append(others, wanted...)
 }
 
-func (s labelSet) newLabel(mark trackers.Mark) sdk.CreateLabelOption {
-	name := s.Name(mark)
-	label := sdk.CreateLabelOption{Name: name, Exclusive: strings.Contains(name, "/")}
+// The colours of the labels that do not hold points.
+const (
+	confidenceGrey = "#4b5563"
+	carbonGreen    = "#2d8a4e"
+)
+
+// newLabel describes the label to create for a mark.
+func newLabel(spelling trackers.Labels, mark trackers.Mark) sdk.CreateLabelOption {
+	name := spelling.Name(mark)
+	label := sdk.CreateLabelOption{Name: name, Exclusive: hasScope(name)}
 	switch mark.Slot {
 	case trackers.ConfidenceLabel:
-		label.Color, label.Description = "#4b5563", "How sure pointbot is of its estimate"
+		label.Color = confidenceGrey
+		label.Description = "How sure pointbot is of its estimate"
 	case trackers.CarbonLabel:
-		label.Color, label.Description = "#2d8a4e", "Grams of CO2 that pointbot's estimate cost"
+		label.Color = carbonGreen
+		label.Description = "Grams of CO2 that pointbot's estimate cost"
 	default:
-		label.Color = shade(float64(s.Scale.Step(mark.Points())) / float64(s.Scale.Len()-1))
+		step := spelling.Scale.Step(mark.Points())
+		lastStep := spelling.Scale.Len() - 1
+		label.Color = shadeOfBlue(float64(step) / float64(lastStep))
 		label.Description = "Story points: " + mark.Value
 	}
 	return label
 }
 
-// shade returns a blue, from pale at 0 to dark at 1.
-func shade(depth float64) string {
+// hasScope reports whether a label's name has the form "scope/name". Only such a
+// label can be exclusive, so that adding it removes the others of its scope.
+func hasScope(name string) bool { return strings.Contains(name, "/") }
+
+// shadeOfBlue returns a colour from pale #cfe4ff at depth 0 to dark #0a3085 at depth 1.
+func shadeOfBlue(depth float64) string {
 	mix := func(pale, dark float64) int { return int(pale + (dark-pale)*depth) }
 	return fmt.Sprintf("#%02x%02x%02x", mix(0xcf, 0x0a), mix(0xe4, 0x30), mix(0xff, 0x85))
 }

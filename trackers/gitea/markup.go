@@ -10,10 +10,28 @@ import (
 	"pointbot/trackers"
 )
 
-// The marker counts only as the very start of a comment, so a quoted copy of
-// the bot's comment is not taken for it.
-var markerLine = regexp.MustCompile(`^<!-- pointbot:([\w=-]+) -->`)
+// wordJoiner is an invisible character. Gitea looks for mentions, references and
+// links after it has undone Markdown's escapes, so a backslash cannot disable
+// them. A word joiner inside them does.
+const wordJoiner = "\u2060"
 
+var (
+	// markerLine matches the marker, such as "<!-- pointbot:eyJ2IjoxfQ -->". It
+	// matches only at the very start, so that a reply which quotes the bot's comment
+	// is not mistaken for that comment.
+	markerLine = regexp.MustCompile(`^<!-- pointbot:([\w=-]+) -->`)
+	// blockStart matches the start of a line that would be read as a list, a
+	// heading's underline, a table's ruler or a slash command: "- a", "1. a", "===",
+	// ":--" or "/estimate".
+	blockStart = regexp.MustCompile(`^(?:[-+=/:]|\d+[.)](?: |$))`)
+	// autolinkStart matches what Gitea would turn into a mention, a reference or a
+	// link, as in "@ann", "#12", "!12", "https://example.com" and "www.example.com".
+	autolinkStart = regexp.MustCompile(`(?i)[@#]|!\d|:/|www\.`)
+	// markdownSyntax matches each character that has a meaning in Gitea's Markdown.
+	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>&#|~$]")
+)
+
+// markerOf returns the marker in a comment's text, or "" if it has none.
 func markerOf(body string) string {
 	if match := markerLine.FindStringSubmatch(body); match != nil {
 		return match[1]
@@ -21,62 +39,71 @@ func markerOf(body string) string {
 	return ""
 }
 
-// render writes a comment in Gitea's Markdown.
+// render returns a comment in Gitea's Markdown.
 func render(comment trackers.Comment) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "<!-- pointbot:%s -->\n", comment.Marker)
 	writeBlocks(&out, comment.Body)
 	if len(comment.Folded) > 0 {
-		fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", html.EscapeString(defuse(comment.Fold)))
+		fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", html.EscapeString(breakAutolinks(comment.Fold)))
 		writeBlocks(&out, comment.Folded)
 		out.WriteString("\n</details>\n")
 	}
 	if len(comment.Footer) > 0 {
-		fmt.Fprintf(&out, "\n<sub>%s</sub>\n", line(comment.Footer))
+		fmt.Fprintf(&out, "\n<sub>%s</sub>\n", renderLine(comment.Footer))
 	}
 	return out.String()
 }
 
+// writeBlocks writes each block as a line, with an empty line before each
+// paragraph and each list.
 func writeBlocks(out *strings.Builder, blocks []trackers.Block) {
-	for i, block := range blocks {
-		if !block.Item || i == 0 || !blocks[i-1].Item {
+	inList := false
+	for _, block := range blocks {
+		continuesList := inList && block.Item
+		if !continuesList {
 			out.WriteString("\n")
 		}
 		if block.Item {
 			out.WriteString("- ")
 		}
-		out.WriteString(line(block.Spans) + "\n")
+		out.WriteString(renderLine(block.Spans) + "\n")
+		inList = block.Item
 	}
 }
 
-// blockStart is text that would open a list, a rule or a command.
-var blockStart = regexp.MustCompile(`^(?:[-+=/:]|\d+[.)](?: |$))`)
-
-func line(spans []trackers.Span) string {
+func renderLine(spans []trackers.Span) string {
 	var out strings.Builder
 	for _, span := range spans {
-		text := oneLine(span.Text)
-		switch {
-		case strings.TrimSpace(text) == "":
-			out.WriteString(text)
-		case strings.HasPrefix(span.URL, "http"):
-			// Of all links only this kind leaves no trace on the linked issue.
-			fmt.Fprintf(&out, `<a href="%s">%s</a>`, html.EscapeString(oneLine(span.URL)), code(text))
-		case span.Style == trackers.Code:
-			out.WriteString(code(text))
-		case span.Style == trackers.Strong:
-			out.WriteString("**" + escape(strings.TrimSpace(text)) + "**")
-		default:
-			out.WriteString(escape(text))
-		}
+		out.WriteString(renderSpan(span))
 	}
-	text := strings.TrimSpace(out.String())
-	if blockStart.MatchString(text) {
-		return joiner + text
+	line := strings.TrimSpace(out.String())
+	if blockStart.MatchString(line) {
+		return wordJoiner + line
 	}
-	return text
+	return line
 }
 
+func renderSpan(span trackers.Span) string {
+	text := oneLine(span.Text)
+	switch {
+	case strings.TrimSpace(text) == "":
+		return text
+	case strings.HasPrefix(span.URL, "http"):
+		// A link to an issue normally adds an event to that issue's timeline. Only an
+		// HTML link whose text is a code span does not.
+		return fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(oneLine(span.URL)), codeSpan(text))
+	case span.Style == trackers.Code:
+		return codeSpan(text)
+	case span.Style == trackers.Strong:
+		return "**" + escape(strings.TrimSpace(text)) + "**"
+	default:
+		return escape(text)
+	}
+}
+
+// oneLine replaces line breaks with spaces. It does the same with control
+// characters, and with characters that change the direction of the text.
 func oneLine(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
@@ -86,24 +113,20 @@ func oneLine(text string) string {
 	}, text)
 }
 
-// code makes a code span. Gitea looks for no mention or reference in one.
-func code(text string) string {
+// codeSpan puts text between backticks. Gitea does not look for mentions or
+// references there, so only backticks in the text need to be replaced.
+func codeSpan(text string) string {
 	return "`" + strings.ReplaceAll(text, "`", "'") + "`"
 }
 
-// joiner is invisible. Gitea finds mentions, references and links after it has
-// undone Markdown's escapes, so only a character within them breaks them.
-const joiner = "\u2060"
-
-var (
-	trigger = regexp.MustCompile(`(?i)[@#]|!\d|:/|www\.`)
-	special = regexp.MustCompile("[\\\\`*_\\[\\]<>&#|~$]")
-)
-
-func defuse(text string) string {
-	return trigger.ReplaceAllStringFunc(text, func(match string) string { return match[:1] + joiner + match[1:] })
+// breakAutolinks keeps Gitea from finding mentions, references and links in text.
+func breakAutolinks(text string) string {
+	return autolinkStart.ReplaceAllStringFunc(text, func(match string) string {
+		return match[:1] + wordJoiner + match[1:]
+	})
 }
 
+// escape makes Gitea show text literally.
 func escape(text string) string {
-	return special.ReplaceAllString(defuse(text), `\$0`)
+	return markdownSyntax.ReplaceAllString(breakAutolinks(text), `\$0`)
 }

@@ -2,6 +2,8 @@ package gitea
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -13,26 +15,62 @@ import (
 
 var _ trackers.MilestoneLister = (*Tracker)(nil)
 
-// noDeadline is the year that older Giteas give a milestone without a due date.
-const noDeadline = 9999
-
-// Milestones lists a repository's milestones.
+// Milestones lists a repository's milestones, open and closed.
 func (t *Tracker) Milestones(ctx context.Context, project trackers.Project) ([]trackers.Milestone, error) {
-	found, err := list[*sdk.Milestone]{
-		path: repoPath(project) + "/milestones", query: url.Values{"state": {"all"}}, id: func(m *sdk.Milestone) int64 { return m.ID },
-	}.all(ctx, t.api)
+	milestoneList := list[*sdk.Milestone]{
+		path:  repoPath(project) + "/milestones",
+		query: url.Values{"state": {"all"}},
+		id:    func(m *sdk.Milestone) int64 { return m.ID },
+	}
+	found, err := milestoneList.all(ctx, t.api)
+	if err != nil {
+		return nil, err
+	}
 	milestones := make([]trackers.Milestone, len(found))
 	for i, m := range found {
 		milestones[i] = trackers.Milestone{
-			ID: formatID(m.ID), Name: m.Title, URL: t.api.url + strings.TrimPrefix(repoPath(project), "/repos") + "/milestone/" + formatID(m.ID),
-			Due: timeOf(m.Deadline), Created: m.Created.UTC(), Closed: m.State == sdk.StateClosed, ClosedAt: timeOf(m.Closed),
+			ID:       formatID(m.ID),
+			Name:     m.Title,
+			URL:      t.api.url + webPath(project) + "/milestone/" + formatID(m.ID),
+			Due:      optionalTime(m.Deadline),
+			Created:  m.Created.UTC(),
+			Closed:   m.State == sdk.StateClosed,
+			ClosedAt: optionalTime(m.Closed),
 		}
 	}
-	return milestones, err
+	return milestones, nil
 }
 
-func timeOf(at *time.Time) time.Time {
-	if at == nil || at.Unix() <= 0 || at.Year() >= noDeadline {
+// milestoneIDs returns the ids of the milestones that have this name, in any
+// letter case. It fails if there is none.
+func (t *Tracker) milestoneIDs(ctx context.Context, project trackers.Project, name string) ([]string, error) {
+	milestones, err := t.Milestones(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, milestone := range milestones {
+		if strings.EqualFold(milestone.Name, name) {
+			ids = append(ids, milestone.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, &trackers.Error{
+			Status:  http.StatusNotFound,
+			Message: fmt.Sprintf("%s has no milestone %q", project.Name, name),
+		}
+	}
+	return ids, nil
+}
+
+// noDeadlineYear is the year that older versions of Gitea send for a milestone
+// without a due date.
+const noDeadlineYear = 9999
+
+// optionalTime returns a time in UTC, or the zero time for each of the ways in
+// which Gitea says that a time is not set.
+func optionalTime(at *time.Time) time.Time {
+	if at == nil || at.Unix() <= 0 || at.Year() >= noDeadlineYear {
 		return time.Time{}
 	}
 	return at.UTC()

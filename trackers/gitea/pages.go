@@ -12,56 +12,72 @@ import (
 	sdk "code.gitea.io/sdk/gitea"
 )
 
-// pageSize is what is asked for. The server caps it at its own limit.
+// pageSize is the page size that the bot asks for. The server may have a lower limit.
 const pageSize = "100"
 
-// list is one of the API's lists.
+// list describes an API endpoint that returns its items in pages.
 type list[T any] struct {
 	path  string
 	query url.Values
-	id    func(T) int64
+	// id returns an item's id, which is used to skip items that are sent twice.
+	id func(T) int64
 }
 
+// page reads one page of the list. The first page has the number 1.
 func (l list[T]) page(ctx context.Context, a api, number int) ([]T, http.Header, error) {
 	query := url.Values{"page": {strconv.Itoa(number)}, "limit": {pageSize}}
 	maps.Copy(query, l.query)
 	return get[[]T](ctx, a, l.path+"?"+query.Encode())
 }
 
-// each yields every item once, and ends after the first error. The Link header says
-// where some lists end. Any other ends with a page that has nothing new, which
-// also serves for a server that ignores paging.
+// each yields every item of the list once. It stops after the first error.
 func (l list[T]) each(ctx context.Context, a api) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		seen := map[int64]bool{}
-		for number, more := 1, true; more; number++ {
+		for number := 1; ; number++ {
 			items, header, err := l.page(ctx, a, number)
 			if err != nil {
-				var none T
-				yield(none, err)
+				var zero T
+				yield(zero, err)
 				return
 			}
-			before := len(seen)
-			for _, item := range items {
-				if id := l.id(item); !seen[id] {
-					if seen[id] = true; !yield(item, nil) {
-						return
-					}
+			unseen := takeUnseen(items, l.id, seen)
+			for _, item := range unseen {
+				if !yield(item, nil) {
+					return
 				}
 			}
-			more = len(items) > 0 && hasNextPage(header, len(seen) > before)
+			if len(items) == 0 || !hasNextPage(header, len(unseen) > 0) {
+				return
+			}
 		}
 	}
 }
 
-// hasNextPage does not use X-Total-Count, which on some lists counts only the page.
-func hasNextPage(header http.Header, foundNew bool) bool {
+// takeUnseen returns the items whose ids are not in seen, and adds their ids to it.
+func takeUnseen[T any](items []T, id func(T) int64, seen map[int64]bool) []T {
+	var unseen []T
+	for _, item := range items {
+		if !seen[id(item)] {
+			seen[id(item)] = true
+			unseen = append(unseen, item)
+		}
+	}
+	return unseen
+}
+
+// hasNextPage reports whether to ask for another page. Only some lists send a
+// Link header. The others are read until a page has no new items, which also ends
+// a list that ignores the paging parameters. X-Total-Count is of no use, because
+// on some lists it counts only the current page.
+func hasNextPage(header http.Header, hadNewItems bool) bool {
 	if links := header.Get("Link"); links != "" {
 		return strings.Contains(links, `rel="next"`)
 	}
-	return foundNew
+	return hadNewItems
 }
 
+// all reads the whole list into a slice.
 func (l list[T]) all(ctx context.Context, a api) ([]T, error) {
 	var all []T
 	for item, err := range l.each(ctx, a) {
@@ -73,10 +89,18 @@ func (l list[T]) all(ctx context.Context, a api) ([]T, error) {
 	return all, nil
 }
 
-func labelsAt(path string) list[*sdk.Label] {
-	return list[*sdk.Label]{path: path + "/labels", id: func(label *sdk.Label) int64 { return label.ID }}
+// labelList is the list of labels of the repository or organisation at ownerPath.
+func labelList(ownerPath string) list[*sdk.Label] {
+	return list[*sdk.Label]{
+		path: ownerPath + "/labels",
+		id:   func(label *sdk.Label) int64 { return label.ID },
+	}
 }
 
-func repositoriesAt(path string) list[*sdk.Repository] {
-	return list[*sdk.Repository]{path: path, id: func(repository *sdk.Repository) int64 { return repository.ID }}
+// repositoryList is the list of repositories at an API path, such as "/user/repos".
+func repositoryList(path string) list[*sdk.Repository] {
+	return list[*sdk.Repository]{
+		path: path,
+		id:   func(repository *sdk.Repository) int64 { return repository.ID },
+	}
 }

@@ -2,8 +2,6 @@ package gitea
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"net/http"
@@ -16,7 +14,7 @@ import (
 
 var _ trackers.WebhookTester = (*Tracker)(nil)
 
-// Ping is an empty push.
+// Ping builds a signed push event with an empty body, which the bot accepts and ignores.
 func (t *Tracker) Ping(ctx context.Context, address string) (*http.Request, error) {
 	if t.secret == "" {
 		return nil, trackers.ErrNoWebhooks
@@ -26,47 +24,46 @@ func (t *Tracker) Ping(ctx context.Context, address string) (*http.Request, erro
 	if err != nil {
 		return nil, err
 	}
-	mac := hmac.New(sha256.New, []byte(t.secret))
-	mac.Write([]byte(body))
 	request.Header.Set("X-Gitea-Event", "push")
-	request.Header.Set("X-Gitea-Signature", hex.EncodeToString(mac.Sum(nil)))
+	request.Header.Set("X-Gitea-Signature", hex.EncodeToString(t.sign([]byte(body))))
 	return request, nil
 }
 
-// TestWebhook uses Gitea's test delivery where there is one: for a repository's
-// own webhook, its administrator, and a repository with commits. Elsewhere it
-// adds no labels to the newest issue, which changes nothing and is announced.
+// TestWebhook makes Gitea send a webhook for the repository. It first tries
+// Gitea's own test delivery. If that is not available, it adds an empty list of
+// labels to the newest issue, which changes nothing but still triggers a webhook.
 func (t *Tracker) TestWebhook(ctx context.Context, project trackers.Project) error {
-	// Webhooks that cannot be listed leave the other way.
-	hooks, _ := t.hooks(ctx, project)
-	for _, h := range hooks {
-		if !h.wide && h.BranchFilter == trackers.WebhookTag(t.secret) &&
-			t.post(ctx, project, fmt.Sprintf("/hooks/%d/tests?ref=refs/heads/%s", h.ID, h.BranchFilter)) == nil {
-			return nil
-		}
+	if t.tryTestDelivery(ctx, project) {
+		return nil
 	}
 	for issue, err := range t.Issues(ctx, project, trackers.Query{}) {
 		if err != nil {
 			return err
 		}
-		at := locate(issue)
-		_, _, err = t.api.sdk(ctx).AddIssueLabels(at.owner, at.repo, at.number, sdk.IssueLabelsOption{Labels: []int64{}})
-		return plain(err)
+		at := addressOf(issue)
+		noLabels := sdk.IssueLabelsOption{Labels: []int64{}}
+		_, _, err = t.api.sdk(ctx).AddIssueLabels(at.owner, at.repo, at.number, noLabels)
+		return unwrapRefusal(err)
 	}
 	return fmt.Errorf("%s has no issue to announce: open one, and check again", project.Name)
 }
 
-// post sends an empty object to a path below a repository, which the SDK will not.
-func (t *Tracker) post(ctx context.Context, project trackers.Project, path string) error {
-	address := t.api.url + "/api/v1" + repoPath(project) + path
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader("{}"))
-	if err != nil {
-		return err
+// tryTestDelivery asks Gitea for a test delivery, and reports whether Gitea agreed.
+// It does so only if the webhook belongs to the repository itself, the account
+// administers the repository, and the repository has commits. Errors are ignored,
+// because the caller has another way to trigger a webhook.
+func (t *Tracker) tryTestDelivery(ctx context.Context, project trackers.Project) bool {
+	hooks, _ := t.hooks(ctx, project)
+	tag := trackers.WebhookTag(t.secret)
+	for _, h := range hooks {
+		if h.wide || h.tag() != tag {
+			continue
+		}
+		// A test delivery is a push, so its branch must pass the webhook's branch filter.
+		path := fmt.Sprintf("%s/hooks/%d/tests?ref=refs/heads/%s", repoPath(project), h.ID, h.BranchFilter)
+		if err := t.api.postEmpty(ctx, path); err == nil {
+			return true
+		}
 	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := t.api.client().Do(request)
-	if err != nil {
-		return plain(err)
-	}
-	return response.Body.Close()
+	return false
 }

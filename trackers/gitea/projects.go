@@ -13,86 +13,105 @@ import (
 	"pointbot/trackers"
 )
 
-// Project finds a repository by "owner/name".
+// Project finds a repository by its name, which has the form "owner/repo".
 func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, error) {
-	owner, repo := split(name)
-	missing := &trackers.Error{
-		Status:  http.StatusNotFound,
-		Message: fmt.Sprintf("Gitea shows no repository %q to the bot's account: name it as owner/repo, and give the account write access", name),
-	}
+	owner, repo := splitName(name)
 	if owner == "" || repo == "" {
-		return trackers.Project{}, missing
+		return trackers.Project{}, noSuchRepository(name)
 	}
 	found, _, err := t.api.sdk(ctx).GetRepo(owner, repo)
 	if errors.Is(err, trackers.ErrNotFound) {
-		return trackers.Project{}, missing
+		return trackers.Project{}, noSuchRepository(name)
 	}
 	if err != nil {
-		return trackers.Project{}, plain(err)
+		return trackers.Project{}, unwrapRefusal(err)
 	}
-	return project(found), nil
+	return toProject(found), nil
 }
 
-// Projects lists the repositories that have issues and are not archived.
+func noSuchRepository(name string) error {
+	const format = "Gitea shows no repository %q to the bot's account: " +
+		"name it as owner/repo, and give the account write access"
+	return &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, name)}
+}
+
+// Projects lists the account's repositories that have issues turned on and are not archived.
 func (t *Tracker) Projects(ctx context.Context) ([]trackers.Project, error) {
-	repositories, err := repositoriesAt("/user/repos").all(ctx, t.api)
+	repositories, err := repositoryList("/user/repos").all(ctx, t.api)
+	if err != nil {
+		return nil, err
+	}
 	var projects []trackers.Project
 	for _, repository := range repositories {
 		if repository.HasIssues && !repository.Archived {
-			projects = append(projects, project(repository))
+			projects = append(projects, toProject(repository))
 		}
 	}
-	return projects, err
+	return projects, nil
 }
 
-// ProjectByID finds a repository under the name that it has now.
+// ProjectByID finds a repository by its id, and returns it with its current name.
 func (t *Tracker) ProjectByID(ctx context.Context, id string) (trackers.Project, error) {
 	number, err := strconv.ParseInt(id, 10, 64)
 	if err != nil {
-		return trackers.Project{}, &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("%q is no Gitea repository id", id)}
+		return trackers.Project{}, &trackers.Error{
+			Status:  http.StatusNotFound,
+			Message: fmt.Sprintf("%q is no Gitea repository id", id),
+		}
 	}
 	repository, _, err := t.api.sdk(ctx).GetRepoByID(number)
 	if errors.Is(err, trackers.ErrNotFound) {
-		// Gitea hides what an account may not see. Its issues must not be
-		// taken for deleted.
-		return trackers.Project{}, &trackers.Error{
-			Status: http.StatusForbidden,
-			Message: fmt.Sprintf("repository %s is deleted, the bot's account has no access to it, or a proxy answers in Gitea's place: "+
-				"check GITEA_URL, and add the account as a collaborator with write access", id),
-		}
+		// Gitea also answers 404 for a repository that the account may not see. The
+		// error is changed to a 403, so that the bot does not treat its issues as deleted.
+		const format = "repository %s is deleted, the bot's account has no access to it, " +
+			"or a proxy answers in Gitea's place: " +
+			"check GITEA_URL, and add the account as a collaborator with write access"
+		return trackers.Project{}, &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(format, id)}
 	}
 	if err != nil {
-		return trackers.Project{}, plain(err)
+		return trackers.Project{}, unwrapRefusal(err)
 	}
-	t.repositories.SetDefault(id, project(repository))
-	return project(repository), nil
+	project := toProject(repository)
+	t.repositories.SetDefault(id, project)
+	return project, nil
 }
 
-// recentProject is ProjectByID, with an answer that may be repositoryLife old.
-func (t *Tracker) recentProject(ctx context.Context, id string) (trackers.Project, error) {
+// cachedProject is like ProjectByID, but its answer may be up to repositoryLifetime old.
+func (t *Tracker) cachedProject(ctx context.Context, id string) (trackers.Project, error) {
 	cached, _ := t.repositories.Get(id)
-	if known, ok := cached.(trackers.Project); ok {
-		return known, nil
+	if project, ok := cached.(trackers.Project); ok {
+		return project, nil
 	}
 	return t.ProjectByID(ctx, id)
 }
 
-// project also goes by the owner: a repository of a private or limited owner
-// has private: false, and still cannot be read by everyone.
-func project(repository *sdk.Repository) trackers.Project {
-	hiddenOwner := repository.Owner != nil && repository.Owner.Visibility != "" && repository.Owner.Visibility != sdk.VisibleTypePublic
+// toProject converts a repository. Its visibility also depends on its owner's:
+// under a private or limited owner, even a repository with "private": false
+// cannot be read by everyone.
+func toProject(repository *sdk.Repository) trackers.Project {
+	publicOwner := isPublicOwner(repository.Owner)
 	return trackers.Project{
-		ID: formatID(repository.ID), Name: repository.FullName, Created: repository.Created.UTC(),
-		Public: !repository.Private && !hiddenOwner, Internal: !repository.Private && hiddenOwner,
+		ID:       formatID(repository.ID),
+		Name:     repository.FullName,
+		Created:  repository.Created.UTC(),
+		Public:   !repository.Private && publicOwner,
+		Internal: !repository.Private && !publicOwner,
 	}
 }
 
-func split(name string) (owner, repo string) {
+// isPublicOwner reports whether everyone can see a user or an organisation. One
+// whose visibility is not given counts as public.
+func isPublicOwner(owner *sdk.User) bool {
+	return owner == nil || owner.Visibility == "" || owner.Visibility == sdk.VisibleTypePublic
+}
+
+// splitName splits a repository's full name, such as "acme/shop", at the slash.
+func splitName(name string) (owner, repo string) {
 	owner, repo, _ = strings.Cut(name, "/")
 	return owner, repo
 }
 
-// ProjectURL returns the address of a repository's issues.
+// ProjectURL returns the address of the page that lists a repository's issues.
 func (t *Tracker) ProjectURL(project trackers.Project) string {
-	return t.api.url + strings.TrimPrefix(repoPath(project), "/repos") + "/issues"
+	return t.api.url + webPath(project) + "/issues"
 }

@@ -12,110 +12,203 @@ import (
 	"pointbot/trackers"
 )
 
-// CanEdit reports whether a user can be shown to have write access to issues.
-// Only an administrator may ask Gitea that outright. Anyone may list the
-// assignable users, but those include the members of teams that can only read.
+// CanEdit reports whether there is evidence that a user has write access to the
+// repository's issues. Gitea answers that question directly only to an
+// administrator. Any account may list the users who can be assigned issues, but
+// that list also includes the members of read-only teams, who must be ruled out.
 func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
-	client, at := t.api.sdk(ctx), locate(issue)
-	access, _, err := client.CollaboratorPermission(at.owner, at.repo, who.Login)
-	if err != nil && !denied(err) {
-		return false, plain(err)
-	}
-	if err == nil && access != nil && writes(access.Permission) {
-		return true, nil
-	}
-	assignable, err := list[*sdk.User]{path: repoPath(issue.Project) + "/assignees", id: func(u *sdk.User) int64 { return u.ID }}.all(ctx, t.api)
-	if err != nil || !slices.ContainsFunc(assignable, func(account *sdk.User) bool { return user(account).ID == who.ID }) {
-		return false, err
-	}
-	writing, reading, err := t.teams(ctx, issue.Project)
+	confirmed, err := t.confirmsWriteAccess(ctx, issue, who)
 	if err != nil {
 		return false, err
 	}
-	asReader, err := membershipOf(client, reading, who)
-	if err != nil || asReader == notMember {
-		return err == nil, err // Nothing but write access can have made the user assignable.
-	}
-	asWriter, err := membershipOf(client, writing, who)
-	if err != nil || asWriter == member {
-		return err == nil, err
-	}
-	return t.showsWriteAccess(ctx, issue, who, asReader)
-}
-
-// showsWriteAccess looks for other evidence where the teams' members are hidden.
-func (t *Tracker) showsWriteAccess(ctx context.Context, issue trackers.Issue, who trackers.User, asReader membership) (bool, error) {
-	labelled := func(change trackers.Change) bool { return change.By.ID == who.ID && !change.Opening }
-	if slices.ContainsFunc(issue.Changes, labelled) || slices.ContainsFunc(issue.OtherChanges, labelled) {
+	if confirmed {
 		return true, nil
 	}
-	// A team's members watch its repositories by default. The list of what a
-	// user watches gives that user's rights, for public repositories.
-	for watched, err := range repositoriesAt("/users/"+url.PathEscape(who.Login)+"/subscriptions").each(ctx, t.api) {
-		if err != nil && !denied(err) {
+
+	assignable, err := t.isAssignable(ctx, issue.Project, who)
+	if err != nil {
+		return false, err
+	}
+	if !assignable {
+		return false, nil
+	}
+
+	teams, err := t.teams(ctx, issue.Project)
+	if err != nil {
+		return false, err
+	}
+	inReadingTeam, err := t.membershipOf(ctx, teams.reading, who)
+	if err != nil {
+		return false, err
+	}
+	if inReadingTeam == notMember {
+		return true, nil // Only write access can have made the user assignable.
+	}
+	inWritingTeam, err := t.membershipOf(ctx, teams.writing, who)
+	if err != nil {
+		return false, err
+	}
+	if inWritingTeam == member {
+		return true, nil
+	}
+	return t.inferWriteAccess(ctx, issue, who, inReadingTeam)
+}
+
+// confirmsWriteAccess asks Gitea directly for the user's permission. It also
+// reports false if the bot's account is not allowed to ask.
+func (t *Tracker) confirmsWriteAccess(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
+	at := addressOf(issue)
+	access, _, err := t.api.sdk(ctx).CollaboratorPermission(at.owner, at.repo, who.Login)
+	if isPermanent(err) {
+		return false, nil
+	}
+	if err != nil {
+		return false, unwrapRefusal(err)
+	}
+	return access != nil && allowsWriting(access.Permission), nil
+}
+
+// isAssignable reports whether the repository's issues can be assigned to the user.
+func (t *Tracker) isAssignable(ctx context.Context, project trackers.Project, who trackers.User) (bool, error) {
+	assigneeList := list[*sdk.User]{
+		path: repoPath(project) + "/assignees",
+		id:   func(account *sdk.User) int64 { return account.ID },
+	}
+	accounts, err := assigneeList.all(ctx, t.api)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(accounts, func(account *sdk.User) bool { return toUser(account).ID == who.ID }), nil
+}
+
+// inferWriteAccess looks for indirect evidence of write access, for an assignable
+// user whose teams do not settle the question.
+func (t *Tracker) inferWriteAccess(
+	ctx context.Context,
+	issue trackers.Issue,
+	who trackers.User,
+	inReadingTeam membership,
+) (bool, error) {
+	// Changing the labels of an existing issue takes write access.
+	byUser := func(change trackers.Change) bool { return change.By.ID == who.ID && !change.Opening }
+	if slices.ContainsFunc(issue.Changes, byUser) || slices.ContainsFunc(issue.OtherChanges, byUser) {
+		return true, nil
+	}
+
+	// A team's members watch its repositories by default. The list of repositories
+	// that a user watches shows that user's permissions on the public ones.
+	subscriptions := repositoryList("/users/" + url.PathEscape(who.Login) + "/subscriptions")
+	for watched, err := range subscriptions.each(ctx, t.api) {
+		if isPermanent(err) {
+			break
+		}
+		if err != nil {
 			return false, err
 		}
-		if err == nil && formatID(watched.ID) == issue.Project.ID && watched.Permissions != nil {
+		if formatID(watched.ID) == issue.Project.ID && watched.Permissions != nil {
 			return watched.Permissions.Push, nil
 		}
 	}
-	if asReader == member {
+
+	if inReadingTeam == member {
 		return false, nil
 	}
-	// A collaborator is assignable only with write access, or through a team.
-	at := locate(issue)
-	_, _, err := t.api.sdk(ctx).IsCollaborator(at.owner, at.repo, who.Login)
-	if denied(err) {
-		return false, nil
-	}
-	return err == nil, plain(err)
+	// The user is assignable and not known to be in a read-only team. For a
+	// collaborator, the remaining explanation is write access.
+	return t.isCollaborator(ctx, issue, who)
 }
 
-// teams returns the repository's teams that can edit issues, and those that
-// cannot although their members are assignable.
-func (t *Tracker) teams(ctx context.Context, project trackers.Project) (writing, reading []*sdk.Team, err error) {
-	all, err := list[*sdk.Team]{path: repoPath(project) + "/teams", id: func(team *sdk.Team) int64 { return team.ID }}.all(ctx, t.api)
-	if refusal, ok := errors.AsType[*trackers.Error](err); ok && refusal.Status == http.StatusMethodNotAllowed {
-		return nil, nil, nil // A person's repository has no teams.
+func (t *Tracker) isCollaborator(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
+	at := addressOf(issue)
+	// Gitea says no with a 404, which reaches the SDK as an error.
+	_, _, err := t.api.sdk(ctx).IsCollaborator(at.owner, at.repo, who.Login)
+	if isPermanent(err) {
+		return false, nil
 	}
+	if err != nil {
+		return false, unwrapRefusal(err)
+	}
+	return true, nil
+}
+
+// repositoryTeams holds a repository's teams, divided by whether they can edit its issues.
+type repositoryTeams struct {
+	writing []*sdk.Team
+	reading []*sdk.Team
+}
+
+func (t *Tracker) teams(ctx context.Context, project trackers.Project) (repositoryTeams, error) {
+	teamList := list[*sdk.Team]{
+		path: repoPath(project) + "/teams",
+		id:   func(team *sdk.Team) int64 { return team.ID },
+	}
+	all, err := teamList.all(ctx, t.api)
+	if hasStatus(err, http.StatusMethodNotAllowed) {
+		return repositoryTeams{}, nil // A repository that a person owns has no teams.
+	}
+	if err != nil {
+		return repositoryTeams{}, err
+	}
+	var teams repositoryTeams
 	for _, team := range all {
-		if writes(sdk.AccessMode(team.UnitsMap[string(sdk.RepoUnitIssues)])) || writes(team.Permission) {
-			writing = append(writing, team)
+		issuesAccess := sdk.AccessMode(team.UnitsMap[string(sdk.RepoUnitIssues)])
+		if allowsWriting(issuesAccess) || allowsWriting(team.Permission) {
+			teams.writing = append(teams.writing, team)
 		} else {
-			reading = append(reading, team)
+			teams.reading = append(teams.reading, team)
 		}
 	}
-	return writing, reading, err
+	return teams, nil
 }
 
+// membership says whether a user is in a team.
 type membership int
 
 const (
 	notMember membership = iota
 	member
-	// hidden is for a team whose members only its members and the organisation's owners may list.
-	hidden
+	// unknownMembership means that Gitea would not say. It shows a team's members
+	// only to those members and to the organisation's owners.
+	unknownMembership
 )
 
-// membershipOf says whether a user is in any of the teams.
-func membershipOf(client *sdk.Client, teams []*sdk.Team, who trackers.User) (membership, error) {
-	found := notMember
+// membershipOf says whether a user is in at least one of the teams.
+func (t *Tracker) membershipOf(ctx context.Context, teams []*sdk.Team, who trackers.User) (membership, error) {
+	result := notMember
 	for _, team := range teams {
-		_, _, err := client.GetTeamMember(team.ID, who.Login)
-		if errors.Is(err, trackers.ErrNotFound) {
-			// To an account outside the organisation the team itself is not found.
-			if _, _, err = client.GetTeam(team.ID); err == nil {
-				continue
-			}
+		found, err := t.membershipOfTeam(ctx, team, who)
+		if isPermanent(err) {
+			result = unknownMembership
+			continue
 		}
-		if !denied(err) {
-			return member, plain(err)
+		if err != nil {
+			return unknownMembership, unwrapRefusal(err)
 		}
-		found = hidden
+		if found == member {
+			return member, nil
+		}
 	}
-	return found, nil
+	return result, nil
 }
 
-func writes(mode sdk.AccessMode) bool {
+// membershipOfTeam says whether a user is in one team. It fails if Gitea will not say.
+func (t *Tracker) membershipOfTeam(ctx context.Context, team *sdk.Team, who trackers.User) (membership, error) {
+	client := t.api.sdk(ctx)
+	_, _, err := client.GetTeamMember(team.ID, who.Login)
+	if err == nil {
+		return member, nil
+	}
+	if !errors.Is(err, trackers.ErrNotFound) {
+		return unknownMembership, err
+	}
+	// An account outside the organisation gets a 404 for the team itself, so the
+	// answer means "not a member" only if the team can be read.
+	if _, _, err := client.GetTeam(team.ID); err != nil {
+		return unknownMembership, err
+	}
+	return notMember, nil
+}
+
+func allowsWriting(mode sdk.AccessMode) bool {
 	return mode == sdk.AccessModeWrite || mode == sdk.AccessModeAdmin || mode == sdk.AccessModeOwner
 }

@@ -3,7 +3,6 @@ package gitea
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -11,7 +10,9 @@ import (
 	"pointbot/trackers"
 )
 
-// entry is one row of a timeline, or the comment in a webhook.
+// entry is one event in an issue's timeline, such as a comment or a label change.
+// The comment in a webhook has the same form. The SDK's type for it does not match
+// what the server sends.
 type entry struct {
 	ID              int64      `json:"id"`
 	Type            string     `json:"type"`
@@ -23,104 +24,163 @@ type entry struct {
 	RemovedAssignee bool       `json:"removed_assignee"`
 }
 
-// at orders entries within one of Gitea's whole seconds by their ids, so that
-// a command and a label in the same second still have an order.
-func (e entry) at() time.Time {
+// addsLabel reports whether a label change is an addition rather than a removal.
+// Gitea marks an addition with the body "1".
+func (e entry) addsLabel() bool { return e.Body == "1" }
+
+// orderedTime returns the entry's time with its id added as nanoseconds. Gitea's
+// times are whole seconds, so a command and a label change within the same second
+// would otherwise have no order.
+func (e entry) orderedTime() time.Time {
 	return e.Created.Add(time.Duration(e.ID) % time.Second)
 }
 
-func (e entry) note() trackers.Note {
-	note := trackers.Note{ID: formatID(e.ID), Author: user(e.User), Body: e.Body, Created: e.at(), Marker: markerOf(e.Body)}
+func (e entry) toNote() trackers.Note {
+	note := trackers.Note{
+		ID:      formatID(e.ID),
+		Author:  toUser(e.User),
+		Body:    e.Body,
+		Created: e.orderedTime(),
+		Marker:  markerOf(e.Body),
+	}
 	if e.Updated.After(e.Created) {
-		note.Edited, note.Updated = true, e.Updated
+		note.Edited = true
+		note.Updated = e.Updated
 	}
 	return note
 }
 
-func (t *Tracker) readTimeline(ctx context.Context, issue *trackers.Issue, found *sdk.Issue) error {
-	path := fmt.Sprintf("%s/issues/%d", repoPath(issue.Project), found.Index)
-	timeline, err := t.timeline(ctx, path, found)
+// addTimeline reads the issue's timeline, and fills in its comments, its label
+// changes, when it was assigned and the time that was logged on it.
+func (t *Tracker) addTimeline(ctx context.Context, issue *trackers.Issue, found *sdk.Issue) error {
+	issuePath := fmt.Sprintf("%s/issues/%d", repoPath(issue.Project), found.Index)
+	timeline, err := t.fetchTimeline(ctx, issuePath, found)
 	if err != nil {
 		return err
 	}
-	spelling, timed := t.labels(issue.Project), false
-	for _, entry := range timeline {
+	spelling := t.labels(issue.Project)
+	hasTrackedTime := false
+	for _, e := range timeline {
 		switch {
-		case entry.Type == "comment":
-			issue.Notes = append(issue.Notes, entry.note())
-		case entry.Type == "assignees" && !entry.RemovedAssignee:
-			issue.AssignedAt = entry.at()
-		case entry.Type == "stop_tracking" || entry.Type == "add_time_manual":
-			timed = true
-		case entry.Label != nil:
-			addChange(issue, spelling, entry)
+		case e.Type == "comment":
+			issue.Notes = append(issue.Notes, e.toNote())
+		case e.Type == "assignees" && !e.RemovedAssignee:
+			issue.AssignedAt = e.orderedTime()
+		case e.Type == "stop_tracking" || e.Type == "add_time_manual":
+			hasTrackedTime = true
+		case e.Label != nil:
+			addLabelChange(issue, spelling, e)
 		}
 	}
-	if timed {
-		issue.Tracked, err = t.trackedTime(ctx, path)
+	if !hasTrackedTime {
+		return nil
 	}
-	return err
+	tracked, err := t.trackedTime(ctx, issuePath)
+	if err != nil {
+		return err
+	}
+	issue.Tracked = tracked
+	return nil
 }
 
-func addChange(issue *trackers.Issue, spelling trackers.Labels, e entry) {
-	change := trackers.Change{Added: e.Body == "1", By: user(e.User), At: e.at(), LabelID: formatID(e.Label.ID)}
-	change.Opening = change.Added && change.By == issue.Author && e.Created.Sub(issue.Created) <= time.Second
-	var isMark bool
-	if change.Mark, isMark = spelling.Mark(e.Label.Name); isMark {
+// addLabelChange appends a label change to the issue's Changes if the label is a
+// mark, and to its OtherChanges if not.
+func addLabelChange(issue *trackers.Issue, spelling trackers.Labels, e entry) {
+	change := trackers.Change{
+		Added:   e.addsLabel(),
+		By:      toUser(e.User),
+		At:      e.orderedTime(),
+		LabelID: formatID(e.Label.ID),
+	}
+	// Gitea logs the labels that an issue is opened with like any later ones.
+	rightAfterOpening := e.Created.Sub(issue.Created) <= time.Second
+	change.Opening = change.Added && change.By == issue.Author && rightAfterOpening
+
+	if mark, ok := spelling.Mark(e.Label.Name); ok {
+		change.Mark = mark
 		issue.Changes = append(issue.Changes, change)
 		return
 	}
-	change.Mark.Label = e.Label.Name
+	change.Mark = trackers.Mark{Label: e.Label.Name}
 	issue.OtherChanges = append(issue.OtherChanges, change)
 }
 
-// emptyPages is how many pages in a row may have nothing new before the end.
-const emptyPages = 4
+// maxEmptyPages is the number of consecutive pages without a new entry after
+// which a timeline counts as complete in any case.
+const maxEmptyPages = 4
 
-// timeline reads an issue's events, oldest first. Gitea drops those that the
-// account may not see after it has cut the page, so an empty page is the end
-// only if the events so far account for the issue's comments and labels.
-func (t *Tracker) timeline(ctx context.Context, path string, found *sdk.Issue) ([]entry, error) {
+// fetchTimeline reads an issue's timeline, oldest first. Gitea divides the timeline
+// into pages before it removes the entries that the account may not see, so a page
+// in the middle can be empty. An empty page therefore ends the reading only if the
+// entries so far explain the issue's comments and labels.
+func (t *Tracker) fetchTimeline(ctx context.Context, issuePath string, found *sdk.Issue) ([]entry, error) {
+	timeline := list[entry]{
+		path: issuePath + "/timeline",
+		id:   func(e entry) int64 { return e.ID },
+	}
 	var entries []entry
 	seen := map[int64]bool{}
-	for number, empty := 1, 0; empty == 0 || empty < emptyPages && !accountsFor(entries, found); number++ {
-		page, _, err := list[entry]{path: path + "/timeline"}.page(ctx, t.api, number)
+	emptyPages := 0
+	for number := 1; ; number++ {
+		page, _, err := timeline.page(ctx, t.api, number)
 		if err != nil {
 			return nil, err
 		}
-		empty++
-		for _, e := range page {
-			if !seen[e.ID] {
-				entries, seen[e.ID], empty = append(entries, e), true, 0
-			}
+		unseen := takeUnseen(page, timeline.id, seen)
+		if len(unseen) > 0 {
+			entries = append(entries, unseen...)
+			emptyPages = 0
+			continue
+		}
+		emptyPages++
+		if emptyPages >= maxEmptyPages || explainsIssue(entries, found) {
+			return entries, nil
 		}
 	}
-	return entries, nil
 }
 
-func accountsFor(entries []entry, found *sdk.Issue) bool {
-	comments, labels := 0, map[int64]bool{}
+// explainsIssue reports whether the entries include as many comments as the issue
+// has, and whether their label changes add up to exactly its current labels.
+func explainsIssue(entries []entry, found *sdk.Issue) bool {
+	comments := 0
+	labels := map[int64]bool{}
 	for _, e := range entries {
 		switch {
 		case e.Type == "comment":
 			comments++
-		case e.Label != nil && e.Body == "1":
+		case e.Label != nil && e.addsLabel():
 			labels[e.Label.ID] = true
 		case e.Label != nil:
 			delete(labels, e.Label.ID)
 		}
 	}
-	return comments >= found.Comments && len(labels) == len(found.Labels) &&
-		!slices.ContainsFunc(found.Labels, func(label *sdk.Label) bool { return !labels[label.ID] })
+	if comments < found.Comments || len(labels) != len(found.Labels) {
+		return false
+	}
+	for _, label := range found.Labels {
+		if !labels[label.ID] {
+			return false
+		}
+	}
+	return true
 }
 
-func (t *Tracker) trackedTime(ctx context.Context, path string) (total time.Duration, err error) {
-	times, err := list[*sdk.TrackedTime]{path: path + "/times", id: func(tracked *sdk.TrackedTime) int64 { return tracked.ID }}.all(ctx, t.api)
-	if denied(err) {
-		return 0, nil // Time tracking has been turned off.
+// trackedTime returns the total time that people have logged on an issue.
+func (t *Tracker) trackedTime(ctx context.Context, issuePath string) (time.Duration, error) {
+	timeList := list[*sdk.TrackedTime]{
+		path: issuePath + "/times",
+		id:   func(tracked *sdk.TrackedTime) int64 { return tracked.ID },
 	}
+	times, err := timeList.all(ctx, t.api)
+	if isPermanent(err) {
+		return 0, nil // Time tracking has been turned off since the time was logged.
+	}
+	if err != nil {
+		return 0, err
+	}
+	var total time.Duration
 	for _, tracked := range times {
 		total += time.Duration(tracked.Time) * time.Second
 	}
-	return total, err
+	return total, nil
 }

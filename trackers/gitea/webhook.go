@@ -17,7 +17,7 @@ import (
 	"pointbot/trackers"
 )
 
-// payload is the little that the bot takes from a webhook.
+// payload holds the parts of a webhook's body that the bot uses.
 type payload struct {
 	Action string `json:"action"`
 	Issue  *struct {
@@ -36,7 +36,8 @@ type payload struct {
 		Owner    struct {
 			Visibility sdk.VisibleType `json:"visibility"`
 		} `json:"owner"`
-		// Permissions are the sender's, on comment events only.
+		// Permissions describe the sender's access to the code. That holds for comment
+		// events, but not for all others.
 		Permissions struct {
 			Admin bool `json:"admin"`
 			Push  bool `json:"push"`
@@ -44,66 +45,107 @@ type payload struct {
 	} `json:"repository"`
 }
 
-// Event checks a delivery's signature and reads it.
+// Event checks a webhook's signature and parses its body, which may be JSON or a form.
 func (t *Tracker) Event(request *http.Request, body []byte) (trackers.Event, error) {
 	if t.secret == "" {
 		return trackers.Event{}, trackers.ErrNoWebhooks
 	}
 	if strings.HasPrefix(request.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
-		// What cannot be read of the form is missing from the signed text.
+		// Gitea signs only the form's payload field. If that field cannot be parsed,
+		// the signature check fails, so the error needs no check of its own.
 		form, _ := url.ParseQuery(string(body))
 		body = []byte(form.Get("payload"))
 	}
-	if !t.signed(body, request.Header.Get("X-Gitea-Signature")) {
+	if !t.isSigned(body, request.Header.Get("X-Gitea-Signature")) {
 		return trackers.Event{}, trackers.ErrUnsigned
 	}
-	var hook payload
-	if err := json.Unmarshal(body, &hook); err != nil {
+	var p payload
+	if err := json.Unmarshal(body, &p); err != nil {
 		return trackers.Event{}, fmt.Errorf("%w: %w", trackers.ErrMalformed, err)
 	}
-	name := request.Header.Get("X-Gitea-Event")
-	if !strings.HasPrefix(name, "issue") || hook.IsPull || hook.Issue != nil && hook.Issue.PullRequest != nil {
+	eventName := request.Header.Get("X-Gitea-Event")
+	if !strings.HasPrefix(eventName, "issue") || p.isAboutPullRequest() {
 		return trackers.Event{}, nil
 	}
-	if hook.Issue == nil || hook.Issue.Number <= 0 || hook.Repository.ID <= 0 || name == "issue_comment" && hook.Comment == nil {
+	namesIssue := p.Issue != nil && p.Issue.Number > 0 && p.Repository.ID > 0
+	lacksComment := eventName == "issue_comment" && p.Comment == nil
+	if !namesIssue || lacksComment {
 		return trackers.Event{}, fmt.Errorf("%w: it lacks its issue, repository or comment", trackers.ErrMalformed)
 	}
-	event := hook.event()
+	event := p.toEvent()
 	event.Delivery = request.Header.Get("X-Gitea-Delivery")
 	return event, nil
 }
 
-func (t *Tracker) signed(body []byte, signature string) bool {
+// sign returns the signature that Gitea would give a webhook with this body.
+func (t *Tracker) sign(body []byte) []byte {
 	mac := hmac.New(sha256.New, []byte(t.secret))
 	mac.Write(body)
-	given, err := hex.DecodeString(signature)
-	return err == nil && hmac.Equal(given, mac.Sum(nil))
+	return mac.Sum(nil)
 }
 
-func (p payload) event() trackers.Event {
-	from := p.Repository
-	project := project(&sdk.Repository{
-		ID: from.ID, FullName: from.FullName, Private: from.Private, Created: from.Created, Owner: &sdk.User{Visibility: from.Owner.Visibility},
+func (t *Tracker) isSigned(body []byte, hexSignature string) bool {
+	signature, err := hex.DecodeString(hexSignature)
+	if err != nil {
+		return false
+	}
+	return hmac.Equal(signature, t.sign(body))
+}
+
+// isAboutPullRequest is needed because Gitea sends a comment on a pull request as
+// an issue_comment event too.
+func (p payload) isAboutPullRequest() bool {
+	if p.IsPull {
+		return true
+	}
+	return p.Issue != nil && p.Issue.PullRequest != nil
+}
+
+func (p payload) toEvent() trackers.Event {
+	project := toProject(&sdk.Repository{
+		ID:       p.Repository.ID,
+		FullName: p.Repository.FullName,
+		Private:  p.Repository.Private,
+		Created:  p.Repository.Created,
+		Owner:    &sdk.User{Visibility: p.Repository.Owner.Visibility},
 	})
 	event := trackers.Event{
-		Kind: trackers.Changed, IssueID: issueID(project.ID, p.Issue.Number), Project: project,
-		At: cmp.Or(p.Issue.Updated, p.Issue.Created),
+		Kind:    p.kind(),
+		IssueID: issueID(project.ID, p.Issue.Number),
+		Project: project,
+		At:      cmp.Or(p.Issue.Updated, p.Issue.Created),
 	}
-	switch {
-	case p.Comment != nil && p.Action == "deleted":
-	case p.Comment != nil:
-		event.Kind, event.Note, event.At = trackers.Commented, p.Comment.note(), p.Comment.Updated
+	if event.Kind == trackers.Opened {
+		event.At = p.Issue.Created
+	}
+	if event.Kind == trackers.Commented {
+		event.At = p.Comment.Updated
+		event.Note = p.Comment.toNote()
 		event.Note.Edited = p.Action != "created"
-		// No right to push leaves it open: a team may write issues and not code.
+		// A sender who cannot push may still be in a team that can edit issues, so
+		// their rights stay unknown.
 		if p.Repository.Permissions.Push || p.Repository.Permissions.Admin {
 			event.Rights = trackers.Editor
 		}
-	case p.Action == "opened":
-		event.Kind, event.At = trackers.Opened, p.Issue.Created
-	case p.Action == "assigned":
-		event.Kind = trackers.Assigned
-	case p.Action == "deleted":
-		event.Kind = trackers.Deleted
 	}
 	return event
+}
+
+func (p payload) kind() trackers.EventKind {
+	if p.Comment != nil {
+		if p.Action == "deleted" {
+			return trackers.Changed // The comment was deleted, and not the issue.
+		}
+		return trackers.Commented
+	}
+	switch p.Action {
+	case "opened":
+		return trackers.Opened
+	case "assigned":
+		return trackers.Assigned
+	case "deleted":
+		return trackers.Deleted
+	default:
+		return trackers.Changed
+	}
 }
