@@ -1,5 +1,5 @@
-// Package render writes the bot's comment in Jira's wiki markup, so that no
-// text in it can act as markup, a mention or a command.
+// Package render writes the bot's comments in Jira's wiki markup. It escapes all
+// text, so that none of it can act as markup, a mention or a command.
 package render
 
 import (
@@ -12,82 +12,86 @@ import (
 	"pointbot/trackers"
 )
 
-// FooterStart begins the last line of a comment that has a footer.
+// FooterStart is the markup that opens a comment's footer and turns it grey.
 const FooterStart = "{color:#6b778c}"
 
-// joiner is invisible. Before a line's first character, it keeps the line from
-// being a heading, a quote or a command.
+// joiner is the word joiner, an invisible character. It is inserted to break up
+// markup that a backslash cannot escape.
 const joiner = "\u2060"
 
 var (
-	activeStart = regexp.MustCompile("^(?i:[/@`]|h\\d\\.|bq\\.)")
-	// active matches what needs no brackets to become a picture or a link.
-	active = regexp.MustCompile(`\((?i:[ynix/]|on|off|flag|flagoff)\)|[:;]-?[()DPp]|://|(?i:mailto|file):`)
-	webURL = regexp.MustCompile(`^https?://`)
+	// specialLineStart matches what would make a line a command, a mention, code, a
+	// heading or a quote: "/estimate", "@ann", a backtick, "h1." or "bq.".
+	specialLineStart = regexp.MustCompile("^(?i:[/@`]|h\\d\\.|bq\\.)")
+	// emoticonOrLink matches what Jira turns into a picture or a link without any
+	// brackets, as in "(y)", ":-)", "https://example.com" and "mailto:ann@example.com".
+	emoticonOrLink = regexp.MustCompile(`\((?i:[ynix/]|on|off|flag|flagoff)\)|[:;]-?[()DPp]|://|(?i:mailto|file):`)
+	webURL         = regexp.MustCompile(`^https?://`)
 )
 
-// Wiki renders a comment. Wiki markup can neither fold nor hide, so the folded
+// Wiki renders a comment. Wiki markup cannot collapse or hide text, so the folded
 // part and the marker are left out.
 func Wiki(comment trackers.Comment) string {
 	var out strings.Builder
 	inList := false
 	for _, block := range comment.Body {
-		text := line(block.Spans)
+		text := renderLine(block.Spans)
 		if text == "" {
 			continue
 		}
-		if !block.Item || !inList {
+		continuesList := inList && block.Item
+		if !continuesList {
 			out.WriteString("\n")
 		}
-		if inList = block.Item; inList {
+		if block.Item {
 			out.WriteString("* ")
 		}
 		out.WriteString(text + "\n")
+		inList = block.Item
 	}
-	if footer := line(comment.Footer); footer != "" {
+	if footer := renderLine(comment.Footer); footer != "" {
 		out.WriteString("\n" + FooterStart + footer + "{color}")
 	}
 	return strings.TrimSpace(out.String())
 }
 
-func line(spans []trackers.Span) string {
-	out := ""
-	spans = merged(spans)
+func renderLine(spans []trackers.Span) string {
+	line := ""
+	spans = normalise(spans)
 	for i, span := range spans {
 		text := strings.TrimSpace(span.Text)
-		before, after, _ := strings.Cut(span.Text, text)
 		if text == "" {
-			out += span.Text
+			line += span.Text
 			continue
 		}
-		out += before
-		if strings.TrimSpace(out) == "" && span.Style != trackers.Code && activeStart.MatchString(text) {
+		// Spaces stay outside the span's markup, because Jira does not read "* a *" as bold.
+		leadingSpace, trailingSpace, _ := strings.Cut(span.Text, text)
+		line += leadingSpace
+		startsLine := strings.TrimSpace(line) == ""
+		if startsLine && span.Style != trackers.Code && specialLineStart.MatchString(text) {
 			text = joiner + text
 		}
-		next := after
-		if next == "" && i+1 < len(spans) {
-			next = spans[i+1].Text
+		following := trailingSpace
+		if following == "" && i+1 < len(spans) {
+			following = spans[i+1].Text
 		}
-		out += styled(span, text, touches(out, next)) + after
+		line += renderSpan(span, text, touchesWord(line, following)) + trailingSpace
 	}
-	return strings.TrimSpace(out)
+	return strings.TrimSpace(line)
 }
 
-// merged puts each span on one line and joins neighbours of one look, so that
-// no markup can be put together from two of them.
-func merged(spans []trackers.Span) []trackers.Span {
+// normalise puts each span's text on one line, and removes URLs that are not web
+// addresses. It also joins neighbouring spans that have the same style and URL, so
+// that markup cannot avoid being escaped by being split between two of them.
+func normalise(spans []trackers.Span) []trackers.Span {
 	var out []trackers.Span
 	for _, span := range spans {
-		span.Text = strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, span.Text)
+		span.Text = oneLine(span.Text)
 		if !webURL.MatchString(span.URL) {
 			span.URL = ""
 		}
-		if last := len(out) - 1; last >= 0 && out[last].Style == span.Style && out[last].URL == span.URL {
+		last := len(out) - 1
+		if last >= 0 && looksTheSame(out[last], span) {
 			out[last].Text += span.Text
 		} else if span.Text != "" {
 			out = append(out, span)
@@ -96,47 +100,72 @@ func merged(spans []trackers.Span) []trackers.Span {
 	return out
 }
 
-// touches reports whether a word stands right before or after a span, where
-// Jira takes an asterisk for text unless it is in braces.
-func touches(before, after string) bool {
+func looksTheSame(a, b trackers.Span) bool { return a.Style == b.Style && a.URL == b.URL }
+
+// oneLine replaces line breaks, other white space and control characters with spaces.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// touchesWord reports whether a span between these two texts would have a letter or
+// a digit directly before or after it.
+func touchesWord(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	return inWord(last) || inWord(first)
+	return isAlphanumeric(last) || isAlphanumeric(first)
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func styled(span trackers.Span, text string, touching bool) string {
-	if span.URL != "" {
-		return link(text, span.URL)
-	}
-	switch text = escape(text); {
+// renderSpan escapes text, and gives it the span's link or style.
+func renderSpan(span trackers.Span, text string, insideWord bool) string {
+	switch {
+	case span.URL != "":
+		return renderLink(text, span.URL)
 	case span.Style == trackers.Code:
-		return "{{" + text + "}}"
-	case span.Style == trackers.Strong && touching:
-		return "{*}" + text + "{*}"
+		return "{{" + escape(text) + "}}"
+	case span.Style == trackers.Strong && insideWord:
+		// Inside a word, Jira reads an asterisk as markup only if it is in braces.
+		return "{*}" + escape(text) + "{*}"
 	case span.Style == trackers.Strong:
-		return "*" + text + "*"
+		return "*" + escape(text) + "*"
+	default:
+		return escape(text)
 	}
-	return text
 }
 
-// link has plain text: Atlassian's converter drops the link from styled text.
-// No escape protects a bar or a bracket there, so those are replaced.
-func link(text, address string) string {
-	var target strings.Builder
+// linkTextReplacer substitutes similar characters for the three that would end a
+// link's text. They cannot be escaped there.
+var linkTextReplacer = strings.NewReplacer("|", "¦", "[", "(", "]", ")")
+
+// renderLink returns a link with unstyled text. If the text had a style, Atlassian's
+// converter from wiki markup would drop the link.
+func renderLink(text, address string) string {
+	return "[" + escape(linkTextReplacer.Replace(text)) + "|" + escapeURL(address) + "]"
+}
+
+// escapeURL percent-encodes each byte that is not visible ASCII, or that could be markup.
+func escapeURL(address string) string {
+	var out strings.Builder
 	for _, b := range []byte(address) {
-		if b <= ' ' || b > '~' || strings.IndexByte(`[]{}|\!"<>^*`, b) >= 0 {
-			fmt.Fprintf(&target, "%%%02X", b)
+		isVisibleASCII := b > ' ' && b <= '~'
+		isMarkup := strings.IndexByte(`[]{}|\!"<>^*`, b) >= 0
+		if isVisibleASCII && !isMarkup {
+			out.WriteByte(b)
 		} else {
-			target.WriteByte(b)
+			fmt.Fprintf(&out, "%%%02X", b)
 		}
 	}
-	return "[" + escape(strings.NewReplacer("|", "¦", "[", "(", "]", ")").Replace(text)) + "|" + target.String() + "]"
+	return out.String()
 }
 
-// escape keeps text from being markup. It writes no character references, which
-// Atlassian's converter shows as they are.
+// escape makes Jira show text literally. It cannot use character references such as
+// "&#91;", because Atlassian's converter does not decode them.
 func escape(text string) string {
 	var out strings.Builder
 	runes := []rune(text)
@@ -149,19 +178,40 @@ func escape(text string) string {
 			after = runes[i+1]
 		}
 		switch {
-		case r == '\\', r == '&' && after != ' ':
-			// Two backslashes break the line, and "&amp;" is a reference on Data Center.
+		case needsJoiner(r, after):
 			out.WriteString(string(r) + joiner)
-		case strings.ContainsRune("|[]{}!*+^~#", r),
-			r == '?' && (before == '?' || after == '?' || before == '('),
-			(r == '-' || r == '_') && (!inWord(before) || !inWord(after)):
+		case needsBackslash(before, r, after):
 			out.WriteString(`\` + string(r))
 		default:
 			out.WriteRune(r)
 		}
 	}
-	return active.ReplaceAllStringFunc(out.String(), func(match string) string {
+	return emoticonOrLink.ReplaceAllStringFunc(out.String(), func(match string) string {
+		// The joiner goes after the first punctuation mark, which every match has.
 		at := strings.IndexAny(match, "(:;") + 1
 		return match[:at] + joiner + match[at:]
 	})
+}
+
+// needsJoiner reports whether r must be kept apart from the character after it. Two
+// backslashes are a line break, and Data Center decodes references such as "&amp;".
+func needsJoiner(r, after rune) bool {
+	if r == '&' {
+		return after != ' '
+	}
+	return r == '\\'
+}
+
+// needsBackslash reports whether r could be markup when it stands between these two characters.
+func needsBackslash(before, r, after rune) bool {
+	switch r {
+	case '?':
+		// "??a??" is a citation, and "(?)" is an emoticon.
+		return before == '?' || after == '?' || before == '('
+	case '-', '_':
+		// "-a-" is struck through and "_a_" is italic, but inside a word both are text.
+		return !isAlphanumeric(before) || !isAlphanumeric(after)
+	default:
+		return strings.ContainsRune("|[]{}!*+^~#", r)
+	}
 }
