@@ -9,34 +9,42 @@ import (
 	"pointbot/trackers"
 )
 
-// Jira cannot prove a deletion: an issue with a security level that the bot is
-// not in is as missing as a deleted one.
+// Tracker is not a trackers.DeletionProver. Jira answers 404 both for a deleted
+// issue and for one whose security level hides it from the bot.
 var (
 	_ trackers.ProjectReader = (*Tracker)(nil)
 	_ trackers.AccessChecker = (*Tracker)(nil)
 )
 
-// ProjectByID finds a project under the key that it has now.
+// ProjectByID finds a project by its id, and returns it with its current key.
 func (t *Tracker) ProjectByID(ctx context.Context, projectID string) (trackers.Project, error) {
 	found, err := t.findProject(ctx, projectID)
 	if isPermanent(err) {
-		return trackers.Project{}, t.noAccess(projectID)
+		return trackers.Project{}, t.noAccessError(projectID)
 	}
 	return found, err
 }
 
-// CheckAccess asks for the Browse Projects permission, since Cloud's search
-// answers an account that lacks it with an empty list.
+// CheckAccess asks whether the account has the Browse Projects permission. A search
+// would not show that, because without the permission Cloud returns an empty list.
 func (t *Tracker) CheckAccess(ctx context.Context, project trackers.Project) error {
 	var mine myPermissions
-	err := t.get(ctx, "mypermissions", url.Values{"projectId": {project.ID}, "permissions": {browse}}, &mine)
-	if isPermanent(err) || err == nil && !mine.Permissions[browse].Have {
-		return t.noAccess(project.ID)
+	query := url.Values{"projectId": {project.ID}, "permissions": {browsePermission}}
+	err := t.get(ctx, "mypermissions", query, &mine)
+	if isPermanent(err) {
+		return t.noAccessError(project.ID)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if !mine.has(browsePermission) {
+		return t.noAccessError(project.ID)
+	}
+	return nil
 }
 
-func (t *Tracker) noAccess(projectID string) error {
-	return &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf("the bot's account cannot read the issues of project %s on %s: "+
-		"give it the Browse Projects permission, and check that no proxy answers in Jira's place", projectID, t.siteURL)}
+func (t *Tracker) noAccessError(projectID string) error {
+	const format = "the bot's account cannot read the issues of project %s on %s: " +
+		"give it the Browse Projects permission, and check that no proxy answers in Jira's place"
+	return &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(format, projectID, t.siteURL)}
 }

@@ -4,37 +4,43 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"pointbot/trackers"
 )
 
-// agile is the path of Jira Software's API. A scoped token needs more scopes
-// for it, and without them it answers 401.
-const agile = "/rest/agile/1.0/"
+// agileAPI is the path of the Jira Software API, which has the boards and sprints.
+const agileAPI = "/rest/agile/1.0/"
 
 type board struct {
 	ID   id     `json:"id"`
 	Type string `json:"type"`
 }
 
-// withoutBoards reports whether an error says that the site or the token has no boards.
-func withoutBoards(err error) bool {
+// path returns the API path of something that belongs to the board, such as "sprint".
+func (b board) path(below string) string { return agileAPI + "board/" + string(b.ID) + "/" + below }
+
+// boardsUnavailable reports whether err says that the site has no boards, or that the
+// bot may not use them. A scoped token that lacks the scopes for boards gets a 401.
+func boardsUnavailable(err error) bool {
 	return isPermanent(err) || hasStatus(err, http.StatusUnauthorized)
 }
 
 func (t *Tracker) boards(ctx context.Context, project trackers.Project) ([]board, error) {
-	return collect[board](ctx, t, agile+"board", url.Values{"projectKeyOrId": {project.ID}})
+	return getAll[board](ctx, t, agileAPI+"board", url.Values{"projectKeyOrId": {project.ID}})
 }
 
-// boardWith returns a board of the project that estimates in a field, or "".
-func (t *Tracker) boardWith(ctx context.Context, project trackers.Project, f field) (id, error) {
-	key := "board " + project.ID + " " + f.id
-	if known, ok := recall[id](t, key); ok {
-		return known, nil
+// boardEstimatingIn returns the id of one of the project's boards that keeps its
+// estimates in this field, or "" if there is none.
+func (t *Tracker) boardEstimatingIn(ctx context.Context, project trackers.Project, f field) (id, error) {
+	cacheKey := "board " + project.ID + " " + f.id
+	if boardID, ok := cached[id](t, cacheKey); ok {
+		return boardID, nil
 	}
 	boards, err := t.boards(ctx, project)
-	if err != nil && !withoutBoards(err) {
+	if boardsUnavailable(err) {
+		return "", nil
+	}
+	if err != nil {
 		return "", err
 	}
 	for _, b := range boards {
@@ -45,23 +51,36 @@ func (t *Tracker) boardWith(ctx context.Context, project trackers.Project, f fie
 				} `json:"field"`
 			} `json:"estimation"`
 		}
-		if err := t.get(ctx, agile+"board/"+string(b.ID)+"/configuration", nil, &configuration); err != nil && !withoutBoards(err) {
+		err := t.get(ctx, b.path("configuration"), nil, &configuration)
+		if boardsUnavailable(err) {
+			continue
+		}
+		if err != nil {
 			return "", err
 		}
 		if configuration.Estimation.Field.ID == f.id {
-			t.known.SetDefault(key, b.ID)
+			t.cache.SetDefault(cacheKey, b.ID)
 			return b.ID, nil
 		}
 	}
 	return "", nil
 }
 
-// estimateOnBoard writes a field as a board does, which needs no edit screen.
-// It reports false if no board uses the field, or Jira refuses.
-func (t *Tracker) estimateOnBoard(ctx context.Context, issue trackers.Issue, f field, value string) (bool, error) {
-	boardID, err := t.boardWith(ctx, issue.Project, f)
-	if err != nil || boardID == "" {
+// estimateOnBoard writes a field through a board's estimation endpoint, which works
+// even if the field is not on the edit screen. An empty value empties the field. If
+// no board uses the field, or Jira refuses, nothing is written and there is no error.
+func (t *Tracker) estimateOnBoard(
+	ctx context.Context,
+	issue trackers.Issue,
+	f field,
+	value string,
+) (written bool, err error) {
+	boardID, err := t.boardEstimatingIn(ctx, issue.Project, f)
+	if err != nil {
 		return false, err
+	}
+	if boardID == "" {
+		return false, nil
 	}
 	var body struct {
 		Value *string `json:"value"`
@@ -69,60 +88,18 @@ func (t *Tracker) estimateOnBoard(ctx context.Context, issue trackers.Issue, f f
 	if value != "" {
 		body.Value = &value
 	}
-	err = t.call(ctx, request{method: http.MethodPut, path: agile + issuePath(issue.ID, "estimation"), query: url.Values{"boardId": {string(boardID)}}, body: body}, nil)
-	if withoutBoards(err) {
+	put := request{
+		method: http.MethodPut,
+		path:   agileAPI + issuePath(issue.ID, "estimation"),
+		query:  url.Values{"boardId": {string(boardID)}},
+		body:   body,
+	}
+	err = t.call(ctx, put, nil)
+	if boardsUnavailable(err) {
 		return false, nil
 	}
-	return err == nil, err
-}
-
-var _ trackers.MilestoneLister = (*Tracker)(nil)
-
-// Milestones lists the sprints of the project's boards. If the token may not
-// read boards, it lists the sprints that the project's issues are in.
-func (t *Tracker) Milestones(ctx context.Context, project trackers.Project) ([]trackers.Milestone, error) {
-	boards, err := t.boards(ctx, project)
-	if withoutBoards(err) {
-		return t.sprintsOfIssues(ctx, project)
-	}
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	var milestones []trackers.Milestone
-	for _, b := range slices.DeleteFunc(boards, func(b board) bool { return b.Type == "kanban" }) {
-		sprints, err := collect[sprint](ctx, t, agile+"board/"+string(b.ID)+"/sprint", nil)
-		// A team-managed board whose sprints are turned off answers 400.
-		if err != nil && !hasStatus(err, http.StatusBadRequest) {
-			return nil, err
-		}
-		milestones = t.withSprints(milestones, sprints)
-	}
-	return milestones, nil
-}
-
-func (t *Tracker) sprintsOfIssues(ctx context.Context, project trackers.Project) (milestones []trackers.Milestone, _ error) {
-	fields, err := t.catalog(ctx)
-	if err != nil || len(fields.sprints) == 0 {
-		return nil, err
-	}
-	for raw, err := range t.search(ctx, projectJQL(project)+" AND sprint IS NOT EMPTY ORDER BY created ASC", fields.sprints[0].id) {
-		if err != nil {
-			return nil, err
-		}
-		milestones = t.withSprints(milestones, sprintsOf(raw.Fields, fields.sprints))
-	}
-	return milestones, nil
-}
-
-// withSprints adds the sprints that are not listed yet. Several boards may show one.
-func (t *Tracker) withSprints(milestones []trackers.Milestone, sprints []sprint) []trackers.Milestone {
-	for _, s := range sprints {
-		if !slices.ContainsFunc(milestones, func(m trackers.Milestone) bool { return m.ID == string(s.ID) }) {
-			milestones = append(milestones, trackers.Milestone{
-				ID: string(s.ID), Name: s.Name, URL: t.siteURL + "/issues/?jql=" + url.QueryEscape("sprint = "+string(s.ID)),
-				Start: s.Start.Time, Due: s.End.Time, Closed: s.closed(), ClosedAt: s.Completed.Time,
-			})
-		}
-	}
-	return milestones
+	return true, nil
 }

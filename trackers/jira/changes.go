@@ -10,23 +10,24 @@ import (
 	"pointbot/trackers"
 )
 
-// changelog is the part of an issue's history that comes with the issue: all
-// of it on Data Center, the newest hundred entries on Cloud.
+// changelog is the part of an issue's history that is sent with the issue. Data
+// Center sends all of it, and Cloud only the newest hundred entries.
 type changelog struct {
-	Total     int     `json:"total"`
-	Histories []entry `json:"histories"`
+	Total     int            `json:"total"`
+	Histories []historyEntry `json:"histories"`
 }
 
-// entry is one edit of an issue.
-type entry struct {
-	ID      id     `json:"id"`
-	Author  user   `json:"author"`
-	Created moment `json:"created"`
-	Items   []item `json:"items"`
+// historyEntry is one edit of an issue, which may have changed several fields.
+type historyEntry struct {
+	ID      id          `json:"id"`
+	Author  user        `json:"author"`
+	Created timestamp   `json:"created"`
+	Items   []fieldEdit `json:"items"`
 }
 
-// item is what an edit did to one field. Data Center gives no FieldID.
-type item struct {
+// fieldEdit is what one edit did to one field.
+type fieldEdit struct {
+	// Field is the field's name. Only Cloud also sends its FieldID.
 	Field      string `json:"field"`
 	FieldID    string `json:"fieldId"`
 	To         id     `json:"to"`
@@ -34,62 +35,88 @@ type item struct {
 	ToString   string `json:"toString"`
 }
 
-func (i item) concerns(f field) bool {
-	if i.FieldID != "" {
-		return i.FieldID == f.id
+// concerns reports whether f is the field that was edited.
+func (e fieldEdit) concerns(f field) bool {
+	if e.FieldID != "" {
+		return e.FieldID == f.id
 	}
-	return strings.EqualFold(i.Field, f.name) || f.untranslated != "" && strings.EqualFold(i.Field, f.untranslated)
+	if strings.EqualFold(e.Field, f.name) {
+		return true
+	}
+	return f.untranslatedName != "" && strings.EqualFold(e.Field, f.untranslatedName)
 }
 
-func (i item) assigns() bool {
-	return i.concerns(field{id: "assignee", name: "assignee"}) && (i.To != "" || i.ToString != "")
+// assigns reports whether the edit gave the issue an assignee.
+func (e fieldEdit) assigns() bool {
+	hasNewValue := e.To != "" || e.ToString != ""
+	return e.concerns(assigneeField) && hasNewValue
 }
 
-// changes tells how the issue's marks and labels came and went. Jira logs nothing of the
-// values that an issue is created with: they are those from before a field's
-// first edit, or those it still has.
-func (t *Tracker) changes(entries []entry, raw rawIssue, issue trackers.Issue, held slots) (ofMarks, ofOtherLabels []trackers.Change) {
-	spelling := t.labels(issue.Project)
-	var opening, changes []trackers.Change
-	follow := func(f field, now string, read func(string) []trackers.Mark) {
-		first, edited := now, false
-		for _, e := range entries {
-			for _, i := range e.Items {
-				if !i.concerns(f) {
-					continue
-				}
-				if !edited {
-					first, edited = i.FromString, true
-				}
-				changes = append(changes, difference(read(i.FromString), read(i.ToString), e)...)
-			}
+func (e fieldEdit) changesStatus() bool { return e.concerns(statusField) }
+
+// history returns an issue's whole changelog, oldest first.
+func (t *Tracker) history(ctx context.Context, raw rawIssue) ([]historyEntry, error) {
+	var entries []historyEntry
+	if raw.Changelog != nil {
+		entries = raw.Changelog.Histories
+	}
+	complete := raw.Changelog != nil && len(entries) >= raw.Changelog.Total
+	if !complete {
+		all, err := getAll[historyEntry](ctx, t, issuePath(string(raw.ID), "changelog"), nil)
+		// If the server lacks this endpoint, the entries sent with the issue have to do.
+		if err != nil && !isMissing(err) {
+			return nil, err
 		}
-		for _, mark := range read(first) {
-			opening = append(opening, trackers.Change{Mark: mark, Added: true, By: issue.Author, At: issue.Created, Opening: true})
+		if err == nil {
+			entries = all
 		}
 	}
-	follow(field{id: "labels", name: "labels"}, strings.Join(issue.Labels, " "), func(labels string) (marks []trackers.Mark) {
-		for name := range strings.FieldsSeq(labels) {
-			mark, _ := spelling.Mark(name)
-			marks = append(marks, cmp.Or(mark, trackers.Mark{Label: name}))
-		}
-		return marks
+	slices.SortStableFunc(entries, func(a, b historyEntry) int {
+		return cmp.Or(a.Created.Compare(b.Created.Time), a.ID.compare(b.ID))
 	})
+	return entries, nil
+}
+
+// markField is a field whose value stands for marks: the labels, or a points field.
+type markField struct {
+	field field
+	// current is the field's present value, as text.
+	current string
+	// parse returns the marks that a value of the field stands for.
+	parse func(text string) []trackers.Mark
+}
+
+// changes returns the values for an issue's Changes and OtherChanges.
+func (t *Tracker) changes(
+	history []historyEntry,
+	raw rawIssue,
+	issue trackers.Issue,
+	slots slotFields,
+) (ofMarks, ofOtherLabels []trackers.Change) {
+	spelling := t.labels(issue.Project)
+	fields := []markField{{
+		field:   labelsField,
+		current: strings.Join(issue.Labels, " "),
+		parse:   func(text string) []trackers.Mark { return labelMarks(text, spelling) },
+	}}
 	for _, slot := range issue.Fields {
-		follow(held[slot], textIn(raw.Fields.custom[held[slot].id]), func(value string) []trackers.Mark {
-			return fieldMarks(slot, pointsIn(value, spelling.Scale))
+		fields = append(fields, markField{
+			field:   slots[slot],
+			current: raw.Fields.text(slots[slot]),
+			parse:   func(text string) []trackers.Mark { return fieldMarks(slot, text, spelling.Scale) },
 		})
 	}
-	slices.SortStableFunc(changes, func(a, b trackers.Change) int { return a.At.Compare(b.At) })
-	return sortedOut(append(opening, changes...), spelling)
-}
 
-// sortedOut gives each label's change the label's name as its id, and parts
-// the changes of marks from the others.
-func sortedOut(changes []trackers.Change, spelling trackers.Labels) (ofMarks, ofOtherLabels []trackers.Change) {
-	for _, change := range changes {
+	var opening, later []trackers.Change
+	for _, f := range fields {
+		opening = append(opening, f.openingChanges(history, issue)...)
+		later = append(later, f.laterChanges(history)...)
+	}
+	slices.SortStableFunc(later, func(a, b trackers.Change) int { return a.At.Compare(b.At) })
+
+	for _, change := range slices.Concat(opening, later) {
 		if !change.Mark.Slot.IsField() {
-			change.LabelID = spelling.Name(change.Mark)
+			change.LabelID = spelling.Name(change.Mark) // Jira's labels have no ids.
 		}
 		if change.Mark.Slot == "" {
 			ofOtherLabels = append(ofOtherLabels, change)
@@ -100,60 +127,104 @@ func sortedOut(changes []trackers.Change, spelling trackers.Labels) (ofMarks, of
 	return ofMarks, ofOtherLabels
 }
 
-// assignedAt is when the issue last got an assignee, if it ever did.
-func assignedAt(entries []entry, raw rawIssue) time.Time {
-	for _, e := range slices.Backward(entries) {
-		if slices.ContainsFunc(e.Items, item.assigns) {
-			return e.Created.Time
+// labelMarks returns a mark for each label in a list that is separated by spaces.
+// For a label that belongs to no slot, only the mark's Label is set.
+func labelMarks(labels string, spelling trackers.Labels) []trackers.Mark {
+	var marks []trackers.Mark
+	for name := range strings.FieldsSeq(labels) {
+		mark, ok := spelling.Mark(name)
+		if !ok {
+			mark = trackers.Mark{Label: name}
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// openingChanges returns an addition for each mark that the issue was opened with.
+func (f markField) openingChanges(history []historyEntry, issue trackers.Issue) []trackers.Change {
+	var changes []trackers.Change
+	for _, mark := range f.parse(f.initialValue(history)) {
+		changes = append(changes, trackers.Change{
+			Mark:    mark,
+			Added:   true,
+			By:      issue.Author,
+			At:      issue.Created,
+			Opening: true,
+		})
+	}
+	return changes
+}
+
+// initialValue returns the value that the field had when the issue was opened. Jira
+// does not log it. It is the value before the field's first edit, or else the current one.
+func (f markField) initialValue(history []historyEntry) string {
+	for _, entry := range history {
+		for _, edit := range entry.Items {
+			if edit.concerns(f.field) {
+				return edit.FromString
+			}
+		}
+	}
+	return f.current
+}
+
+// laterChanges returns the changes that edits of the field made, oldest first.
+func (f markField) laterChanges(history []historyEntry) []trackers.Change {
+	var changes []trackers.Change
+	for _, entry := range history {
+		for _, edit := range entry.Items {
+			if edit.concerns(f.field) {
+				changes = append(changes, difference(f.parse(edit.FromString), f.parse(edit.ToString), entry)...)
+			}
+		}
+	}
+	return changes
+}
+
+// difference returns the changes from one list of marks to another: first the
+// removals, and then the additions. Their author and time are those of the entry.
+func difference(before, after []trackers.Mark, entry historyEntry) []trackers.Change {
+	by := entry.Author.toUser()
+	at := entry.Created.Time
+	var changes []trackers.Change
+	for _, mark := range before {
+		if !slices.Contains(after, mark) {
+			changes = append(changes, trackers.Change{Mark: mark, By: by, At: at})
+		}
+	}
+	for _, mark := range after {
+		if !slices.Contains(before, mark) {
+			changes = append(changes, trackers.Change{
+				Mark:  mark,
+				Added: true,
+				By:    by,
+				At:    at,
+			})
+		}
+	}
+	return changes
+}
+
+// assignedAt returns when the issue was last assigned, or the zero time if it never was.
+func assignedAt(history []historyEntry, raw rawIssue) time.Time {
+	for _, entry := range slices.Backward(history) {
+		if slices.ContainsFunc(entry.Items, fieldEdit.assigns) {
+			return entry.Created.Time
 		}
 	}
 	if raw.Fields.Assignee != nil {
-		return raw.Fields.Created.Time
+		return raw.Fields.Created.Time // The issue was opened with its assignee.
 	}
 	return time.Time{}
 }
 
-// lastStatusChange dates the closing of an issue whose workflow sets no resolution.
-func lastStatusChange(entries []entry, issue trackers.Issue) time.Time {
-	for _, e := range slices.Backward(entries) {
-		if slices.ContainsFunc(e.Items, func(i item) bool { return i.concerns(field{id: "status", name: "status"}) }) {
-			return e.Created.Time
+// lastStatusChange returns when the issue got its current status.
+func lastStatusChange(history []historyEntry, issue trackers.Issue) time.Time {
+	for _, entry := range slices.Backward(history) {
+		if slices.ContainsFunc(entry.Items, fieldEdit.changesStatus) {
+			return entry.Created.Time
 		}
 	}
 	return issue.Created
-}
-
-// difference returns the removals, then the additions, of an edit.
-func difference(before, after []trackers.Mark, e entry) []trackers.Change {
-	var changes []trackers.Change
-	collect := func(marks, others []trackers.Mark, added bool) {
-		for _, mark := range marks {
-			if !slices.Contains(others, mark) {
-				changes = append(changes, trackers.Change{Mark: mark, Added: added, By: e.Author.user(), At: e.Created.Time})
-			}
-		}
-	}
-	collect(before, after, false)
-	collect(after, before, true)
-	return changes
-}
-
-// history returns the whole changelog, oldest first.
-func (t *Tracker) history(ctx context.Context, raw rawIssue) ([]entry, error) {
-	var entries []entry
-	if raw.Changelog != nil {
-		entries = raw.Changelog.Histories
-	}
-	if raw.Changelog == nil || raw.Changelog.Total > len(entries) {
-		all, err := collect[entry](ctx, t, issuePath(string(raw.ID), "changelog"), nil)
-		if err == nil {
-			entries = all
-		} else if !isMissing(err) {
-			return nil, err
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(a.Created.Compare(b.Created.Time), a.ID.compare(b.ID))
-	})
-	return entries, nil
 }

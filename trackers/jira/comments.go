@@ -13,132 +13,190 @@ import (
 	"pointbot/trackers/jira/internal/render"
 )
 
-// The keys of comment properties: ours, and Service Management's.
+// The keys of the two comment properties that the bot reads and writes.
 const (
-	markerKey     = "pointbot"
+	// markerKey is the property that holds the marker, since wiki markup cannot hide text.
+	markerKey = "pointbot"
+	// visibilityKey is the property with which Service Management hides a comment from customers.
 	visibilityKey = "sd.public.comment"
 )
 
-type comment struct {
-	ID         id                          `json:"id"`
-	Self       string                      `json:"self"`
-	Author     user                        `json:"author"`
-	Body       json.RawMessage             `json:"body"`
-	Created    moment                      `json:"created"`
-	Updated    moment                      `json:"updated"`
+// rawComment is a comment as the API or a webhook sends it.
+type rawComment struct {
+	ID id `json:"id"`
+	// Self is the comment's URL in the API.
+	Self    string          `json:"self"`
+	Author  user            `json:"author"`
+	Body    json.RawMessage `json:"body"`
+	Created timestamp       `json:"created"`
+	Updated timestamp       `json:"updated"`
+	// Properties is nil if Jira did not send them. Their values stay undecoded,
+	// because other apps store properties of any shape.
 	Properties []property[json.RawMessage] `json:"properties"`
-	// Visibility limits it to a role or a group.
+	// Visibility is set if only one role or group may read the comment.
 	Visibility *struct{} `json:"visibility"`
-	// Public is Cloud's word on whether Service Management's customers see it.
+	// Public says whether Service Management shows the comment to customers. Only Cloud sends it.
 	Public *bool `json:"jsdPublic"`
 }
 
+// property is a named JSON value that is stored with a comment, and is not displayed.
 type property[T any] struct {
 	Key   string `json:"key"`
 	Value T      `json:"value"`
 }
 
-// propertyValue is the value of either property that the bot writes.
+// propertyValue is the value under markerKey, which sets Marker, or under
+// visibilityKey, which sets Internal.
 type propertyValue struct {
 	Marker   string `json:"marker,omitempty"`
 	Internal bool   `json:"internal,omitempty"`
 }
 
-// draft is a comment to be written.
-type draft struct {
+// commentBody is the body of a request that adds or edits a comment.
+type commentBody struct {
 	Body       string                    `json:"body"`
 	Properties []property[propertyValue] `json:"properties,omitempty"`
 }
 
-func (c comment) marker() string { return c.property(markerKey).Marker }
+func (c rawComment) marker() string { return c.property(markerKey).Marker }
 
-func (c comment) property(key string) (value propertyValue) {
+// property returns the value of a property, or the zero value if it is absent or malformed.
+func (c rawComment) property(key string) propertyValue {
 	for _, p := range c.Properties {
-		if p.Key == key && json.Unmarshal(p.Value, &value) == nil {
+		if p.Key != key {
+			continue
+		}
+		var value propertyValue
+		if err := json.Unmarshal(p.Value, &value); err == nil {
 			return value
 		}
 	}
 	return propertyValue{}
 }
 
-func (t *Tracker) note(c comment) trackers.Note {
+// restricted reports whether some readers of the issue may not read the comment.
+func (c rawComment) restricted() bool {
+	notPublic := c.Public != nil && !*c.Public
+	return c.Visibility != nil || notPublic || c.property(visibilityKey).Internal
+}
+
+// markerUnknown reports whether the bot may have written the comment, but Jira did not
+// send its properties. The colour of the footer gives away a comment that the bot
+// wrote under an earlier account.
+func (c rawComment) markerUnknown(self user) bool {
+	if c.Properties != nil {
+		return false
+	}
+	return c.Author.id() == self.id() || bytes.Contains(c.Body, []byte(render.FooterStart))
+}
+
+func (t *Tracker) toNote(c rawComment) trackers.Note {
 	note := trackers.Note{
-		ID: string(c.ID), Author: c.Author.user(), Body: t.markdown(c.Body),
-		Created: c.Created.Time, Marker: c.marker(),
-		Restricted: c.Visibility != nil || c.Public != nil && !*c.Public || c.property(visibilityKey).Internal,
+		ID:         string(c.ID),
+		Author:     c.Author.toUser(),
+		Body:       t.toMarkdown(c.Body),
+		Created:    c.Created.Time,
+		Marker:     c.marker(),
+		Restricted: c.restricted(),
 	}
 	if c.Updated.After(c.Created.Time) {
-		note.Edited, note.Updated = true, c.Updated.Time
+		note.Edited = true
+		note.Updated = c.Updated.Time
 	}
 	return note
 }
 
+// withProperties returns the query that asks Jira to send comments with their properties.
 func withProperties() url.Values { return url.Values{"expand": {"properties"}} }
 
 func markerPath(noteID string) string {
 	return "comment/" + url.PathEscape(noteID) + "/properties/" + markerKey
 }
 
-// notes returns an issue's comments. Those that come with the issue serve,
-// unless some are left out or their properties are needed.
+// notes returns an issue's comments, oldest first.
 func (t *Tracker) notes(ctx context.Context, raw rawIssue) ([]trackers.Note, error) {
 	self, err := t.account(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// An account that the bot had earlier shows by the colour of the comment's last line.
-	lacksMarker := func(c comment) bool {
-		return c.Properties == nil && (c.Author.user().ID == self.user().ID || bytes.Contains(c.Body, []byte(render.FooterStart)))
+	comments, ok := embeddedComments(raw, self)
+	if !ok {
+		comments, err = getAll[rawComment](ctx, t, issuePath(string(raw.ID), "comment"), withProperties())
+		if err != nil {
+			return nil, err
+		}
 	}
-	// On Data Center only a property says that a comment is internal.
-	lacksProperties := func(c comment) bool {
-		return lacksMarker(c) || !self.onCloud() && raw.Fields.Project.mayHaveCustomers()
-	}
-	var comments []comment
-	if p := raw.Fields.Comments; p != nil && len(p.Comments) >= p.Total && !slices.ContainsFunc(p.Comments, lacksProperties) {
-		comments = p.Comments
-	} else if comments, err = collect[comment](ctx, t, issuePath(string(raw.ID), "comment"), withProperties()); err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(comments, func(a, b comment) int {
+	slices.SortStableFunc(comments, func(a, b rawComment) int {
 		return cmp.Or(a.Created.Compare(b.Created.Time), a.ID.compare(b.ID))
 	})
 	var notes []trackers.Note
 	for _, c := range comments {
-		if lacksMarker(c) {
-			c.Properties = make([]property[json.RawMessage], 1)
-			if err := t.get(ctx, markerPath(string(c.ID)), nil, &c.Properties[0]); err != nil && !isMissing(err) {
+		// Some servers leave the properties out of a list even when asked for them.
+		if c.markerUnknown(self) {
+			var marker property[json.RawMessage]
+			err := t.get(ctx, markerPath(string(c.ID)), nil, &marker)
+			if err != nil && !isMissing(err) {
 				return nil, err
 			}
+			c.Properties = []property[json.RawMessage]{marker}
 		}
-		notes = append(notes, t.note(c))
+		notes = append(notes, t.toNote(c))
 	}
 	return notes, nil
 }
 
-// Post adds a comment, which is internal in a Service Management project.
+// embeddedComments returns the comments that were sent with the issue. It reports
+// false if they are not enough, because some are left out or their properties are needed.
+func embeddedComments(raw rawIssue, self user) ([]rawComment, bool) {
+	embedded := raw.Fields.Comments
+	if embedded == nil || len(embedded.Comments) < embedded.Total {
+		return nil, false
+	}
+	// On Data Center, only a property shows that a comment is hidden from customers.
+	visibilityUnknown := !self.onCloud() && raw.Fields.Project.mayHaveCustomers()
+	for _, c := range embedded.Comments {
+		if visibilityUnknown || c.markerUnknown(self) {
+			return nil, false
+		}
+	}
+	return embedded.Comments, true
+}
+
+// Post adds a comment. In a Service Management project it is hidden from customers.
 func (t *Tracker) Post(ctx context.Context, issue trackers.Issue, c trackers.Comment) (string, error) {
-	body, err := t.draft(ctx, issue, c)
+	body, err := t.newCommentBody(ctx, issue, c)
 	if err != nil {
 		return "", err
 	}
-	var posted comment
-	r := request{method: http.MethodPost, path: issuePath(issue.ID, "comment"), query: withProperties(), body: body}
-	if err := t.call(ctx, r, &posted); err != nil {
+	post := request{
+		method: http.MethodPost,
+		path:   issuePath(issue.ID, "comment"),
+		query:  withProperties(),
+		body:   body,
+	}
+	var posted rawComment
+	if err := t.call(ctx, post, &posted); err != nil {
 		return "", err
 	}
-	return string(posted.ID), t.ensureMarker(ctx, string(posted.ID), posted, c.Marker)
+	// The comment exists now, so its id is returned even if storing the marker fails.
+	noteID := string(posted.ID)
+	return noteID, t.ensureMarker(ctx, noteID, posted, c.Marker)
 }
 
 // Edit replaces a comment and its marker.
 func (t *Tracker) Edit(ctx context.Context, issue trackers.Issue, noteID string, c trackers.Comment) error {
-	body, err := t.draft(ctx, issue, c)
+	body, err := t.newCommentBody(ctx, issue, c)
 	if err != nil {
 		return err
 	}
-	var edited comment
-	r := request{method: http.MethodPut, path: issuePath(issue.ID, "comment", noteID), query: withProperties(), body: body}
-	if err := t.callQuietly(ctx, issue.Project, r, &edited); err != nil {
+	put := request{
+		method: http.MethodPut,
+		path:   issuePath(issue.ID, "comment", noteID),
+		query:  withProperties(),
+		body:   body,
+	}
+	var edited rawComment
+	if err := t.callWithoutNotifying(ctx, issue.Project, put, &edited); err != nil {
 		return err
 	}
 	return t.ensureMarker(ctx, noteID, edited, c.Marker)
@@ -149,31 +207,42 @@ func (t *Tracker) Delete(ctx context.Context, issue trackers.Issue, noteID strin
 	return t.call(ctx, request{method: http.MethodDelete, path: issuePath(issue.ID, "comment", noteID)}, nil)
 }
 
-func (t *Tracker) draft(ctx context.Context, issue trackers.Issue, c trackers.Comment) (draft, error) {
-	home, ok := recall[project](t, projectKey(issue.Project.ID))
-	if !ok {
-		raw, err := t.fetch(ctx, issue.ID, url.Values{"fields": {"project"}})
-		if err != nil {
-			return draft{}, err
-		}
-		home = raw.Fields.Project
+// newCommentBody renders a comment and attaches its properties.
+func (t *Tracker) newCommentBody(ctx context.Context, issue trackers.Issue, c trackers.Comment) (commentBody, error) {
+	project, err := t.projectOf(ctx, issue)
+	if err != nil {
+		return commentBody{}, err
 	}
-	d := draft{Body: render.Wiki(c), Properties: []property[propertyValue]{{markerKey, propertyValue{Marker: c.Marker}}}}
-	if home.mayHaveCustomers() {
-		d.Properties = append(d.Properties, property[propertyValue]{visibilityKey, propertyValue{Internal: true}})
+	properties := []property[propertyValue]{{Key: markerKey, Value: propertyValue{Marker: c.Marker}}}
+	if project.mayHaveCustomers() {
+		internal := property[propertyValue]{Key: visibilityKey, Value: propertyValue{Internal: true}}
+		properties = append(properties, internal)
 	}
-	return d, nil
+	return commentBody{Body: render.Wiki(c), Properties: properties}, nil
 }
 
-// ensureMarker sets the marker by itself where the reply to a write does not
-// show that it was stored with the comment.
-func (t *Tracker) ensureMarker(ctx context.Context, noteID string, written comment, marker string) error {
-	if written.marker() == marker {
+// projectOf returns an issue's project as Jira describes it, from the cache if possible.
+func (t *Tracker) projectOf(ctx context.Context, issue trackers.Issue) (rawProject, error) {
+	if project, ok := cached[rawProject](t, projectCacheKey(issue.Project.ID)); ok {
+		return project, nil
+	}
+	raw, err := t.fetchIssue(ctx, issue.ID, url.Values{"fields": {"project"}})
+	if err != nil {
+		return rawProject{}, err
+	}
+	return raw.Fields.Project, nil
+}
+
+// ensureMarker stores the marker with a request of its own, unless Jira's reply to
+// writing the comment shows that it was stored already.
+func (t *Tracker) ensureMarker(ctx context.Context, noteID string, reply rawComment, marker string) error {
+	if reply.marker() == marker {
 		return nil
 	}
-	err := t.call(ctx, request{method: http.MethodPut, path: markerPath(noteID), body: propertyValue{Marker: marker}}, nil)
+	put := request{method: http.MethodPut, path: markerPath(noteID), body: propertyValue{Marker: marker}}
+	err := t.call(ctx, put, nil)
 	if isMissing(err) {
-		return nil
+		return nil // The server has no comment properties, or the comment has been deleted.
 	}
 	return err
 }

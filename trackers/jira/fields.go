@@ -13,88 +13,129 @@ import (
 	gojira "github.com/andygrunwald/go-jira"
 
 	"pointbot/estimator/points"
-	"pointbot/trackers"
 )
 
+// Jira's type names for the sprint field, and for the points field of team-managed projects.
 const (
-	teamPointsType = "com.pyxis.greenhopper.jira:jsw-story-points"
 	sprintType     = "com.pyxis.greenhopper.jira:gh-sprint"
+	teamPointsType = "com.pyxis.greenhopper.jira:jsw-story-points"
 )
 
-// field is a custom field. Its id differs on every site.
+// field describes one field of an issue.
 type field struct {
-	id, name, untranslated string
-	// option marks a select list, which holds a size by its name.
-	option bool
-	// teamManaged marks the points field of team-managed projects.
+	// id is fixed for a built-in field, such as "labels". For a custom field, such
+	// as "customfield_10016", it differs from site to site.
+	id string
+	// name is in the language of the bot's account.
+	name string
+	// untranslatedName is provided by Cloud only.
+	untranslatedName string
+	// selectList is true if the field holds one of several names, such as "M", and not a number.
+	selectList bool
+	// teamManaged is true for the points field of team-managed projects.
 	teamManaged bool
 }
 
-// catalog is the site's custom fields that matter to the bot.
+// The built-in fields whose history the bot reads.
+var (
+	assigneeField = field{id: "assignee", name: "Assignee"}
+	labelsField   = field{id: "labels", name: "Labels"}
+	statusField   = field{id: "status", name: "Status"}
+)
+
+// catalog lists the site's custom fields that the bot uses, by their purpose.
 type catalog struct {
+	// points are the story points fields. A site may have both "Story Points", for
+	// company-managed projects, and "Story point estimate", for team-managed ones.
 	points     []field
 	acceptance []field
 	sprints    []field
-	// named are those that answer to JIRA_POINTS_FIELD. Team-managed projects
-	// each have their own field of a name.
+	// named are the fields that JIRA_POINTS_FIELD matches. There can be several,
+	// because each team-managed project defines its own fields.
 	named []field
 }
 
+// catalog returns the site's catalog, from the cache if possible.
 func (t *Tracker) catalog(ctx context.Context) (catalog, error) {
-	if known, ok := recall[catalog](t, "fields"); ok {
+	const cacheKey = "fields"
+	if known, ok := cached[catalog](t, cacheKey); ok {
 		return known, nil
 	}
-	var all []describedField
+	var all []rawField
 	if err := t.get(ctx, "field", nil, &all); err != nil && !isMissing(err) {
 		return catalog{}, err
 	}
-	// An expired token is shown no custom fields, which must not be kept.
-	if _, err := t.Self(ctx); err != nil {
+	// With an expired token the list has no custom fields, and must not be cached.
+	if err := t.checkToken(ctx); err != nil {
 		return catalog{}, err
 	}
 	var found catalog
-	for _, described := range all {
-		found.add(described, t.namedField)
+	for _, raw := range all {
+		found.add(raw, t.namedField)
 	}
-	t.known.SetDefault("fields", found)
+	t.cache.SetDefault(cacheKey, found)
 	return found, nil
 }
 
-// describedField is a field in the site's list. Its name is in the language of
-// the bot's account.
-type describedField struct {
+// rawField is a field as the API lists it.
+type rawField struct {
 	gojira.Field
 	UntranslatedName string `json:"untranslatedName"`
 }
 
-// storyPointsNames are Jira's translations of "Story Points", for Data Center,
-// which gives no untranslated name.
-var storyPointsNames = regexp.MustCompile(`^(?:story[ -]?(?:points?|punkte)|points d['’](?:histoire|effort)|puntos de (?:la )?historia|pontos d[ae] história|ストーリー ?ポイント|故事点)$`)
+// storyPointsTranslations holds a regular expression for "Story Points" in each of
+// several languages. They are needed on Data Center, which sends only translated names.
+var storyPointsTranslations = []string{
+	`story[ -]?(?:points?|punkte)`,
+	`points d['’](?:histoire|effort)`,
+	`puntos de (?:la )?historia`,
+	`pontos d[ae] história`,
+	`ストーリー ?ポイント`,
+	`故事点`,
+}
 
-func plainName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+// storyPointsName matches a normalised field name such as "story points" or "story-punkte".
+var storyPointsName = regexp.MustCompile(`^(?:` + strings.Join(storyPointsTranslations, "|") + `)$`)
 
-func (c *catalog) add(described describedField, wanted string) {
-	name := plainName(cmp.Or(described.UntranslatedName, described.Name))
-	f := field{id: described.ID, name: described.Name, untranslated: described.UntranslatedName, option: described.Schema.Type == "option"}
-	f.teamManaged = described.Schema.Custom == teamPointsType || name == "story point estimate"
+// normaliseName puts a field's name in lower case, with single spaces between its words.
+func normaliseName(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(name), " "))
+}
+
+// add puts a field into each of the catalog's lists that it belongs in. The
+// argument namedField is the value of JIRA_POINTS_FIELD.
+func (c *catalog) add(raw rawField, namedField string) {
+	name := normaliseName(cmp.Or(raw.UntranslatedName, raw.Name))
+	f := field{
+		id:               raw.ID,
+		name:             raw.Name,
+		untranslatedName: raw.UntranslatedName,
+		selectList:       raw.Schema.Type == "option",
+		teamManaged:      raw.Schema.Custom == teamPointsType || name == "story point estimate",
+	}
 	switch {
-	case f.teamManaged, storyPointsNames.MatchString(name):
+	case f.teamManaged, storyPointsName.MatchString(name):
 		c.points = append(c.points, f)
-	case described.Schema.Custom == sprintType, name == "sprint":
+	case raw.Schema.Custom == sprintType, name == "sprint":
 		c.sprints = append(c.sprints, f)
 	case strings.HasPrefix(name, "acceptance criteri"):
 		c.acceptance = append(c.acceptance, f)
 	}
-	if wanted != "" && (strings.EqualFold(wanted, f.id) || "customfield_"+wanted == f.id || plainName(wanted) == name || plainName(wanted) == plainName(f.name)) {
+	if namedField == "" {
+		return
+	}
+	matchesID := strings.EqualFold(namedField, f.id) || "customfield_"+namedField == f.id
+	matchesName := normaliseName(namedField) == name || normaliseName(namedField) == normaliseName(f.name)
+	if matchesID || matchesName {
 		c.named = append(c.named, f)
 	}
 }
 
-// wanted lists the fields to ask for with an issue.
-func (c catalog) wanted() string {
+// fieldsToRead returns the ids of the fields to request with an issue, separated by commas.
+func (c catalog) fieldsToRead() string {
 	ids := []string{
-		"summary", "description", "project", "issuetype", "status", "creator", "reporter",
-		"assignee", "created", "updated", "security", "labels", "issuelinks", "resolution", "resolutiondate", "timespent",
+		"summary", "description", "project", "issuetype", "status", "creator", "reporter", "assignee",
+		"created", "updated", "security", "labels", "issuelinks", "resolution", "resolutiondate", "timespent",
 	}
 	for _, f := range slices.Concat(c.points, c.acceptance, c.sprints, c.named) {
 		if !slices.Contains(ids, f.id) {
@@ -104,109 +145,35 @@ func (c catalog) wanted() string {
 	return strings.Join(ids, ",")
 }
 
-// ambiguous reports whether it takes an issue to tell which fields are meant.
+// ambiguous reports whether the site has several candidates for a field that holds
+// points. Which one applies then depends on the issue.
 func (c catalog) ambiguous() bool { return len(c.points) > 1 || len(c.named) > 1 }
 
-// screen is the ids of the fields on an edit screen. It is empty if unknown.
-type screen []string
-
-// screen returns the edit screen of the issue's type in its project.
-func (t *Tracker) screen(ctx context.Context, fields catalog, raw rawIssue) (screen, error) {
-	if known, ok := recall[screen](t, screenKey(raw)); ok || !fields.ambiguous() {
-		return known, nil
-	}
-	return t.editScreen(ctx, raw)
-}
-
-// editScreen asks for an issue's edit screen.
-func (t *Tracker) editScreen(ctx context.Context, raw rawIssue) (screen, error) {
-	var meta struct {
-		Fields map[string]json.RawMessage `json:"fields"`
-	}
-	err := t.get(ctx, issuePath(string(raw.ID), "editmeta"), nil, &meta)
-	if err != nil && !isPermanent(err) {
-		return nil, err
-	}
-	var shown screen
-	for id := range meta.Fields {
-		shown = append(shown, id)
-	}
-	// An issue that cannot be edited says nothing of the others of its type.
-	if len(shown) > 0 {
-		t.known.SetDefault(screenKey(raw), shown)
-	}
-	return shown, nil
-}
-
-func screenKey(raw rawIssue) string {
-	return "screen " + string(raw.Fields.Project.ID) + " " + raw.Fields.Type.Name
-}
-
-// slots are the fields that hold points on one issue.
-type slots map[trackers.Slot]field
-
-// slots finds the team's field, and the bot's own if JIRA_POINTS_FIELD names
-// another. A name that the site lacks gives a field without an id.
-func (t *Tracker) slots(fields catalog, raw rawIssue, shown screen) slots {
-	found := slots{}
-	filled := func(f field) bool { return textIn(raw.Fields.custom[f.id]) != "" }
-	onScreen := func(f field) bool { return slices.Contains(shown, f.id) }
-	if team, ok := narrow(fields.points,
-		onScreen,
-		func(f field) bool { return filled(f) && !slices.Contains(fields.named, f) },
-		func(f field) bool { return f.teamManaged == raw.Fields.Project.teamManaged() },
-	); ok {
-		found[trackers.PointsField] = team
-	}
-	if t.namedField == "" || slices.Contains(fields.named, found[trackers.PointsField]) {
-		return found
-	}
-	named, ok := narrow(fields.named, onScreen, filled)
-	if !ok {
-		named = field{name: t.namedField}
-	}
-	if len(found) == 0 {
-		return slots{trackers.PointsField: named}
-	}
-	found[trackers.EstimateField] = named
-	return found
-}
-
-// narrow picks one field by each test in turn, passing over a test that all
-// remaining fields fail.
-func narrow(candidates []field, tests ...func(field) bool) (field, bool) {
-	if len(candidates) == 0 {
-		return field{}, false
-	}
-	for _, passes := range tests {
-		left := slices.DeleteFunc(slices.Clone(candidates), func(f field) bool { return !passes(f) })
-		if len(left) > 0 {
-			candidates = left
-		}
-	}
-	return candidates[0], true
-}
-
-// textIn returns the value of a number, text or select field, or "".
+// textIn returns the value of a number field, a text field or a select list as
+// text. It returns "" for an empty field.
 func textIn(value json.RawMessage) string {
-	var option struct {
+	var selected struct {
 		Value string `json:"value"`
 	}
-	if json.Unmarshal(value, &option) == nil {
-		return option.Value
+	// Decoding succeeds for a select list's object, and for null.
+	if err := json.Unmarshal(value, &selected); err == nil {
+		return selected.Value
 	}
 	return strings.Trim(string(value), `"`)
 }
 
-// pointsIn returns a field's text as a mark's value, or "" if it is neither a
-// number nor a size.
-func pointsIn(text string, scale points.Scale) string {
+// markValue converts a field's text into the Value of a mark. It returns "" if the
+// text is neither a number nor a size such as "M".
+func markValue(text string, scale points.Scale) string {
 	if size, ok := scale.ReadSize(text); ok {
 		return size.String()
 	}
-	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil {
 		return ""
 	}
-	return points.Given(n).String()
+	if math.IsNaN(number) || math.IsInf(number, 0) {
+		return ""
+	}
+	return points.Given(number).String()
 }

@@ -13,58 +13,105 @@ import (
 
 var _ trackers.Inspector = (*Tracker)(nil)
 
-// permission is one of Jira's, and what its lack means.
+// permission is a Jira permission that the bot needs.
 type permission struct {
-	key, name string
-	lack      trackers.Verdict
-	loss      string
+	// key identifies the permission in the API, and name in Jira's settings pages.
+	key  string
+	name string
+	// ifMissing is the verdict when the account lacks the permission.
+	ifMissing trackers.Verdict
+	// neededTo completes the sentence "Without it the bot cannot …".
+	neededTo string
 }
 
+// myPermissions is Jira's reply to the question which permissions the account has.
 type myPermissions struct {
 	Permissions map[string]struct {
 		Have bool `json:"havePermission"`
 	} `json:"permissions"`
 }
 
+func (m myPermissions) has(key string) bool { return m.Permissions[key].Have }
+
 const (
-	browse        = "BROWSE_PROJECTS"
-	administer    = "ADMINISTER"
-	issuesSampled = 100
+	browsePermission     = "BROWSE_PROJECTS"
+	administerPermission = "ADMINISTER"
 )
 
-// permissions start with the only one that reading takes.
+// permissions are what the bot needs in a project where it writes. Where it only
+// reads, it needs just the first.
 var permissions = []permission{
-	{browse, "Browse Projects", trackers.Broken, "read issues"},
-	{"ADD_COMMENTS", "Add Comments", trackers.Broken, "post its comment"},
-	{"EDIT_OWN_COMMENTS", "Edit Own Comments", trackers.Broken, "update its comment"},
-	{"EDIT_ISSUES", "Edit Issues", trackers.Broken, "write points and labels"},
-	{"DELETE_OWN_COMMENTS", "Delete Own Comments", trackers.Warning, "remove its comments"},
-	{"ASSIGN_ISSUES", "Assign Issues", trackers.Warning, "ask who is on the team, and turns most commands down"},
+	{
+		key:       browsePermission,
+		name:      "Browse Projects",
+		ifMissing: trackers.Broken,
+		neededTo:  "read issues",
+	},
+	{
+		key:       "ADD_COMMENTS",
+		name:      "Add Comments",
+		ifMissing: trackers.Broken,
+		neededTo:  "post its comment",
+	},
+	{
+		key:       "EDIT_OWN_COMMENTS",
+		name:      "Edit Own Comments",
+		ifMissing: trackers.Broken,
+		neededTo:  "update its comment",
+	},
+	{
+		key:       "EDIT_ISSUES",
+		name:      "Edit Issues",
+		ifMissing: trackers.Broken,
+		neededTo:  "write points and labels",
+	},
+	{
+		key:       "DELETE_OWN_COMMENTS",
+		name:      "Delete Own Comments",
+		ifMissing: trackers.Warning,
+		neededTo:  "remove its comments",
+	},
+	{
+		key:       "ASSIGN_ISSUES",
+		name:      "Assign Issues",
+		ifMissing: trackers.Warning,
+		neededTo:  "ask who is on the team, and turns most commands down",
+	},
 }
 
 // Inspect checks the account's permissions and the points field.
 func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {
-	return append(t.inspectPermissions(ctx, project, needs), t.inspectField(ctx, project, needs))
+	findings := t.inspectPermissions(ctx, project, needs)
+	return append(findings, t.inspectField(ctx, project, needs))
 }
 
-func (t *Tracker) inspectPermissions(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {
+func (t *Tracker) inspectPermissions(
+	ctx context.Context,
+	project trackers.Project,
+	needs trackers.Needs,
+) []trackers.Finding {
 	const subject = "permissions"
-	keys := []string{administer}
+	keys := []string{administerPermission}
 	for _, p := range permissions {
 		keys = append(keys, p.key)
 	}
 	var mine myPermissions
-	if err := t.get(ctx, "mypermissions", url.Values{"projectKey": {project.Name}, "permissions": {strings.Join(keys, ",")}}, &mine); err != nil {
+	query := url.Values{"projectKey": {project.Name}, "permissions": {strings.Join(keys, ",")}}
+	if err := t.get(ctx, "mypermissions", query, &mine); err != nil {
 		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", err)}
 	}
 	var findings []trackers.Finding
-	for i, p := range permissions {
-		if !mine.Permissions[p.key].Have && (needs.Writes || i == 0) {
-			findings = append(findings, p.lack.Of(subject, "Without %s the bot cannot %s. Grant it to the account in the project's permission scheme.", p.name, p.loss))
+	for _, p := range permissions {
+		needed := needs.Writes || p.key == browsePermission
+		if needed && !mine.has(p.key) {
+			const format = "Without %s the bot cannot %s. Grant it to the account in the project's permission scheme."
+			findings = append(findings, p.ifMissing.Of(subject, format, p.name, p.neededTo))
 		}
 	}
-	if mine.Permissions[administer].Have {
-		findings = append(findings, trackers.Warning.Of(subject, "The token's account administers Jira, so it looks like a person's. Give the bot an account of its own."))
+	if mine.has(administerPermission) {
+		const text = "The token's account administers Jira, so it looks like a person's. " +
+			"Give the bot an account of its own."
+		findings = append(findings, trackers.Warning.Of(subject, text))
 	}
 	if len(findings) == 0 {
 		return []trackers.Finding{trackers.OK.Of(subject, "The account has all that the project's mode needs.")}
@@ -72,74 +119,120 @@ func (t *Tracker) inspectPermissions(ctx context.Context, project trackers.Proje
 	return findings
 }
 
-// inspectField goes by one open issue of each type, since each type has its own
-// edit screen.
+// fieldSubject is the subject of the finding about the points field.
+const fieldSubject = "points field"
+
+// inspectField checks that the site has a points field, and that the bot can write it.
 func (t *Tracker) inspectField(ctx context.Context, project trackers.Project, needs trackers.Needs) trackers.Finding {
-	const subject = "points field"
 	fields, err := t.catalog(ctx)
-	switch {
-	case err != nil:
-		return trackers.Broken.Of(subject, "%v", err)
-	case t.namedField != "" && len(fields.named) == 0:
-		return trackers.Broken.Of(subject, "The site has no field %q. Set JIRA_POINTS_FIELD to the id or name of a number field.", t.namedField)
-	case len(fields.points)+len(fields.named) == 0:
-		return trackers.Warning.Of(subject, "The site has no story points field, so points go into labels only. Name the team's field in JIRA_POINTS_FIELD.")
+	if err != nil {
+		return trackers.Broken.Of(fieldSubject, "%v", err)
 	}
-	var writable, locked []string
-	fix := "A Jira administrator can add the field to their edit screen."
-	seen, sampled := map[string]bool{}, 0
-	for raw, err := range t.search(ctx, projectJQL(project)+" AND statusCategory != Done ORDER BY created ASC", fields.wanted()) {
+	if t.namedField != "" && len(fields.named) == 0 {
+		return trackers.Broken.Of(fieldSubject, "The site has no field %q. "+namedFieldFix, t.namedField)
+	}
+	if len(fields.points) == 0 && len(fields.named) == 0 {
+		const text = "The site has no story points field, so points go into labels only. " +
+			"Name the team's field in JIRA_POINTS_FIELD."
+		return trackers.Warning.Of(fieldSubject, text)
+	}
+	survey, err := t.surveyFields(ctx, project, fields, needs)
+	if err != nil {
+		return trackers.Broken.Of(fieldSubject, "%v", err)
+	}
+	return survey.finding()
+}
+
+// fieldSurvey says on which types of issue the bot can write its estimate.
+type fieldSurvey struct {
+	// writable and locked hold a phrase for each type of issue, such as
+	// `"Story Points" (customfield_10016) on Bug issues`.
+	writable []string
+	locked   []string
+	// fix tells the user how to make the locked ones writable.
+	fix string
+}
+
+// maxSampledIssues is how many open issues surveyFields looks through.
+const maxSampledIssues = 100
+
+// surveyFields tries one open issue of each type, because each type has its own edit screen.
+func (t *Tracker) surveyFields(
+	ctx context.Context,
+	project trackers.Project,
+	fields catalog,
+	needs trackers.Needs,
+) (fieldSurvey, error) {
+	survey := fieldSurvey{fix: "A Jira administrator can add the field to their edit screen."}
+	seenTypes := map[string]bool{}
+	sampled := 0
+	jql := projectJQL(project.Name) + " AND statusCategory != Done ORDER BY created ASC"
+	for raw, err := range t.search(ctx, jql, fields.fieldsToRead()) {
 		if err != nil {
-			return trackers.Broken.Of(subject, "%v", err)
+			return fieldSurvey{}, err
 		}
-		if sampled++; sampled > issuesSampled {
+		sampled++
+		if sampled > maxSampledIssues {
 			break
 		}
-		kind := raw.Fields.Type.Name
-		if seen[kind] || t.convert(raw, fields, nil).Unsized {
+		typeName := raw.Fields.Type.Name
+		if seenTypes[typeName] || raw.Fields.Type.unsized() {
 			continue
 		}
-		seen[kind] = true
+		seenTypes[typeName] = true
 		target, canWrite, err := t.fieldToWrite(ctx, fields, raw)
 		if err != nil {
-			return trackers.Broken.Of(subject, "%v", err)
+			return fieldSurvey{}, err
 		}
 		if target.teamManaged {
-			fix = teamManagedFix
+			survey.fix = teamManagedFix
 		}
-		if text := fmt.Sprintf("%q (%s) on %s issues", target.name, target.id, kind); needs.Field && !canWrite {
-			locked = append(locked, text)
+		phrase := fmt.Sprintf("%q (%s) on %s issues", target.name, target.id, typeName)
+		if needs.Field && !canWrite {
+			survey.locked = append(survey.locked, phrase)
 		} else {
-			writable = append(writable, text)
+			survey.writable = append(survey.writable, phrase)
 		}
 	}
-	return fieldFinding(subject, writable, locked, fix)
+	return survey, nil
 }
 
 // fieldToWrite returns the field that an issue's estimate goes into, and whether
-// its edit screen or a board lets the bot write it.
+// the bot can write it, either on the edit screen or through a board.
 func (t *Tracker) fieldToWrite(ctx context.Context, fields catalog, raw rawIssue) (field, bool, error) {
-	shown, err := t.editScreen(ctx, raw)
-	held := t.slots(fields, raw, shown)
-	target := cmp.Or(held[trackers.EstimateField], held[trackers.PointsField])
-	if err != nil || len(shown) == 0 || slices.Contains(shown, target.id) {
-		return target, len(shown) > 0, err
+	screen, err := t.fetchScreen(ctx, raw)
+	if err != nil {
+		return field{}, false, err
 	}
-	boardID, err := t.boardWith(ctx, raw.Fields.Project.project(), target)
-	return target, boardID != "", err
+	slots := t.chooseFields(fields, raw, screen)
+	target := cmp.Or(slots[trackers.EstimateField], slots[trackers.PointsField])
+	if len(screen) == 0 {
+		return target, false, nil // The bot cannot edit this issue at all.
+	}
+	if slices.Contains(screen, target.id) {
+		return target, true, nil
+	}
+	boardID, err := t.boardEstimatingIn(ctx, raw.Fields.Project.toProject(), target)
+	if err != nil {
+		return field{}, false, err
+	}
+	return target, boardID != "", nil
 }
 
-// fieldFinding only warns if some types have the field: many teams give bugs no points.
-func fieldFinding(subject string, writable, locked []string, fix string) trackers.Finding {
-	const problem = "The bot cannot edit %s. %s"
+// finding sums up the survey. A field that is locked on only some types of issue
+// gets just a warning, because many teams deliberately give bugs no points.
+func (s fieldSurvey) finding() trackers.Finding {
+	const lockedFormat = "The bot cannot edit %s. %s"
 	switch {
-	case len(writable)+len(locked) == 0:
-		return trackers.Warning.Of(subject, "The site has one, but only an open issue shows whether it can be written. Create one, and check again.")
-	case len(writable) == 0:
-		return trackers.Broken.Of(subject, problem, strings.Join(locked, ", "), fix)
-	case len(locked) > 0:
-		return trackers.Warning.Of(subject, problem, strings.Join(locked, ", "), fix)
+	case len(s.writable) == 0 && len(s.locked) == 0:
+		const text = "The site has one, but only an open issue shows whether it can be written. " +
+			"Create one, and check again."
+		return trackers.Warning.Of(fieldSubject, text)
+	case len(s.writable) == 0:
+		return trackers.Broken.Of(fieldSubject, lockedFormat, strings.Join(s.locked, ", "), s.fix)
+	case len(s.locked) > 0:
+		return trackers.Warning.Of(fieldSubject, lockedFormat, strings.Join(s.locked, ", "), s.fix)
 	default:
-		return trackers.OK.Of(subject, "It is %s.", strings.Join(writable, ", "))
+		return trackers.OK.Of(fieldSubject, "It is %s.", strings.Join(s.writable, ", "))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	gojira "github.com/andygrunwald/go-jira"
 
+	"pointbot/estimator/points"
 	"pointbot/trackers"
 	"pointbot/trackers/internal/dropped"
 )
@@ -23,10 +24,11 @@ type rawIssue struct {
 	Changelog *changelog  `json:"changelog"`
 }
 
+// issueFields holds the values of an issue's fields.
 type issueFields struct {
 	Summary     string          `json:"summary"`
 	Description json.RawMessage `json:"description"`
-	Project     project         `json:"project"`
+	Project     rawProject      `json:"project"`
 	Type        issueType       `json:"issuetype"`
 	Status      struct {
 		Name     string `json:"name"`
@@ -37,140 +39,164 @@ type issueFields struct {
 	Resolution struct {
 		Name string `json:"name"`
 	} `json:"resolution"`
-	Resolved moment `json:"resolutiondate"`
-	// Spent is in seconds.
-	Spent    int64          `json:"timespent"`
-	Creator  user           `json:"creator"`
-	Reporter user           `json:"reporter"`
-	Assignee *user          `json:"assignee"`
-	Created  moment         `json:"created"`
-	Updated  moment         `json:"updated"`
-	Security *struct{}      `json:"security"`
-	Labels   []string       `json:"labels"`
-	Links    []link         `json:"issuelinks"`
-	Comments *page[comment] `json:"comment"`
+	Resolved     timestamp `json:"resolutiondate"`
+	SecondsSpent int64     `json:"timespent"`
+	Creator      user      `json:"creator"`
+	Reporter     user      `json:"reporter"`
+	Assignee     *user     `json:"assignee"`
+	Created      timestamp `json:"created"`
+	Updated      timestamp `json:"updated"`
+	// Security is set if a security level limits who can see the issue.
+	Security *struct{}         `json:"security"`
+	Labels   []string          `json:"labels"`
+	Links    []link            `json:"issuelinks"`
+	Comments *page[rawComment] `json:"comment"`
 
-	// custom holds every field by its id.
-	custom map[string]json.RawMessage
+	// byID holds the undecoded value of every field. Custom fields are read from it,
+	// because their ids are not known in advance.
+	byID map[string]json.RawMessage
 }
 
 func (f *issueFields) UnmarshalJSON(data []byte) error {
+	// The type plain has no methods, so decoding it does not call this one again.
 	type plain issueFields
 	if err := json.Unmarshal(data, (*plain)(f)); err != nil {
 		return err
 	}
-	return json.Unmarshal(data, &f.custom)
+	return json.Unmarshal(data, &f.byID)
 }
+
+// text returns the value of a custom field as text, or "" if the field is empty.
+func (f *issueFields) text(custom field) string { return textIn(f.byID[custom.id]) }
 
 type issueType struct {
 	Name    string `json:"name"`
 	Subtask bool   `json:"subtask"`
-	// Level is Cloud's: -1 for sub-tasks, 1 and more for epics and above.
+	// Level is sent by Cloud only. It is -1 for sub-tasks, 0 for ordinary issues,
+	// and 1 or more for epics and the levels above them.
 	Level int `json:"hierarchyLevel"`
 }
 
+// unsized reports whether issues of this type normally get no points.
+func (it issueType) unsized() bool {
+	return it.Subtask || it.Level != 0 || strings.EqualFold(it.Name, "epic")
+}
+
+// link connects an issue to another one, which is either Inward or Outward.
 type link struct {
 	Type    gojira.IssueLinkType `json:"type"`
 	Inward  struct{ Key string } `json:"inwardIssue"`
 	Outward struct{ Key string } `json:"outwardIssue"`
 }
 
-// Issue reads an issue by its id or key. One without comments takes a single
-// request, once the site's fields are known.
+// Issue reads an issue by its id or key. Once the site's fields are cached, an
+// issue without comments takes a single request.
 func (t *Tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) {
 	fields, err := t.catalog(ctx)
 	if err != nil {
 		return trackers.Issue{}, err
 	}
-	raw, err := t.fetch(ctx, id, url.Values{"fields": {fields.wanted() + ",comment"}, "expand": {"changelog"}})
+	query := url.Values{"fields": {fields.fieldsToRead() + ",comment"}, "expand": {"changelog"}}
+	raw, err := t.fetchIssue(ctx, id, query)
 	if err != nil {
 		return trackers.Issue{}, err
 	}
-	shown, err := t.screen(ctx, fields, raw)
+	screen, err := t.screenIfNeeded(ctx, fields, raw)
 	if err != nil {
 		return trackers.Issue{}, err
 	}
-	entries, err := t.history(ctx, raw)
+	history, err := t.history(ctx, raw)
 	if err != nil {
 		return trackers.Issue{}, err
 	}
-	held := t.slots(fields, raw, shown)
-	issue := t.convert(raw, fields, held)
-	issue.Changes, issue.OtherChanges = t.changes(entries, raw, issue, held)
-	issue.AssignedAt = assignedAt(entries, raw)
+	slots := t.chooseFields(fields, raw, screen)
+	issue := t.toIssue(raw, fields, slots)
+	issue.Changes, issue.OtherChanges = t.changes(history, raw, issue, slots)
+	issue.AssignedAt = assignedAt(history, raw)
 	if issue.Closed && issue.ClosedAt.IsZero() {
-		issue.ClosedAt = lastStatusChange(entries, issue)
+		// A workflow that sets no resolution leaves the resolution date empty too.
+		issue.ClosedAt = lastStatusChange(history, issue)
 	}
-	if issue.Notes, err = t.notes(ctx, raw); err != nil {
+	issue.Notes, err = t.notes(ctx, raw)
+	if err != nil {
 		return trackers.Issue{}, err
 	}
 	return issue, nil
 }
 
-func (t *Tracker) fetch(ctx context.Context, id string, query url.Values) (rawIssue, error) {
+// fetchIssue returns an issue as the API sends it, and caches its project.
+func (t *Tracker) fetchIssue(ctx context.Context, issueID string, query url.Values) (rawIssue, error) {
 	var raw rawIssue
-	if err := t.get(ctx, issuePath(id), query, &raw); err != nil {
+	if err := t.get(ctx, issuePath(issueID), query, &raw); err != nil {
 		return rawIssue{}, err
 	}
 	if raw.ID == "" {
-		return rawIssue{}, fmt.Errorf("%s sent no issue for %s; check that JIRA_URL is Jira's address", t.siteURL, id)
+		const format = "%s sent no issue for %s; check that JIRA_URL is Jira's address"
+		return rawIssue{}, fmt.Errorf(format, t.siteURL, issueID)
 	}
-	t.known.SetDefault(projectKey(string(raw.Fields.Project.ID)), raw.Fields.Project)
+	t.cache.SetDefault(projectCacheKey(string(raw.Fields.Project.ID)), raw.Fields.Project)
 	return raw, nil
 }
 
-func (t *Tracker) convert(raw rawIssue, fields catalog, held slots) trackers.Issue {
+// toIssue converts an issue from the API, without its history and comments.
+func (t *Tracker) toIssue(raw rawIssue, fields catalog, slots slotFields) trackers.Issue {
 	f := raw.Fields
-	current, spelling := currentSprint(f, fields.sprints), t.labels(f.Project.project())
+	inSprint := currentSprint(f, fields.sprints)
 	issue := trackers.Issue{
 		ID:          string(raw.ID),
 		Key:         raw.Key,
 		URL:         t.siteURL + "/browse/" + url.PathEscape(raw.Key),
-		Project:     f.Project.project(),
+		Project:     f.Project.toProject(),
 		Title:       f.Summary,
 		Body:        t.body(f, fields),
 		Type:        f.Type.Name,
-		Author:      cmp.Or(f.Creator, f.Reporter).user(),
-		Milestone:   current.Name,
-		MilestoneID: string(current.ID),
-		Tracked:     time.Duration(f.Spent) * time.Second,
+		Author:      cmp.Or(f.Creator, f.Reporter).toUser(),
+		Milestone:   inSprint.Name,
+		MilestoneID: string(inSprint.ID),
+		Tracked:     time.Duration(f.SecondsSpent) * time.Second,
 		Created:     f.Created.Time,
 		Updated:     f.Updated.Time,
 		Closed:      f.Status.Category.Key == gojira.StatusCategoryComplete,
-		Unsized:     f.Type.Subtask || f.Type.Level != 0 || strings.EqualFold(f.Type.Name, "epic"),
+		Unsized:     f.Type.unsized(),
 		Restricted:  f.Security != nil,
-		Started:     f.Status.Category.Key == gojira.StatusCategoryInProgress || current.active(),
+		Started:     f.Status.Category.Key == gojira.StatusCategoryInProgress || inSprint.active(),
 		Labels:      f.Labels,
 	}
 	if issue.Closed {
-		issue.ClosedAt, issue.Dropped = f.Resolved.Time, dropped.Means(f.Resolution.Name) || dropped.Means(f.Status.Name)
+		issue.ClosedAt = f.Resolved.Time
+		issue.Dropped = dropped.Means(f.Resolution.Name) || dropped.Means(f.Status.Name)
 	}
+	spelling := t.labels(issue.Project)
 	for _, label := range f.Labels {
 		if mark, ok := spelling.Mark(label); ok {
 			issue.Marks = append(issue.Marks, mark)
 		}
 	}
 	for _, slot := range []trackers.Slot{trackers.PointsField, trackers.EstimateField} {
-		if holder, ok := held[slot]; ok {
+		if slotField, ok := slots[slot]; ok {
 			issue.Fields = append(issue.Fields, slot)
-			issue.Marks = append(issue.Marks, fieldMarks(slot, pointsIn(textIn(f.custom[holder.id]), spelling.Scale))...)
+			issue.Marks = append(issue.Marks, fieldMarks(slot, f.text(slotField), spelling.Scale)...)
 		}
 	}
 	return issue
 }
 
-func fieldMarks(slot trackers.Slot, value string) []trackers.Mark {
+// fieldMarks returns the one mark that a field's text stands for, or none if the
+// text is not points.
+func fieldMarks(slot trackers.Slot, text string, scale points.Scale) []trackers.Mark {
+	value := markValue(text, scale)
 	if value == "" {
 		return nil
 	}
 	return []trackers.Mark{{Slot: slot, Value: value}}
 }
 
-// body is the description, with what Jira keeps beside it as further sections.
+// body returns the issue's description in Markdown. Jira keeps acceptance criteria
+// and dependencies in other fields, so they are appended as sections.
 func (t *Tracker) body(f issueFields, fields catalog) string {
-	sections := []string{t.markdown(f.Description)}
+	sections := []string{t.toMarkdown(f.Description)}
 	for _, acceptance := range fields.acceptance {
-		if criteria := t.markdown(f.custom[acceptance.id]); criteria != "" {
+		if criteria := t.toMarkdown(f.byID[acceptance.id]); criteria != "" {
 			sections = append(sections, "## Acceptance Criteria", criteria)
 		}
 	}
@@ -180,17 +206,21 @@ func (t *Tracker) body(f issueFields, fields catalog) string {
 	return strings.TrimSpace(strings.Join(sections, "\n\n"))
 }
 
-// dependencies lists the "blocks" links. An issue of the same project is given
-// by its number, as a story's dependencies are on any tracker.
+// dependencies returns a list item for each "blocks" link, such as "- Blocks: #7".
+// An issue in the same project is written as its number, because that is the form
+// in which the estimator reads dependencies.
 func dependencies(f issueFields) []string {
 	var lines []string
 	for _, l := range f.Links {
-		if !strings.EqualFold(l.Type.Name, "blocks") && !strings.EqualFold(l.Type.Outward, "blocks") {
+		isBlocking := strings.EqualFold(l.Type.Name, "blocks") || strings.EqualFold(l.Type.Outward, "blocks")
+		if !isBlocking {
 			continue
 		}
-		relation, key := "Blocks", l.Outward.Key
+		relation := "Blocks"
+		key := l.Outward.Key
 		if key == "" {
-			relation, key = "Blocked by", l.Inward.Key
+			relation = "Blocked by"
+			key = l.Inward.Key
 		}
 		if number, ok := strings.CutPrefix(key, f.Project.Key+"-"); ok {
 			key = "#" + number

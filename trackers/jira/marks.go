@@ -14,14 +14,17 @@ import (
 	"pointbot/trackers"
 )
 
-// edit is the body of a change to an issue. A nil value empties its field.
-type edit struct {
+// issueEdit is the body of a request that edits an issue. Both maps are keyed by field id.
+type issueEdit struct {
+	// Fields replaces whole values. A nil value empties its field.
 	Fields map[string]json.RawMessage `json:"fields,omitempty"`
-	Update map[string][]operation     `json:"update,omitempty"`
+	// Update changes parts of a value.
+	Update map[string][]labelOperation `json:"update,omitempty"`
 }
 
-// operation adds or removes one label, and leaves the others alone.
-type operation struct {
+// labelOperation adds or removes one label. Setting the whole list instead could
+// undo a change that a person has just made.
+type labelOperation struct {
 	Add    string `json:"add,omitempty"`
 	Remove string `json:"remove,omitempty"`
 }
@@ -29,111 +32,155 @@ type operation struct {
 // Mark adds and removes labels, or sets and empties fields.
 func (t *Tracker) Mark(ctx context.Context, issue trackers.Issue, add, remove []trackers.Mark) error {
 	all := slices.Concat(add, remove)
-	switch {
-	case len(all) == 0:
+	if len(all) == 0 {
 		return nil
-	case all[0].Slot.IsField():
+	}
+	// The marks of one call are either all fields or all labels.
+	if all[0].Slot.IsField() {
 		return t.markFields(ctx, issue, add, remove)
 	}
-	var operations []operation
+	return t.markLabels(ctx, issue, add, remove)
+}
+
+func (t *Tracker) markLabels(ctx context.Context, issue trackers.Issue, add, remove []trackers.Mark) error {
 	spelling := t.labels(issue.Project)
+	var operations []labelOperation
 	for _, mark := range remove {
-		// Jira tells letter cases apart, and marks do not.
 		name := spelling.Name(mark)
-		operations = append(operations, operation{Remove: name})
+		operations = append(operations, labelOperation{Remove: name})
+		// "Points-3" and "points-3" are the same mark, but different labels to Jira.
 		for _, label := range issue.Labels {
 			if label != name && strings.EqualFold(label, name) {
-				operations = append(operations, operation{Remove: label})
+				operations = append(operations, labelOperation{Remove: label})
 			}
 		}
 	}
 	for _, mark := range add {
-		operations = append(operations, operation{Add: spelling.Name(mark)})
+		operations = append(operations, labelOperation{Add: spelling.Name(mark)})
 	}
-	return t.advise(issue, field{id: "labels", name: "Labels"}, t.write(ctx, issue, edit{Update: map[string][]operation{"labels": operations}}))
+	edit := issueEdit{Update: map[string][]labelOperation{labelsField.id: operations}}
+	if err := t.editIssue(ctx, issue, edit); err != nil {
+		return t.explainEditError(issue, labelsField, err)
+	}
+	return nil
 }
 
+// markFields tries to write every field, even if writing an earlier one failed.
 func (t *Tracker) markFields(ctx context.Context, issue trackers.Issue, add, remove []trackers.Mark) error {
 	fields, err := t.catalog(ctx)
 	if err != nil {
 		return err
 	}
+	// A field that gets a new value does not have to be emptied first.
 	remove = slices.DeleteFunc(slices.Clone(remove), func(old trackers.Mark) bool {
-		return slices.ContainsFunc(add, func(m trackers.Mark) bool { return m.Slot == old.Slot })
+		return slices.ContainsFunc(add, func(added trackers.Mark) bool { return added.Slot == old.Slot })
 	})
+	// The issue is read only to choose between fields, or to check a value before removing it.
 	var raw rawIssue
 	if fields.ambiguous() || len(remove) > 0 {
-		if raw, err = t.fetch(ctx, issue.ID, url.Values{"fields": {fields.wanted()}}); err != nil {
+		raw, err = t.fetchIssue(ctx, issue.ID, url.Values{"fields": {fields.fieldsToRead()}})
+		if err != nil {
 			return err
 		}
 	}
-	shown, err := t.screen(ctx, fields, raw)
+	screen, err := t.screenIfNeeded(ctx, fields, raw)
 	if err != nil {
 		return err
 	}
-	held := t.slots(fields, raw, shown)
+	slots := t.chooseFields(fields, raw, screen)
+
+	var failures []error
 	for _, mark := range remove {
-		// Another value than the one to remove is someone's choice, and stays.
-		if f := held[mark.Slot]; pointsIn(textIn(raw.Fields.custom[f.id]), t.labels(issue.Project).Scale) == mark.Value {
-			err = errors.Join(err, t.setField(ctx, issue, f, trackers.Mark{}))
+		f := slots[mark.Slot]
+		current := markValue(raw.Fields.text(f), t.labels(issue.Project).Scale)
+		// If the field holds a different value by now, a person has set it, and it stays.
+		if current == mark.Value {
+			failures = append(failures, t.setField(ctx, issue, f, trackers.Mark{}))
 		}
 	}
 	for _, mark := range add {
-		err = errors.Join(err, t.setField(ctx, issue, held[mark.Slot], mark))
+		failures = append(failures, t.setField(ctx, issue, slots[mark.Slot], mark))
 	}
-	if err != nil {
-		// The fix is often a change of the screen.
-		t.known.Delete(screenKey(raw))
+	if err := errors.Join(failures...); err != nil {
+		// An administrator may fix this by changing the edit screen, so read it again next time.
+		t.cache.Delete(screenCacheKey(raw))
+		return err
 	}
-	return err
+	return nil
 }
 
-// setField empties the field for the zero Mark. A field that is off the edit
-// screen is written through a board, where one uses it.
+// setField writes a mark's value into a field, or empties the field if the mark is
+// the zero Mark. Jira refuses to edit a field that is not on the edit screen. Such a
+// field is written through a board instead, if one uses it for its estimates.
 func (t *Tracker) setField(ctx context.Context, issue trackers.Issue, f field, mark trackers.Mark) error {
 	if f.id == "" {
-		return &trackers.FieldError{Advice: fmt.Sprintf(
-			"This site shows pointbot no field called %q. Set JIRA_POINTS_FIELD to the id or name of a number field.", cmp.Or(f.name, "Story Points"))}
+		const format = "This site shows pointbot no field called %q. " + namedFieldFix
+		return &trackers.FieldError{Advice: fmt.Sprintf(format, cmp.Or(f.name, "Story Points"))}
 	}
-	var value json.RawMessage
-	switch {
-	case mark.Value == "":
-	case f.option:
-		value = fmt.Appendf(nil, `{"value": %q}`, t.labels(issue.Project).Scale.Name(mark.Points()))
-	default:
-		value = json.RawMessage(mark.Value)
+	edit := issueEdit{Fields: map[string]json.RawMessage{f.id: t.fieldValue(issue.Project, f, mark)}}
+	editErr := t.editIssue(ctx, issue, edit)
+	if editErr == nil {
+		return nil
 	}
-	err := t.write(ctx, issue, edit{Fields: map[string]json.RawMessage{f.id: value}})
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.fields[f.id] != "" {
-		if written, boardErr := t.estimateOnBoard(ctx, issue, f, mark.Value); written || boardErr != nil {
-			return boardErr
+	if refused, ok := errors.AsType[*refusal](editErr); ok && refused.fields[f.id] != "" {
+		written, err := t.estimateOnBoard(ctx, issue, f, mark.Value)
+		if err != nil {
+			return err
+		}
+		if written {
+			return nil
 		}
 	}
-	return t.advise(issue, f, err)
+	return t.explainEditError(issue, f, editErr)
 }
 
-func (t *Tracker) write(ctx context.Context, issue trackers.Issue, change edit) error {
-	return t.callQuietly(ctx, issue.Project, request{method: http.MethodPut, path: issuePath(issue.ID), body: change}, nil)
+// fieldValue returns the JSON that stores a mark in a field, or nil for the zero Mark.
+func (t *Tracker) fieldValue(project trackers.Project, f field, mark trackers.Mark) json.RawMessage {
+	if mark.Value == "" {
+		return nil
+	}
+	if f.selectList {
+		size := t.labels(project).Scale.Name(mark.Points())
+		return fmt.Appendf(nil, `{"value": %q}`, size)
+	}
+	return json.RawMessage(mark.Value)
 }
 
-// advise turns the refusal of a write into a *FieldError.
-func (t *Tracker) advise(issue trackers.Issue, f field, err error) error {
+func (t *Tracker) editIssue(ctx context.Context, issue trackers.Issue, edit issueEdit) error {
+	put := request{method: http.MethodPut, path: issuePath(issue.ID), body: edit}
+	return t.callWithoutNotifying(ctx, issue.Project, put, nil)
+}
+
+// These sentences tell the user how to fix a field that the bot cannot write.
+const (
+	namedFieldFix  = "Set JIRA_POINTS_FIELD to the id or name of a number field."
+	teamManagedFix = "In a team-managed project, turn on Project settings > Features > Estimation, with story points."
+	permissionFix  = "pointbot's account needs the Edit Issues permission, and the issue's status must allow edits."
+)
+
+// explainEditError turns Jira's refusal to write a field into a *trackers.FieldError.
+// It returns any other error unchanged. Jira gives the same reason for a field that is
+// not on the edit screen as for a missing permission, so the advice has both fixes.
+func (t *Tracker) explainEditError(issue trackers.Issue, f field, err error) error {
 	refused, ok := errors.AsType[*refusal](err)
 	if !ok || !hasStatus(err, http.StatusBadRequest, http.StatusForbidden) {
 		return err
 	}
-	advice := fmt.Sprintf("The field %q could not be set. ", f.name)
-	// Jira gives one reason for a field off the screen and for a missing
-	// permission, so both fixes are named.
+	sentences := []string{fmt.Sprintf("The field %q could not be set.", f.name)}
 	if reason, ok := refused.fields[f.id]; ok {
-		advice += fmt.Sprintf("Jira says: %.200s. ", strings.TrimSuffix(reason, "."))
-		if home, _ := recall[project](t, projectKey(issue.Project.ID)); home.teamManaged() && f.teamManaged {
-			advice += teamManagedFix + " "
-		} else {
-			advice += fmt.Sprintf("If it is not on the edit screen of %s issues in %s, a Jira administrator can add it there. ", issue.Type, issue.Project.Name)
-		}
+		sentences = append(sentences, fmt.Sprintf("Jira says: %.200s.", strings.TrimSuffix(reason, ".")))
+		sentences = append(sentences, t.screenFix(issue, f))
 	}
-	return &trackers.FieldError{Advice: advice + "pointbot's account needs the Edit Issues permission, and the issue's status must allow edits."}
+	sentences = append(sentences, permissionFix)
+	return &trackers.FieldError{Advice: strings.Join(sentences, " ")}
 }
 
-const teamManagedFix = "In a team-managed project, turn on Project settings > Features > Estimation, with story points."
+// screenFix says how to get a field onto an issue's edit screen.
+func (t *Tracker) screenFix(issue trackers.Issue, f field) string {
+	project, _ := cached[rawProject](t, projectCacheKey(issue.Project.ID))
+	if project.TeamManaged && f.teamManaged {
+		return teamManagedFix
+	}
+	const format = "If it is not on the edit screen of %s issues in %s, a Jira administrator can add it there."
+	return fmt.Sprintf(format, issue.Type, issue.Project.Name)
+}

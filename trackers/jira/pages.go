@@ -7,33 +7,45 @@ import (
 	"strconv"
 )
 
-// page is one part of a list that is paged by position. Comments are the one
-// list whose items are not called values.
+// pageSize is the page size that the bot asks for. The server may have a lower limit.
+const pageSize = "100"
+
+// page is one page of a list that is paged with the startAt parameter.
 type page[T any] struct {
 	Total int `json:"total"`
-	// IsLast stands in for Total in some lists, such as a board's sprints.
-	IsLast   *bool `json:"isLast"`
-	Values   []T   `json:"values"`
-	Comments []T   `json:"comments"`
+	// IsLast replaces Total in some lists, such as a board's sprints.
+	IsLast *bool `json:"isLast"`
+	// A list of comments has its items in Comments, and any other list in Values.
+	Values   []T `json:"values"`
+	Comments []T `json:"comments"`
 }
 
-// collect reads a whole list. A server may send fewer items than asked for, so
-// only the reply says where the list ends.
-func collect[T any](ctx context.Context, t *Tracker, path string, extra url.Values) ([]T, error) {
+// endsList reports whether this is the last page, given how many items have been
+// read, including its own. A short page does not show that, because a server may
+// send fewer items than were asked for.
+func (p page[T]) endsList(itemsRead int) bool {
+	if len(p.Values) == 0 && len(p.Comments) == 0 {
+		return true
+	}
+	if p.IsLast != nil {
+		return *p.IsLast
+	}
+	return itemsRead >= p.Total
+}
+
+// getAll reads every page of a list, and returns all its items.
+func getAll[T any](ctx context.Context, t *Tracker, path string, parameters url.Values) ([]T, error) {
 	var all []T
 	for {
 		query := url.Values{"startAt": {strconv.Itoa(len(all))}, "maxResults": {pageSize}}
-		maps.Copy(query, extra)
+		maps.Copy(query, parameters)
 		var p page[T]
 		if err := t.get(ctx, path, query, &p); err != nil {
 			return nil, err
 		}
-		all = append(append(all, p.Values...), p.Comments...)
-		last := len(all) >= p.Total
-		if p.IsLast != nil {
-			last = *p.IsLast
-		}
-		if last || len(p.Values)+len(p.Comments) == 0 {
+		all = append(all, p.Values...)
+		all = append(all, p.Comments...)
+		if p.endsList(len(all)) {
 			return all, nil
 		}
 	}

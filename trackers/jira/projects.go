@@ -6,113 +6,110 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"pointbot/trackers"
 )
 
-type project struct {
-	ID         id     `json:"id"`
-	Key        string `json:"key"`
-	Type       string `json:"projectTypeKey"`
-	Simplified bool   `json:"simplified"`
+// rawProject is a project as the API sends it.
+type rawProject struct {
+	ID          id     `json:"id"`
+	Key         string `json:"key"`
+	Type        string `json:"projectTypeKey"`
+	TeamManaged bool   `json:"simplified"`
 }
 
-func (p project) project() trackers.Project { return trackers.Project{ID: string(p.ID), Name: p.Key} }
+func (p rawProject) toProject() trackers.Project {
+	return trackers.Project{ID: string(p.ID), Name: p.Key}
+}
 
-func (p project) teamManaged() bool { return p.Simplified }
+// mayHaveCustomers reports whether this may be a Service Management project, where
+// comments are emailed to customers unless they are marked as internal. Older
+// servers do not send the project's type, so any unknown type counts.
+func (p rawProject) mayHaveCustomers() bool { return p.Type != "software" && p.Type != "business" }
 
-// mayHaveCustomers reports whether a public comment might be mailed outside
-// the team. An older server does not name the project's type.
-func (p project) mayHaveCustomers() bool { return p.Type != "software" && p.Type != "business" }
+func projectCacheKey(projectID string) string { return "project " + projectID }
 
-func projectKey(id string) string { return "project " + id }
-
-var keyPattern = regexp.MustCompile(`^[A-Za-z]\w*$`)
+// validKey matches a project's key in any letter case, such as "SHOP" or "shop_2".
+var validKey = regexp.MustCompile(`^[A-Za-z]\w*$`)
 
 // Project finds a project by its key, in any letter case.
 func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, error) {
-	if keyPattern.MatchString(name) {
-		if found, err := t.findProject(ctx, strings.ToUpper(name)); !isPermanent(err) {
-			return found, err
-		}
+	if !validKey.MatchString(name) {
+		return trackers.Project{}, t.noSuchProjectError(name)
 	}
-	return trackers.Project{}, &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(
-		"%s shows pointbot no project with the key %q. Check the key, and that the bot's account has the Browse Projects permission.", t.siteURL, name)}
+	found, err := t.findProject(ctx, strings.ToUpper(name))
+	if isPermanent(err) {
+		return trackers.Project{}, t.noSuchProjectError(name)
+	}
+	return found, err
 }
 
+func (t *Tracker) noSuchProjectError(key string) error {
+	const format = "%s shows pointbot no project with the key %q. " +
+		"Check the key, and that the bot's account has the Browse Projects permission."
+	return &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, t.siteURL, key)}
+}
+
+// findProject reads a project. A token may be allowed to read a project's issues but
+// not the project itself, so after a refusal it takes the project from one of its issues.
 func (t *Tracker) findProject(ctx context.Context, keyOrID string) (trackers.Project, error) {
-	var found project
-	refused := t.get(ctx, "project/"+url.PathEscape(keyOrID), nil, &found)
-	if !isPermanent(refused) {
-		return found.project(), refused
+	var found rawProject
+	projectErr := t.get(ctx, "project/"+url.PathEscape(keyOrID), nil, &found)
+	if projectErr == nil {
+		return found.toProject(), nil
 	}
-	// A token may be allowed to read a project's issues but not the project.
-	for raw, err := range t.search(ctx, projectJQL(trackers.Project{Name: keyOrID}), "project") {
-		if home := raw.Fields.Project; err != nil || home.Key == keyOrID || string(home.ID) == keyOrID {
-			return home.project(), err
+	if !isPermanent(projectErr) {
+		return trackers.Project{}, projectErr
+	}
+	for raw, err := range t.search(ctx, projectJQL(keyOrID), "project") {
+		if err != nil {
+			return trackers.Project{}, err
 		}
-		break
+		project := raw.Fields.Project
+		if project.Key == keyOrID || string(project.ID) == keyOrID {
+			return project.toProject(), nil
+		}
+		break // All the results are from the same project.
 	}
-	return trackers.Project{}, refused
+	return trackers.Project{}, projectErr
 }
 
 // Projects lists the projects that the account may browse.
 func (t *Tracker) Projects(ctx context.Context) ([]trackers.Project, error) {
-	// An expired token would be shown an empty list.
-	if _, err := t.Self(ctx); err != nil {
+	// With an expired token the list would be empty, and there would be no error.
+	if err := t.checkToken(ctx); err != nil {
 		return nil, err
 	}
-	var found []project
-	var err error
-	onCloud := t.self.Load().onCloud()
-	if onCloud {
-		found, err = collect[project](ctx, t, "project/search", nil)
-	}
-	if !onCloud || isMissing(err) {
-		err = t.get(ctx, "project", nil, &found)
-	}
+	found, err := t.fetchProjects(ctx)
 	if err != nil {
 		return nil, err
 	}
 	projects := make([]trackers.Project, len(found))
 	for i, p := range found {
-		projects[i] = p.project()
+		projects[i] = p.toProject()
 	}
 	return projects, nil
 }
 
-// CanEdit reports whether the issue can be assigned to the user, which is the
-// nearest that Jira tells an account without administrator rights. Where
-// the account may not even ask that, having changed a mark is the proof.
-func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
+// fetchProjects uses Cloud's paged list if the site has it, and otherwise the
+// older endpoint that returns all projects at once.
+func (t *Tracker) fetchProjects(ctx context.Context) ([]rawProject, error) {
 	self, err := t.account(ctx)
-	if err != nil || who.ID == "" {
-		return false, err
+	if err != nil {
+		return nil, err
 	}
-	if who.ID == self.user().ID {
-		return true, nil
-	}
-	query := url.Values{"issueKey": {issue.Key}, "maxResults": {"1000"}}
 	if self.onCloud() {
-		query.Set("accountId", who.ID)
-	} else {
-		query.Set("username", who.Login)
+		found, err := getAll[rawProject](ctx, t, "project/search", nil)
+		if !isMissing(err) {
+			return found, err
+		}
 	}
-	var assignable []user
-	err = t.get(ctx, "user/assignable/search", query, &assignable)
-	// Jira answers 401 even to a good token that may not assign issues.
-	denied := isPermanent(err)
-	if hasStatus(err, http.StatusUnauthorized) {
-		_, err = t.Self(ctx)
-		denied = err == nil
+	var found []rawProject
+	if err := t.get(ctx, "project", nil, &found); err != nil {
+		return nil, err
 	}
-	if denied {
-		return slices.ContainsFunc(issue.Changes, func(c trackers.Change) bool { return c.By.ID == who.ID && !c.Opening }), nil
-	}
-	// The search also finds names that merely start alike.
-	return slices.ContainsFunc(assignable, func(u user) bool { return u.user().ID == who.ID }), err
+	return found, nil
 }
 
 // ProjectURL returns the address of a project's page.

@@ -7,44 +7,54 @@ import (
 	"strconv"
 )
 
-// results is a page of either search: Cloud's has a token, Data Center's a total.
-type results struct {
+// searchPage is one page of search results. Cloud and Data Center have different
+// search endpoints. Cloud's is paged with a token, and Data Center's by position.
+type searchPage struct {
 	Issues []rawIssue `json:"issues"`
-	Next   string     `json:"nextPageToken"`
-	IsLast bool       `json:"isLast"`
-	Total  int        `json:"total"`
+	// NextToken and IsLast are sent by Cloud, and Total by Data Center.
+	NextToken string `json:"nextPageToken"`
+	IsLast    bool   `json:"isLast"`
+	Total     int    `json:"total"`
 }
 
-// cursor is the position in a search.
+// cursor says which page of a search to ask for next.
 type cursor struct {
-	byToken        bool
-	token          string
-	startAt, total int
+	// byToken is true for Cloud's endpoint, which uses token. The other uses startAt.
+	byToken bool
+	token   string
+	startAt int
+	// total is the number of results that the previous page reported.
+	total int
 }
 
-// advance moves past a page, and reports whether another follows.
-func (c *cursor) advance(p results) bool {
+func (c *cursor) atStart() bool { return c.token == "" && c.startAt == 0 }
+
+// advance moves the cursor past a page, and reports whether another page follows.
+func (c *cursor) advance(p searchPage) bool {
 	if c.byToken {
-		more := p.Next != "" && p.Next != c.token && !p.IsLast
-		c.token = p.Next
-		return more
+		hasNewToken := p.NextToken != "" && p.NextToken != c.token
+		c.token = p.NextToken
+		return hasNewToken && !p.IsLast
 	}
 	c.startAt += len(p.Issues)
 	return len(p.Issues) > 0 && c.startAt < p.Total
 }
 
-// stepBack reports whether a page came from too far on. Each issue that left
-// the results meanwhile may have moved a later one onto the page before.
-func (c *cursor) stepBack(p results) bool {
-	left := c.total - p.Total
-	if c.total = p.Total; c.byToken || left <= 0 {
+// stepBack moves the cursor back if the results have shrunk since the previous page,
+// and reports whether it did. When paging by position, each issue that drops out of
+// the results shifts the later ones forward, so this page may have skipped some.
+func (c *cursor) stepBack(p searchPage) bool {
+	removed := c.total - p.Total
+	c.total = p.Total
+	if c.byToken || removed <= 0 {
 		return false
 	}
-	c.startAt = max(c.startAt-left, 0)
+	c.startAt = max(c.startAt-removed, 0)
 	return true
 }
 
-// search runs a query and holds one page at a time.
+// search yields the issues that match a JQL query, with the given comma-separated
+// fields. It keeps only one page in memory, and stops after the first error.
 func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawIssue, error] {
 	return func(yield func(rawIssue, error) bool) {
 		self, err := t.account(ctx)
@@ -53,9 +63,10 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 			return
 		}
 		at := cursor{byToken: self.onCloud()}
-		var before map[id]bool // The last page, which a step back may repeat.
-		for more := true; more; {
-			p, err := t.searchPage(ctx, jql, fields, &at)
+		// After a step back, a page can repeat issues from the previous one.
+		var onPreviousPage map[id]bool
+		for {
+			p, err := t.nextSearchPage(ctx, jql, fields, &at)
 			if err != nil {
 				yield(rawIssue{}, err)
 				return
@@ -63,39 +74,55 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 			if at.stepBack(p) {
 				continue
 			}
-			seen := make(map[id]bool, len(p.Issues))
+			onThisPage := make(map[id]bool, len(p.Issues))
 			for _, raw := range p.Issues {
-				seen[raw.ID] = true
-				if !before[raw.ID] && !yield(raw, nil) {
+				onThisPage[raw.ID] = true
+				if !onPreviousPage[raw.ID] && !yield(raw, nil) {
 					return
 				}
 			}
-			before, more = seen, at.advance(p)
+			onPreviousPage = onThisPage
+			if !at.advance(p) {
+				return
+			}
 		}
 	}
 }
 
-func (t *Tracker) searchPage(ctx context.Context, jql, fields string, at *cursor) (results, error) {
-	var p results
-	ask := func() error {
-		query := url.Values{"jql": {jql}, "fields": {fields}, "maxResults": {pageSize}}
-		if !at.byToken {
-			query.Set("startAt", strconv.Itoa(at.startAt))
-			return t.get(ctx, "search", query, &p)
+// nextSearchPage returns the page at the cursor. Which endpoint the server has is
+// only a guess, so if the first page is missing, the cursor switches to the other one.
+func (t *Tracker) nextSearchPage(ctx context.Context, jql, fields string, at *cursor) (searchPage, error) {
+	p, err := t.fetchSearchPage(ctx, jql, fields, *at)
+	if isMissing(err) && at.atStart() {
+		at.byToken = !at.byToken
+		p, err = t.fetchSearchPage(ctx, jql, fields, *at)
+	}
+	if err != nil {
+		return searchPage{}, err
+	}
+	if len(p.Issues) == 0 {
+		// A search with an expired token succeeds, and finds nothing.
+		if err := t.checkToken(ctx); err != nil {
+			return searchPage{}, err
 		}
+	}
+	return p, nil
+}
+
+func (t *Tracker) fetchSearchPage(ctx context.Context, jql, fields string, at cursor) (searchPage, error) {
+	query := url.Values{"jql": {jql}, "fields": {fields}, "maxResults": {pageSize}}
+	path := "search"
+	if at.byToken {
+		path = "search/jql"
 		if at.token != "" {
 			query.Set("nextPageToken", at.token)
 		}
-		return t.get(ctx, "search/jql", query, &p)
+	} else {
+		query.Set("startAt", strconv.Itoa(at.startAt))
 	}
-	err := ask()
-	if isMissing(err) && at.token == "" && at.startAt == 0 {
-		at.byToken = !at.byToken
-		err = ask()
+	var p searchPage
+	if err := t.get(ctx, path, query, &p); err != nil {
+		return searchPage{}, err
 	}
-	if err == nil && len(p.Issues) == 0 {
-		// An expired token finds nothing, and is not told why.
-		_, err = t.Self(ctx)
-	}
-	return p, err
+	return p, nil
 }

@@ -14,47 +14,60 @@ import (
 	"pointbot/trackers"
 )
 
-// payload is a webhook's body. An Automation rule sends no event name, and may
-// send the issue alone.
+// payload holds the parts of a webhook's body that the bot uses.
 type payload struct {
-	Event     string     `json:"webhookEvent"`
-	Detail    string     `json:"issue_event_type_name"`
-	Timestamp moment     `json:"timestamp"`
-	Issue     *thinIssue `json:"issue"`
-	Comment   *comment   `json:"comment"`
+	// Event is a name such as "jira:issue_updated". It is empty if an Automation rule
+	// sent the webhook.
+	Event string `json:"webhookEvent"`
+	// Detail says what kind of update it was, such as "issue_commented".
+	Detail    string        `json:"issue_event_type_name"`
+	Timestamp timestamp     `json:"timestamp"`
+	Issue     *payloadIssue `json:"issue"`
+	Comment   *rawComment   `json:"comment"`
 	Changelog struct {
-		Items []item `json:"items"`
+		Items []fieldEdit `json:"items"`
 	} `json:"changelog"`
-	thinIssue
+	// An Automation rule may send just the issue, whose fields are then at the top level.
+	payloadIssue
 }
 
-// thinIssue is all that is believed of the issue in a webhook.
-type thinIssue struct {
+// payloadIssue identifies the issue in a webhook. The rest of what a webhook says
+// about the issue may be incomplete or out of date, and is ignored.
+type payloadIssue struct {
 	ID     id `json:"id"`
 	Fields struct {
-		Project project `json:"project"`
+		Project rawProject `json:"project"`
 	} `json:"fields"`
 }
 
 var (
+	// numericID matches a valid issue id, such as "10001".
 	numericID = regexp.MustCompile(`^\d{1,19}$`)
-	// commentURL gives the issue of Data Center's comment events, which name
-	// it nowhere else.
-	commentURL = regexp.MustCompile(`/issue/(\d+)/comment/`)
+	// issueInCommentURL captures the issue's id in a URL such as "…/issue/10001/comment/5".
+	issueInCommentURL = regexp.MustCompile(`/issue/(\d+)/comment/`)
 )
 
-// Event reads a webhook that is signed with the secret, or that carries the
-// secret itself: as X-Webhook-Secret, as a bearer token or as ?secret=.
+var errNotAnObject = fmt.Errorf(
+	`%w: it is not one of Jira's JSON objects; leave "Exclude body" off`,
+	trackers.ErrMalformed,
+)
+
+// Event checks that a webhook comes from Jira, and parses its body. The webhook must
+// be signed with the secret, or else carry the secret itself: in the header
+// X-Webhook-Secret, as a bearer token, or in the URL as ?secret=.
 func (t *Tracker) Event(request *http.Request, body []byte) (trackers.Event, error) {
 	if t.secret == "" {
 		return trackers.Event{}, trackers.ErrNoWebhooks
 	}
-	if !t.authentic(request, body) {
+	if !t.isAuthentic(request, body) {
 		return trackers.Event{}, trackers.ErrUnsigned
 	}
 	var p *payload
-	if err := json.Unmarshal(body, &p); err != nil || p == nil {
-		return trackers.Event{}, fmt.Errorf("%w: it is not one of Jira's JSON objects; leave \"Exclude body\" off", trackers.ErrMalformed)
+	if err := json.Unmarshal(body, &p); err != nil {
+		return trackers.Event{}, errNotAnObject
+	}
+	if p == nil {
+		return trackers.Event{}, errNotAnObject // The body was "null".
 	}
 	kind := p.kind()
 	if kind == "" {
@@ -65,42 +78,54 @@ func (t *Tracker) Event(request *http.Request, body []byte) (trackers.Event, err
 		return trackers.Event{}, fmt.Errorf("%w: it names no issue id", trackers.ErrMalformed)
 	}
 	event := trackers.Event{
-		Kind: kind, IssueID: string(issue.ID), At: p.Timestamp.Time,
+		Kind:     kind,
+		IssueID:  string(issue.ID),
+		At:       p.Timestamp.Time,
 		Delivery: request.Header.Get("X-Atlassian-Webhook-Identifier"),
 	}
-	if home := issue.Fields.Project; home.ID != "" && home.Key != "" {
-		event.Project = home.project()
+	if project := issue.Fields.Project; project.ID != "" && project.Key != "" {
+		event.Project = project.toProject()
 	}
 	if kind == trackers.Commented {
-		event.Note = t.note(*p.Comment)
+		event.Note = t.toNote(*p.Comment)
 	}
 	return event, nil
 }
 
+// sign returns the signature that Jira would give a webhook with this body.
 func (t *Tracker) sign(body []byte) []byte {
 	mac := hmac.New(sha256.New, []byte(t.secret))
 	mac.Write(body)
 	return mac.Sum(nil)
 }
 
-func (t *Tracker) authentic(request *http.Request, body []byte) bool {
-	if signature, ok := strings.CutPrefix(request.Header.Get("X-Hub-Signature"), "sha256="); ok {
-		given, err := hex.DecodeString(signature)
-		return err == nil && hmac.Equal(given, t.sign(body))
+// isAuthentic checks a webhook's signature if it has one. Older servers and Automation
+// rules cannot sign, so without a signature it looks for the secret itself.
+func (t *Tracker) isAuthentic(request *http.Request, body []byte) bool {
+	if hexSignature, ok := strings.CutPrefix(request.Header.Get("X-Hub-Signature"), "sha256="); ok {
+		signature, err := hex.DecodeString(hexSignature)
+		if err != nil {
+			return false
+		}
+		return hmac.Equal(signature, t.sign(body))
 	}
-	// Digests are compared so that the time does not tell the secret's length.
-	want := sha256.Sum256([]byte(t.secret))
-	return slices.ContainsFunc([]string{
+	candidates := []string{
 		request.Header.Get("X-Webhook-Secret"),
 		strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer "),
 		request.URL.Query().Get("secret"),
-	}, func(secret string) bool {
-		given := sha256.Sum256([]byte(secret))
-		return hmac.Equal(given[:], want[:])
-	})
+	}
+	return slices.ContainsFunc(candidates, t.isSecret)
 }
 
-// kind is empty for an event of no interest.
+// isSecret reports whether candidate is the webhook secret. It compares hashes, so
+// that the time it takes does not reveal the secret's length.
+func (t *Tracker) isSecret(candidate string) bool {
+	got := sha256.Sum256([]byte(candidate))
+	want := sha256.Sum256([]byte(t.secret))
+	return hmac.Equal(got[:], want[:])
+}
+
+// kind says what happened to the issue, or returns "" if the event does not concern the bot.
 func (p payload) kind() trackers.EventKind {
 	switch p.Event {
 	case "jira:issue_created":
@@ -110,31 +135,44 @@ func (p payload) kind() trackers.EventKind {
 	case "comment_updated", "comment_deleted":
 		return trackers.Changed
 	case "comment_created", "jira:issue_updated":
+		return p.kindOfUpdate()
 	case "":
+		// An Automation rule names no event. Its webhook counts if it contains an issue.
 		if p.Issue == nil && p.Fields.Project.ID == "" {
 			return ""
 		}
+		return p.kindOfUpdate()
 	default:
 		return ""
 	}
-	switch {
-	case slices.ContainsFunc(p.Changelog.Items, item.assigns):
-		return trackers.Assigned
-	case p.Comment != nil && p.Comment.ID != "" && !strings.HasPrefix(p.Detail, "issue_comment_"):
-		return trackers.Commented
-	default:
-		return trackers.Changed
-	}
 }
 
-func (p payload) issue() thinIssue {
+// kindOfUpdate works out the kind from what the webhook contains. An assignment
+// shows reliably only in the changelog, and Data Center also sends comments inside
+// "jira:issue_updated" events.
+func (p payload) kindOfUpdate() trackers.EventKind {
+	if slices.ContainsFunc(p.Changelog.Items, fieldEdit.assigns) {
+		return trackers.Assigned
+	}
+	hasComment := p.Comment != nil && p.Comment.ID != ""
+	// This prefix fits "issue_comment_edited" and "issue_comment_deleted", but not "issue_commented".
+	isOldComment := strings.HasPrefix(p.Detail, "issue_comment_")
+	if hasComment && !isOldComment {
+		return trackers.Commented
+	}
+	return trackers.Changed
+}
+
+// issue returns the issue that the webhook is about.
+func (p payload) issue() payloadIssue {
 	if p.Issue != nil {
 		return *p.Issue
 	}
+	// Data Center's comment events name the issue only in the comment's URL.
 	if p.Comment != nil {
-		if match := commentURL.FindStringSubmatch(p.Comment.Self); match != nil {
-			return thinIssue{ID: id(match[1])}
+		if match := issueInCommentURL.FindStringSubmatch(p.Comment.Self); match != nil {
+			return payloadIssue{ID: id(match[1])}
 		}
 	}
-	return p.thinIssue
+	return p.payloadIssue
 }

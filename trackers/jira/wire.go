@@ -11,7 +11,8 @@ import (
 	"pointbot/trackers"
 )
 
-// user is an account: an accountId on Cloud, a name and a key on Data Center.
+// user is an account as Jira sends it. Cloud identifies it by AccountID, and Data
+// Center by Key and Name.
 type user struct {
 	AccountID   string `json:"accountId"`
 	Key         string `json:"key"`
@@ -19,13 +20,18 @@ type user struct {
 	DisplayName string `json:"displayName"`
 }
 
+// onCloud reports whether the account is on Cloud. For the bot's own account, this
+// is how the adapter tells Cloud from Data Center.
 func (u user) onCloud() bool { return u.AccountID != "" }
 
-func (u user) user() trackers.User {
-	return trackers.User{ID: cmp.Or(u.AccountID, u.Key, u.Name), Login: cmp.Or(u.Name, u.DisplayName, u.AccountID)}
+func (u user) id() string { return cmp.Or(u.AccountID, u.Key, u.Name) }
+
+func (u user) toUser() trackers.User {
+	return trackers.User{ID: u.id(), Login: cmp.Or(u.Name, u.DisplayName, u.AccountID)}
 }
 
-// id is a string in the API, and a number in what Automation rules send.
+// id is the id of an issue, a comment or another object. It can be decoded from a
+// JSON string, which the API sends, and from a number, which Automation rules send.
 type id string
 
 func (i *id) UnmarshalJSON(data []byte) error {
@@ -35,42 +41,48 @@ func (i *id) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*json.Number)(i))
 }
 
-// compare orders numeric ids.
+// compare orders ids as numbers, so that "9" comes before "10".
 func (i id) compare(other id) int {
 	return cmp.Or(cmp.Compare(len(i), len(other)), cmp.Compare(i, other))
 }
 
-// moment is a time in the API, or milliseconds since 1970 in a webhook.
-type moment struct{ time.Time }
+// timestamp is a time in UTC. It can be decoded from a date, which the API sends,
+// and from milliseconds since 1970, which webhooks send.
+type timestamp struct{ time.Time }
 
-func (m *moment) UnmarshalJSON(data []byte) error {
+// apiTimeLayout is like RFC 3339, but has no colon in the offset from UTC.
+const apiTimeLayout = "2006-01-02T15:04:05Z0700"
+
+func (ts *timestamp) UnmarshalJSON(data []byte) error {
 	text := strings.Trim(string(data), `"`)
 	if text == "null" || text == "" {
 		return nil
 	}
 	if millis, err := json.Number(text).Int64(); err == nil {
-		m.Time = time.UnixMilli(millis).UTC()
+		ts.Time = time.UnixMilli(millis).UTC()
 		return nil
 	}
-	for _, layout := range []string{"2006-01-02T15:04:05Z0700", time.RFC3339} {
+	for _, layout := range []string{apiTimeLayout, time.RFC3339} {
 		if at, err := time.Parse(layout, text); err == nil {
-			m.Time = at.UTC()
+			ts.Time = at.UTC()
 			return nil
 		}
 	}
 	return fmt.Errorf("%.40q is not a time", text)
 }
 
-// markdown reads a text field, which holds wiki markup, a document or null.
-func (t *Tracker) markdown(field json.RawMessage) string {
+// toMarkdown converts the value of a text field. That value is a string of wiki
+// markup, an object in Atlassian Document Format, or null.
+func (t *Tracker) toMarkdown(value json.RawMessage) string {
 	var names jiramarkup.Names
 	if self := t.self.Load(); self != nil && self.onCloud() {
-		// Cloud mentions by id, and a display name may be several words.
+		// On Cloud a mention holds only the account's id. A mention of the bot becomes
+		// "@pointbot", because its display name may be several words.
 		names = jiramarkup.Names{self.AccountID: "pointbot"}
 	}
 	var wiki string
-	if json.Unmarshal(field, &wiki) == nil {
+	if err := json.Unmarshal(value, &wiki); err == nil {
 		return jiramarkup.Wiki(wiki, names)
 	}
-	return jiramarkup.Document(field, names)
+	return jiramarkup.Document(value, names)
 }
