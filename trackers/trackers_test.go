@@ -16,8 +16,28 @@ var labels = trackers.Labels{Points: "size {n}", Separator: "/"}
 
 func TestLabelsThatArePoints(t *testing.T) {
 	for name, want := range map[string]points.Given{
-		"size 5": 5, "Size 0,5": 0.5, "points/40": 40, "sp/3": 3, "SP-3": 3, "3 points": 3, "1 point": 1, "estimate: 3": 3,
-		"Story Points: 13": 13, "8pts": 8, "size L": 5, "Size: Extra Large": 8, "t-shirt/xs": 1, "sp/½": 0.5, "size/big data": 0, "size 123456": 0, "5": 0, "v1.5": 0, "priority/1": 0, "sprint 3": 0, "estimate: 3h": 0, "confidence/low": 0,
+		"size 5":            5,
+		"Size 0,5":          0.5,
+		"points/40":         40,
+		"sp/3":              3,
+		"SP-3":              3,
+		"3 points":          3,
+		"1 point":           1,
+		"estimate: 3":       3,
+		"Story Points: 13":  13,
+		"8pts":              8,
+		"size L":            5,
+		"Size: Extra Large": 8,
+		"t-shirt/xs":        1,
+		"sp/½":              0.5,
+		"size/big data":     0,
+		"size 123456":       0,
+		"5":                 0,
+		"v1.5":              0,
+		"priority/1":        0,
+		"sprint 3":          0,
+		"estimate: 3h":      0,
+		"confidence/low":    0,
 	} {
 		mark, _ := labels.Mark(name)
 		if mark.Points() != want || want > 0 && labels.Name(mark) != name {
@@ -28,14 +48,11 @@ func TestLabelsThatArePoints(t *testing.T) {
 
 func TestALabelReadsBackAsItsMark(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		spelling := trackers.Labels{
-			Points: rapid.StringMatching(`[A-Za-z/ ]{0,6}[a-z]\{n\}[a-z]{0,3}`).
-				Filter(func(s string) bool { return s[0] != ' ' }).
-				Draw(t, "pattern"),
-			Separator: "/",
-		}
-		slot := rapid.SampledFrom([]trackers.Slot{trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel}).
-			Draw(t, "slot")
+		patterns := rapid.StringMatching(`[A-Za-z/ ]{0,6}[a-z]\{n\}[a-z]{0,3}`)
+		pattern := patterns.Filter(func(s string) bool { return s[0] != ' ' }).Draw(t, "pattern")
+		spelling := trackers.Labels{Points: pattern, Separator: "/"}
+		slots := []trackers.Slot{trackers.PointsLabel, trackers.ConfidenceLabel, trackers.CarbonLabel}
+		slot := rapid.SampledFrom(slots).Draw(t, "slot")
 		mark := trackers.Mark{Slot: slot, Value: rapid.SampledFrom(slot.Values()).Draw(t, "value")}
 		if got, _ := spelling.Mark(spelling.Name(mark)); got != mark {
 			t.Fatalf("%+v came back as %+v", mark, got)
@@ -57,7 +74,12 @@ func FuzzLabels(f *testing.F) {
 
 func TestErrorsAreSortedByStatus(t *testing.T) {
 	for status, want := range map[int]error{
-		401: trackers.ErrToken, 403: trackers.ErrRefused, 404: trackers.ErrNotFound, 423: trackers.ErrRefused, 429: nil, 502: nil,
+		401: trackers.ErrToken,
+		403: trackers.ErrRefused,
+		404: trackers.ErrNotFound,
+		423: trackers.ErrRefused,
+		429: nil,
+		502: nil,
 	} {
 		err := trackers.NewError(&http.Response{StatusCode: status, Header: http.Header{"Retry-After": {"7"}}}, "no")
 		if !errors.Is(err.Unwrap(), want) || err.RetryAfter != 7*time.Second {

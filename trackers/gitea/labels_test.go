@@ -38,29 +38,21 @@ func TestTheScaleIsWholeThoughItsCreationWasCutShort(t *testing.T) {
 func TestAnArchivedLabelIsNotSet(t *testing.T) {
 	t.Parallel()
 	s := scene.NewGitea(t)
-	tracker, opened := connect(t, s), s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"})
+	tracker := connect(t, s)
+	opened := s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"})
 	issue, err := tracker.Issue(t.Context(), opened.ID())
 	testbed.Check(t, err)
+	client := s.Team.Owner.Client
+	repo := s.Team.Repo
 	create := func(archived bool) {
-		_, _, err := s.Team.Owner.Client.CreateLabel(
-			s.Team.Repo.Owner,
-			s.Team.Repo.Name,
-			sdk.CreateLabelOption{Name: "points/3", Color: "#cccccc"},
-		)
+		label := sdk.CreateLabelOption{Name: "points/3", Color: "#cccccc"}
+		_, _, err := client.CreateLabel(repo.Owner, repo.Name, label)
 		testbed.Check(t, err)
-		labels, _, err := s.Team.Owner.Client.ListRepoLabels(
-			s.Team.Repo.Owner,
-			s.Team.Repo.Name,
-			sdk.ListLabelsOptions{},
-		)
+		labels, _, err := client.ListRepoLabels(repo.Owner, repo.Name, sdk.ListLabelsOptions{})
 		testbed.Check(t, err)
 		if archived {
-			_, _, err = s.Team.Owner.Client.EditLabel(
-				s.Team.Repo.Owner,
-				s.Team.Repo.Name,
-				labels[0].ID,
-				sdk.EditLabelOption{IsArchived: &archived},
-			)
+			archive := sdk.EditLabelOption{IsArchived: &archived}
+			_, _, err = client.EditLabel(repo.Owner, repo.Name, labels[0].ID, archive)
 			testbed.Check(t, err)
 		}
 	}

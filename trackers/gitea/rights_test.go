@@ -16,7 +16,11 @@ func TestWhoCanEditAPersonsRepository(t *testing.T) {
 	team := testbed.NewTeam(t)
 	repo, err := team.Owner.NewRepo(team.Owner.Name, "notes")
 	testbed.Check(t, err)
-	for user, access := range map[*testbed.User]sdk.AccessMode{team.Bot: sdk.AccessModeWrite, team.Member: sdk.AccessModeWrite, team.Stranger: sdk.AccessModeRead} {
+	for user, access := range map[*testbed.User]sdk.AccessMode{
+		team.Bot:      sdk.AccessModeWrite,
+		team.Member:   sdk.AccessModeWrite,
+		team.Stranger: sdk.AccessModeRead,
+	} {
 		testbed.Check(t, repo.AddCollaborator(user, access))
 	}
 	as := func(user *testbed.User) *gitea.Tracker {
@@ -48,12 +52,17 @@ func TestWhoCanEditBesideAReadOnlyTeam(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := scene.NewGitea(t)
-			team, owner := s.Team, s.Team.Owner.Client
+			team := s.Team
+			owner := team.Owner.Client
 			writer, err := testbed.SharedGitea(t).NewUser("writer-" + team.Owner.Name)
 			testbed.Check(t, err)
 			members := map[string][]*testbed.User{"writers": {writer}, "readers": {team.Stranger}}
 			members[c.botTeam] = append(members[c.botTeam], team.Bot)
-			for name, access := range map[string]sdk.AccessMode{"writers": sdk.AccessModeWrite, "bots": sdk.AccessModeWrite, "readers": sdk.AccessModeRead} {
+			for name, access := range map[string]sdk.AccessMode{
+				"writers": sdk.AccessModeWrite,
+				"bots":    sdk.AccessModeWrite,
+				"readers": sdk.AccessModeRead,
+			} {
 				made, _, err := owner.CreateTeam(team.Repo.Owner, sdk.CreateTeamOption{
 					Name:                    name,
 					Permission:              access,
@@ -94,14 +103,15 @@ func TestWhoCanEditBesideAReadOnlyTeam(t *testing.T) {
 func TestARepositoryOfAHiddenOwnerIsNotPublic(t *testing.T) {
 	t.Parallel()
 	s := scene.NewGitea(t)
-	for visibility, public := range map[sdk.VisibleType]bool{sdk.VisibleTypePublic: true, sdk.VisibleTypeLimited: false, sdk.VisibleTypePrivate: false} {
+	for visibility, public := range map[sdk.VisibleType]bool{
+		sdk.VisibleTypePublic:  true,
+		sdk.VisibleTypeLimited: false,
+		sdk.VisibleTypePrivate: false,
+	} {
 		_, err := s.Team.Owner.Client.EditOrg(s.Team.Repo.Owner, sdk.EditOrgOption{Visibility: visibility})
 		testbed.Check(t, err)
-		if project, err := connect(
-			t,
-			s,
-		).Project(t.Context(), s.Project()); err != nil || project.Public != public ||
-			project.Internal == public {
+		project, err := connect(t, s).Project(t.Context(), s.Project())
+		if err != nil || project.Public != public || project.Internal == public {
 			t.Errorf("under a %s owner: %+v, %v", visibility, project, err)
 		}
 	}

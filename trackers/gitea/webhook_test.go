@@ -51,11 +51,17 @@ func TestEveryCapturedDelivery(t *testing.T) {
 		prefix string
 		kind   trackers.EventKind
 	}{
-		{"pull-", ""}, {"push", ""}, {"test-delivery", ""},
-		{"comment-deleted", trackers.Changed}, {"comment-", trackers.Commented},
-		{"issue-opened", trackers.Opened}, {"opened-with-assignee-2", trackers.Opened},
-		{"issue-assigned", trackers.Assigned}, {"opened-with-assignee-1", trackers.Assigned},
-		{"issue-deleted", trackers.Deleted}, {"", trackers.Changed},
+		{"pull-", ""},
+		{"push", ""},
+		{"test-delivery", ""},
+		{"comment-deleted", trackers.Changed},
+		{"comment-", trackers.Commented},
+		{"issue-opened", trackers.Opened},
+		{"opened-with-assignee-2", trackers.Opened},
+		{"issue-assigned", trackers.Assigned},
+		{"opened-with-assignee-1", trackers.Assigned},
+		{"issue-deleted", trackers.Deleted},
+		{"", trackers.Changed},
 	}
 	files, err := filepath.Glob("testdata/deliveries/*.headers")
 	if err != nil || len(files) == 0 {
@@ -68,21 +74,24 @@ func TestEveryCapturedDelivery(t *testing.T) {
 			t.Errorf("%s under another secret: %v", name, err)
 		}
 		event, err := hookReader(t, capturedSecret).Event(request, body)
-		if unsigned := strings.HasSuffix(name, "unsigned"); unsigned || err != nil {
-			if !unsigned || !errors.Is(err, trackers.ErrUnsigned) {
+		if strings.HasSuffix(name, "unsigned") {
+			if !errors.Is(err, trackers.ErrUnsigned) {
 				t.Errorf("%s: %v", name, err)
 			}
+			continue
+		}
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
 			continue
 		}
 		i := 0
 		for !strings.HasPrefix(name, kinds[i].prefix) {
 			i++
 		}
-		named := event.Project.Name != "" && strings.HasPrefix(event.IssueID, event.Project.ID+"/") &&
-			event.Delivery != "" &&
-			!event.At.IsZero()
-		if event.Kind != kinds[i].kind || named != (event.Kind != "") ||
-			event.Note.Edited != strings.HasPrefix(name, "comment-edited") {
+		namesIssue := event.Project.Name != "" && strings.HasPrefix(event.IssueID, event.Project.ID+"/")
+		complete := namesIssue && event.Delivery != "" && !event.At.IsZero()
+		wantEdited := strings.HasPrefix(name, "comment-edited")
+		if event.Kind != kinds[i].kind || complete != (event.Kind != "") || event.Note.Edited != wantEdited {
 			t.Errorf("%s gave %+v", name, event)
 		}
 	}
@@ -95,20 +104,21 @@ func TestACommentBringsItsTextAndRights(t *testing.T) {
 		event.Rights != trackers.Editor || event.IssueID != "1/1" || event.Project.Public {
 		t.Fatalf("got %+v", event)
 	}
-	if _, err := hookReader(
-		t,
-		"",
-	).Event(delivery(t, "issue-opened-unsigned")); !errors.Is(
-		err,
-		trackers.ErrNoWebhooks,
-	) {
+	_, err = hookReader(t, "").Event(delivery(t, "issue-opened-unsigned"))
+	if !errors.Is(err, trackers.ErrNoWebhooks) {
 		t.Fatalf("without a secret: %v", err)
 	}
 }
 
 func FuzzEvent(f *testing.F) {
 	_, body := delivery(f, "comment-created")
-	for _, seed := range []string{string(body), "{", "null", `{"issue":{"number":1},"repository":{"id":1}}`, strings.Repeat("[", 20000)} {
+	for _, seed := range []string{
+		string(body),
+		"{",
+		"null",
+		`{"issue":{"number":1},"repository":{"id":1}}`,
+		strings.Repeat("[", 20000),
+	} {
 		f.Add([]byte(seed))
 	}
 	tracker := hookReader(f, capturedSecret)
@@ -120,7 +130,8 @@ func FuzzEvent(f *testing.F) {
 			"X-Gitea-Signature": {hex.EncodeToString(mac.Sum(nil))},
 		}
 		event, err := tracker.Event(&http.Request{Header: header}, body)
-		if err != nil && !errors.Is(err, trackers.ErrMalformed) || (event.Kind == "") != (event.IssueID == "") {
+		unexpectedError := err != nil && !errors.Is(err, trackers.ErrMalformed)
+		if unexpectedError || (event.Kind == "") != (event.IssueID == "") {
 			t.Fatalf("got %+v, %v", event, err)
 		}
 	})

@@ -15,15 +15,12 @@ import (
 func TestAFieldOffTheScreenIsWrittenThroughTheBoard(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		s.Configure(func(p *standin.Project) { p.OffScreen = []string{standin.StoryPoints} })
-		issue, three := s.open(standin.Fields{}), []trackers.Mark{{Slot: trackers.PointsField, Value: "3"}}
+		issue := s.open(standin.Fields{})
+		three := []trackers.Mark{{Slot: trackers.PointsField, Value: "3"}}
 		testbed.Check(t, s.tracker.Mark(t.Context(), issue, three, nil))
 		equal(t, "marks", s.read(issue.ID).Marks, three)
-		equal(
-			t,
-			"doctor",
-			s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Field: true})[1].Verdict,
-			trackers.OK,
-		)
+		findings := s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Field: true})
+		equal(t, "doctor", findings[1].Verdict, trackers.OK)
 		testbed.Check(t, s.tracker.Mark(t.Context(), issue, nil, three))
 		equal(t, "marks after the removal", s.read(issue.ID).Marks, nil)
 	})
@@ -32,14 +29,12 @@ func TestAFieldOffTheScreenIsWrittenThroughTheBoard(t *testing.T) {
 func TestATeamManagedProjectGetsItsOwnAdvice(t *testing.T) {
 	s := newSite(t, scene.NewJira(t, standin.Cloud))
 	s.Configure(func(p *standin.Project) {
-		p.TeamManaged, p.NoBoard, p.OffScreen = true, true, []string{standin.TeamPoints}
+		p.TeamManaged = true
+		p.NoBoard = true
+		p.OffScreen = []string{standin.TeamPoints}
 	})
-	if err := s.add(
-		s.open(standin.Fields{}),
-		trackers.PointsField,
-		"3",
-	); err == nil ||
-		!strings.Contains(err.Error(), "Features > Estimation") {
+	err := s.add(s.open(standin.Fields{}), trackers.PointsField, "3")
+	if err == nil || !strings.Contains(err.Error(), "Features > Estimation") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -54,7 +49,8 @@ func TestATranslatedFieldIsFound(t *testing.T) {
 func TestSprintsAreFoundWithoutTheRightToReadBoards(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		due := time.Date(2031, time.March, 14, 7, 0, 0, 0, time.UTC)
-		opened, id := s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"}), s.AddMilestone("Week 1", due)
+		opened := s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"})
+		id := s.AddMilestone("Week 1", due)
 		opened.MoveTo(id)
 		s.answer("/board", http.StatusUnauthorized, `{"message": "Unauthorized; scope does not match"}`)
 		found, err := s.tracker.Milestones(t.Context(), s.read(opened.ID()).Project)

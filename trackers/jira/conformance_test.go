@@ -32,8 +32,8 @@ import (
 
 var data = flag.String("data", "", "the folder that holds jira-openapi and jira-payloads")
 
-// TestConformanceToTheDescription holds every exchange of the contract suite,
-// and of the paths that it does not take, to Atlassian's OpenAPI description.
+// TestConformanceToTheDescription checks each request and reply against Atlassian's
+// OpenAPI description. It records them from the contract suite and from takeOtherPaths.
 func TestConformanceToTheDescription(t *testing.T) {
 	description, err := openapi3.NewLoader().LoadFromFile(filepath.Join(*data, "jira-openapi", "cloud-v2.trimmed.json"))
 	testbed.Check(t, err)
@@ -58,7 +58,8 @@ func TestConformanceToTheDescription(t *testing.T) {
 	})
 	t.Run("other paths", func(t *testing.T) { takeOtherPaths(t, recorded(t)) })
 
-	checked, lacking := map[string]int{}, map[string]int{}
+	checked := map[string]int{}
+	lacking := map[string]int{}
 	for _, exchange := range exchanges {
 		route, parameters, err := router.FindRoute(exchange.Request)
 		if err != nil {
@@ -84,8 +85,8 @@ var (
 	offset = regexp.MustCompile(`(\.\d{3}[+-]\d\d)(\d\d")`)
 )
 
-// allowNulls mends the description where the real payloads contradict it: an
-// empty field is null, and so is the absent side of a change.
+// allowNulls corrects the description where real payloads contradict it. Jira
+// sends null for an empty field, and for a missing old or new value in a changelog.
 func allowNulls(schemas openapi3.Schemas) {
 	for _, name := range []string{"IssueBeanFields", "IssueUpdateDetailsFields"} {
 		schemas[name].Value.AdditionalProperties = openapi3.AdditionalProperties{Has: new(true)}
@@ -99,8 +100,10 @@ func validate(t *testing.T, exchange standin.Exchange, route *routers.Route, par
 	request := exchange.Request.Clone(t.Context())
 	request.Body = io.NopCloser(bytes.NewReader(exchange.Body))
 	options := &openapi3filter.Options{
-		AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true,
-		IncludeResponseStatus: true, ExcludeResponseBody: exchange.Status == http.StatusNoContent,
+		AuthenticationFunc:    openapi3filter.NoopAuthenticationFunc,
+		SkipSettingDefaults:   true,
+		IncludeResponseStatus: true,
+		ExcludeResponseBody:   exchange.Status == http.StatusNoContent,
 	}
 	input := &openapi3filter.RequestValidationInput{
 		Request:    request,
@@ -128,27 +131,24 @@ func validate(t *testing.T, exchange standin.Exchange, route *routers.Route, par
 	}
 }
 
-// takeOtherPaths pages a changelog, comments on a service desk, is refused a
-// field, and handles markers by themselves.
+// takeOtherPaths makes the requests that the contract suite does not. It reads a
+// changelog of several pages, comments in a service desk, tries to write a locked
+// field, and writes and reads a marker separately from its comment.
 func takeOtherPaths(t *testing.T, s *site) {
 	s.Configure(func(p *standin.Project) {
-		p.ServiceDesk, p.NoBoard, p.OffScreen = true, true, []string{standin.StoryPoints}
+		p.ServiceDesk = true
+		p.NoBoard = true
+		p.OffScreen = []string{standin.StoryPoints}
 	})
 	s.withoutProperties()
-	opened := s.OpenWith(
-		scene.Author,
-		standin.Fields{Security: "Staff", Sprints: []standin.Sprint{{Name: "Week 1", State: "active"}}},
-	)
+	sprints := []standin.Sprint{{Name: "Week 1", State: "active"}}
+	opened := s.OpenWith(scene.Author, standin.Fields{Security: "Staff", Sprints: sprints})
 	for n := range standin.PageSize + 1 {
 		opened.SetPoints(float64(n))
 	}
 	issue := s.read(opened.ID())
-	equal(
-		t,
-		"permissions",
-		s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Writes: true})[0].Verdict,
-		trackers.OK,
-	)
+	findings := s.tracker.Inspect(t.Context(), issue.Project, trackers.Needs{Writes: true})
+	equal(t, "permissions", findings[0].Verdict, trackers.OK)
 	advises(t, s.add(issue, trackers.PointsField, "3"))
 	_, err := s.tracker.Post(t.Context(), issue, saying("Five"))
 	testbed.Check(t, err)
@@ -163,7 +163,8 @@ func TestConformanceOfRealPayloads(t *testing.T) {
 	for _, file := range files {
 		body, err := os.ReadFile(file)
 		testbed.Check(t, err)
-		name, want := filepath.Base(file), trackers.Changed
+		name := filepath.Base(file)
+		want := trackers.Changed
 		switch {
 		case strings.Contains(name, "comment"):
 			want = trackers.Commented
@@ -174,9 +175,9 @@ func TestConformanceOfRealPayloads(t *testing.T) {
 		}
 		event, err := receive(receiver(t), body)
 		note := event.Note
-		if err != nil || event.Kind != want || event.At.IsZero() ||
-			want == trackers.Commented &&
-				(note.Body == "" || note.Author.ID == "" || note.Created.IsZero() || note.Edited) {
+		badNote := note.Body == "" || note.Author.ID == "" || note.Created.IsZero() || note.Edited
+		badComment := want == trackers.Commented && badNote
+		if err != nil || event.Kind != want || event.At.IsZero() || badComment {
 			t.Errorf("%s gives %+v, %v", name, event, err)
 		}
 		t.Logf("%-40s %-9s issue %s %s", name, event.Kind, event.IssueID, readAsReply(t, body))

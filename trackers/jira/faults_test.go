@@ -14,7 +14,7 @@ import (
 	"pointbot/trackers/jira"
 )
 
-// kind sorts an error as the bot does.
+// kind classifies an error as the bot does. A transient error is "passing".
 func kind(err error) string {
 	for _, known := range []error{trackers.ErrToken, trackers.ErrNotFound, trackers.ErrRefused} {
 		if errors.Is(err, known) {
@@ -61,10 +61,8 @@ func TestRetryAfterIsPassedOn(t *testing.T) {
 		s.Site.Throttle(90)
 		var err error
 		equal(t, "attempts", s.requests(func() { err = s.add(issue, trackers.PointsLabel, "3") }), 1)
-		if refusal, ok := errors.AsType[*trackers.Error](
-			err,
-		); !ok || refusal.RetryAfter != 90*time.Second ||
-			kind(err) != "passing" {
+		refusal, ok := errors.AsType[*trackers.Error](err)
+		if !ok || refusal.RetryAfter != 90*time.Second || kind(err) != "passing" {
 			t.Errorf("got %#v", err)
 		}
 	})
@@ -121,7 +119,15 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 }
 
 func TestAMissingOperationCostsOnlyItsOwnFeature(t *testing.T) {
-	for _, missing := range []string{"/field", "/editmeta", "/changelog", "/project/SHOP", "/project/search", "/properties/pointbot", "/assignable/search"} {
+	for _, missing := range []string{
+		"/field",
+		"/editmeta",
+		"/changelog",
+		"/project/SHOP",
+		"/project/search",
+		"/properties/pointbot",
+		"/assignable/search",
+	} {
 		t.Run(missing, func(t *testing.T) {
 			onBoth(t, func(t *testing.T, s *site) {
 				s.answer(missing, http.StatusNotFound, "")
@@ -136,10 +142,8 @@ func TestAMissingOperationCostsOnlyItsOwnFeature(t *testing.T) {
 				_, rightsErr := s.tracker.CanEdit(t.Context(), issue, issue.Author)
 				id, postErr := s.tracker.Post(t.Context(), issue, saying("Five"))
 				editErr := s.tracker.Edit(t.Context(), issue, id, saying("Eight"))
-				testbed.Check(
-					t,
-					errors.Join(err, listErr, rightsErr, postErr, editErr, s.add(issue, trackers.PointsLabel, "8")),
-				)
+				markErr := s.add(issue, trackers.PointsLabel, "8")
+				testbed.Check(t, errors.Join(err, listErr, rightsErr, postErr, editErr, markErr))
 				equal(t, "comment", s.read(issue.ID).Notes[0].Body, "Eight")
 			})
 		})

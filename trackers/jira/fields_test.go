@@ -53,18 +53,10 @@ func TestANamedField(t *testing.T) {
 					return
 				}
 				testbed.Check(t, s.add(issue, trackers.EstimateField, "5"))
-				equal(
-					t,
-					"fields",
-					s.Site.Look(issue.ID).Numbers,
-					numbers{standin.StoryPoints: 4, standin.BotEstimate: 5},
-				)
-				equal(
-					t,
-					"marks",
-					s.read(issue.ID).Marks,
-					[]trackers.Mark{{Slot: own[0], Value: "4"}, {Slot: own[1], Value: "5"}},
-				)
+				wantNumbers := numbers{standin.StoryPoints: 4, standin.BotEstimate: 5}
+				equal(t, "fields", s.Site.Look(issue.ID).Numbers, wantNumbers)
+				wantMarks := []trackers.Mark{{Slot: own[0], Value: "4"}, {Slot: own[1], Value: "5"}}
+				equal(t, "marks", s.read(issue.ID).Marks, wantMarks)
 			})
 		})
 	}
@@ -76,15 +68,12 @@ func TestASiteWithoutAStoryPointsField(t *testing.T) {
 		issue := s.open(standin.Fields{Numbers: numbers{standin.BotEstimate: 8}})
 		equal(t, "slots", issue.Fields, nil)
 		s.tracker = s.connect(func(o *jira.Options) { o.PointsField = "Puntos" })
-		equal(
-			t,
-			"the named field is the team's",
-			s.read(issue.ID).Marks,
-			[]trackers.Mark{{Slot: trackers.PointsField, Value: "8"}},
-		)
+		eight := []trackers.Mark{{Slot: trackers.PointsField, Value: "8"}}
+		equal(t, "the named field is the team's", s.read(issue.ID).Marks, eight)
 	})
 }
 
+// advises checks that err is a FieldError whose advice contains each of the words.
 func advises(t *testing.T, err error, words ...string) {
 	t.Helper()
 	field, ok := errors.AsType[*trackers.FieldError](err)
@@ -100,14 +89,13 @@ func advises(t *testing.T, err error, words ...string) {
 
 func TestAFieldThatCannotBeWrittenNamesCauseAndFix(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
-		s.Configure(func(p *standin.Project) { p.NoBoard, p.OffScreen = true, []string{standin.StoryPoints} })
+		s.Configure(func(p *standin.Project) {
+			p.NoBoard = true
+			p.OffScreen = []string{standin.StoryPoints}
+		})
 		issue := s.open(standin.Fields{Numbers: numbers{standin.StoryPoints: 2}})
-		equal(
-			t,
-			"a field off the screen is still read",
-			issue.Marks,
-			[]trackers.Mark{{Slot: trackers.PointsField, Value: "2"}},
-		)
+		two := []trackers.Mark{{Slot: trackers.PointsField, Value: "2"}}
+		equal(t, "a field off the screen is still read", issue.Marks, two)
 		advises(t, s.add(issue, trackers.PointsField, "5"), `"Story Points"`, "edit screen of Story issues in SHOP")
 		testbed.Check(t, s.add(issue, trackers.PointsLabel, "5"))
 
@@ -123,14 +111,17 @@ func TestAFieldThatCannotBeWrittenNamesCauseAndFix(t *testing.T) {
 }
 
 func TestLabelSpellings(t *testing.T) {
-	for pattern, want := range map[string]string{"": "points-5", "points/{n}": "points-5", "sp/{n}": "sp/5", "{n} points": "5-points"} {
+	for pattern, want := range map[string]string{
+		"":           "points-5",
+		"points/{n}": "points-5",
+		"sp/{n}":     "sp/5",
+		"{n} points": "5-points",
+	} {
 		s := newSite(t, scene.NewJira(t, standin.DataCenter))
 		s.tracker = s.connect(func(o *jira.Options) { o.PointsLabel = pattern })
 		issue := s.open(standin.Fields{Labels: []string{"Points-3", "web"}})
-		testbed.Check(
-			t,
-			s.tracker.Mark(t.Context(), issue, []trackers.Mark{{Slot: trackers.PointsLabel, Value: "5"}}, issue.Marks),
-		)
+		five := []trackers.Mark{{Slot: trackers.PointsLabel, Value: "5"}}
+		testbed.Check(t, s.tracker.Mark(t.Context(), issue, five, issue.Marks))
 		equal(t, pattern, s.Site.Look(issue.ID).Labels, []string{"web", want})
 	}
 }
@@ -145,12 +136,8 @@ func TestWatchersAreSparedWhereJiraAllows(t *testing.T) {
 
 		s.Configure(func(p *standin.Project) { p.BotAdministers = false })
 		testbed.Check(t, s.add(issue, trackers.PointsLabel, "2"))
-		equal(
-			t,
-			"requests, once refused",
-			s.requests(func() { testbed.Check(t, s.add(issue, trackers.PointsLabel, "3")) }),
-			1,
-		)
+		requests := s.requests(func() { testbed.Check(t, s.add(issue, trackers.PointsLabel, "3")) })
+		equal(t, "requests, once refused", requests, 1)
 		equal(t, "mails", s.Site.Look(issue.ID).Mails, 2)
 	})
 }

@@ -35,7 +35,10 @@ func TestKindsOfIssue(t *testing.T) {
 			"in progress":   {standin.Fields{Status: standin.InProgress}, facts{Started: true}},
 			"done":          {standin.Fields{Status: standin.Done}, facts{Closed: true}},
 			"closed sprint": {standin.Fields{Sprints: []standin.Sprint{old}}, facts{Milestone: "Week 1"}},
-			"future sprint": {standin.Fields{Sprints: []standin.Sprint{old, {Name: "Next", State: "future"}}}, facts{Milestone: "Next"}},
+			"future sprint": {
+				standin.Fields{Sprints: []standin.Sprint{old, {Name: "Next", State: "future"}}},
+				facts{Milestone: "Next"},
+			},
 			"active sprint": {
 				standin.Fields{Sprints: []standin.Sprint{{Name: "Cart, part [2]", State: "active"}, old}},
 				facts{Started: true, Milestone: "Cart, part [2]"},
@@ -67,16 +70,14 @@ func TestAnIssueAsOtherServersSendIt(t *testing.T) {
 	s := newSite(t, scene.NewJira(t, standin.Cloud))
 	id := s.OpenWith(scene.Maintainer, standin.Fields{}).ID()
 	s.answer("/issue/"+id, http.StatusOK, `{"id": `+id+`, "key": "SHOP-1", "fields": {
-		"description": {"type": "doc", "content": [{"type": "paragraph", "content": [{"type": "text", "text": "A document"}]}]},
-		"creator": null, "reporter": {"name": "old-hand"}, "created": "2024-03-12T15:05:00+01:00", "updated": null, "labels": null,
+		"description": {"type": "doc", "content":
+			[{"type": "paragraph", "content": [{"type": "text", "text": "A document"}]}]},
+		"creator": null, "reporter": {"name": "old-hand"},
+		"created": "2024-03-12T15:05:00+01:00", "updated": null, "labels": null,
 		"customfield_10028": {"value": "0,5"}, "customfield_10020": "odd", "customfield_10050": [1]}}`)
 	issue := s.read(id)
-	equal(
-		t,
-		"text",
-		[]string{issue.Body, issue.Author.ID, issue.Created.String()},
-		[]string{"A document", "old-hand", "2024-03-12 14:05:00 +0000 UTC"},
-	)
+	got := []string{issue.Body, issue.Author.ID, issue.Created.String()}
+	equal(t, "text", got, []string{"A document", "old-hand", "2024-03-12 14:05:00 +0000 UTC"})
 	equal(t, "marks", issue.Marks, []trackers.Mark{{Slot: trackers.PointsField, Value: "0.5"}})
 }
 
@@ -87,12 +88,8 @@ func TestAMovedIssueKeepsItsID(t *testing.T) {
 		s.Site.Move("maintainer", before.ID, "WEB")
 		testbed.Check(t, s.add(before, trackers.PointsField, "3"))
 		after := s.read(before.ID)
-		equal(
-			t,
-			"issue",
-			[]string{after.Key, after.Project.Name, after.URL},
-			[]string{"WEB-1", "WEB", s.Site.URL + "/browse/WEB-1"},
-		)
+		got := []string{after.Key, after.Project.Name, after.URL}
+		equal(t, "issue", got, []string{"WEB-1", "WEB", s.Site.URL + "/browse/WEB-1"})
 	})
 }
 
@@ -102,10 +99,10 @@ func TestChangesAddUpToTheMarks(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		rapid.Check(t, func(t *rapid.T) {
 			fill := func(f *standin.Fields) {
-				f.Labels = rapid.SliceOfDistinct(rapid.SampledFrom([]string{"points-1", "points-2", "sp/3", "web"}), rapid.ID).
-					Draw(t, "labels")
-				f.Numbers = rapid.MapOf(rapid.Just(standin.StoryPoints), rapid.SampledFrom([]float64{0, 0.5, 3})).
-					Draw(t, "points")
+				label := rapid.SampledFrom([]string{"points-1", "points-2", "sp/3", "web"})
+				value := rapid.SampledFrom([]float64{0, 0.5, 3})
+				f.Labels = rapid.SliceOfDistinct(label, rapid.ID).Draw(t, "labels")
+				f.Numbers = rapid.MapOf(rapid.Just(standin.StoryPoints), value).Draw(t, "points")
 			}
 			var first standin.Fields
 			fill(&first)

@@ -5,12 +5,25 @@ import (
 	"testing"
 )
 
-// No request is made: New makes none.
+// These addresses are never contacted, because New makes no request.
 func TestAddresses(t *testing.T) {
 	for _, c := range []struct{ url, cloudID, site, api string }{
-		{"https://jira.example.com/jira/", "", "https://jira.example.com/jira", "https://jira.example.com/jira/"},
-		{" https://example.atlassian.net/browse/SHOP-1?x=1 ", "", "https://example.atlassian.net", "https://example.atlassian.net/"},
-		{"https://example.atlassian.net", "1a-2b", "https://example.atlassian.net", "https://api.atlassian.com/ex/jira/1a-2b/"},
+		{
+			url:  "https://jira.example.com/jira/",
+			site: "https://jira.example.com/jira",
+			api:  "https://jira.example.com/jira/",
+		},
+		{
+			url:  " https://example.atlassian.net/browse/SHOP-1?x=1 ",
+			site: "https://example.atlassian.net",
+			api:  "https://example.atlassian.net/",
+		},
+		{
+			url:     "https://example.atlassian.net",
+			cloudID: "1a-2b",
+			site:    "https://example.atlassian.net",
+			api:     "https://api.atlassian.com/ex/jira/1a-2b/",
+		},
 	} {
 		tracker, err := New(Options{URL: c.url, CloudID: c.cloudID, Token: "token"})
 		if err != nil {
@@ -28,10 +41,8 @@ func TestWrongOptionsNameTheirSetting(t *testing.T) {
 		{URL: "https://me:hush@example.com", Token: "hush"}: "credentials",
 		{URL: "https://example.com"}:                        "JIRA_TOKEN",
 	} {
-		if _, err := New(
-			options,
-		); err == nil || !strings.Contains(err.Error(), want) ||
-			strings.Contains(err.Error(), "hush") {
+		_, err := New(options)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%+v gives %v", options, err)
 		}
 	}

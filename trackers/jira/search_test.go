@@ -32,13 +32,8 @@ func TestQueries(t *testing.T) {
 			testbed.Check(t, err)
 			equal(t, name, keys, []string{c.want})
 		}
-		if _, err := s.keys(
-			first.Project,
-			trackers.Query{Filter: "colour = red"},
-		); !errors.Is(
-			err,
-			trackers.ErrRefused,
-		) {
+		_, err := s.keys(first.Project, trackers.Query{Filter: "colour = red"})
+		if !errors.Is(err, trackers.ErrRefused) {
 			t.Errorf("a bad filter gives %v", err)
 		}
 		equal(t, "requests for a sweep that finds nothing", s.requests(func() {
@@ -72,11 +67,13 @@ func TestADeletionDuringAListingHidesNoOtherIssue(t *testing.T) {
 		var want, got []string
 		for range 3 * standin.PageSize {
 			issue := s.open(standin.Fields{})
-			opened, want = append(opened, issue), append(want, issue.Key)
+			opened = append(opened, issue)
+			want = append(want, issue.Key)
 		}
 		for issue, err := range s.tracker.Issues(t.Context(), opened[0].Project, trackers.Query{}) {
 			testbed.Check(t, err)
-			if got = append(got, issue.Key); len(got) <= 2 {
+			got = append(got, issue.Key)
+			if len(got) <= 2 {
 				s.Site.Delete("maintainer", issue.ID)
 			}
 		}
@@ -98,9 +95,13 @@ func TestProjectsOverSeveralPages(t *testing.T) {
 	})
 }
 
-// The shape of the account is only a guess at which search a server has.
+// The adapter guesses the search endpoint from the form of the bot's account. Here
+// each server sends the other kind of account, so the first guess is wrong.
 func TestTheOtherSearchIsTriedWhenOneIsGone(t *testing.T) {
-	for flavour, myself := range map[standin.Flavour]string{standin.Cloud: `{"name": "pointbot"}`, standin.DataCenter: `{"accountId": "1"}`} {
+	for flavour, myself := range map[standin.Flavour]string{
+		standin.Cloud:      `{"name": "pointbot"}`,
+		standin.DataCenter: `{"accountId": "1"}`,
+	} {
 		s := newSite(t, scene.NewJira(t, flavour))
 		s.answer("/myself", 200, myself)
 		keys, err := s.keys(s.open(standin.Fields{}).Project, trackers.Query{})

@@ -15,7 +15,7 @@ import (
 	"pointbot/trackers/jira"
 )
 
-// site is a stand-in with the adapter connected to it.
+// site is a stand-in Jira server together with an adapter that is connected to it.
 type site struct {
 	*scene.Jira
 	t       *testing.T
@@ -28,6 +28,7 @@ func newSite(t *testing.T, s *scene.Jira) *site {
 	return connected
 }
 
+// onBoth runs a test against Cloud and against Data Center.
 func onBoth(t *testing.T, test func(*testing.T, *site)) {
 	scene.EachJira(t, func(t *testing.T, s *scene.Jira) { test(t, newSite(t, s)) })
 }
@@ -62,7 +63,7 @@ func (s *site) add(issue trackers.Issue, slot trackers.Slot, value string) error
 	return s.tracker.Mark(s.t.Context(), issue, []trackers.Mark{{Slot: slot, Value: value}}, nil)
 }
 
-// keys lists issues.
+// keys returns the keys of the issues that a query lists.
 func (s *site) keys(project trackers.Project, query trackers.Query) (keys []string, _ error) {
 	for issue, err := range s.tracker.Issues(s.t.Context(), project, query) {
 		if err != nil {
@@ -73,7 +74,7 @@ func (s *site) keys(project trackers.Project, query trackers.Query) (keys []stri
 	return keys, nil
 }
 
-// answer gives a fixed reply to the requests whose path has an ending.
+// answer gives a fixed reply to each request whose path has this ending.
 func (s *site) answer(ending string, status int, body string) {
 	s.Site.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		if !strings.HasSuffix(r.URL.Path, ending) {
@@ -85,7 +86,7 @@ func (s *site) answer(ending string, status int, body string) {
 	})
 }
 
-// withoutProperties makes the site one that never sends them with a comment.
+// withoutProperties makes the site ignore requests to send comments with their properties.
 func (s *site) withoutProperties() {
 	s.Site.Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
 		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "expand=properties", "", 1)
@@ -93,7 +94,7 @@ func (s *site) withoutProperties() {
 	})
 }
 
-// requests counts those that something takes.
+// requests returns how many requests the site receives while act runs.
 func (s *site) requests(act func()) int {
 	before := len(s.Site.Exchanges())
 	act()

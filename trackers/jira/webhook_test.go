@@ -92,14 +92,20 @@ func eventCases() []eventCase {
 		{"assigned", updated + `"changelog": {"items": [{"field": "assignee", "to": "a"}]}}`, trackers.Assigned, ""},
 		{
 			"unassigned",
-			updated + `"issue_event_type_name": "issue_assigned", "changelog": {"items": [{"field": "assignee", "to": null}]}}`,
+			updated + `"issue_event_type_name": "issue_assigned", ` +
+				`"changelog": {"items": [{"field": "assignee", "to": null}]}}`,
 			trackers.Changed,
 			"",
 		},
 		{"moved", updated + `"issue_event_type_name": "issue_moved"}`, trackers.Changed, ""},
 		{"a rule's issue", `{"id": 7, "fields": {"project": {"id": 1, "key": "SHOP"}}}`, trackers.Changed, ""},
-		{"a rule's comment as a document", `{"issue": {"id": 7}, "comment": {"id": 9, "body":
-			{"type": "doc", "content": [{"type": "paragraph", "content": [{"type": "text", "text": "/estimate"}]}]}}}`, trackers.Commented, "/estimate"},
+		{
+			"a rule's comment as a document",
+			`{"issue": {"id": 7}, "comment": {"id": 9, "body": {"type": "doc", "content":
+				[{"type": "paragraph", "content": [{"type": "text", "text": "/estimate"}]}]}}}`,
+			trackers.Commented,
+			"/estimate",
+		},
 		{"a sprint", `{"webhookEvent": "sprint_started", "sprint": {"id": 3}}`, "", ""},
 		{"nothing", `{}`, "", ""},
 	}
@@ -129,8 +135,10 @@ func FuzzEvent(f *testing.F) {
 	tracker := receiver(f)
 	f.Fuzz(func(t *testing.T, body []byte) {
 		event, err := receive(tracker, body)
-		if (event.Kind == "") != (event.IssueID == "") || (event.Kind == trackers.Commented) != (event.Note.ID != "") ||
-			err != nil && !errors.Is(err, trackers.ErrMalformed) {
+		wrongIssue := (event.Kind == "") != (event.IssueID == "")
+		wrongNote := (event.Kind == trackers.Commented) != (event.Note.ID != "")
+		unexpectedError := err != nil && !errors.Is(err, trackers.ErrMalformed)
+		if wrongIssue || wrongNote || unexpectedError {
 			t.Errorf("got %+v, %v", event, err)
 		}
 	})

@@ -57,10 +57,16 @@ func convert(t *testing.T, markup []string) (documents []node) {
 	input, err := json.Marshal(markup)
 	testbed.Check(t, err)
 	var output []byte
-	for _, args := range [][]string{{"npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"}, {"node", "convert.js"}} {
+	for _, args := range [][]string{
+		{"npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"},
+		{"node", "convert.js"},
+	} {
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
-		cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), os.Stderr
-		if output, err = cmd.Output(); err != nil {
+		cmd.Dir = dir
+		cmd.Stdin = bytes.NewReader(input)
+		cmd.Stderr = os.Stderr
+		output, err = cmd.Output()
+		if err != nil {
 			t.Fatalf("%v: %v. This check needs Node.js and npm on PATH", args, err)
 		}
 	}
@@ -81,7 +87,8 @@ func TestConformanceToAtlassiansConverter(t *testing.T) {
 		"https://evil.example/ mailto:a@b.example (y) :) (!) (+) (*)",
 		"||a||b|| ---- -- #1",
 	}
-	random, alphabet := rand.New(rand.NewPCG(1, 1)), []rune(`ah1q.:/@ []{}|\!*+^~#<_-?&;()`)
+	random := rand.New(rand.NewPCG(1, 1))
+	alphabet := []rune(`ah1q.:/@ []{}|\!*+^~#<_-?&;()`)
 	for range 500 {
 		text := []rune("a")
 		for range random.IntN(12) {
@@ -103,8 +110,8 @@ func TestConformanceToAtlassiansConverter(t *testing.T) {
 		var got shown
 		got.read(document)
 		text := strings.ReplaceAll(texts[i], " ", "")
-		if want := "5points" + text + "SHOP-4" + text + text + "/estimateN"; got.text != want ||
-			!slices.Equal(got.active, []string{url}) {
+		want := "5points" + text + "SHOP-4" + text + text + "/estimateN"
+		if got.text != want || !slices.Equal(got.active, []string{url}) {
 			t.Errorf("%q is shown as %q, with %v", texts[i], got.text, got.active)
 		}
 	}

@@ -41,7 +41,8 @@ func TestAComment(t *testing.T) {
 				},
 			},
 		},
-		Fold: "Details", Folded: []trackers.Block{{Spans: spans{{Text: "Hidden"}}}},
+		Fold:   "Details",
+		Folded: []trackers.Block{{Spans: spans{{Text: "Hidden"}}}},
 		Footer: spans{{Text: "qwen3:4b-instruct, few-shot-3"}},
 		Marker: "marker",
 	})
@@ -90,8 +91,8 @@ var (
 	markup   = regexp.MustCompile(`^(?:[/@]|h\d\.|bq\.)|[\[\]{}|\\!*+^~#\r\n_-]|\?\?|://`)
 )
 
-// checkText holds of any text, however it is cut into spans: none of it is left
-// as markup, and all of it is shown.
+// checkText renders the texts as the spans of one paragraph. It checks that none of
+// them can act as markup, and that all their characters are shown.
 func checkText(t rapid.TB, texts ...string) {
 	got := paragraph(texts...)
 	if found := markup.FindString(harmless.ReplaceAllString(got, "x")); found != "" {
