@@ -56,11 +56,11 @@ func (t *Tracker) inspectAccess(ctx context.Context, project trackers.Project, n
 	}
 	_, _, err = client.ListOrgLabels(owner, sdk.ListOrgLabelsOptions{})
 	if errors.Is(err, trackers.ErrRefused) {
-		const format = "The organisation's labels and teams are hidden: %v. %s"
+		const format = "The account cannot see the organisation's labels and teams: %v. %s"
 		return trackers.Warning.Of(subject, format, unwrapRefusal(err), accessFix)
 	}
 	if repository.Permissions != nil && repository.Permissions.Admin {
-		const text = "The token's account administers the repository, so it looks like a person's. " +
+		const text = "The token's account administers the repository, so it may be a person's own account. " +
 			"Give the bot an account of its own, with write access."
 		return trackers.Warning.Of(subject, text)
 	}
@@ -89,8 +89,8 @@ func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, s
 		return trackers.Broken.Of(subject, "%v", err)
 	}
 	if missing := known.missing(wanted); len(missing) > 0 {
-		const format = "%d of %d are missing, such as %s. " +
-			"pointbot setup creates them, and so does the bot when it needs them."
+		const format = "%d of the bot's %d labels are missing, such as %s. " +
+			"Run pointbot setup to create them now, or the bot will create them when it needs them."
 		return trackers.Warning.Of(subject, format, len(missing), len(wanted), known.spelling.Name(missing[0]))
 	}
 	for _, mark := range wanted {
@@ -100,8 +100,8 @@ func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, s
 			return trackers.Warning.Of(subject, format, label.Name)
 		}
 		if hasScope(label.Name) && !label.Exclusive {
-			const format = "%s is not exclusive, so a person's choice does not replace it. " +
-				"Tick Exclusive on the labels of its scope."
+			const format = "%s is not exclusive, so it stays on an issue when a person picks another value. " +
+				"Tick Exclusive on it and on the other labels with the same prefix."
 			return trackers.Warning.Of(subject, format, label.Name)
 		}
 	}
@@ -127,7 +127,8 @@ func (t *Tracker) inspectTeams(ctx context.Context, project trackers.Project) []
 	}
 	hidden := teams.reading[slices.IndexFunc(teams.reading, hidesMembers)]
 	const format = "Gitea does not tell the bot's account who is in the read-only team %s, " +
-		"so it may refuse a writer's command whose webhook was lost. Add the account to that team."
+		"so after a missed webhook the bot may refuse a command from someone who has write access. " +
+		"Add the account to that team."
 	return []trackers.Finding{trackers.Warning.Of("teams", format, hidden.Name)}
 }
 
@@ -138,10 +139,11 @@ func (t *Tracker) inspectTemplates(ctx context.Context, project trackers.Project
 	owner, repo := splitName(project.Name)
 	templates, _, err := t.api.sdk(ctx).GetIssueTemplates(owner, repo)
 	if err != nil {
-		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", unwrapRefusal(err))}
+		const format = "The issue templates could not be checked: %v"
+		return []trackers.Finding{trackers.Warning.Of(subject, format, unwrapRefusal(err))}
 	}
-	const format = "%q adds the label %q, which counts as a person's points, " +
-		"so its issues never get the bot's. Take the label out."
+	const format = "%q adds the label %q. The bot treats that as a person's estimate, and will not replace it. " +
+		"Remove the label from the template."
 	var findings []trackers.Finding
 	for _, template := range templates {
 		for _, label := range template.IssueLabels {

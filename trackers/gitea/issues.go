@@ -80,7 +80,7 @@ func (t *Tracker) fetchIssue(ctx context.Context, id string) (trackers.Project, 
 	}
 	// After a rename, another repository may have taken the cached name.
 	if found.Repository != nil && formatID(found.Repository.ID) != projectID {
-		return trackers.Project{}, nil, fmt.Errorf("%s is another repository now: %w", project.Name, errMoved)
+		return trackers.Project{}, nil, fmt.Errorf("%s now names a different repository: %w", project.Name, errMoved)
 	}
 	if found.PullRequest != nil {
 		message := found.HTMLURL + " is a pull request"

@@ -179,7 +179,7 @@ func (t *Tracker) deleteDuplicates(
 	}
 	if missing := known.missing(wanted); len(missing) > 0 {
 		name := known.spelling.Name(missing[0])
-		return labelSet{}, fmt.Errorf("label %s vanished from %s as it was created", name, project.Name)
+		return labelSet{}, fmt.Errorf("label %s was deleted from %s just after it was created", name, project.Name)
 	}
 	return known, nil
 }

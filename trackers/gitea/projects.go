@@ -30,7 +30,7 @@ func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, e
 }
 
 func noSuchRepository(name string) error {
-	const format = "Gitea shows no repository %q to the bot's account: " +
+	const format = "Gitea has no repository %q that the bot's account can see: " +
 		"name it as owner/repo, and give the account write access"
 	return &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, name)}
 }
@@ -56,15 +56,15 @@ func (t *Tracker) ProjectByID(ctx context.Context, id string) (trackers.Project,
 	if err != nil {
 		return trackers.Project{}, &trackers.Error{
 			Status:  http.StatusNotFound,
-			Message: fmt.Sprintf("%q is no Gitea repository id", id),
+			Message: fmt.Sprintf("%q is not a Gitea repository id", id),
 		}
 	}
 	repository, _, err := t.api.sdk(ctx).GetRepoByID(number)
 	if errors.Is(err, trackers.ErrNotFound) {
 		// Gitea also answers 404 for a repository that the account may not see. The
 		// error is changed to a 403, so that the bot does not treat its issues as deleted.
-		const format = "repository %s is deleted, the bot's account has no access to it, " +
-			"or a proxy answers in Gitea's place: " +
+		const format = "repository %s was deleted, the bot's account has no access to it, " +
+			"or a proxy is answering instead of Gitea: " +
 			"check GITEA_URL, and add the account as a collaborator with write access"
 		return trackers.Project{}, &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(format, id)}
 	}

@@ -45,6 +45,6 @@ func (t *Tracker) CheckAccess(ctx context.Context, project trackers.Project) err
 
 func (t *Tracker) noAccessError(projectID string) error {
 	const format = "the bot's account cannot read the issues of project %s on %s: " +
-		"give it the Browse Projects permission, and check that no proxy answers in Jira's place"
+		"give it the Browse Projects permission, and check that no proxy is answering instead of Jira"
 	return &trackers.Error{Status: http.StatusForbidden, Message: fmt.Sprintf(format, projectID, t.siteURL)}
 }

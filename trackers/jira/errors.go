@@ -36,7 +36,8 @@ func (t *Tracker) newRefusal(r request, response *http.Response) error {
 	reasons := slices.Concat(body.ErrorMessages, slices.Sorted(maps.Values(body.Errors)))
 	switch {
 	case response.StatusCode < http.StatusBadRequest:
-		const fix = "It redirects: set JIRA_URL to the site's own address, and exempt /rest from single sign-on."
+		const fix = "The server redirects: set JIRA_URL to the site's own address, " +
+			"and exempt /rest from single sign-on."
 		reasons = append(reasons, fix)
 	case response.StatusCode == http.StatusForbidden:
 		reasons = append(reasons, "Give the bot's account the permissions that docs/jira.md lists.")

@@ -75,7 +75,7 @@ var permissions = []permission{
 		key:       "ASSIGN_ISSUES",
 		name:      "Assign Issues",
 		ifMissing: trackers.Warning,
-		neededTo:  "ask who is on the team, and turns most commands down",
+		neededTo:  "check who is on the team, so it refuses most commands",
 	},
 }
 
@@ -98,7 +98,7 @@ func (t *Tracker) inspectPermissions(
 	var mine myPermissions
 	query := url.Values{"projectKey": {project.Name}, "permissions": {strings.Join(keys, ",")}}
 	if err := t.get(ctx, "mypermissions", query, &mine); err != nil {
-		return []trackers.Finding{trackers.Warning.Of(subject, "They were not checked: %v", err)}
+		return []trackers.Finding{trackers.Warning.Of(subject, "The permissions could not be checked: %v", err)}
 	}
 	var findings []trackers.Finding
 	for _, p := range permissions {
@@ -109,12 +109,14 @@ func (t *Tracker) inspectPermissions(
 		}
 	}
 	if mine.has(administerPermission) {
-		const text = "The token's account administers Jira, so it looks like a person's. " +
+		const text = "The token's account administers Jira, so it may be a person's own account. " +
 			"Give the bot an account of its own."
 		findings = append(findings, trackers.Warning.Of(subject, text))
 	}
 	if len(findings) == 0 {
-		return []trackers.Finding{trackers.OK.Of(subject, "The account has all that the project's mode needs.")}
+		return []trackers.Finding{
+			trackers.OK.Of(subject, "The account has the permissions that the project's mode needs."),
+		}
 	}
 	return findings
 }
@@ -163,7 +165,7 @@ func (t *Tracker) surveyFields(
 	fields catalog,
 	needs trackers.Needs,
 ) (fieldSurvey, error) {
-	survey := fieldSurvey{fix: "A Jira administrator can add the field to their edit screen."}
+	survey := fieldSurvey{fix: "A Jira administrator can add the field to the edit screen of those issue types."}
 	seenTypes := map[string]bool{}
 	sampled := 0
 	jql := projectJQL(project.Name) + " AND statusCategory != Done ORDER BY created ASC"
@@ -225,14 +227,14 @@ func (s fieldSurvey) finding() trackers.Finding {
 	const lockedFormat = "The bot cannot edit %s. %s"
 	switch {
 	case len(s.writable) == 0 && len(s.locked) == 0:
-		const text = "The site has one, but only an open issue shows whether it can be written. " +
-			"Create one, and check again."
+		const text = "The site has a points field, but checking that the bot can write it takes an open issue. " +
+			"Create an issue, and check again."
 		return trackers.Warning.Of(fieldSubject, text)
 	case len(s.writable) == 0:
 		return trackers.Broken.Of(fieldSubject, lockedFormat, strings.Join(s.locked, ", "), s.fix)
 	case len(s.locked) > 0:
 		return trackers.Warning.Of(fieldSubject, lockedFormat, strings.Join(s.locked, ", "), s.fix)
 	default:
-		return trackers.OK.Of(fieldSubject, "It is %s.", strings.Join(s.writable, ", "))
+		return trackers.OK.Of(fieldSubject, "The bot uses %s.", strings.Join(s.writable, ", "))
 	}
 }

@@ -114,7 +114,7 @@ func (t *Tracker) markFields(ctx context.Context, issue trackers.Issue, add, rem
 // field is written through a board instead, if one uses it for its estimates.
 func (t *Tracker) setField(ctx context.Context, issue trackers.Issue, f field, mark trackers.Mark) error {
 	if f.id == "" {
-		const format = "This site shows pointbot no field called %q. " + namedFieldFix
+		const format = "This site has no field called %q that pointbot can see. " + namedFieldFix
 		return &trackers.FieldError{Advice: fmt.Sprintf(format, cmp.Or(f.name, "Story Points"))}
 	}
 	edit := issueEdit{Fields: map[string]json.RawMessage{f.id: t.fieldValue(issue.Project, f, mark)}}

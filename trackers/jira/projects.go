@@ -46,7 +46,7 @@ func (t *Tracker) Project(ctx context.Context, name string) (trackers.Project, e
 }
 
 func (t *Tracker) noSuchProjectError(key string) error {
-	const format = "%s shows pointbot no project with the key %q. " +
+	const format = "%s has no project with the key %q that pointbot can see. " +
 		"Check the key, and that the bot's account has the Browse Projects permission."
 	return &trackers.Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, t.siteURL, key)}
 }

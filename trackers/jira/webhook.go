@@ -48,7 +48,7 @@ var (
 )
 
 var errNotAnObject = fmt.Errorf(
-	`%w: it is not one of Jira's JSON objects; leave "Exclude body" off`,
+	`%w: it is not a JSON object from Jira; turn off "Exclude body" in the webhook's settings`,
 	trackers.ErrMalformed,
 )
 
