@@ -92,7 +92,7 @@ linters:
           files: ["!$test", "!**/estimator/internal/llm/**", "!**/internal/test/**"]
           deny:
             - { pkg: github.com/ollama/ollama, desc: only estimator/internal/llm talks to a model }
-            - { pkg: github.com/openai/openai-go, desc: only estimator/internal/llm talks to a model }
+            - { pkg: github.com/sashabaranov/go-openai, desc: only estimator/internal/llm talks to a model }
             - { pkg: github.com/anthropics/anthropic-sdk-go, desc: only estimator/internal/llm talks to a model }
         test-support-is-not-shipped:
           files: ["!$test", "!**/internal/test/**", "!**/bot/internal/rig/**", "!**/deploy/demo/**"]

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/ollama/ollama/api"
-	"github.com/openai/openai-go/v3/option"
 	"golang.org/x/mod/semver"
 )
 
@@ -194,8 +193,8 @@ func (o *ollama) speaksOpenAI(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	page, err := other.models.List(ctx, option.WithMaxRetries(0))
-	return err == nil && len(page.Data) > 0
+	names, err := other.listModels(ctx, 0)
+	return err == nil && len(names) > 0
 }
 
 func (o *ollama) outdated(ctx context.Context) string {
