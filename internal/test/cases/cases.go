@@ -1,4 +1,4 @@
-// Package cases gives tests the inputs of testdata/cases.json, with their right values.
+// Package cases reads the inputs and expected results in testdata/cases.json, for tests.
 package cases
 
 import (
@@ -33,7 +33,8 @@ func Load[Input, Expect any](tb testing.TB, kind string) []Case[Input, Expect] {
 	var cases []Case[Input, Expect]
 	for _, raw := range file.Cases {
 		var head struct{ Kind string }
-		if check(json.Unmarshal(raw, &head)); head.Kind == kind {
+		check(json.Unmarshal(raw, &head))
+		if head.Kind == kind {
 			var read Case[Input, Expect]
 			check(json.Unmarshal(raw, &read))
 			cases = append(cases, read)

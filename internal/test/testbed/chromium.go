@@ -19,13 +19,25 @@ func Chromium(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+	names := []string{
+		"chromium",
+		"chromium-browser",
+		"google-chrome",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	}
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
+	return c.installChromium(ctx)
+}
+
+func (c cache) installChromium(ctx context.Context) (string, error) {
 	const fix = "the dashboard's tests need Chromium or Chrome on PATH; on Debian: sudo apt-get install chromium"
-	if _, err := exec.LookPath("apt-get"); err != nil || !isRoot() {
+	_, err := exec.LookPath("apt-get")
+	canInstall := err == nil && isRoot()
+	if !canInstall {
 		return "", fmt.Errorf("no browser was found: %s", fix)
 	}
 	fmt.Fprintln(c.progress, "Installing Chromium with apt-get")

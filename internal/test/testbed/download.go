@@ -16,7 +16,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// fromRelease installs the makers' download, if it has their published checksum.
+// fromRelease installs the download that a program's makers publish, after
+// checking it against their checksum. It returns the path of the binary.
 func (c cache) fromRelease(ctx context.Context, p program, prefix string) (string, error) {
 	r := p.release
 	if r.url == "" {
@@ -36,17 +37,22 @@ func (c cache) fromRelease(ctx context.Context, p program, prefix string) (strin
 	}
 	if r.binary == "" {
 		binary := filepath.Join(prefix, p.name)
-		return binary, errors.Join(os.Chmod(file, 0o755), os.Rename(file, binary))
+		if err := os.Chmod(file, 0o755); err != nil {
+			return "", err
+		}
+		return binary, os.Rename(file, binary)
 	}
 	if err := unpack(ctx, file, prefix); err != nil {
 		return "", err
 	}
 	binary := filepath.Join(prefix, r.binary)
-	_, err = os.Stat(binary)
-	return binary, errors.Join(err, os.Remove(file))
+	if _, err := os.Stat(binary); err != nil {
+		return "", err
+	}
+	return binary, os.Remove(file)
 }
 
-// publishedChecksum finds a release in a list written by sha256sum.
+// publishedChecksum returns a release's SHA-256 from its makers' list, which is in the format of sha256sum.
 func publishedChecksum(ctx context.Context, r release) (string, error) {
 	response, err := get(ctx, r.checksums)
 	if err != nil {
@@ -58,15 +64,16 @@ func publishedChecksum(ctx context.Context, r release) (string, error) {
 		return "", err
 	}
 	for line := range strings.Lines(string(list)) {
-		if fields := strings.Fields(line); len(fields) == 2 && path.Base(fields[1]) == path.Base(r.url) {
+		fields := strings.Fields(line)
+		if len(fields) == 2 && path.Base(fields[1]) == path.Base(r.url) {
 			return fields[0], nil
 		}
 	}
 	return "", fmt.Errorf("%s has no checksum for %s", r.checksums, path.Base(r.url))
 }
 
-// download saves a URL and returns its SHA-256, which must be the wanted one
-// where that is given.
+// download saves a URL to a file and returns its SHA-256. Unless want is empty,
+// another checksum than want is an error.
 func (c cache) download(ctx context.Context, url, name, want string) (string, error) {
 	response, err := get(ctx, url)
 	if err != nil {
@@ -77,7 +84,8 @@ func (c cache) download(ctx context.Context, url, name, want string) (string, er
 	if err != nil {
 		return "", err
 	}
-	hash, bar := sha256.New(), c.bar(path.Base(url), response.ContentLength)
+	hash := sha256.New()
+	bar := c.bar(path.Base(url), response.ContentLength)
 	_, err = io.Copy(io.MultiWriter(file, hash, bar), response.Body)
 	if err := errors.Join(err, file.Close(), bar.Close()); err != nil {
 		return "", fmt.Errorf("download %s: %w", url, err)
@@ -106,6 +114,7 @@ func unpack(ctx context.Context, archive, dir string) error {
 		return err
 	}
 	defer plain.Close()
-	tar.Args, tar.Stdin = append(tar.Args, "-"), plain
+	tar.Args = append(tar.Args, "-")
+	tar.Stdin = plain
 	return run(tar)
 }

@@ -58,8 +58,16 @@ func NewFakeOllama(tb testing.TB, script Script) *FakeOllama {
 	tb.Helper()
 	port, err := FreePort()
 	Check(tb, err)
-	f := &FakeOllama{URL: "http://" + loopback(port), tb: tb, address: loopback(port), script: script, anyModel: true, stop: func() {}}
-	f.Hold()()
+	f := &FakeOllama{
+		URL:      "http://" + loopback(port),
+		tb:       tb,
+		address:  loopback(port),
+		stop:     func() {},
+		script:   script,
+		released: make(chan struct{}),
+		anyModel: true,
+	}
+	close(f.released)
 	f.Up()
 	tb.Cleanup(f.Down)
 	return f
@@ -77,7 +85,8 @@ func (f *FakeOllama) SetScript(script Script) {
 func (f *FakeOllama) SetModels(names ...string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.models, f.anyModel = slices.Clone(names), false
+	f.models = slices.Clone(names)
+	f.anyModel = false
 }
 
 // Requests returns the chat requests so far, held ones included.
@@ -93,7 +102,7 @@ func (f *FakeOllama) AwaitRequests(n int) {
 	Eventually(f.tb, fmt.Sprintf("%d requests to the model", n), func() bool { return len(f.Requests()) >= n })
 }
 
-// Hold keeps the model thinking about every new request until release is called.
+// Hold delays the reply to every new request until release is called.
 func (f *FakeOllama) Hold() (release func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

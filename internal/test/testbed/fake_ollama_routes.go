@@ -32,9 +32,11 @@ func (f *FakeOllama) routes() http.Handler {
 func (f *FakeOllama) chat(w http.ResponseWriter, r *http.Request, request api.ChatRequest) {
 	f.mu.Lock()
 	f.requests = append(f.requests, request)
-	script, released := f.script, f.released
+	script := f.script
+	released := f.released
 	f.mu.Unlock()
-	if f.lacks(w, request.Model) {
+	if !f.hasModel(request.Model) {
+		refuseModel(w, request.Model)
 		return
 	}
 	select {
@@ -53,11 +55,14 @@ func (f *FakeOllama) chat(w http.ResponseWriter, r *http.Request, request api.Ch
 		return
 	}
 	response := api.ChatResponse{
-		Model: request.Model, CreatedAt: time.Now(), Logprobs: reply.Logprobs,
-		Message: api.Message{Role: "assistant", Content: reply.Content},
+		Model:     request.Model,
+		CreatedAt: time.Now(),
+		Logprobs:  reply.Logprobs,
+		Message:   api.Message{Role: "assistant", Content: reply.Content},
 	}
 	if !reply.Unfinished {
-		response.Done, response.DoneReason = true, cmp.Or(reply.DoneReason, "stop")
+		response.Done = true
+		response.DoneReason = cmp.Or(reply.DoneReason, "stop")
 		response.TotalDuration = max(reply.Delay, time.Millisecond)
 		response.EvalDuration = response.TotalDuration
 		response.EvalCount = 1 + len(reply.Content)/charactersPerToken
@@ -69,16 +74,29 @@ func (f *FakeOllama) chat(w http.ResponseWriter, r *http.Request, request api.Ch
 }
 
 func (f *FakeOllama) show(w http.ResponseWriter, _ *http.Request, request api.ShowRequest) {
-	if !f.lacks(w, request.Model) {
-		capabilities := []model.Capability{model.CapabilityCompletion}
-		if strings.Contains(request.Model, "thinking") {
-			capabilities = append(capabilities, model.CapabilityThinking)
-		}
-		send(w, api.ShowResponse{
-			ModelInfo:    map[string]any{"general.architecture": "llama", "llama.context_length": 8192},
-			Capabilities: capabilities,
-		})
+	if !f.hasModel(request.Model) {
+		refuseModel(w, request.Model)
+		return
 	}
+	capabilities := []model.Capability{model.CapabilityCompletion}
+	if strings.Contains(request.Model, "thinking") {
+		capabilities = append(capabilities, model.CapabilityThinking)
+	}
+	send(w, api.ShowResponse{
+		ModelInfo:    map[string]any{"general.architecture": "llama", "llama.context_length": 8192},
+		Capabilities: capabilities,
+	})
+}
+
+func (f *FakeOllama) hasModel(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.anyModel || slices.ContainsFunc(f.models, func(have string) bool { return tagged(have) == tagged(name) })
+}
+
+// refuseModel answers as Ollama does when it does not have a model.
+func refuseModel(w http.ResponseWriter, name string) {
+	refuse(w, http.StatusNotFound, fmt.Sprintf("model '%s' not found", name))
 }
 
 func (f *FakeOllama) tags(w http.ResponseWriter, _ *http.Request) {
@@ -102,17 +120,7 @@ func (f *FakeOllama) pull(w http.ResponseWriter, _ *http.Request, request api.Pu
 	send(w, api.ProgressResponse{Status: "success"})
 }
 
-// lacks answers as Ollama does if the server does not have the model.
-func (f *FakeOllama) lacks(w http.ResponseWriter, name string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.anyModel || slices.ContainsFunc(f.models, func(have string) bool { return tagged(have) == tagged(name) }) {
-		return false
-	}
-	refuse(w, http.StatusNotFound, fmt.Sprintf("model '%s' not found", name))
-	return true
-}
-
+// tagged adds Ollama's default tag to a model's name that has none.
 func tagged(name string) string {
 	if strings.Contains(name, ":") {
 		return name
@@ -120,6 +128,7 @@ func tagged(name string) string {
 	return name + ":latest"
 }
 
+// decoded returns a handler that reads the request's JSON body and passes it to handle.
 func decoded[Request any](handle func(http.ResponseWriter, *http.Request, Request)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request Request
@@ -137,5 +146,5 @@ func refuse(w http.ResponseWriter, status int, message string) {
 }
 
 func send[Message any](w http.ResponseWriter, message Message) {
-	_ = json.NewEncoder(w).Encode(message) // fails only when the caller has left
+	_ = json.NewEncoder(w).Encode(message) // This fails only if the client has gone.
 }

@@ -48,14 +48,14 @@ func NewDice(seed uint64, odds map[Fault]float64) *Dice {
 	return &Dice{random: rand.New(rand.NewPCG(seed, 0)), odds: odds, thrown: map[Fault]int{}}
 }
 
-// Calm ends the faults.
+// Calm lets all later requests through without a fault.
 func (d *Dice) Calm() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.odds = nil
 }
 
-// Thrown returns how often each fault has struck.
+// Thrown returns how often each fault has happened.
 func (d *Dice) Thrown() map[Fault]int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -72,7 +72,7 @@ func (d *Dice) strikes(fault Fault) bool {
 	return struck
 }
 
-// NewFaultProxy returns the URL of an unreliable way to a server.
+// NewFaultProxy returns the URL of a proxy to a server, which fails the requests that the dice pick.
 func NewFaultProxy(tb testing.TB, server string, dice *Dice) string {
 	tb.Helper()
 	target, err := url.Parse(server)
@@ -80,13 +80,14 @@ func NewFaultProxy(tb testing.TB, server string, dice *Dice) string {
 	forward := httputil.NewSingleHostReverseProxy(target)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
-		switch {
-		case err != nil:
+		if err != nil {
 			return
-		case dice.strikes(ServerError):
+		}
+		if dice.strikes(ServerError) {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
-		case dice.strikes(Throttled):
+		}
+		if dice.strikes(Throttled) {
 			w.Header().Set("Retry-After", "1")
 			w.WriteHeader(http.StatusTooManyRequests)
 			return
@@ -120,7 +121,8 @@ func NewRelay(tb testing.TB, dice *Dice, receivers ...string) string {
 			return
 		case <-time.After(delay):
 		}
-		request, err := http.NewRequestWithContext(tb.Context(), http.MethodPost, receivers[rand.IntN(len(receivers))]+path, bytes.NewReader(body))
+		receiver := receivers[rand.IntN(len(receivers))]
+		request, err := http.NewRequestWithContext(tb.Context(), http.MethodPost, receiver+path, bytes.NewReader(body))
 		if err != nil {
 			tb.Error(err)
 			return
@@ -132,7 +134,10 @@ func NewRelay(tb testing.TB, dice *Dice, receivers ...string) string {
 	}
 	relay := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
-		if err != nil || dice.strikes(Dropped) {
+		if err != nil {
+			return
+		}
+		if dice.strikes(Dropped) {
 			return
 		}
 		delays := []time.Duration{0}
@@ -143,7 +148,8 @@ func NewRelay(tb testing.TB, dice *Dice, receivers ...string) string {
 			delays = append(delays, rand.N(longestDelay))
 		}
 		for _, delay := range delays {
-			path, header := r.URL.Path, r.Header.Clone()
+			path := r.URL.Path
+			header := r.Header.Clone()
 			deliveries.Go(func() { deliver(path, header, body, delay) })
 		}
 	}))

@@ -44,11 +44,13 @@ func StartGitea(ctx context.Context, options GiteaOptions) (*Gitea, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Port, err = claimPort(options.Port); err != nil {
+	options.Port, err = claimPort(options.Port)
+	if err != nil {
 		return nil, err
 	}
 	g := &Gitea{URL: "http://" + loopback(options.Port)}
-	if g.home, err = newHome("gitea"); err != nil {
+	g.home, err = newHome("gitea")
+	if err != nil {
 		return nil, err
 	}
 	if err := g.start(ctx, program, options); err != nil {
@@ -63,16 +65,24 @@ func (g *Gitea) start(ctx context.Context, program string, options GiteaOptions)
 	if err != nil {
 		return err
 	}
-	admin, password := "gitea-admin", rand.Text()
-	for _, args := range [][]string{
-		{"migrate"},
-		{"admin", "user", "create", "--admin", "--username", admin, "--password", password, "--email", admin + "@example.com"},
-	} {
-		if err := run(g.home.command(ctx, program, append(args, "--config", settings)...)); err != nil {
-			return err
-		}
+	if err := run(g.home.command(ctx, program, "migrate", "--config", settings)); err != nil {
+		return err
 	}
-	g.process, err = startProcess(g.home.command(context.WithoutCancel(ctx), program, "web", "--config", settings), &g.output)
+
+	const admin = "gitea-admin"
+	password := rand.Text()
+	createAdmin := g.home.command(ctx, program, "admin", "user", "create", "--admin",
+		"--username", admin,
+		"--password", password,
+		"--email", admin+"@example.com",
+		"--config", settings,
+	)
+	if err := run(createAdmin); err != nil {
+		return err
+	}
+
+	serve := g.home.command(context.WithoutCancel(ctx), program, "web", "--config", settings)
+	g.process, err = startProcess(serve, &g.output)
 	if err != nil {
 		return err
 	}
@@ -83,15 +93,16 @@ func (g *Gitea) start(ctx context.Context, program string, options GiteaOptions)
 	return err
 }
 
+// writeSettings fills in gitea.ini, and returns the path of the result.
 func (g *Gitea) writeSettings(options GiteaOptions) (string, error) {
 	options.AllowedHosts = cmp.Or(options.AllowedHosts, "loopback")
 	options.MaxPage = cmp.Or(options.MaxPage, 50)
-	var text bytes.Buffer
-	err := template.Must(template.New("").Parse(giteaSettings)).Execute(&text, struct {
+	values := struct {
 		GiteaOptions
 		Dir string
-	}{options, g.home.dir})
-	if err != nil {
+	}{GiteaOptions: options, Dir: g.home.dir}
+	var text bytes.Buffer
+	if err := template.Must(template.New("").Parse(giteaSettings)).Execute(&text, values); err != nil {
 		return "", err
 	}
 	path := filepath.Join(g.home.dir, "app.ini")

@@ -25,7 +25,10 @@ type Repo struct {
 func (g *Gitea) NewUser(name string) (*User, error) {
 	password := rand.Text()
 	_, _, err := g.Admin.Client.AdminCreateUser(gitea.CreateUserOption{
-		Username: name, Email: name + "@example.com", Password: password, MustChangePassword: new(false),
+		Username:           name,
+		Email:              name + "@example.com",
+		Password:           password,
+		MustChangePassword: new(false),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("create the user %s: %w", name, err)
@@ -36,7 +39,8 @@ func (g *Gitea) NewUser(name string) (*User, error) {
 func (g *Gitea) logIn(name, password string) (*User, error) {
 	user := &User{Name: name, Password: password}
 	var err error
-	if user.Token, err = g.NewToken(user, gitea.AccessTokenScopeAll); err != nil {
+	user.Token, err = g.NewToken(user, gitea.AccessTokenScopeAll)
+	if err != nil {
 		return nil, err
 	}
 	user.Client, err = gitea.NewClient(g.URL, gitea.SetToken(user.Token))
@@ -58,7 +62,8 @@ func (g *Gitea) NewToken(user *User, scopes ...gitea.AccessTokenScope) (string, 
 
 // NewOrg makes a public organisation that the user owns.
 func (u *User) NewOrg(name string) error {
-	if _, _, err := u.Client.CreateOrg(gitea.CreateOrgOption{Name: name, Visibility: gitea.VisibleTypePublic}); err != nil {
+	options := gitea.CreateOrgOption{Name: name, Visibility: gitea.VisibleTypePublic}
+	if _, _, err := u.Client.CreateOrg(options); err != nil {
 		return fmt.Errorf("create the organisation %s: %w", name, err)
 	}
 	return nil
@@ -69,7 +74,8 @@ func (u *User) NewOrg(name string) error {
 func (u *User) NewRepo(owner, name string) (*Repo, error) {
 	var made *gitea.Repository
 	var err error
-	if options := (gitea.CreateRepoOption{Name: name}); owner == u.Name {
+	options := gitea.CreateRepoOption{Name: name}
+	if owner == u.Name {
 		made, _, err = u.Client.CreateRepo(options)
 	} else {
 		made, _, err = u.Client.CreateOrgRepo(owner, options)
@@ -93,7 +99,8 @@ func (r *Repo) MakePrivate() error {
 
 // AddCollaborator gives a user access, or changes the access that they have.
 func (r *Repo) AddCollaborator(user *User, access gitea.AccessMode) error {
-	if _, err := r.admin.AddCollaborator(r.Owner, r.Name, user.Name, gitea.AddCollaboratorOption{Permission: &access}); err != nil {
+	options := gitea.AddCollaboratorOption{Permission: &access}
+	if _, err := r.admin.AddCollaborator(r.Owner, r.Name, user.Name, options); err != nil {
 		return fmt.Errorf("add %s to %s: %w", user.Name, r, err)
 	}
 	return nil
@@ -114,7 +121,7 @@ func (r *Repo) AddWebhook(url, secret string) (int64, error) {
 	return hook.ID, nil
 }
 
-// Team is the usual cast around an organisation's public repository.
+// Team is an organisation's public repository, and one account for each level of access to it.
 type Team struct {
 	Repo *Repo
 	// Owner owns the organisation, Member and Bot may write to the repository,
@@ -125,23 +132,39 @@ type Team struct {
 // NewTeam makes an organisation with a repository "shop", and its people. The
 // suffix ends each of their names, so that teams can share a server.
 func (g *Gitea) NewTeam(suffix string) (*Team, error) {
-	team := &Team{}
-	var err error
-	for name, user := range map[string]**User{"owner": &team.Owner, "member": &team.Member, "pointbot": &team.Bot, "stranger": &team.Stranger} {
-		if *user, err = g.NewUser(name + suffix); err != nil {
+	owner, err := g.NewUser("owner" + suffix)
+	if err != nil {
+		return nil, err
+	}
+	member, err := g.NewUser("member" + suffix)
+	if err != nil {
+		return nil, err
+	}
+	bot, err := g.NewUser("pointbot" + suffix)
+	if err != nil {
+		return nil, err
+	}
+	stranger, err := g.NewUser("stranger" + suffix)
+	if err != nil {
+		return nil, err
+	}
+	if err := owner.NewOrg("acme" + suffix); err != nil {
+		return nil, err
+	}
+	repo, err := owner.NewRepo("acme"+suffix, "shop")
+	if err != nil {
+		return nil, err
+	}
+	for _, user := range []*User{member, bot} {
+		if err := repo.AddCollaborator(user, gitea.AccessModeWrite); err != nil {
 			return nil, err
 		}
 	}
-	if err := team.Owner.NewOrg("acme" + suffix); err != nil {
-		return nil, err
-	}
-	if team.Repo, err = team.Owner.NewRepo("acme"+suffix, "shop"); err != nil {
-		return nil, err
-	}
-	for _, user := range []*User{team.Member, team.Bot} {
-		if err := team.Repo.AddCollaborator(user, gitea.AccessModeWrite); err != nil {
-			return nil, err
-		}
-	}
-	return team, nil
+	return &Team{
+		Repo:     repo,
+		Owner:    owner,
+		Member:   member,
+		Bot:      bot,
+		Stranger: stranger,
+	}, nil
 }

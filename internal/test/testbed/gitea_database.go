@@ -33,13 +33,14 @@ func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.
 	return nil
 }
 
-// Undelivered counts a repository's webhooks that Gitea has yet to get an answer to.
-func (g *Gitea) Undelivered(ctx context.Context, repo *Repo) (count int, _ error) {
+// Undelivered counts the webhooks of a repository to which Gitea has not yet had an answer.
+func (g *Gitea) Undelivered(ctx context.Context, repo *Repo) (int, error) {
 	db, err := g.database()
 	if err != nil {
 		return 0, err
 	}
 	defer db.Close()
+	var count int
 	err = db.QueryRowContext(ctx, `SELECT count(*) FROM hook_task t JOIN webhook w ON w.id = t.hook_id
 		WHERE w.repo_id = ? AND coalesce(t.response_content, '') = ''`, repo.ID).Scan(&count)
 	return count, err

@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// nobody is the user and group that Gitea and PostgreSQL run as under root,
-// which both refuse.
+// nobody is the id of the user and the group "nobody". Gitea and PostgreSQL refuse
+// to run as root, so under root they run as nobody.
 const nobody = 65534
 
 func isRoot() bool { return os.Geteuid() == 0 }
@@ -29,12 +29,12 @@ func newHome(name string) (home, error) {
 	if err != nil {
 		return home{}, err
 	}
-	// A server that is being killed at the same moment may still write a file.
+	// The removal is tried twice, because a server that is being killed may still write a file.
 	remove, err := atExit(`rm -rf "$1" || { sleep 1; rm -rf "$1"; }`, dir)
 	return home{dir: dir, remove: remove}, err
 }
 
-// handOver makes the folder and its files the server's own.
+// handOver gives the folder and the named files to the user that the server runs as.
 func (h home) handOver(files ...string) error {
 	if !isRoot() {
 		return nil
@@ -64,8 +64,8 @@ func (h home) command(ctx context.Context, program string, args ...string) *exec
 	return cmd
 }
 
-// reachable reports whether a server can enter a folder or run a program: what
-// lies in root's home is usually closed to it.
+// reachable reports whether the user that servers run as can enter a folder or
+// run a program. Under root, that is usually not so for paths in root's home.
 func reachable(path string) bool {
 	if !isRoot() {
 		return true
@@ -75,7 +75,12 @@ func reachable(path string) bool {
 		return false
 	}
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err != nil || info.Mode()&0o001 == 0 {
+		info, err := os.Stat(path)
+		if err != nil {
+			return false
+		}
+		const executableByOthers = 0o001
+		if info.Mode()&executableByOthers == 0 {
 			return false
 		}
 	}

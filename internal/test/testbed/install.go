@@ -20,24 +20,34 @@ type cache struct {
 	progress io.Writer
 }
 
-// userCache is TESTBED_CACHE, or pointbot's folder in the user's cache. Root's
-// is the system's, because the servers cannot read root's home.
+// userCache returns the cache of the current user, and creates its folder if need be.
 func userCache() (cache, error) {
-	dir := os.Getenv("TESTBED_CACHE")
-	if dir == "" {
-		parent, err := os.UserCacheDir()
-		if isRoot() {
-			parent = "/var/cache"
-		} else if err != nil {
-			return cache{}, fmt.Errorf("%w; set TESTBED_CACHE to a folder", err)
-		}
-		dir = filepath.Join(parent, "pointbot-testbed")
+	dir, err := cacheDir()
+	if err != nil {
+		return cache{}, err
 	}
-	dir, err := filepath.Abs(dir)
+	dir, err = filepath.Abs(dir)
 	if err != nil {
 		return cache{}, err
 	}
 	return cache{dir: dir, progress: os.Stderr}, os.MkdirAll(dir, 0o755)
+}
+
+// cacheDir returns TESTBED_CACHE, or else pointbot's folder in the user's cache.
+// Root uses the system's cache, because the servers cannot read root's home.
+func cacheDir() (string, error) {
+	const name = "pointbot-testbed"
+	if dir := os.Getenv("TESTBED_CACHE"); dir != "" {
+		return dir, nil
+	}
+	if isRoot() {
+		return filepath.Join("/var/cache", name), nil
+	}
+	parent, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; set TESTBED_CACHE to a folder", err)
+	}
+	return filepath.Join(parent, name), nil
 }
 
 // Linter returns the path of golangci-lint, installing it if need be.
@@ -51,8 +61,8 @@ func find(ctx context.Context, p program) (string, error) {
 	return c.find(ctx, p)
 }
 
-// find takes a program from the system, else from the cache, which it fills
-// from conda-forge or else from the makers' release.
+// find returns the path of a program on the system or in the cache. A missing
+// one is installed into the cache, from conda-forge or else from its makers' release.
 func (c cache) find(ctx context.Context, p program) (string, error) {
 	if path, found := onSystem(ctx, p); found {
 		return path, nil
@@ -80,32 +90,37 @@ func (c cache) find(ctx context.Context, p program) (string, error) {
 		}
 		failures = errors.Join(failures, err)
 	}
-	return "", fmt.Errorf("%s %s could not be installed; put it on PATH:\n%w", p.name, p.version, errors.Join(failures, os.RemoveAll(prefix)))
+	failures = errors.Join(failures, os.RemoveAll(prefix))
+	return "", fmt.Errorf("%s %s could not be installed; put it on PATH:\n%w", p.name, p.version, failures)
 }
 
+// onSystem looks for a usable copy of a program on PATH, and then where system packages put it.
 func onSystem(ctx context.Context, p program) (string, bool) {
 	var paths []string
 	for _, pattern := range p.elsewhere {
-		matches, _ := filepath.Glob(pattern) // fails only on a wrong pattern
+		matches, _ := filepath.Glob(pattern) // Glob fails only on a malformed pattern.
 		paths = append(paths, matches...)
 	}
 	if path, err := exec.LookPath(p.name); err == nil {
 		paths = append(paths, path)
 	}
 	for _, path := range slices.Backward(paths) {
-		// Its libraries and sibling programs lie beside the real file.
+		// Links are followed, because a program's libraries and sibling programs lie beside the real file.
 		path, err := filepath.EvalSymlinks(path)
 		if err != nil || !reachable(path) {
 			continue
 		}
-		if p.pinned {
-			if version, _ := exec.CommandContext(ctx, path, "--version").Output(); !strings.Contains(string(version), p.version) {
-				continue
-			}
+		if p.pinned && !hasVersion(ctx, path, p.version) {
+			continue
 		}
 		return path, true
 	}
 	return "", false
+}
+
+func hasVersion(ctx context.Context, path, version string) bool {
+	printed, _ := exec.CommandContext(ctx, path, "--version").Output() // A program that fails prints no version.
+	return strings.Contains(string(printed), version)
 }
 
 func (c cache) fromConda(ctx context.Context, p program, prefix string) (string, error) {
@@ -114,12 +129,14 @@ func (c cache) fromConda(ctx context.Context, p program, prefix string) (string,
 		return "", err
 	}
 	fmt.Fprintf(c.progress, "Installing %s %s from conda-forge into %s\n", p.name, p.version, prefix)
-	args := []string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}
-	err = c.spin(p.name, func() error { return run(exec.CommandContext(ctx, micromamba, append(args, p.conda...)...)) })
+	create := exec.CommandContext(ctx, micromamba, "create", "--yes", "--quiet", "--prefix", prefix)
+	create.Args = append(create.Args, "--override-channels", "--channel", "conda-forge")
+	create.Args = append(create.Args, p.conda...)
+	err = c.spin(p.name, func() error { return run(create) })
 	return filepath.Join(prefix, "bin", p.name), err
 }
 
-// lock keeps other processes and goroutines from the same work.
+// lock waits for the file lock of a name, so that only one process or goroutine at a time does that work.
 func (c cache) lock(ctx context.Context, name string) (unlock func(), err error) {
 	file, err := os.Create(filepath.Join(c.dir, name+".lock"))
 	if err != nil {

@@ -33,7 +33,8 @@ func StartOllama(ctx context.Context, port int) (*Ollama, error) {
 	if err != nil {
 		return nil, err
 	}
-	if port, err = claimPort(port); err != nil {
+	port, err = claimPort(port)
+	if err != nil {
 		return nil, err
 	}
 	address := &url.URL{Scheme: "http", Host: loopback(port)}
@@ -49,13 +50,14 @@ func StartOllama(ctx context.Context, port int) (*Ollama, error) {
 		"OLLAMA_NO_CLOUD=1",
 		"OLLAMA_KEEP_ALIVE=1h",
 	)
-	// The first start writes a key, which two servers would do at once.
+	// Ollama writes a key file at its first start, so two servers must not start at once.
 	unlock, err := c.lock(ctx, "ollama-start")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if o.process, err = startProcess(cmd, &Output{}); err != nil {
+	o.process, err = startProcess(cmd, &Output{})
+	if err != nil {
 		return nil, err
 	}
 	if err := o.process.await(ctx, o.Client.Heartbeat); err != nil {

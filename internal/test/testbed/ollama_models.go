@@ -14,8 +14,8 @@ import (
 // The models that are imported from Hugging Face, and so need no access to
 // Ollama's own registry. Both are Apache-2.0.
 const (
-	// TestModel is SmolLM2-135M-Instruct. It proves the plumbing, and says
-	// nothing about accuracy.
+	// TestModel is SmolLM2-135M-Instruct. It shows that calls to a real model
+	// work, but is too small to give good estimates.
 	TestModel = "smollm2-hf:135m"
 	// SmallModel is SmolLM2-1.7B-Instruct.
 	SmallModel = "smollm2-hf:1.7b"
@@ -39,15 +39,17 @@ type hubModel struct {
 func hubModels() map[string]hubModel {
 	return map[string]hubModel{
 		TestModel: {
-			repository: "HuggingFaceTB/SmolLM2-135M-Instruct", quantize: "q8_0",
-			weights: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+			repository: "HuggingFaceTB/SmolLM2-135M-Instruct",
+			quantize:   "q8_0",
+			weights:    "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
 			// Ollama's threads wait for each other by spinning, which is many
 			// times slower than one thread while other tests use the cores.
 			threads: 1,
 		},
 		SmallModel: {
-			repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", quantize: "q4_K_M",
-			weights: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+			repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+			quantize:   "q4_K_M",
+			weights:    "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
 		},
 	}
 }
@@ -72,13 +74,18 @@ func (o *Ollama) Get(ctx context.Context, name string) error {
 	return o.pull(ctx, name)
 }
 
-// GetOr gets the wanted model or, saying so, the fallback, and returns which.
+// GetOr gets the wanted model and returns its name. If that fails, it prints
+// why, and gets and returns the fallback.
 func (o *Ollama) GetOr(ctx context.Context, wanted, fallback string) (string, error) {
 	err := o.Get(ctx, wanted)
-	if err == nil || ctx.Err() != nil {
+	if err == nil {
+		return wanted, nil
+	}
+	if ctx.Err() != nil {
 		return wanted, err
 	}
-	fmt.Fprintf(o.cache.progress, "%v\nUsing %s from Hugging Face in its place: enough to show a real model being called, but too small to judge a story.\n", err, fallback)
+	const caveat = "enough to show a real model being called, but too small to judge a story"
+	fmt.Fprintf(o.cache.progress, "%v\nUsing %s from Hugging Face in its place: %s.\n", err, fallback, caveat)
 	return fallback, o.Get(ctx, fallback)
 }
 
@@ -97,7 +104,7 @@ func (o *Ollama) pull(ctx context.Context, name string) error {
 		if layers[p.Digest] == nil {
 			layers[p.Digest] = o.cache.bar(p.Status, p.Total)
 		}
-		_ = layers[p.Digest].Set64(p.Completed) // a bar that cannot be drawn stops nothing
+		_ = layers[p.Digest].Set64(p.Completed) // The download goes on even if the bar cannot be drawn.
 		return nil
 	})
 	if err != nil {
@@ -109,16 +116,24 @@ func (o *Ollama) pull(ctx context.Context, name string) error {
 func (o *Ollama) importModel(ctx context.Context, name string, model hubModel) error {
 	fmt.Fprintf(o.cache.progress, "Importing %s from Hugging Face as %s into %s\n", model.repository, name, o.cache.dir)
 	request := &api.CreateRequest{
-		Model: name, Quantize: model.quantize, Template: chatML, Files: map[string]string{},
+		Model:      name,
+		Quantize:   model.quantize,
+		Template:   chatML,
+		Files:      map[string]string{},
 		Parameters: map[string]any{"stop": []string{"<|im_start|>", "<|im_end|>"}},
 	}
 	if model.threads > 0 {
 		request.Parameters["num_thread"] = model.threads
 	}
-	for file, checksum := range map[string]string{
-		"config.json": "", "tokenizer.json": "", "tokenizer_config.json": "", "special_tokens_map.json": "",
-		"model.safetensors": model.weights,
-	} {
+	// Only the weights have a pinned checksum.
+	checksums := map[string]string{
+		"config.json":             "",
+		"tokenizer.json":          "",
+		"tokenizer_config.json":   "",
+		"special_tokens_map.json": "",
+		"model.safetensors":       model.weights,
+	}
+	for file, checksum := range checksums {
 		digest, err := o.upload(ctx, "https://huggingface.co/"+model.repository+"/resolve/main/"+file, checksum)
 		if err != nil {
 			return fmt.Errorf("import %s: %w", name, err)
@@ -161,7 +176,7 @@ func (c cache) prune() error {
 	return nil
 }
 
-// upload hands Ollama a file from the web, and returns its digest.
+// upload downloads a file, stores it in Ollama, and returns its digest.
 func (o *Ollama) upload(ctx context.Context, url, checksum string) (string, error) {
 	name := filepath.Join(o.cache.dir, "model.partial")
 	defer os.Remove(name)

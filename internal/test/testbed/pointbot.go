@@ -57,7 +57,8 @@ func InstallPointbot(port int, env ...string) (*Pointbot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if port, err = claimPort(port); err != nil {
+	port, err = claimPort(port)
+	if err != nil {
 		return nil, err
 	}
 	h, err := newHome("bot")
@@ -65,8 +66,11 @@ func InstallPointbot(port int, env ...string) (*Pointbot, error) {
 		return nil, err
 	}
 	return &Pointbot{
-		URL: "http://" + loopback(port), Dir: h.dir, Env: append([]string{"POINTBOT_ADDR=" + loopback(port)}, env...),
-		binary: binary, remove: h.remove,
+		URL:    "http://" + loopback(port),
+		Dir:    h.dir,
+		Env:    append([]string{"POINTBOT_ADDR=" + loopback(port)}, env...),
+		binary: binary,
+		remove: h.remove,
 	}, nil
 }
 
@@ -84,8 +88,10 @@ func (p *Pointbot) Command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // Start runs `pointbot serve` and waits until it is ready.
-func (p *Pointbot) Start(ctx context.Context) (err error) {
-	if p.process, err = startProcess(p.Command(context.WithoutCancel(ctx), "serve"), &p.output); err != nil {
+func (p *Pointbot) Start(ctx context.Context) error {
+	var err error
+	p.process, err = startProcess(p.Command(context.WithoutCancel(ctx), "serve"), &p.output)
+	if err != nil {
 		return err
 	}
 	return p.process.await(ctx, answers(p.URL+"/readyz"))

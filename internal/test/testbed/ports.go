@@ -11,9 +11,12 @@ import (
 	"time"
 )
 
-// The ports lie below the range from which the system hands out its own, so one
-// stays free while its server restarts.
-const firstPort, ports = 12000, 20000
+// Ports are picked from below the system's ephemeral range, so that the system
+// does not give one away while its server restarts.
+const (
+	firstPort = 12000
+	portCount = 20000
+)
 
 // reserved holds a UDP socket for each port that this process has given out. A
 // TCP port whose server is not running looks free, but no test process can open
@@ -22,10 +25,12 @@ var reserved sync.Map
 
 // FreePort returns an unused loopback port. No other call gets it, in any
 // process, for as long as this process runs.
-func FreePort() (port int, err error) {
+func FreePort() (int, error) {
+	var err error
 	for range 100 {
-		port = firstPort + rand.IntN(ports)
-		if err = reserve(port); err == nil {
+		port := firstPort + rand.IntN(portCount)
+		err = reserve(port)
+		if err == nil {
 			return port, nil
 		}
 	}
@@ -37,10 +42,11 @@ func reserve(port int) error {
 		return err
 	}
 	socket, err := net.ListenPacket("udp", loopback(port))
-	if err == nil {
-		reserved.Store(port, socket)
+	if err != nil {
+		return err
 	}
-	return err
+	reserved.Store(port, socket)
+	return nil
 }
 
 // claimPort returns the wanted port if it is free, and any free one for 0.
@@ -51,9 +57,9 @@ func claimPort(wanted int) (int, error) {
 	return wanted, checkFree(wanted)
 }
 
-// checkFree binds the port and does not listen. A process that another test is
-// starting holds a copy of every socket until its exec, and the copy of a
-// listener would keep the port from the server that it is meant for.
+// checkFree returns an error if a port is in use. It binds the port without
+// listening, because a child process holds a copy of every socket between its
+// fork and its exec, and a copy of a listening socket would block the port.
 func checkFree(port int) error {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
@@ -75,11 +81,13 @@ func checkFree(port int) error {
 // has just left it. It retries while a starting process still holds a copy of
 // the old listener.
 func Listen(address string) (net.Listener, error) {
-	for deadline := time.Now().Add(stopTimeout); ; time.Sleep(pollEvery) {
+	deadline := time.Now().Add(stopTimeout)
+	for {
 		listener, err := net.Listen("tcp", address)
 		if !errors.Is(err, syscall.EADDRINUSE) || time.Now().After(deadline) {
 			return listener, err
 		}
+		time.Sleep(pollEvery)
 	}
 }
 

@@ -24,21 +24,29 @@ type Postgres struct {
 
 // StartPostgres starts a PostgreSQL, installing it if need be.
 func StartPostgres(ctx context.Context) (*Postgres, error) {
-	p := &Postgres{password: rand.Text()}
-	var err error
-	if p.program, err = find(ctx, postgresProgram()); err != nil {
-		return nil, err
-	}
-	if p.port, err = FreePort(); err != nil {
-		return nil, err
-	}
-	if p.home, err = newHome("postgres"); err != nil {
-		return nil, err
-	}
-	if err = p.initialise(ctx); err == nil {
-		err = p.Start(ctx)
-	}
+	program, err := find(ctx, postgresProgram())
 	if err != nil {
+		return nil, err
+	}
+	port, err := FreePort()
+	if err != nil {
+		return nil, err
+	}
+	home, err := newHome("postgres")
+	if err != nil {
+		return nil, err
+	}
+	p := &Postgres{
+		program:  program,
+		port:     port,
+		password: rand.Text(),
+		home:     home,
+	}
+	if err := p.initialise(ctx); err != nil {
+		p.Close()
+		return nil, err
+	}
+	if err := p.Start(ctx); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -52,17 +60,32 @@ func (p *Postgres) initialise(ctx context.Context) error {
 	if err := p.home.handOver("password"); err != nil {
 		return err
 	}
-	return run(p.home.command(ctx, filepath.Join(filepath.Dir(p.program), "initdb"),
-		"--pgdata=data", "--username=pointbot", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--no-locale", "--no-sync"))
+	initdb := filepath.Join(filepath.Dir(p.program), "initdb")
+	return run(p.home.command(ctx, initdb,
+		"--pgdata=data",
+		"--username=pointbot",
+		"--pwfile=password",
+		"--auth=password",
+		"--encoding=UTF8",
+		"--no-locale",
+		"--no-sync",
+	))
 }
 
 // Start brings the server back after Stop, with its data and on its port.
-func (p *Postgres) Start(ctx context.Context) (err error) {
-	cmd := p.home.command(context.WithoutCancel(ctx), p.program, "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(p.port),
-		"-c", "unix_socket_directories=", "-c", "max_connections=300",
-		// Kept in the server's folder, this memory goes with it after a kill.
-		"-c", "dynamic_shared_memory_type=mmap")
-	if p.process, err = startProcess(cmd, &Output{}); err != nil {
+func (p *Postgres) Start(ctx context.Context) error {
+	cmd := p.home.command(context.WithoutCancel(ctx), p.program,
+		"-D", "data",
+		"-h", "127.0.0.1",
+		"-p", strconv.Itoa(p.port),
+		"-c", "unix_socket_directories=",
+		"-c", "max_connections=300",
+		// This keeps shared memory in the server's folder, so that none is left behind after a kill.
+		"-c", "dynamic_shared_memory_type=mmap",
+	)
+	var err error
+	p.process, err = startProcess(cmd, &Output{})
+	if err != nil {
 		return err
 	}
 	return p.process.await(ctx, func(ctx context.Context) error { return p.exec(ctx, "SELECT 1") })

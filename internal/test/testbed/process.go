@@ -31,7 +31,8 @@ func startProcess(cmd *exec.Cmd, out *Output) (*process, error) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setpgid = true
-	cmd.Stdout, cmd.Stderr = out, out
+	cmd.Stdout = out
+	cmd.Stderr = out
 	cmd.WaitDelay = time.Second
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func atExit(script, argument string) (runNow func(), err error) {
 // stop signals the process and waits for it, and kills it if it takes too long.
 // The error is that of its exit.
 func (p *process) stop(signal syscall.Signal) error {
-	_ = p.cmd.Process.Signal(signal) // fails only when it has exited
+	_ = p.cmd.Process.Signal(signal) // This fails only if the process has already exited.
 	select {
 	case <-p.exited:
 	case <-time.After(stopTimeout):
@@ -111,7 +112,7 @@ func (p *process) await(ctx context.Context, ready func(context.Context) error) 
 	}
 }
 
-// answers is the readiness check of a web server.
+// answers returns a readiness check that succeeds once a URL answers with status 200.
 func answers(url string) func(context.Context) error {
 	return func(ctx context.Context) error {
 		response, err := get(ctx, url)

@@ -8,7 +8,7 @@ const (
 	linterVersion = "2.12.2"
 )
 
-// program says where a program can be had.
+// program describes a program that the testbed runs, and where to get it.
 type program struct {
 	name    string
 	version string
@@ -18,14 +18,14 @@ type program struct {
 	elsewhere []string
 	// release is the makers' download for this system, if they have one.
 	release release
-	// pinned is set where any other version on PATH will not do.
+	// pinned says that a copy on PATH is used only if it has exactly this version.
 	pinned bool
 }
 
 // release is a download and the file in which its makers publish its SHA-256.
 type release struct {
 	url, checksums string
-	// binary is the program's path in the archive; empty if it comes bare.
+	// binary is the program's path in the archive. It is empty if the download is the program itself.
 	binary string
 }
 
@@ -34,9 +34,11 @@ func giteaProgram() program {
 	if system == "darwin" {
 		system = "darwin-10.12"
 	}
-	url := "https://dl.gitea.com/gitea/" + giteaVersion + "/gitea-" + giteaVersion + "-" + system + "-" + runtime.GOARCH
+	file := "gitea-" + giteaVersion + "-" + system + "-" + runtime.GOARCH
+	url := "https://dl.gitea.com/gitea/" + giteaVersion + "/" + file
 	return program{
-		name: "gitea", version: giteaVersion,
+		name:    "gitea",
+		version: giteaVersion,
 		conda:   []string{"gitea=" + giteaVersion, "git"},
 		release: release{url: url, checksums: url + ".sha256"},
 	}
@@ -44,21 +46,25 @@ func giteaProgram() program {
 
 func ollamaProgram() program {
 	base := "https://github.com/ollama/ollama/releases/download/v" + ollamaVersion + "/"
-	// The builds for graphics cards bring gigabytes of libraries with them.
-	conda, archive, binary := "ollama="+ollamaVersion+"=cpu*", "ollama-linux-"+runtime.GOARCH+".tar.zst", "bin/ollama"
+	archive := "ollama-linux-" + runtime.GOARCH + ".tar.zst"
+	binary := "bin/ollama"
 	if runtime.GOOS == "darwin" {
-		archive, binary = "ollama-darwin.tgz", "ollama"
+		archive = "ollama-darwin.tgz"
+		binary = "ollama"
 	}
 	return program{
-		name: "ollama", version: ollamaVersion,
-		conda:   []string{conda},
+		name:    "ollama",
+		version: ollamaVersion,
+		// This is the build for processors. Those for graphics cards bring gigabytes of libraries.
+		conda:   []string{"ollama=" + ollamaVersion + "=cpu*"},
 		release: release{url: base + archive, checksums: base + "sha256sum.txt", binary: binary},
 	}
 }
 
 func postgresProgram() program {
 	return program{
-		name: "postgres", version: "18",
+		name:      "postgres",
+		version:   "18",
 		conda:     []string{"postgresql=18"},
 		elsewhere: []string{"/usr/lib/postgresql/*/bin/postgres", "/opt/homebrew/opt/postgresql@*/bin/postgres"},
 	}
@@ -69,8 +75,14 @@ func linterProgram() program {
 	name := "golangci-lint-" + linterVersion
 	folder := name + "-" + runtime.GOOS + "-" + runtime.GOARCH
 	return program{
-		name: "golangci-lint", version: linterVersion, pinned: true,
+		name:    "golangci-lint",
+		version: linterVersion,
+		pinned:  true,
 		conda:   []string{"golangci-lint=" + linterVersion},
-		release: release{url: base + folder + ".tar.gz", checksums: base + name + "-checksums.txt", binary: folder + "/golangci-lint"},
+		release: release{
+			url:       base + folder + ".tar.gz",
+			checksums: base + name + "-checksums.txt",
+			binary:    folder + "/golangci-lint",
+		},
 	}
 }

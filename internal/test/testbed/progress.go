@@ -10,8 +10,8 @@ import (
 
 const redrawEvery = 100 * time.Millisecond
 
-// bar shows the bytes done of a total, or a spinner for a total of -1. It is
-// drawn only at a terminal; a log gets the line printed before it.
+// bar returns a progress bar that counts bytes, or a spinner if total is -1.
+// It is drawn only at a terminal.
 func (c cache) bar(label string, total int64) *progressbar.ProgressBar {
 	file, isFile := c.progress.(*os.File)
 	return progressbar.NewOptions64(total,
@@ -37,7 +37,7 @@ func (c cache) spin(label string, work func() error) error {
 		case err := <-done:
 			return err
 		case <-time.After(redrawEvery):
-			_ = bar.Add(1) // A bar that cannot be drawn stops nothing.
+			_ = bar.Add(1) // The work goes on even if the spinner cannot be drawn.
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// Proxy stands between the bot and a tracker, as an administrator's does.
+// Proxy is a reverse proxy between the bot and a tracker, which a test can make misbehave.
 type Proxy struct {
 	URL string
 	// NotFound makes it answer 404 to everything, as a proxy does that has lost its tracker.
@@ -25,7 +25,8 @@ func NewProxy(tb testing.TB, server string) *Proxy {
 	tb.Helper()
 	target, err := url.Parse(server)
 	Check(tb, err)
-	p, forward := &Proxy{}, httputil.NewSingleHostReverseProxy(target)
+	p := &Proxy{}
+	forward := httputil.NewSingleHostReverseProxy(target)
 	forward.ModifyResponse = func(response *http.Response) error {
 		if p.PageByDefault.Load() {
 			response.Header.Del("Link")
@@ -39,7 +40,8 @@ func NewProxy(tb testing.TB, server string) *Proxy {
 			return
 		}
 		query := r.URL.Query()
-		if page, _ := strconv.Atoi(query.Get("page")); page < 1 && p.PageByDefault.Load() {
+		page, _ := strconv.Atoi(query.Get("page")) // A missing page becomes 0.
+		if page < 1 && p.PageByDefault.Load() {
 			query.Set("page", "1")
 			query.Set("limit", "30")
 			r.URL.RawQuery = query.Encode()

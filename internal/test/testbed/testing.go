@@ -12,22 +12,28 @@ import (
 	"time"
 )
 
-// patience is how long Eventually waits. It is generous, for a busy machine.
-const patience = 4 * time.Minute
+// waitTimeout is how long Eventually and Receive wait. It is long, to allow for a busy machine.
+const waitTimeout = 4 * time.Minute
 
 // The servers that a package's tests share, each started at its first use.
 var (
-	sharedGitea    = sync.OnceValues(func() (*Gitea, error) { return StartGitea(context.Background(), GiteaOptions{}) })
-	sharedPostgres = sync.OnceValues(func() (*Postgres, error) { return StartPostgres(context.Background()) })
-	sharedOllama   = sync.OnceValues(func() (*Ollama, error) {
+	sharedGitea = sync.OnceValues(func() (*Gitea, error) {
+		return StartGitea(context.Background(), GiteaOptions{})
+	})
+	sharedPostgres = sync.OnceValues(func() (*Postgres, error) {
+		return StartPostgres(context.Background())
+	})
+	sharedOllama = sync.OnceValues(func() (*Ollama, error) {
 		o, err := StartOllama(context.Background(), 0)
 		if err != nil {
 			return nil, err
 		}
 		return o, o.Get(context.Background(), TestModel)
 	})
-	teams atomic.Int64
 )
+
+// teams counts the teams that this process has made, to give each its own names.
+var teams atomic.Int64
 
 // Slow leaves a test out of `make quick`, which passes -short. `make test` runs
 // it. Each function here that starts a real program calls it.
@@ -140,7 +146,8 @@ func (p *Pointbot) Run(tb testing.TB, args ...string) Outcome {
 	tb.Helper()
 	var stdout, stderr strings.Builder
 	cmd := p.Command(tb.Context(), args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		Check(tb, err)
@@ -148,7 +155,7 @@ func (p *Pointbot) Run(tb testing.TB, args ...string) Outcome {
 	return Outcome{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 }
 
-// Check ends the test at an error.
+// Check fails and ends the test if err is not nil.
 func Check(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
@@ -160,10 +167,12 @@ func Check(tb testing.TB, err error) {
 // if it does not come.
 func Eventually(tb testing.TB, what string, happened func() bool) {
 	tb.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(pollEvery) {
+	deadline := time.Now().Add(waitTimeout)
+	for !happened() {
 		if time.Now().After(deadline) {
-			tb.Fatalf("waited %v in vain for %s", patience, what)
+			tb.Fatalf("waited %v in vain for %s", waitTimeout, what)
 		}
+		time.Sleep(pollEvery)
 	}
 }
 
@@ -173,8 +182,8 @@ func Receive[T any](tb testing.TB, what string, values <-chan T) T {
 	select {
 	case value := <-values:
 		return value
-	case <-time.After(patience):
-		tb.Fatalf("waited %v in vain for %s", patience, what)
+	case <-time.After(waitTimeout):
+		tb.Fatalf("waited %v in vain for %s", waitTimeout, what)
 		panic("unreachable")
 	}
 }

@@ -20,24 +20,33 @@ import (
 	"pointbot/estimator/story"
 )
 
+// reference is a story, and what a model must answer about it.
 type reference struct {
-	story     story.Story
-	strategy  estimator.Strategy
-	points    []int
-	reasoning int
+	story    story.Story
+	strategy estimator.Strategy
+	// points are the two answers that pass.
+	points []int
+	// minReasoning is the least number of characters that the reasoning must have.
+	minReasoning int
 }
 
 var references = []reference{
 	{
-		story:    story.Story{Title: "Add forgot password link to login page", AcceptanceCriteria: "Email sent in 30s, link expires 24h"},
-		strategy: estimator.FewShot, points: []int{2, 3},
+		story: story.Story{
+			Title:              "Add forgot password link to login page",
+			AcceptanceCriteria: "Email sent in 30s, link expires 24h",
+		},
+		strategy: estimator.FewShot,
+		points:   []int{2, 3},
 	},
 	{
 		story: story.Story{
 			Title:              "Implement real-time notifications via WebSockets",
 			AcceptanceCriteria: "< 200ms delivery, 10K concurrent users, fallback to polling",
 		},
-		strategy: estimator.ChainOfThought, points: []int{8, 13}, reasoning: 50,
+		strategy:     estimator.ChainOfThought,
+		points:       []int{8, 13},
+		minReasoning: 50,
 	},
 }
 
@@ -47,7 +56,10 @@ func main() {
 		os.Exit(2)
 	}
 	options := estimator.Options{
-		Model: os.Args[1], OllamaHost: os.Getenv("OLLAMA_HOST"), AnthropicKey: os.Getenv("ANTHROPIC_API_KEY"), Timeout: 10 * time.Minute,
+		Model:        os.Args[1],
+		OllamaHost:   os.Getenv("OLLAMA_HOST"),
+		AnthropicKey: os.Getenv("ANTHROPIC_API_KEY"),
+		Timeout:      10 * time.Minute,
 	}
 	if err := run(context.Background(), options, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -67,11 +79,17 @@ func run(ctx context.Context, options estimator.Options, out io.Writer) error {
 	for _, want := range references {
 		got := engine.Estimate(ctx, estimator.Request{Story: want.story, Strategy: want.strategy})
 		verdict := "PASS"
-		if got.Fallback || !slices.Contains(want.points, got.Points.Int()) || utf8.RuneCountInString(got.Reasoning) < want.reasoning {
-			verdict, missed = "MISS", errors.New(options.Model+" missed a reference story")
+		rightPoints := slices.Contains(want.points, got.Points.Int())
+		enoughReasoning := utf8.RuneCountInString(got.Reasoning) >= want.minReasoning
+		if got.Fallback || !rightPoints || !enoughReasoning {
+			verdict = "MISS"
+			missed = errors.New(options.Model + " missed a reference story")
 		}
-		if _, err := fmt.Fprintf(out, "%s %q (%s): %s points, wanted %d or %d; %.1f s, %.2g gCO2\n     %s%s\n", verdict, got.Title, got.Strategy,
-			got.Points, want.points[0], want.points[1], got.Seconds, got.Grams, got.RawResponse, got.Failure.Cause); err != nil {
+		subject := fmt.Sprintf("%s %q (%s)", verdict, got.Title, got.Strategy)
+		answer := fmt.Sprintf("%s points, wanted %d or %d", got.Points, want.points[0], want.points[1])
+		cost := fmt.Sprintf("%.1f s, %.2g gCO2", got.Seconds, got.Grams)
+		_, err := fmt.Fprintf(out, "%s: %s; %s\n     %s%s\n", subject, answer, cost, got.RawResponse, got.Failure.Cause)
+		if err != nil {
 			return err
 		}
 	}
