@@ -21,7 +21,9 @@ func as[T any](s suite) T {
 	return able
 }
 
-func (s suite) listingError(project trackers.Project, query trackers.Query) (all error) {
+// listingError lists a project's issues, and returns all errors that the listing gave.
+func (s suite) listingError(project trackers.Project, query trackers.Query) error {
+	var all error
 	for _, err := range s.Tracker.Issues(s.Context(), project, query) {
 		all = errors.Join(all, err)
 	}
@@ -30,7 +32,9 @@ func (s suite) listingError(project trackers.Project, query trackers.Query) (all
 
 // lostAccess checks that a project that cannot be read never looks empty.
 func (s suite) lostAccess() {
-	kept, deleted, project := s.open(), s.open(), s.project()
+	kept := s.open()
+	deleted := s.open()
+	project := s.project()
 	deleted.Delete()
 	prover, proves := s.Tracker.(trackers.DeletionProver)
 	s.check(as[trackers.AccessChecker](s).CheckAccess(s.Context(), project))
@@ -45,8 +49,8 @@ func (s suite) lostAccess() {
 
 	s.Scene.SetAccess(true)
 	s.check(s.listingError(project, trackers.Query{}))
-	for issue, want := range map[scene.Issue]bool{kept: false, deleted: true} {
-		if proves {
+	if proves {
+		for issue, want := range map[scene.Issue]bool{kept: false, deleted: true} {
 			gone, err := prover.IsDeleted(s.Context(), issue.ID())
 			s.check(err)
 			equal(s, "deleted", gone, want)
@@ -55,7 +59,8 @@ func (s suite) lostAccess() {
 }
 
 func (s suite) renaming() {
-	opened, want := s.open(), s.project()
+	opened := s.open()
+	want := s.project()
 	s.Scene.RenameProject()
 	want.Name = s.Scene.Project()
 	got, err := as[trackers.ProjectReader](s).ProjectByID(s.Context(), want.ID)
@@ -64,7 +69,7 @@ func (s suite) renaming() {
 	equal(s, "its issue's key", s.read(opened).Key, opened.Key())
 }
 
-// longLists has more labels and events than fit a page of 30.
+// longLists checks an issue that has more labels and events than fit on a page of 30.
 func (s suite) longLists() {
 	const others = 32
 	opened := s.open()
@@ -73,23 +78,29 @@ func (s suite) longLists() {
 	}
 	opened.SetPoints(8)
 	last := opened.Comment(scene.Maintainer, "/estimate")
-	s.check(s.Tracker.Mark(s.Context(), s.read(opened), []trackers.Mark{{Slot: trackers.ConfidenceLabel, Value: "low"}}, nil))
+	low := []trackers.Mark{{Slot: trackers.ConfidenceLabel, Value: "low"}}
+	s.check(s.Tracker.Mark(s.Context(), s.read(opened), low, nil))
 	issue := s.read(opened)
-	equal(s, "labels, changes and notes", []int{len(issue.OtherChanges), len(issue.Changes), len(issue.Notes)}, []int{others, 2, 1})
+	equal(s, "changes of other labels", len(issue.OtherChanges), others)
+	equal(s, "changes of marks", len(issue.Changes), 2)
+	equal(s, "notes", len(issue.Notes), 1)
 	if !s.Failed() {
 		equal(s, "the last note", issue.Notes[0].ID, last)
 		equal(s, "another label's change", issue.OtherChanges[0].Mark, trackers.Mark{Label: "area-0"})
 		equal(s, "labels have ids", issue.Changes[1].LabelID != "" && issue.OtherChanges[0].LabelID != "", true)
 	}
-	s.check(s.Tracker.Mark(s.Context(), issue, nil, []trackers.Mark{{Slot: trackers.ConfidenceLabel, Value: "low"}}))
+	s.check(s.Tracker.Mark(s.Context(), issue, nil, low))
 	equal(s, "the label stays after its removal", slices.Contains(opened.Look().Labels, "confidence/low"), false)
 }
 
 func (s suite) spelling() {
 	scale, err := points.ParseScale("S:1 M:4 L:9")
 	s.check(err)
-	as[trackers.Speller](s).SpellWith(func(trackers.Project) trackers.Spelling { return trackers.Spelling{Pattern: "size/{n}", Scale: scale} })
-	opened, medium := s.open(), []trackers.Mark{{Slot: trackers.PointsLabel, Value: "4"}}
+	as[trackers.Speller](s).SpellWith(func(trackers.Project) trackers.Spelling {
+		return trackers.Spelling{Pattern: "size/{n}", Scale: scale}
+	})
+	opened := s.open()
+	medium := []trackers.Mark{{Slot: trackers.PointsLabel, Value: "4"}}
 	s.check(s.Tracker.Mark(s.Context(), s.read(opened), medium, nil))
 	equal(s, "labels", opened.Look().Labels, []string{"size/M"})
 	equal(s, "marks", s.read(opened).Marks, medium)
@@ -101,7 +112,8 @@ func (s suite) milestones() {
 	for n := range 12 {
 		ids = append(ids, s.Scene.AddMilestone(fmt.Sprint("Sprint ", n), due))
 	}
-	done, dropped := s.open(), s.open()
+	done := s.open()
+	dropped := s.open()
 	done.MoveTo(ids[11])
 	s.Scene.RenameMilestone(ids[11], "Launch")
 	s.Scene.DeleteMilestone(ids[0])
@@ -111,10 +123,16 @@ func (s suite) milestones() {
 	milestones, err := as[trackers.MilestoneLister](s).Milestones(s.Context(), s.project())
 	s.check(err)
 	at := slices.IndexFunc(milestones, func(m trackers.Milestone) bool { return m.ID == ids[11] })
-	if len(milestones) != 11 || at < 0 || milestones[at].Name != "Launch" || !milestones[at].Due.Equal(due) || milestones[at].URL == "" {
-		s.Errorf("the milestones are %+v", milestones)
+	if len(milestones) != 11 || at < 0 {
+		s.Fatalf("the milestones are %+v", milestones)
 	}
-	if issue := s.read(done); issue.MilestoneID != ids[11] || issue.Milestone != "Launch" || issue.ClosedAt.Before(issue.Created) || issue.Dropped {
+	launch := milestones[at]
+	if launch.Name != "Launch" || !launch.Due.Equal(due) || launch.URL == "" {
+		s.Errorf("the renamed milestone is %+v", launch)
+	}
+	issue := s.read(done)
+	inLaunch := issue.MilestoneID == ids[11] && issue.Milestone == "Launch"
+	if !inLaunch || issue.ClosedAt.Before(issue.Created) || issue.Dropped {
 		s.Errorf("a finished issue reads %+v", issue)
 	}
 	equal(s, "a duplicate is dropped", s.read(dropped).Dropped, true)

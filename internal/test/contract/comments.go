@@ -7,8 +7,12 @@ import (
 	"pointbot/trackers"
 )
 
+// saying returns a comment of one paragraph. Its marker ends in the first letter of the text.
 func saying(text string) trackers.Comment {
-	return trackers.Comment{Body: []trackers.Block{{Spans: []trackers.Span{{Text: text}}}}, Marker: "marker_" + text[:1]}
+	return trackers.Comment{
+		Body:   []trackers.Block{{Spans: []trackers.Span{{Text: text}}}},
+		Marker: "marker_" + text[:1],
+	}
 }
 
 func (s suite) comments() {
@@ -27,10 +31,12 @@ func (s suite) comments() {
 	issue := s.read(opened)
 	var read, markers []string
 	for _, note := range issue.Notes {
-		read, markers = append(read, note.ID), append(markers, note.Marker)
+		read = append(read, note.ID)
+		markers = append(markers, note.Marker)
 	}
 	equal(s, "markers", markers, []string{"", "", "", "", "", "", "marker_F", ""})
-	if equal(s, "notes", read, ids); s.Failed() {
+	equal(s, "notes", read, ids)
+	if s.Failed() {
 		return
 	}
 	equal(s, "a person's note", issue.Notes[0].Body, "/estimate")
@@ -38,7 +44,8 @@ func (s suite) comments() {
 	equal(s, "the author of the bot's note", issue.Notes[6].Author, self)
 
 	s.check(s.Tracker.Edit(s.Context(), issue, id, saying("Second")))
-	if note := s.read(opened).Notes[6]; note.ID != id || note.Marker != "marker_S" || !strings.Contains(note.Body, "Second") {
+	note := s.read(opened).Notes[6]
+	if note.ID != id || note.Marker != "marker_S" || !strings.Contains(note.Body, "Second") {
 		s.Errorf("after an edit the note is %+v", note)
 	}
 	s.check(s.Tracker.Delete(s.Context(), issue, id))

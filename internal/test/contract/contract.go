@@ -45,7 +45,7 @@ func Run(t *testing.T, newSubject func(*testing.T) Subject) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(suite{t, newSubject(t)})
+			test(suite{T: t, Subject: newSubject(t)})
 		})
 	}
 }

@@ -7,12 +7,16 @@ import (
 	"pointbot/trackers"
 )
 
-// step is a Change without its time.
+// step is a trackers.Change without its time.
 type step struct {
 	Value          string
 	By             string
 	Added, Opening bool
 }
+
+func added(value, by string) step { return step{Value: value, By: by, Added: true} }
+
+func removed(value, by string) step { return step{Value: value, By: by} }
 
 // steps returns the changes of the points slot.
 func (s suite) steps(issue trackers.Issue) []step {
@@ -23,7 +27,12 @@ func (s suite) steps(issue trackers.Issue) []step {
 	var steps []step
 	for _, c := range issue.Changes {
 		if c.Mark.Slot == s.Points {
-			steps = append(steps, step{c.Mark.Value, c.By.Login, c.Added, c.Opening})
+			steps = append(steps, step{
+				Value:   c.Mark.Value,
+				By:      c.By.Login,
+				Added:   c.Added,
+				Opening: c.Opening,
+			})
 		}
 	}
 	return steps
@@ -32,7 +41,9 @@ func (s suite) steps(issue trackers.Issue) []step {
 func (s suite) peoplesPoints() {
 	person := s.Scene.Login(scene.Maintainer)
 	sized := s.read(s.Scene.Open(scene.Maintainer, scene.Draft{Title: "Sized", Points: 3}))
-	equal(s, "opened with points", s.steps(sized), []step{{"3", person, true, true}})
+	opening := added("3", person)
+	opening.Opening = true
+	equal(s, "opened with points", s.steps(sized), []step{opening})
 
 	opened := s.Scene.Open(scene.Author, scene.Draft{Title: "Export orders"})
 	opened.SetPoints(0.5)
@@ -44,19 +55,23 @@ func (s suite) peoplesPoints() {
 	equal(s, "marks", issue.Marks, []trackers.Mark{{Slot: trackers.PointsLabel, Value: "8", Label: "sp-8"}})
 	steps := slices.DeleteFunc(s.steps(issue), func(c step) bool { return c.Value == "8" })
 	equal(s, "changes", steps, []step{
-		{"0.5", person, true, false}, {"0.5", person, false, false}, {"40", person, true, false}, {"40", person, false, false},
+		added("0.5", person),
+		removed("0.5", person),
+		added("40", person),
+		removed("40", person),
 	})
 }
 
 func (s suite) marking() {
 	opened := s.open()
 	issue := s.read(opened)
-	// Comes after the read, so that writing back a list would lose it.
+	// This label is added after the read, so an adapter that writes back the whole list of labels would lose it.
 	opened.AddLabel("backend")
 	low := trackers.Mark{Slot: trackers.ConfidenceLabel, Value: "low"}
 	high := trackers.Mark{Slot: trackers.ConfidenceLabel, Value: "high"}
 	grams := trackers.Mark{Slot: trackers.CarbonLabel, Value: "under-0.1"}
-	three, five := []trackers.Mark{{Slot: s.Points, Value: "3"}}, []trackers.Mark{{Slot: s.Points, Value: "5"}}
+	three := []trackers.Mark{{Slot: s.Points, Value: "3"}}
+	five := []trackers.Mark{{Slot: s.Points, Value: "5"}}
 	mark := func(add, remove []trackers.Mark) {
 		s.Helper()
 		s.check(s.Tracker.Mark(s.Context(), issue, add, remove))
@@ -71,7 +86,7 @@ func (s suite) marking() {
 	mark(five, three)
 	equal(s, "points", opened.Look().Points, 5)
 	bot := s.Scene.Login(scene.Bot)
-	equal(s, "changes", s.steps(s.read(opened)), []step{{"3", bot, true, false}, {"3", bot, false, false}, {"5", bot, true, false}})
+	equal(s, "changes", s.steps(s.read(opened)), []step{added("3", bot), removed("3", bot), added("5", bot)})
 
 	mark(nil, five)
 	equal(s, "points after removal", opened.Look().Points, 0)

@@ -39,8 +39,10 @@ func (s suite) reading() {
 		[]string{issue.ID, issue.Key, issue.Title, issue.Body, issue.Author.Login},
 		[]string{opened.ID(), opened.Key(), "Export orders", body, s.Scene.Login(scene.Author)})
 	equal(s, "project", issue.Project, s.project())
-	if issue.Closed || issue.Unsized || issue.Restricted || issue.Started || !issue.AssignedAt.IsZero() || issue.Marks != nil ||
-		!strings.HasPrefix(issue.URL, "http") || time.Since(issue.Created).Abs() > 10*time.Minute {
+	flagged := issue.Closed || issue.Unsized || issue.Restricted || issue.Started
+	touched := !issue.AssignedAt.IsZero() || issue.Marks != nil
+	recent := time.Since(issue.Created).Abs() <= 10*time.Minute
+	if flagged || touched || !recent || !strings.HasPrefix(issue.URL, "http") {
 		s.Errorf("a new issue reads %+v", issue)
 	}
 
@@ -72,7 +74,8 @@ func (s suite) listing() {
 	}
 	sized := s.Scene.Open(scene.Maintainer, scene.Draft{Title: "Sized", Points: 8})
 	sized.Close()
-	list := func(query trackers.Query) (found []string) {
+	list := func(query trackers.Query) []string {
+		var found []string
 		for issue, err := range s.Tracker.Issues(s.Context(), s.project(), query) {
 			s.check(err)
 			found = append(found, issue.ID)
@@ -86,7 +89,7 @@ func (s suite) listing() {
 	all := append(slices.Clone(ids), sized.ID())
 	equal(s, "all", list(trackers.Query{}), all)
 	equal(s, "open", list(trackers.Query{OpenOnly: true}), ids)
-	// The zone of the time must not matter, nor that of the account.
+	// Neither the time zone of the query nor that of the bot's account may change the result.
 	east := time.FixedZone("", 13*60*60)
 	equal(s, "updated lately", list(trackers.Query{UpdatedSince: time.Now().Add(-20 * time.Minute).In(east)}), all)
 	equal(s, "updated later", list(trackers.Query{UpdatedSince: time.Now().Add(20 * time.Minute).In(east)}), nil)
@@ -113,7 +116,8 @@ func (s suite) rights() {
 
 // badToken checks that a bad token is never taken for an empty tracker.
 func (s suite) badToken() {
-	issue, ctx := s.read(s.open()), s.Context()
+	issue := s.read(s.open())
+	ctx := s.Context()
 	_, err := s.Locked.Self(ctx)
 	s.fails("Self", err, trackers.ErrToken)
 	_, err = s.Locked.Project(ctx, s.Scene.Project())

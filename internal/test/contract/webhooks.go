@@ -12,7 +12,7 @@ import (
 	"pointbot/trackers"
 )
 
-// inbox receives webhooks, and tries each in a forged form too.
+// inbox receives webhooks and keeps their events. It also checks that the adapter refuses a forged copy of each.
 type inbox struct {
 	suite  suite
 	mu     sync.Mutex
@@ -38,17 +38,21 @@ func (in *inbox) ServeHTTP(_ http.ResponseWriter, request *http.Request) {
 	in.events = append(in.events, event)
 }
 
-// await takes the first event of a kind, and drops those before it.
-func (in *inbox) await(kind trackers.EventKind, issue scene.Issue) (event trackers.Event) {
+// await waits for an event of a kind about an issue. It removes that event and all earlier ones from the inbox.
+func (in *inbox) await(kind trackers.EventKind, issue scene.Issue) trackers.Event {
 	in.suite.Helper()
+	wanted := func(e trackers.Event) bool { return e.Kind == kind && e.IssueID == issue.ID() }
+	var event trackers.Event
 	testbed.Eventually(in.suite.T, "an event of the kind "+string(kind), func() bool {
 		in.mu.Lock()
 		defer in.mu.Unlock()
-		at := slices.IndexFunc(in.events, func(e trackers.Event) bool { return e.Kind == kind && e.IssueID == issue.ID() })
-		if at >= 0 {
-			event, in.events = in.events[at], in.events[at+1:]
+		at := slices.IndexFunc(in.events, wanted)
+		if at < 0 {
+			return false
 		}
-		return at >= 0
+		event = in.events[at]
+		in.events = in.events[at+1:]
+		return true
 	})
 	return event
 }
@@ -65,10 +69,12 @@ func (s suite) webhooks() {
 	if event.Delivery == "" || event.At.Before(s.read(opened).Created) {
 		s.Errorf("the event is %+v", event)
 	}
-	for _, change := range []func(){func() { opened.Edit("Export refunds", "") }, func() { opened.SetPoints(3) }, opened.Close} {
-		change()
-		in.await(trackers.Changed, opened)
-	}
+	opened.Edit("Export refunds", "")
+	in.await(trackers.Changed, opened)
+	opened.SetPoints(3)
+	in.await(trackers.Changed, opened)
+	opened.Close()
+	in.await(trackers.Changed, opened)
 	opened.Assign()
 	in.await(trackers.Assigned, opened)
 

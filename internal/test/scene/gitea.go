@@ -35,8 +35,18 @@ func NewGiteaOn(tb testing.TB, server *testbed.Gitea) *Gitea {
 	team := server.NextTeam(tb)
 	author, err := server.NewUser(strings.Replace(team.Stranger.Name, string(Stranger), string(Author), 1))
 	testbed.Check(tb, err)
-	users := map[Role]*testbed.User{Maintainer: team.Owner, Author: author, Stranger: team.Stranger, Bot: team.Bot}
-	return &Gitea{URL: server.URL, Team: team, tb: tb, server: server, users: users}
+	return &Gitea{
+		URL:    server.URL,
+		Team:   team,
+		tb:     tb,
+		server: server,
+		users: map[Role]*testbed.User{
+			Maintainer: team.Owner,
+			Author:     author,
+			Stranger:   team.Stranger,
+			Bot:        team.Bot,
+		},
+	}
 }
 
 func (s *Gitea) Project() string        { return s.Team.Repo.String() }
@@ -76,16 +86,19 @@ func (s *Gitea) Open(by Role, draft Draft) Issue {
 }
 
 func (s *Gitea) AddMilestone(name string, due time.Time) string {
-	made, _, err := s.Team.Owner.Client.CreateMilestone(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.CreateMilestoneOption{Title: name, Deadline: &due})
+	options := gitea.CreateMilestoneOption{Title: name, Deadline: &due}
+	made, _, err := s.Team.Owner.Client.CreateMilestone(s.Team.Repo.Owner, s.Team.Repo.Name, options)
 	testbed.Check(s.tb, err)
 	return strconv.FormatInt(made.ID, 10)
 }
 
 func (s *Gitea) RenameMilestone(id, name string) {
-	client, repo := s.Team.Owner.Client, s.Team.Repo
+	client := s.Team.Owner.Client
+	repo := s.Team.Repo
 	old, _, err := client.GetMilestone(repo.Owner, repo.Name, s.number(id))
 	testbed.Check(s.tb, err)
-	_, _, err = client.EditMilestone(repo.Owner, repo.Name, old.ID, gitea.EditMilestoneOption{Title: name, Deadline: old.Deadline})
+	options := gitea.EditMilestoneOption{Title: name, Deadline: old.Deadline}
+	_, _, err = client.EditMilestone(repo.Owner, repo.Name, old.ID, options)
 	testbed.Check(s.tb, err)
 }
 
@@ -102,15 +115,18 @@ func (s *Gitea) number(id string) int64 {
 
 // SetAccess turns the repository's Issues unit off, or on again.
 func (s *Gitea) SetAccess(granted bool) {
-	_, _, err := s.Team.Owner.Client.EditRepo(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.EditRepoOption{HasIssues: &granted})
-	testbed.Check(s.tb, err)
+	s.editRepo(gitea.EditRepoOption{HasIssues: &granted})
 }
 
 func (s *Gitea) RenameProject() {
 	name := s.Team.Repo.Name + "2"
-	_, _, err := s.Team.Owner.Client.EditRepo(s.Team.Repo.Owner, s.Team.Repo.Name, gitea.EditRepoOption{Name: &name})
-	testbed.Check(s.tb, err)
+	s.editRepo(gitea.EditRepoOption{Name: &name})
 	s.Team.Repo.Name = name
+}
+
+func (s *Gitea) editRepo(options gitea.EditRepoOption) {
+	_, _, err := s.Team.Owner.Client.EditRepo(s.Team.Repo.Owner, s.Team.Repo.Name, options)
+	testbed.Check(s.tb, err)
 }
 
 const pointsScope = "points/"
@@ -170,20 +186,25 @@ func (i giteaIssue) RemovePoints() {
 	}
 }
 
-// labelID returns the repository's label of a name, making it if need be.
+// labelID returns the id of the repository's label with a name, and creates the label if need be.
 func (i giteaIssue) labelID(name string) int64 {
-	labels, _, err := i.client.ListRepoLabels(i.repo.Owner, i.repo.Name, gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}})
+	allPages := gitea.ListLabelsOptions{ListOptions: gitea.ListOptions{Page: -1}}
+	labels, _, err := i.client.ListRepoLabels(i.repo.Owner, i.repo.Name, allPages)
 	i.check(err)
-	if at := slices.IndexFunc(labels, func(label *gitea.Label) bool { return label.Name == name }); at >= 0 {
-		return labels[at].ID
+	for _, label := range labels {
+		if label.Name == name {
+			return label.ID
+		}
 	}
-	label, _, err := i.client.CreateLabel(i.repo.Owner, i.repo.Name, gitea.CreateLabelOption{Name: name, Color: "#cccccc", Exclusive: strings.Contains(name, "/")})
+	options := gitea.CreateLabelOption{Name: name, Color: "#cccccc", Exclusive: strings.Contains(name, "/")}
+	label, _, err := i.client.CreateLabel(i.repo.Owner, i.repo.Name, options)
 	i.check(err)
 	return label.ID
 }
 
 func (i giteaIssue) AddLabel(name string) {
-	_, _, err := i.client.AddIssueLabels(i.repo.Owner, i.repo.Name, i.number, gitea.IssueLabelsOption{Labels: []int64{i.labelID(name)}})
+	options := gitea.IssueLabelsOption{Labels: []int64{i.labelID(name)}}
+	_, _, err := i.client.AddIssueLabels(i.repo.Owner, i.repo.Name, i.number, options)
 	i.check(err)
 }
 
@@ -193,13 +214,15 @@ func (i giteaIssue) RemoveLabel(name string) {
 }
 
 func (i giteaIssue) Comment(by Role, text string) string {
-	comment, _, err := i.scene.users[by].Client.CreateIssueComment(i.repo.Owner, i.repo.Name, i.number, gitea.CreateIssueCommentOption{Body: text})
+	options := gitea.CreateIssueCommentOption{Body: text}
+	comment, _, err := i.scene.users[by].Client.CreateIssueComment(i.repo.Owner, i.repo.Name, i.number, options)
 	i.check(err)
 	return strconv.FormatInt(comment.ID, 10)
 }
 
 func (i giteaIssue) EditComment(id, text string) {
-	_, _, err := i.client.EditIssueComment(i.repo.Owner, i.repo.Name, i.scene.number(id), gitea.EditIssueCommentOption{Body: text})
+	options := gitea.EditIssueCommentOption{Body: text}
+	_, _, err := i.client.EditIssueComment(i.repo.Owner, i.repo.Name, i.scene.number(id), options)
 	i.check(err)
 }
 
@@ -219,14 +242,18 @@ func (i giteaIssue) Look() View {
 		roles[user.Name] = role
 	}
 	for _, comment := range comments {
-		view.Comments = append(view.Comments, Comment{ID: strconv.FormatInt(comment.ID, 10), By: roles[comment.Poster.UserName], Text: comment.Body})
+		view.Comments = append(view.Comments, Comment{
+			ID:   strconv.FormatInt(comment.ID, 10),
+			By:   roles[comment.Poster.UserName],
+			Text: comment.Body,
+		})
 	}
 	labels, _, err := i.client.GetIssueLabels(i.repo.Owner, i.repo.Name, i.number, gitea.ListLabelsOptions{})
 	i.check(err)
 	for _, label := range labels {
 		view.Labels = append(view.Labels, label.Name)
 		if digits, ok := strings.CutPrefix(label.Name, pointsScope); ok {
-			view.Points, _ = strconv.ParseFloat(digits, 64) // 0 for a size's name.
+			view.Points, _ = strconv.ParseFloat(digits, 64) // The name of a size, such as "M", becomes 0.
 		}
 	}
 	slices.Sort(view.Labels)

@@ -22,7 +22,10 @@ type Jira struct {
 func NewJira(tb testing.TB, flavour jira.Flavour) *Jira {
 	s := &Jira{Site: jira.Start(flavour)}
 	tb.Cleanup(s.Site.Close)
-	s.Configure(func(p *jira.Project) { p.Key, p.Editors = "SHOP", []string{string(Maintainer), jira.Bot} })
+	s.Configure(func(p *jira.Project) {
+		p.Key = "SHOP"
+		p.Editors = []string{string(Maintainer), jira.Bot}
+	})
 	return s
 }
 
@@ -38,7 +41,12 @@ func (s *Jira) Delivered() bool        { return s.Site.Delivered() }
 func (s *Jira) Hook(botURL string)     { s.Site.Hook(botURL+"/webhooks/jira", Secret) }
 
 func (s *Jira) Env() []string {
-	return []string{"JIRA_URL=" + s.Site.URL, "JIRA_USER=" + s.Site.User(), "JIRA_TOKEN=" + jira.BotToken, "JIRA_WEBHOOK_SECRET=" + Secret}
+	return []string{
+		"JIRA_URL=" + s.Site.URL,
+		"JIRA_USER=" + s.Site.User(),
+		"JIRA_TOKEN=" + jira.BotToken,
+		"JIRA_WEBHOOK_SECRET=" + Secret,
+	}
 }
 
 func (s *Jira) SetAccess(granted bool) {
@@ -52,9 +60,14 @@ func (s *Jira) RenameProject() {
 
 func (s *Jira) AddMilestone(name string, due time.Time) string {
 	s.lastSprint++
-	s.Configure(func(p *jira.Project) {
-		p.Sprints = append(slices.Clone(p.Sprints), jira.Sprint{ID: s.lastSprint, Name: name, State: "active", Start: due.AddDate(0, 0, -14), End: due})
-	})
+	sprint := jira.Sprint{
+		ID:    s.lastSprint,
+		Name:  name,
+		State: "active",
+		Start: due.AddDate(0, 0, -14),
+		End:   due,
+	}
+	s.Configure(func(p *jira.Project) { p.Sprints = append(slices.Clone(p.Sprints), sprint) })
 	return strconv.Itoa(s.lastSprint)
 }
 
@@ -94,9 +107,11 @@ func (s *Jira) Open(by Role, draft Draft) Issue {
 
 // OpenWith opens an issue with fields that only Jira has.
 func (s *Jira) OpenWith(by Role, fields jira.Fields) Issue {
-	return jiraIssue{s.Site, s.Site.Open(string(by), s.project.Key, fields), s.project.PointsField()}
+	id := s.Site.Open(string(by), s.project.Key, fields)
+	return jiraIssue{site: s.Site, id: id, pointsField: s.project.PointsField()}
 }
 
+// scoped matches the start of one of the bot's labels, as Gitea or Jira spells it: "points/" or "points-".
 var scoped = regexp.MustCompile(`^(points|confidence|gco2)[/-]`)
 
 func jiraLabel(name string) string { return scoped.ReplaceAllString(name, "$1-") }
@@ -117,14 +132,17 @@ func (i jiraIssue) Reopen()     { i.update(func(f *jira.Fields) { f.Status = jir
 func (i jiraIssue) Delete()     { i.site.Delete(string(Maintainer), i.id) }
 
 func (i jiraIssue) Drop() {
-	i.update(func(f *jira.Fields) { f.Status, f.Resolution = jira.Done, "Duplicate" })
+	i.update(func(f *jira.Fields) {
+		f.Status = jira.Done
+		f.Resolution = "Duplicate"
+	})
 }
 
 // MoveTo keeps the issue's closed sprints in the field, as Jira does.
 func (i jiraIssue) MoveTo(id string) {
-	n, _ := strconv.Atoi(id) // AddMilestone made it.
-	closed := i.site.ClosedSprints(i.id)
-	i.update(func(f *jira.Fields) { f.Sprints = slices.Concat(closed, []jira.Sprint{{ID: n, Name: "Sprint " + id}}) })
+	n, _ := strconv.Atoi(id) // The id comes from AddMilestone, so it is a number.
+	sprints := append(i.site.ClosedSprints(i.id), jira.Sprint{ID: n, Name: "Sprint " + id})
+	i.update(func(f *jira.Fields) { f.Sprints = sprints })
 }
 
 func (i jiraIssue) Comment(by Role, text string) string {
@@ -134,7 +152,10 @@ func (i jiraIssue) EditComment(id, text string) { i.site.EditComment(i.id, id, t
 func (i jiraIssue) DeleteComment(id string)     { i.site.DeleteComment(i.id, id) }
 
 func (i jiraIssue) Edit(title, body string) {
-	i.update(func(f *jira.Fields) { f.Summary, f.Description = title, body })
+	i.update(func(f *jira.Fields) {
+		f.Summary = title
+		f.Description = body
+	})
 }
 
 func (i jiraIssue) SetPoints(points float64) {
