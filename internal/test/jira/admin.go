@@ -26,9 +26,12 @@ func (s *Server) Webhooks() []Webhook {
 	return slices.Clone(s.webhooks)
 }
 
-// wants knows one JQL: a single project.
+// wants reports whether the webhook is sent for an event. The only JQL filter that it understands is "project = KEY".
 func (w Webhook) wants(event string, issue *Issue) bool {
-	return slices.Contains(w.Events, event) && (w.JQL == "" || strings.ReplaceAll(w.JQL, `"`, "") == "project = "+issue.project.Key)
+	if !slices.Contains(w.Events, event) {
+		return false
+	}
+	return w.JQL == "" || strings.ReplaceAll(w.JQL, `"`, "") == "project = "+issue.project.Key
 }
 
 func (s *Server) administers(r *http.Request) bool { return s.presents(r, AdminEmail, AdminToken) }
@@ -61,10 +64,14 @@ func (s *Server) listWebhooks(*http.Request) reply {
 	for _, w := range s.webhooks {
 		shown := object{"name": w.Name, "url": w.URL, "events": w.Events}
 		if s.Flavour == Cloud {
-			shown["self"], shown["enabled"], shown["isSigned"] = s.URL+s.webhooksPath()+"/"+w.ID, true, w.Secret != ""
-			shown["filters"], shown["excludeBody"] = object{"issue-related-events-section": w.JQL}, false
+			shown["self"] = s.URL + s.webhooksPath() + "/" + w.ID
+			shown["enabled"] = true
+			shown["isSigned"] = w.Secret != ""
+			shown["filters"] = object{"issue-related-events-section": w.JQL}
+			shown["excludeBody"] = false
 		} else {
-			shown["id"], shown["active"] = json.Number(w.ID), true
+			shown["id"] = json.Number(w.ID)
+			shown["active"] = true
 			shown["configuration"] = object{"FILTERS": w.JQL, "EXCLUDE_BODY": "false"}
 		}
 		list = append(list, shown)
@@ -81,12 +88,20 @@ func (s *Server) addWebhook(r *http.Request) reply {
 	if json.NewDecoder(r.Body).Decode(&body) != nil {
 		return badJSON()
 	}
-	w := Webhook{ID: s.newID(), Name: body.Name, URL: body.URL, Events: body.Events, Secret: body.Secret, JQL: body.Filters["issue-related-events-section"]}
+	w := Webhook{
+		ID:     s.newID(),
+		Name:   body.Name,
+		URL:    body.URL,
+		Secret: body.Secret,
+		JQL:    body.Filters["issue-related-events-section"],
+		Events: body.Events,
+	}
 	if s.Flavour == DataCenter {
-		w.Secret, w.JQL = body.Configuration["SECRET"], body.Configuration["FILTERS"]
+		w.Secret = body.Configuration["SECRET"]
+		w.JQL = body.Configuration["FILTERS"]
 	}
 	s.webhooks = append(s.webhooks, w)
-	return reply{http.StatusCreated, object{"name": w.Name}}
+	return reply{status: http.StatusCreated, body: object{"name": w.Name}}
 }
 
 func (s *Server) removeWebhook(r *http.Request) reply {

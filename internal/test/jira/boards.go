@@ -23,9 +23,10 @@ func (s *Server) routeBoards(mux *http.ServeMux) {
 }
 
 func (s *Server) listBoards(r *http.Request) reply {
-	p := s.findProject(r.FormValue("projectKeyOrId"))
+	keyOrID := r.FormValue("projectKeyOrId")
+	p := s.findProject(keyOrID)
 	if !s.browses(r, p) {
-		return refuse(http.StatusBadRequest, "No project could be found with key or id '"+r.FormValue("projectKeyOrId")+"'.")
+		return refuse(http.StatusBadRequest, "No project could be found with key or id '"+keyOrID+"'.")
 	}
 	if p.NoBoard {
 		return pageOf(r, []object{})
@@ -33,20 +34,25 @@ func (s *Server) listBoards(r *http.Request) reply {
 	return pageOf(r, []object{{"id": json.Number(p.id), "name": p.Key + " board", "type": "scrum"}})
 }
 
+// onBoard returns a handler that finds the project of the request's board, and passes it to handle.
 func (s *Server) onBoard(handle func(*http.Request, *Project) reply) func(*http.Request) reply {
+	const noBoard = "The requested board cannot be viewed because it either does not exist " +
+		"or you do not have permission to view it."
 	return func(r *http.Request) reply {
-		if p := s.findProject(r.PathValue("board")); s.browses(r, p) && !p.NoBoard {
-			return handle(r, p)
+		p := s.findProject(r.PathValue("board"))
+		if !s.browses(r, p) || p.NoBoard {
+			return refuse(http.StatusNotFound, noBoard)
 		}
-		return refuse(http.StatusNotFound, "The requested board cannot be viewed because it either does not exist or you do not have permission to view it.")
+		return handle(r, p)
 	}
 }
 
 func boardConfiguration(_ *http.Request, p *Project) reply {
-	return ok(object{"estimation": object{"type": "field", "field": object{"fieldId": p.PointsField(), "displayName": "Story Points"}}})
+	field := object{"fieldId": p.PointsField(), "displayName": "Story Points"}
+	return ok(object{"estimation": object{"type": "field", "field": field}})
 }
 
-// listSprints gives no total.
+// listSprints returns a page of a board's sprints. Unlike Jira's other lists, it has no total.
 func listSprints(r *http.Request, p *Project) reply {
 	from, to := window(r, r.FormValue("startAt"), len(p.Sprints))
 	values := []object{}
@@ -67,8 +73,10 @@ func (s *Server) putEstimation(r *http.Request, issue *Issue) reply {
 	case issue.project.BotOnlyComments:
 		return refuse(http.StatusForbidden, "You do not have permission to edit issues in this project.")
 	}
-	fields, id := issue.clone(), issue.project.PointsField()
-	if delete(fields.Numbers, id); body.Value != nil {
+	fields := issue.clone()
+	id := issue.project.PointsField()
+	delete(fields.Numbers, id)
+	if body.Value != nil {
 		n, err := strconv.ParseFloat(*body.Value, 64)
 		if err != nil {
 			return refuse(http.StatusBadRequest, "The value is not a number.")
@@ -95,9 +103,14 @@ func (s Sprint) json() object {
 	return value
 }
 
-// javaText is Data Center's value of the sprint field.
+// javaText returns the sprint as Data Center writes it in an issue's sprint field: the text form of a Java object.
 func (s Sprint) javaText() string {
-	parts := []string{fmt.Sprintf("com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d,rapidViewId=1,state=%s,name=%s", s.ID, strings.ToUpper(s.State), s.Name)}
+	parts := []string{
+		fmt.Sprintf("com.atlassian.greenhopper.service.sprint.Sprint@5e1f[id=%d", s.ID),
+		"rapidViewId=1",
+		"state=" + strings.ToUpper(s.State),
+		"name=" + s.Name,
+	}
 	for _, key := range []string{"startDate", "endDate", "completeDate"} {
 		value := "<null>"
 		if at := s.dates()[key]; !at.IsZero() {
@@ -108,9 +121,10 @@ func (s Sprint) javaText() string {
 	return strings.Join(parts, ",") + ",sequence=1,goal=]"
 }
 
-// sprints returns the issue's sprints as its board has them now. One with an id
-// that the board lacks was deleted.
-func (i *Issue) sprints() (sprints []Sprint) {
+// sprints returns the issue's sprints as its board has them now. A sprint whose id
+// the board lacks was deleted, and is left out. A sprint without an id is given one.
+func (i *Issue) sprints() []Sprint {
+	var sprints []Sprint
 	for n, sprint := range i.Sprints {
 		at := slices.IndexFunc(i.project.Sprints, func(known Sprint) bool { return known.ID == sprint.ID })
 		if at >= 0 {
@@ -123,7 +137,8 @@ func (i *Issue) sprints() (sprints []Sprint) {
 	return sprints
 }
 
-func (s *Server) sprintsJSON(i *Issue) (values []any) {
+func (s *Server) sprintsJSON(i *Issue) []any {
+	var values []any
 	for _, sprint := range i.sprints() {
 		if s.Flavour == Cloud {
 			values = append(values, sprint.json())

@@ -2,21 +2,26 @@ package jira
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"strings"
 	"unicode/utf8"
 )
 
+// maxComment is the most characters that Jira takes in a comment.
 const maxComment = 32767
 
 type commentHandler func(*http.Request, *Issue, *Comment) reply
 
+// onComment returns a handler that finds the request's comment, and passes it to handle.
+// Some routes name the comment's issue too, and others do not.
 func (s *Server) onComment(handle commentHandler) func(*http.Request) reply {
 	return func(r *http.Request) reply {
 		for _, issue := range s.issues {
-			named := r.PathValue("issue") == "" || s.findIssue(r.PathValue("issue")) == issue
-			if c := issue.findComment(r.PathValue("comment")); c != nil && named && s.signedIn(r) {
+			rightIssue := r.PathValue("issue") == "" || s.findIssue(r.PathValue("issue")) == issue
+			c := issue.findComment(r.PathValue("comment"))
+			if c != nil && rightIssue && s.signedIn(r) {
 				return handle(r, issue, c)
 			}
 		}
@@ -38,8 +43,8 @@ func (s *Server) listComments(r *http.Request, issue *Issue) reply {
 	return ok(s.commentsJSON(issue, from, to, expands(r, "properties")))
 }
 
-// readComment returns a comment's text and properties, or nil for a bad one.
-func readComment(r *http.Request) (string, map[string]json.RawMessage) {
+// readComment returns the text and the properties of the comment in a request.
+func readComment(r *http.Request) (string, map[string]json.RawMessage, error) {
 	var body struct {
 		Body       string
 		Properties []struct {
@@ -47,14 +52,17 @@ func readComment(r *http.Request) (string, map[string]json.RawMessage) {
 			Value json.RawMessage
 		}
 	}
-	if json.NewDecoder(r.Body).Decode(&body) != nil || strings.TrimSpace(body.Body) == "" || utf8.RuneCountInString(body.Body) > maxComment {
-		return "", nil
+	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+		return "", nil, err
+	}
+	if strings.TrimSpace(body.Body) == "" || utf8.RuneCountInString(body.Body) > maxComment {
+		return "", nil, errors.New("the comment is empty or too long")
 	}
 	properties := map[string]json.RawMessage{}
 	for _, p := range body.Properties {
 		properties[p.Key] = p.Value
 	}
-	return body.Body, properties
+	return body.Body, properties, nil
 }
 
 func badComment() reply {
@@ -62,24 +70,26 @@ func badComment() reply {
 }
 
 func (s *Server) postComment(r *http.Request, issue *Issue) reply {
-	body, properties := readComment(r)
-	if properties == nil {
+	body, properties, err := readComment(r)
+	if err != nil {
 		return badComment()
 	}
 	issue.Mails++
-	return reply{http.StatusCreated, s.commentJSON(issue, s.addComment(Bot, issue, body, properties), expands(r, "properties"))}
+	added := s.addComment(Bot, issue, body, properties)
+	return reply{status: http.StatusCreated, body: s.commentJSON(issue, added, expands(r, "properties"))}
 }
 
-// putComment can be silenced, and takes properties, on Cloud only.
+// putComment edits a comment. Only Cloud takes properties with the edit, and only Cloud can leave out the mail.
 func (s *Server) putComment(r *http.Request, issue *Issue, c *Comment) reply {
-	body, properties := readComment(r)
-	if properties == nil {
+	body, properties, err := readComment(r)
+	if err != nil {
 		return badComment()
 	}
 	if s.Flavour == Cloud {
 		maps.Copy(c.properties, properties)
 	}
-	if s.Flavour == DataCenter || r.FormValue("notifyUsers") != "false" || !issue.project.BotAdministers {
+	quiet := s.Flavour == Cloud && r.FormValue("notifyUsers") == "false" && issue.project.BotAdministers
+	if !quiet {
 		issue.Mails++
 	}
 	s.editComment(issue, c, body)
@@ -109,5 +119,5 @@ func putProperty(r *http.Request, _ *Issue, c *Comment) reply {
 		status = http.StatusOK
 	}
 	c.properties[r.PathValue("key")] = value
-	return reply{status, object{}}
+	return reply{status: status, body: object{}}
 }

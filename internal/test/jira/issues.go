@@ -14,6 +14,7 @@ func noIssue() reply {
 
 func badJSON() reply { return refuse(http.StatusBadRequest, "There was an error parsing JSON.") }
 
+// onIssue returns a handler that finds the request's issue, and passes it to handle.
 func (s *Server) onIssue(handle func(*http.Request, *Issue) reply) func(*http.Request) reply {
 	return func(r *http.Request) reply {
 		issue := s.findIssue(r.PathValue("issue"))
@@ -38,7 +39,12 @@ func (s *Server) getIssue(r *http.Request, issue *Issue) reply {
 			slices.Reverse(entries)
 			entries = entries[:min(len(entries), PageSize)]
 		}
-		body["changelog"] = object{"histories": entries, "startAt": 0, "maxResults": len(entries), "total": len(issue.history)}
+		body["changelog"] = object{
+			"histories":  entries,
+			"startAt":    0,
+			"maxResults": len(entries),
+			"total":      len(issue.history),
+		}
 	}
 	return ok(body)
 }
@@ -46,12 +52,18 @@ func (s *Server) getIssue(r *http.Request, issue *Issue) reply {
 func editMeta(_ *http.Request, issue *Issue) reply {
 	fields := object{}
 	for _, id := range issue.project.editable() {
-		fields[id] = object{"key": id, "name": id, "required": id == "summary", "operations": []string{"set"}, "schema": object{"type": "any"}}
+		fields[id] = object{
+			"key":        id,
+			"name":       id,
+			"required":   id == "summary",
+			"operations": []string{"set"},
+			"schema":     object{"type": "any"},
+		}
 	}
 	return ok(object{"fields": fields})
 }
 
-// putIssue takes edits of number fields and labels, all or none.
+// putIssue edits number fields and labels. If it refuses one edit, it applies none.
 func (s *Server) putIssue(r *http.Request, issue *Issue) reply {
 	var body struct {
 		Fields map[string]json.RawMessage
@@ -64,7 +76,8 @@ func (s *Server) putIssue(r *http.Request, issue *Issue) reply {
 	}
 	quiet := r.FormValue("notifyUsers") == "false"
 	if quiet && !issue.project.BotAdministers {
-		return refuse(http.StatusForbidden, "To discard the user notification either admin or project admin permissions are required.")
+		const message = "To discard the user notification either admin or project admin permissions are required."
+		return refuse(http.StatusForbidden, message)
 	}
 	written := slices.Collect(maps.Keys(body.Fields))
 	if body.Update.Labels != nil {
@@ -81,7 +94,8 @@ func (s *Server) putIssue(r *http.Request, issue *Issue) reply {
 		if json.Unmarshal(value, &n) != nil {
 			return refuseField(id, "Operation value must be a number")
 		}
-		if delete(fields.Numbers, id); n != nil {
+		delete(fields.Numbers, id)
+		if n != nil {
 			fields.Numbers[id] = *n
 		}
 	}
@@ -89,12 +103,15 @@ func (s *Server) putIssue(r *http.Request, issue *Issue) reply {
 		if strings.Contains(operation.Add, " ") {
 			return refuseField("labels", "The label '"+operation.Add+"' contains spaces which is invalid.")
 		}
-		fields.Labels = slices.DeleteFunc(fields.Labels, func(label string) bool { return label == operation.Remove || label == operation.Add })
+		fields.Labels = slices.DeleteFunc(fields.Labels, func(label string) bool {
+			return label == operation.Remove || label == operation.Add
+		})
 		if operation.Add != "" {
 			fields.Labels = append(fields.Labels, operation.Add)
 		}
 	}
-	if s.update(Bot, issue, fields) && !quiet {
+	changed := s.update(Bot, issue, fields)
+	if changed && !quiet {
 		issue.Mails++
 	}
 	return reply{status: http.StatusNoContent}

@@ -15,7 +15,8 @@ func (s *Server) SetProject(p Project) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if old := s.findProject(p.Key); old != nil {
-		p.id, p.opened = old.id, old.opened
+		p.id = old.id
+		p.opened = old.opened
 		*old = p
 		return
 	}
@@ -27,9 +28,15 @@ func (s *Server) SetProject(p Project) {
 func (s *Server) Open(by, project string, fields Fields) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	fields.Type, fields.Status = cmp.Or(fields.Type, "Story"), cmp.Or(fields.Status, ToDo)
+	fields.Type = cmp.Or(fields.Type, "Story")
+	fields.Status = cmp.Or(fields.Status, ToDo)
 	s.resolve(&fields)
-	issue := &Issue{Fields: fields.clone(), ID: s.newID(), creator: by, created: s.now()}
+	issue := &Issue{
+		Fields:  fields.clone(),
+		ID:      s.newID(),
+		creator: by,
+		created: s.now(),
+	}
 	issue.updated = issue.created
 	s.place(issue, project)
 	s.issues = append(s.issues, issue)
@@ -37,11 +44,15 @@ func (s *Server) Open(by, project string, fields Fields) string {
 	return issue.ID
 }
 
-// resolve does what a workflow does on a change of status.
+// resolve sets or clears the resolution to match the status, as a Jira workflow does.
 func (s *Server) resolve(fields *Fields) {
 	if fields.Status != Done {
-		fields.Resolution, fields.Resolved = "", time.Time{}
-	} else if fields.Resolution = cmp.Or(fields.Resolution, Done); fields.Resolved.IsZero() {
+		fields.Resolution = ""
+		fields.Resolved = time.Time{}
+		return
+	}
+	fields.Resolution = cmp.Or(fields.Resolution, Done)
+	if fields.Resolved.IsZero() {
 		fields.Resolved = s.now()
 	}
 }
@@ -66,6 +77,7 @@ func (s *Server) Restrict(id, commentID, role string) {
 	s.findIssue(id).findComment(commentID).Role = role
 }
 
+// place puts an issue in a project, and gives it that project's next key.
 func (s *Server) place(issue *Issue, project string) {
 	issue.project = s.findProject(project)
 	issue.project.opened++
@@ -82,6 +94,7 @@ func (s *Server) Update(by, id string, edit func(*Fields)) {
 	s.update(by, issue, fields)
 }
 
+// update replaces an issue's fields, and reports whether any of them changed.
 func (s *Server) update(by string, issue *Issue, fields Fields) bool {
 	s.resolve(&fields)
 	changes := s.difference(issue.Fields, fields)
@@ -92,11 +105,18 @@ func (s *Server) update(by string, issue *Issue, fields Fields) bool {
 	return len(changes) > 0
 }
 
+// log adds changes to an issue's changelog, and sends their webhook.
 func (s *Server) log(by string, issue *Issue, detail string, changes []change) {
 	issue.updated = s.now()
-	e := edit{s.newID(), by, issue.updated, changes}
-	issue.history = append(issue.history, e)
-	s.announce("jira:issue_updated", detail, by, issue, object{"changelog": object{"id": e.id, "items": s.itemsJSON(changes)}})
+	entry := edit{
+		id:      s.newID(),
+		author:  by,
+		at:      issue.updated,
+		changes: changes,
+	}
+	issue.history = append(issue.history, entry)
+	changelog := object{"id": entry.id, "items": s.itemsJSON(changes)}
+	s.announce("jira:issue_updated", detail, by, issue, object{"changelog": changelog})
 }
 
 // Move puts an issue into another project, where it gets a new key.
@@ -104,9 +124,13 @@ func (s *Server) Move(by, id, project string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	issue := s.findIssue(id)
-	oldKey, oldProject := issue.Key, issue.project.Key
+	oldKey := issue.Key
+	oldProject := issue.project.Key
 	s.place(issue, project)
-	s.log(by, issue, "issue_moved", []change{{"project", "project", oldProject, project}, {"", "Key", oldKey, issue.Key}})
+	s.log(by, issue, "issue_moved", []change{
+		systemChange("project", oldProject, project),
+		{name: "Key", from: oldKey, to: issue.Key},
+	})
 }
 
 // Delete deletes an issue.
@@ -127,7 +151,14 @@ func (s *Server) Comment(by, id, body string) string {
 
 func (s *Server) addComment(by string, issue *Issue, body string, properties map[string]json.RawMessage) Comment {
 	issue.updated = s.now()
-	c := Comment{ID: s.newID(), Author: by, Body: body, created: issue.updated, updated: issue.updated, properties: properties}
+	c := Comment{
+		ID:         s.newID(),
+		Author:     by,
+		Body:       body,
+		created:    issue.updated,
+		updated:    issue.updated,
+		properties: properties,
+	}
 	issue.Comments = append(issue.Comments, c)
 	s.announceComment("comment_created", "issue_commented", issue, c)
 	return c
@@ -143,7 +174,8 @@ func (s *Server) EditComment(id, commentID, body string) {
 
 func (s *Server) editComment(issue *Issue, c *Comment, body string) {
 	issue.updated = s.now()
-	c.Body, c.updated = body, issue.updated
+	c.Body = body
+	c.updated = issue.updated
 	s.announceComment("comment_updated", "issue_comment_edited", issue, *c)
 }
 
@@ -166,7 +198,8 @@ func (s *Server) Look(id string) Issue {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	issue := *s.findIssue(id)
-	issue.Fields, issue.Comments = issue.clone(), slices.Clone(issue.Comments)
+	issue.Fields = issue.clone()
+	issue.Comments = slices.Clone(issue.Comments)
 	for i, c := range issue.Comments {
 		issue.Comments[i].properties = maps.Clone(c.properties)
 	}

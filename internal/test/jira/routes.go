@@ -12,7 +12,9 @@ func (s *Server) routes() http.Handler {
 	s.routeWebhooks(mux)
 	s.routeBoards(mux)
 	route := func(method, path string, handle func(*http.Request) reply) {
-		mux.HandleFunc(method+" /rest/api/2/"+path, func(w http.ResponseWriter, r *http.Request) { handle(r).write(w) })
+		mux.HandleFunc(method+" /rest/api/2/"+path, func(w http.ResponseWriter, r *http.Request) {
+			handle(r).write(w)
+		})
 	}
 	route("GET", "myself", s.myself)
 	route("GET", "mypermissions", s.myPermissions)
@@ -34,16 +36,19 @@ func (s *Server) routes() http.Handler {
 		return mux
 	}
 	route("GET", "search", func(*http.Request) reply {
-		return refuse(http.StatusGone, "The requested API has been removed. Please migrate to the /rest/api/3/search/jql API.")
+		const message = "The requested API has been removed. Please migrate to the /rest/api/3/search/jql API."
+		return refuse(http.StatusGone, message)
 	})
 	route("POST", "jql/parse", s.parseJQL)
 	route("GET", "search/jql", s.searchByToken)
 	route("GET", "project/search", func(r *http.Request) reply { return pageOf(r, s.visibleProjects(r)) })
-	route("GET", "issue/{issue}/changelog", s.onIssue(func(r *http.Request, i *Issue) reply { return pageOf(r, s.editsJSON(i.history)) }))
+	route("GET", "issue/{issue}/changelog", s.onIssue(func(r *http.Request, i *Issue) reply {
+		return pageOf(r, s.editsJSON(i.history))
+	}))
 	return mux
 }
 
-// window returns the part of a list that a request gets.
+// window returns the bounds of the page that a request gets of a list with total items.
 func window(r *http.Request, start string, total int) (from, to int) {
 	from, _ = strconv.Atoi(start)
 	size, err := strconv.Atoi(r.FormValue("maxResults"))
@@ -56,7 +61,13 @@ func window(r *http.Request, start string, total int) (from, to int) {
 
 func pageOf(r *http.Request, all []object) reply {
 	from, to := window(r, r.FormValue("startAt"), len(all))
-	return ok(object{"values": all[from:to], "startAt": from, "maxResults": PageSize, "total": len(all), "isLast": to == len(all)})
+	return ok(object{
+		"values":     all[from:to],
+		"startAt":    from,
+		"maxResults": PageSize,
+		"total":      len(all),
+		"isLast":     to == len(all),
+	})
 }
 
 // listed returns the values of a parameter, which may repeat or hold commas.
@@ -82,16 +93,23 @@ func (s *Server) listFields(r *http.Request) reply {
 		{"id": "summary", "name": "Summary", "custom": false, "schema": object{"type": "string", "system": "summary"}},
 		{"id": "issuekey", "name": "Key", "custom": false},
 	}
-	if s.signedIn(r) {
-		for _, f := range s.customFields() {
-			field := object{"id": f.id, "name": f.name, "custom": true, "schema": object{"type": f.kind, "custom": f.plugin}}
-			if name, translated := s.translations[f.id]; translated {
-				if field["name"] = name; s.Flavour == Cloud {
-					field["untranslatedName"] = f.name
-				}
-			}
-			fields = append(fields, field)
+	if !s.signedIn(r) {
+		return ok(fields)
+	}
+	for _, f := range s.customFields() {
+		field := object{
+			"id":     f.id,
+			"name":   f.name,
+			"custom": true,
+			"schema": object{"type": f.kind, "custom": f.plugin},
 		}
+		if name, translated := s.translations[f.id]; translated {
+			field["name"] = name
+			if s.Flavour == Cloud {
+				field["untranslatedName"] = f.name
+			}
+		}
+		fields = append(fields, field)
 	}
 	return ok(fields)
 }
@@ -114,8 +132,8 @@ func (s *Server) getProject(r *http.Request) reply {
 	return ok(s.projectJSON(p))
 }
 
-// assignable finds one account on Cloud, and every name that starts alike on
-// Data Center.
+// assignable searches the people who can be assigned an issue. Cloud matches an
+// account id exactly, and Data Center matches the start of a user name.
 func (s *Server) assignable(r *http.Request) reply {
 	issue := s.findIssue(r.FormValue("issueKey"))
 	switch {
@@ -128,7 +146,9 @@ func (s *Server) assignable(r *http.Request) reply {
 	}
 	users := []object{}
 	for _, name := range issue.project.Editors {
-		if s.AccountID(name) == r.FormValue("accountId") || s.Flavour == DataCenter && strings.HasPrefix(name, r.FormValue("username")) {
+		matchesID := s.AccountID(name) == r.FormValue("accountId")
+		matchesName := s.Flavour == DataCenter && strings.HasPrefix(name, r.FormValue("username"))
+		if matchesID || matchesName {
 			users = append(users, s.userJSON(name))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 )
 
+// searchByPosition is Data Center's search, whose pages are numbered by startAt.
 func (s *Server) searchByPosition(r *http.Request) reply {
 	found, err := s.search(r, r.FormValue("jql"))
 	if err != nil {
@@ -22,12 +23,17 @@ func (s *Server) searchByPosition(r *http.Request) reply {
 		wanted = []string{"*navigable"}
 	}
 	from, to := window(r, r.FormValue("startAt"), len(found))
-	return ok(object{"issues": s.issuesJSON(found[from:to], wanted), "startAt": from, "maxResults": PageSize, "total": len(found)})
+	return ok(object{
+		"issues":     s.issuesJSON(found[from:to], wanted),
+		"startAt":    from,
+		"maxResults": PageSize,
+		"total":      len(found),
+	})
 }
 
-// searchByToken gives no total, and no fields but those that are listed. Its
-// token is the last id of the page before. An unknown project, field or value
-// finds nothing.
+// searchByToken is Cloud's search. It gives no total, and only the fields that
+// are asked for. Its page token holds the last id of the page before. A query
+// with an unknown project, field or value is no error, and finds nothing.
 func (s *Server) searchByToken(r *http.Request) reply {
 	found, err := s.search(r, r.FormValue("jql"))
 	if err != nil && !errors.Is(err, errUnknown) {
@@ -53,7 +59,9 @@ func (s *Server) parseJQL(r *http.Request) reply {
 	var parsed []object
 	for _, jql := range body.Queries {
 		query := object{"query": jql}
-		if _, err := s.search(r, jql); err != nil && (r.FormValue("validation") == "strict" || !errors.Is(err, errUnknown)) {
+		_, err := s.search(r, jql)
+		tolerated := errors.Is(err, errUnknown) && r.FormValue("validation") != "strict"
+		if err != nil && !tolerated {
 			query["errors"] = []string{err.Error()}
 		}
 		parsed = append(parsed, query)
@@ -69,9 +77,17 @@ func (s *Server) issuesJSON(issues []*Issue, wanted []string) []object {
 	return list
 }
 
-// clause matches one comparison of the JQL that the site knows: comparisons
-// joined by AND, and an order, which is always that of creation.
-var clause = regexp.MustCompile(`^(?i)[\s(]*(\w+)\s*(!=|>=|=|IS NOT)\s*("(?:\\.|[^"\\])*"|[\w-]+)[\s)]*(?:AND\b|ORDER BY created ASC.*|$)`)
+// The site understands JQL that consists of comparisons joined by AND, and
+// perhaps ORDER BY created ASC. These are the parts of one comparison.
+const (
+	jqlField    = `(\w+)`
+	jqlOperator = `(!=|>=|=|IS NOT)`
+	jqlValue    = `("(?:\\.|[^"\\])*"|[\w-]+)`
+	jqlEnd      = `(?:AND\b|ORDER BY created ASC.*|$)`
+)
+
+// clause matches the first comparison of a query, such as `(project = "SHOP") AND`.
+var clause = regexp.MustCompile(`^(?i)[\s(]*` + jqlField + `\s*` + jqlOperator + `\s*` + jqlValue + `[\s)]*` + jqlEnd)
 
 func (s *Server) search(r *http.Request, jql string) ([]*Issue, error) {
 	if !s.signedIn(r) {
@@ -90,12 +106,14 @@ func (s *Server) search(r *http.Request, jql string) ([]*Issue, error) {
 		if err != nil {
 			return nil, err
 		}
-		found = slices.DeleteFunc(found, func(i *Issue) bool { return holds(i) == (match[2] == "!=") })
+		negated := match[2] == "!="
+		found = slices.DeleteFunc(found, func(i *Issue) bool { return holds(i) == negated })
 		jql = jql[len(match[0]):]
 	}
 	return found, nil
 }
 
+// comparison returns the test of whether an issue's field has a value, which is given as the query has it.
 func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue) bool, error) {
 	value, err := strconv.Unquote(written)
 	if err != nil {
@@ -119,7 +137,9 @@ func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue
 	case "sprint":
 		named := func(sprint Sprint) bool { return sprint.Name == value || written == "EMPTY" }
 		holds := func(i *Issue) bool { return slices.ContainsFunc(i.sprints(), named) }
-		if written != "EMPTY" && !slices.ContainsFunc(s.issues, holds) && !slices.ContainsFunc(s.projects, func(p *Project) bool { return slices.ContainsFunc(p.Sprints, named) }) {
+		onBoard := func(p *Project) bool { return slices.ContainsFunc(p.Sprints, named) }
+		known := slices.ContainsFunc(s.issues, holds) || slices.ContainsFunc(s.projects, onBoard)
+		if written != "EMPTY" && !known {
 			return nil, fmt.Errorf("the sprint with name '%s' %w", value, errUnknown)
 		}
 		return holds, nil
@@ -127,8 +147,8 @@ func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue
 	return nil, fmt.Errorf("field '%s' %w or you do not have permission to view it", field, errUnknown)
 }
 
-// readDate takes a bare number for milliseconds since 1970, and a date for one
-// in the account's time zone.
+// readDate reads an unquoted number as milliseconds since 1970, and anything
+// else as a date in the time zone of the bot's account.
 func readDate(written, value string) (time.Time, error) {
 	if millis, err := strconv.ParseInt(written, 10, 64); err == nil {
 		return time.UnixMilli(millis), nil

@@ -74,7 +74,9 @@ type Server struct {
 func Start(flavour Flavour) *Server {
 	s := &Server{Flavour: flavour, hooks: startSender(), lastID: 10000}
 	routes := s.routes()
-	s.http = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serve(routes, w, r) }))
+	s.http = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.serve(routes, w, r)
+	}))
 	s.URL = s.http.URL
 	return s
 }
@@ -85,7 +87,7 @@ func (s *Server) Close() {
 	s.hooks.stop()
 }
 
-// User is what goes with BotToken: an address on Cloud, nothing on Data Center.
+// User returns the user name to send with BotToken: an email address on Cloud, and "" on Data Center.
 func (s *Server) User() string {
 	if s.Flavour == Cloud {
 		return BotEmail
@@ -93,7 +95,7 @@ func (s *Server) User() string {
 	return ""
 }
 
-// ExpireToken makes the bot's token worthless, or good again. Like Jira, the
+// ExpireToken makes the bot's token invalid, or valid again. Like Jira, the
 // site then treats the bot as an anonymous visitor where it can.
 func (s *Server) ExpireToken(expired bool) {
 	s.mu.Lock()
@@ -152,7 +154,13 @@ func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Reque
 	if !answered {
 		routes.ServeHTTP(recorded, r)
 	}
-	s.exchanges = append(s.exchanges, Exchange{r, body, recorded.Code, recorded.Header(), recorded.Body.Bytes()})
+	s.exchanges = append(s.exchanges, Exchange{
+		Request: r,
+		Body:    body,
+		Status:  recorded.Code,
+		Header:  recorded.Header(),
+		Reply:   recorded.Body.Bytes(),
+	})
 	s.mu.Unlock()
 
 	maps.Copy(w.Header(), recorded.Header())
@@ -160,15 +168,22 @@ func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Reque
 	_, _ = w.Write(recorded.Body.Bytes()) // The client may have gone.
 }
 
-// signedIn takes the administrator for the bot, with more rights.
+// signedIn reports whether a request has valid credentials. The site treats
+// the administrator as the bot with more rights.
 func (s *Server) signedIn(r *http.Request) bool {
-	return !s.expired && s.presents(r, BotEmail, BotToken) || s.administers(r)
+	isBot := !s.expired && s.presents(r, BotEmail, BotToken)
+	return isBot || s.administers(r)
 }
 
+// browses reports whether the project exists and the request's sender may see it.
 func (s *Server) browses(r *http.Request, p *Project) bool {
-	return p != nil && s.signedIn(r) && (!p.BotCannotBrowse || s.administers(r))
+	if p == nil || !s.signedIn(r) {
+		return false
+	}
+	return !p.BotCannotBrowse || s.administers(r)
 }
 
+// presents reports whether a request carries the given credentials.
 func (s *Server) presents(r *http.Request, email, token string) bool {
 	if s.Flavour == DataCenter {
 		return r.Header.Get("Authorization") == "Bearer "+token
@@ -182,7 +197,7 @@ func (s *Server) newID() string {
 	return strconv.Itoa(s.lastID)
 }
 
-// now has Jira's precision, and never repeats.
+// now returns the time in whole milliseconds, as Jira has it. Each call returns a later time than the last.
 func (s *Server) now() time.Time {
 	now := time.Now().Truncate(time.Millisecond)
 	if !now.After(s.lastTime) {
@@ -200,14 +215,15 @@ type reply struct {
 	body   any
 }
 
-func ok(body any) reply { return reply{http.StatusOK, body} }
+func ok(body any) reply { return reply{status: http.StatusOK, body: body} }
 
 func refuse(status int, message string) reply {
-	return reply{status, object{"errorMessages": []string{message}, "errors": object{}}}
+	return reply{status: status, body: object{"errorMessages": []string{message}, "errors": object{}}}
 }
 
 func refuseField(id, message string) reply {
-	return reply{http.StatusBadRequest, object{"errorMessages": []string{}, "errors": object{id: message}}}
+	body := object{"errorMessages": []string{}, "errors": object{id: message}}
+	return reply{status: http.StatusBadRequest, body: body}
 }
 
 func (r reply) write(w http.ResponseWriter) {

@@ -37,9 +37,12 @@ func (s *Server) userJSON(name string) object {
 	}
 	user := object{"displayName": name, "active": true, "timeZone": accountZone().String()}
 	if s.Flavour == Cloud {
-		user["accountId"], user["accountType"] = s.AccountID(name), "atlassian"
+		user["accountId"] = s.AccountID(name)
+		user["accountType"] = "atlassian"
 	} else {
-		user["key"], user["name"], user["displayName"] = s.AccountID(name), name, strings.ToUpper(name)
+		user["key"] = s.AccountID(name)
+		user["name"] = name
+		user["displayName"] = strings.ToUpper(name)
 	}
 	return user
 }
@@ -66,7 +69,7 @@ func category(status string) string {
 	return map[string]string{ToDo: "new", InProgress: "indeterminate", Done: "done"}[status]
 }
 
-// issueJSON holds the fields that were asked for, and null for each empty one.
+// issueJSON returns an issue with the wanted fields. An empty field is null.
 func (s *Server) issueJSON(i *Issue, wanted []string) object {
 	issueType := object{"name": i.Type, "subtask": i.Type == "Sub-task"}
 	if s.Flavour == Cloud {
@@ -77,16 +80,27 @@ func (s *Server) issueJSON(i *Issue, wanted []string) object {
 		embedded = min(embedded, PageSize)
 	}
 	fields := object{
-		"summary": i.Summary, "description": orNull(i.Description), "project": s.projectJSON(i.project), "issuetype": issueType,
-		"status":  object{"name": i.Status, "statusCategory": object{"key": category(i.Status)}},
-		"creator": s.userJSON(i.creator), "reporter": s.userJSON(i.creator), "assignee": s.userJSON(i.Assignee),
-		"created": stamp(i.created), "updated": stamp(i.updated), "security": nil,
-		"labels": strings.Fields(i.labelText()), "issuelinks": linksJSON(i),
-		"comment": s.commentsJSON(i, 0, embedded, false),
+		"summary":        i.Summary,
+		"description":    orNull(i.Description),
+		"project":        s.projectJSON(i.project),
+		"issuetype":      issueType,
+		"status":         object{"name": i.Status, "statusCategory": object{"key": category(i.Status)}},
+		"creator":        s.userJSON(i.creator),
+		"reporter":       s.userJSON(i.creator),
+		"assignee":       s.userJSON(i.Assignee),
+		"created":        stamp(i.created),
+		"updated":        stamp(i.updated),
+		"labels":         strings.Fields(i.labelText()),
+		"issuelinks":     linksJSON(i),
+		"comment":        s.commentsJSON(i, 0, embedded, false),
+		"security":       nil,
+		"resolution":     nil,
+		"resolutiondate": nil,
+		"timespent":      nil,
 	}
-	fields["resolution"], fields["resolutiondate"], fields["timespent"] = nil, nil, nil
 	if i.Status == Done {
-		fields["resolution"], fields["resolutiondate"] = object{"name": i.Resolution}, stamp(i.Resolved)
+		fields["resolution"] = object{"name": i.Resolution}
+		fields["resolutiondate"] = stamp(i.Resolved)
 	}
 	if i.Spent > 0 {
 		fields["timespent"] = int(i.Spent.Seconds())
@@ -100,7 +114,8 @@ func (s *Server) issueJSON(i *Issue, wanted []string) object {
 	for id, n := range i.Numbers {
 		fields[id] = n
 	}
-	fields[acceptanceField], fields[sprintField] = orNull(i.Acceptance), s.sprintsJSON(i)
+	fields[acceptanceField] = orNull(i.Acceptance)
+	fields[sprintField] = s.sprintsJSON(i)
 	if !slices.Contains(wanted, "*all") && !slices.Contains(wanted, "*navigable") {
 		maps.DeleteFunc(fields, func(id string, _ any) bool { return !slices.Contains(wanted, id) })
 	}
@@ -129,8 +144,13 @@ func (s *Server) commentsJSON(i *Issue, from, to int, withProperties bool) objec
 
 func (s *Server) commentJSON(i *Issue, c Comment, withProperties bool) object {
 	comment := object{
-		"id": c.ID, "self": s.URL + "/rest/api/2/issue/" + i.ID + "/comment/" + c.ID, "body": c.Body,
-		"author": s.userJSON(c.Author), "updateAuthor": s.userJSON(c.Author), "created": stamp(c.created), "updated": stamp(c.updated),
+		"id":           c.ID,
+		"self":         s.URL + "/rest/api/2/issue/" + i.ID + "/comment/" + c.ID,
+		"body":         c.Body,
+		"author":       s.userJSON(c.Author),
+		"updateAuthor": s.userJSON(c.Author),
+		"created":      stamp(c.created),
+		"updated":      stamp(c.updated),
 	}
 	if s.Flavour == Cloud {
 		comment["jsdPublic"] = !c.Internal()
@@ -151,7 +171,12 @@ func (s *Server) commentJSON(i *Issue, c Comment, withProperties bool) object {
 func (s *Server) editsJSON(edits []edit) []object {
 	entries := []object{}
 	for _, e := range edits {
-		entries = append(entries, object{"id": e.id, "author": s.userJSON(e.author), "created": stamp(e.at), "items": s.itemsJSON(e.changes)})
+		entries = append(entries, object{
+			"id":      e.id,
+			"author":  s.userJSON(e.author),
+			"created": stamp(e.at),
+			"items":   s.itemsJSON(e.changes),
+		})
 	}
 	return entries
 }
@@ -159,7 +184,14 @@ func (s *Server) editsJSON(edits []edit) []object {
 func (s *Server) itemsJSON(changes []change) []object {
 	var items []object
 	for _, c := range changes {
-		item := object{"field": c.name, "fieldtype": "jira", "from": nil, "to": nil, "fromString": orNull(c.from), "toString": orNull(c.to)}
+		item := object{
+			"field":      c.name,
+			"fieldtype":  "jira",
+			"from":       nil,
+			"to":         nil,
+			"fromString": orNull(c.from),
+			"toString":   orNull(c.to),
+		}
 		if strings.HasPrefix(c.id, "customfield_") {
 			item["fieldtype"] = "custom"
 		}

@@ -23,13 +23,16 @@ const (
 type customField struct{ id, name, kind, plugin string }
 
 func (s *Server) customFields() []customField {
-	const builtIn, software = "com.atlassian.jira.plugin.system.customfieldtypes:", "com.pyxis.greenhopper.jira:"
+	const (
+		builtIn  = "com.atlassian.jira.plugin.system.customfieldtypes:"
+		software = "com.pyxis.greenhopper.jira:"
+	)
 	fields := []customField{
-		{TeamPoints, "Story point estimate", "number", software + "jsw-story-points"},
-		{sprintField, "Sprint", "array", software + "gh-sprint"},
-		{StoryPoints, "Story Points", "number", builtIn + "float"},
-		{acceptanceField, "Acceptance Criteria", "string", builtIn + "textarea"},
-		{BotEstimate, "Bot estimate", "number", builtIn + "float"},
+		{id: TeamPoints, name: "Story point estimate", kind: "number", plugin: software + "jsw-story-points"},
+		{id: sprintField, name: "Sprint", kind: "array", plugin: software + "gh-sprint"},
+		{id: StoryPoints, name: "Story Points", kind: "number", plugin: builtIn + "float"},
+		{id: acceptanceField, name: "Acceptance Criteria", kind: "string", plugin: builtIn + "textarea"},
+		{id: BotEstimate, name: "Bot estimate", kind: "number", plugin: builtIn + "float"},
 	}
 	if s.Flavour == DataCenter {
 		return fields[1:]
@@ -50,11 +53,11 @@ type Project struct {
 	// takes its Edit Issues and Assign Issues permissions away.
 	BotAdministers  bool
 	BotOnlyComments bool
-	// BotCannotBrowse takes its Browse Projects permission away.
+	// BotCannotBrowse takes the bot's Browse Projects permission away.
 	BotCannotBrowse bool
-	// NoBoard leaves it without a board that estimates in PointsField.
+	// NoBoard leaves the project without a board. Otherwise it has one, which estimates in PointsField.
 	NoBoard bool
-	// Sprints are those of its board, beside any that only its issues name.
+	// Sprints are the sprints of the project's board. An issue may name others.
 	Sprints []Sprint
 
 	id     string
@@ -109,7 +112,8 @@ type Fields struct {
 func (f Fields) clone() Fields {
 	numbers := map[string]float64{}
 	maps.Copy(numbers, f.Numbers)
-	f.Numbers, f.Labels = numbers, slices.Clone(f.Labels)
+	f.Numbers = numbers
+	f.Labels = slices.Clone(f.Labels)
 	return f
 }
 
@@ -150,28 +154,40 @@ func (c Comment) Internal() bool {
 	return json.Unmarshal(c.properties["sd.public.comment"], &visibility) == nil && visibility.Internal
 }
 
+// edit is an entry of an issue's changelog.
 type edit struct {
 	id, author string
 	at         time.Time
 	changes    []change
 }
 
+// change is the change of one field, which has an id and a name, from one text to another.
 type change struct{ id, name, from, to string }
+
+// systemChange returns the change of a built-in field, whose name is its id.
+func systemChange(id, from, to string) change {
+	return change{id: id, name: id, from: from, to: to}
+}
 
 func (s *Server) difference(before, after Fields) []change {
 	all := []change{
-		{"summary", "summary", before.Summary, after.Summary},
-		{"description", "description", before.Description, after.Description},
-		{"issuetype", "issuetype", before.Type, after.Type},
-		{"status", "status", before.Status, after.Status},
-		{"assignee", "assignee", before.Assignee, after.Assignee},
-		{"resolution", "resolution", before.Resolution, after.Resolution},
-		{"timespent", "timespent", before.Spent.String(), after.Spent.String()},
-		{"security", "security", before.Security, after.Security},
-		{"labels", "labels", before.labelText(), after.labelText()},
+		systemChange("summary", before.Summary, after.Summary),
+		systemChange("description", before.Description, after.Description),
+		systemChange("issuetype", before.Type, after.Type),
+		systemChange("status", before.Status, after.Status),
+		systemChange("assignee", before.Assignee, after.Assignee),
+		systemChange("resolution", before.Resolution, after.Resolution),
+		systemChange("timespent", before.Spent.String(), after.Spent.String()),
+		systemChange("security", before.Security, after.Security),
+		systemChange("labels", before.labelText(), after.labelText()),
 	}
 	for _, f := range s.customFields() {
-		all = append(all, change{f.id, f.name, before.customText(f.id), after.customText(f.id)})
+		all = append(all, change{
+			id:   f.id,
+			name: f.name,
+			from: before.customText(f.id),
+			to:   after.customText(f.id),
+		})
 	}
 	return slices.DeleteFunc(all, func(c change) bool { return c.from == c.to })
 }

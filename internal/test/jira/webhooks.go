@@ -20,23 +20,26 @@ type hook struct{ url, secret string }
 func (s *Server) Hook(url, secret string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.hook = hook{url, secret}
+	s.hook = hook{url: url, secret: secret}
 }
 
+// announce sends the webhook of an event, with the whole issue added to body.
 func (s *Server) announce(event, detail, by string, issue *Issue, body object) {
-	body["user"], body["issue"] = s.userJSON(by), s.issueJSON(issue, []string{"*all"})
+	body["user"] = s.userJSON(by)
+	body["issue"] = s.issueJSON(issue, []string{"*all"})
 	if detail != "" {
 		body["issue_event_type_name"] = detail
 	}
 	s.deliver(event, issue, body)
 }
 
-// announceComment sends a thin issue on Cloud. Data Center sends none, and the
-// comment a second time inside an event of the issue.
+// announceComment sends the webhook of a comment. Cloud includes a few fields of the
+// issue. Data Center includes no issue, and sends the comment again in an issue_updated event.
 func (s *Server) announceComment(event, detail string, issue *Issue, c Comment) {
 	comment := s.commentJSON(issue, c, false)
 	if s.Flavour == Cloud {
-		s.deliver(event, issue, object{"comment": comment, "issue": s.issueJSON(issue, []string{"summary", "issuetype", "project", "assignee", "status"})})
+		fields := []string{"summary", "issuetype", "project", "assignee", "status"}
+		s.deliver(event, issue, object{"comment": comment, "issue": s.issueJSON(issue, fields)})
 		return
 	}
 	s.deliver(event, issue, object{"comment": comment})
@@ -45,16 +48,17 @@ func (s *Server) announceComment(event, detail string, issue *Issue, c Comment) 
 
 func (s *Server) deliver(event string, issue *Issue, body object) {
 	send := func(to hook) {
-		body["webhookEvent"], body["timestamp"] = event, s.now().UnixMilli()
+		body["webhookEvent"] = event
+		body["timestamp"] = s.now().UnixMilli()
 		s.hooks.waiting.Add(1)
-		s.hooks.queue <- delivery{to, s.newID(), encode(body)}
+		s.hooks.queue <- delivery{to: to, id: s.newID(), body: encode(body)}
 	}
 	if s.hook.url != "" {
 		send(s.hook)
 	}
 	for _, w := range s.webhooks {
 		if w.wants(event, issue) {
-			send(hook{w.URL, w.Secret})
+			send(hook{url: w.URL, secret: w.Secret})
 		}
 	}
 }
@@ -79,7 +83,11 @@ func startSender() *sender {
 	const backlog = 1 << 14
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	s := &sender{queue: make(chan delivery, backlog), stop: func() { cancel(); running.Wait() }}
+	s := &sender{queue: make(chan delivery, backlog)}
+	s.stop = func() {
+		cancel()
+		running.Wait()
+	}
 	running.Go(func() {
 		for {
 			select {
