@@ -10,7 +10,7 @@ import (
 	"pointbot/trackers"
 )
 
-// database is all that a backup holds, the counters of ids included.
+// database is the part of a site that Backup copies. It includes the counters that ids come from.
 type database struct {
 	projects []*project
 	issues   []*issue
@@ -20,8 +20,8 @@ type database struct {
 type project struct {
 	trackers.Project
 	lastNumber int
-	// labels are the names of its labels by id. Like Jira, a label's id is its
-	// name, and this stays empty.
+	// labels holds the name of each label by its id. It stays empty on a site
+	// like Jira, where a label's id is its name.
 	labels     map[string]string
 	milestones []trackers.Milestone
 }
@@ -50,7 +50,7 @@ type Details struct {
 	Tracked                      time.Duration
 }
 
-// change is an entry of the timeline. It concerns a label, or else the field.
+// change is an entry of an issue's timeline. It is about the points field if labelID is empty.
 type change struct {
 	labelID, value string
 	added, opening bool
@@ -63,13 +63,15 @@ type note struct {
 	reactions []string
 }
 
+// next advances a counter, and returns its new value as an id.
 func next(counter *int) string {
 	*counter++
 	return strconv.Itoa(*counter)
 }
 
 func (d database) clone() database {
-	d.projects, d.issues = slices.Clone(d.projects), slices.Clone(d.issues)
+	d.projects = slices.Clone(d.projects)
+	d.issues = slices.Clone(d.issues)
 	for at, p := range d.projects {
 		d.projects[at] = new(*p)
 		d.projects[at].labels = maps.Clone(p.labels)
@@ -77,7 +79,9 @@ func (d database) clone() database {
 	}
 	for at, old := range d.issues {
 		i := new(*old)
-		i.labelIDs, i.timeline, i.notes = slices.Clone(i.labelIDs), slices.Clone(i.timeline), slices.Clone(i.notes)
+		i.labelIDs = slices.Clone(i.labelIDs)
+		i.timeline = slices.Clone(i.timeline)
+		i.notes = slices.Clone(i.notes)
 		for n := range i.notes {
 			i.notes[n].reactions = slices.Clone(i.notes[n].reactions)
 		}
@@ -143,8 +147,8 @@ func (s *site) record(i *issue, c change) {
 	i.timeline = append(i.timeline, c)
 }
 
-// addLabel reports whether the label is new on the issue. Like Gitea, it takes
-// off the other labels of its scope, in the name of whoever adds it.
+// addLabel adds a label to an issue, and reports whether it was new there. On a
+// site like Gitea, the same user also removes the other labels of its scope.
 func (s *site) addLabel(i *issue, by trackers.User, name string) bool {
 	id := s.labelID(s.project(i.projectID), name)
 	if slices.Contains(i.labelIDs, id) {
@@ -158,9 +162,10 @@ func (s *site) addLabel(i *issue, by trackers.User, name string) bool {
 	return true
 }
 
+// scope returns a label's name up to its last slash: "points/" for "points/3", and "" for "bug".
 func scope(label string) string { return label[:strings.LastIndex(label, "/")+1] }
 
-// removeLabels reports whether any label's name matched.
+// removeLabels removes the labels whose names match from an issue, and reports whether there were any.
 func (s *site) removeLabels(i *issue, by trackers.User, match func(name string) bool) bool {
 	before := len(i.labelIDs)
 	i.labelIDs = slices.DeleteFunc(i.labelIDs, func(id string) bool {
@@ -173,7 +178,7 @@ func (s *site) removeLabels(i *issue, by trackers.User, match func(name string) 
 	return len(i.labelIDs) < before
 }
 
-// setField reports whether the value is a new one. "" empties the field.
+// setField sets the points field, or empties it for "". It reports whether the value changed.
 func (s *site) setField(i *issue, by trackers.User, value string) bool {
 	if i.field == value {
 		return false
@@ -181,14 +186,16 @@ func (s *site) setField(i *issue, by trackers.User, value string) bool {
 	if i.field != "" {
 		s.record(i, change{value: i.field, by: by})
 	}
-	if i.field = value; value != "" {
+	i.field = value
+	if value != "" {
 		s.record(i, change{value: value, added: true, by: by})
 	}
 	return true
 }
 
 func (s *site) addNote(i *issue, written trackers.Note) string {
-	written.ID, written.Created = next(&s.lastID.note), s.tick()
+	written.ID = next(&s.lastID.note)
+	written.Created = s.tick()
 	i.notes = append(i.notes, note{Note: written})
 	event := trackers.Event{Kind: trackers.Commented, Note: written}
 	if !s.likeJira {

@@ -31,7 +31,7 @@ func (s *Scene) Hook(botURL string) {
 	})
 }
 
-// Delivered is always true: a step returns after its webhook.
+// Delivered always returns true, because each action sends its webhook before it returns.
 func (s *Scene) Delivered() bool { return true }
 
 // Delivery returns the signed webhook that tells the bot at an address of an event.
@@ -55,13 +55,14 @@ func sign(body []byte) string {
 }
 
 func (t *tracker) Event(request *http.Request, body []byte) (trackers.Event, error) {
+	if t.Revoked {
+		return trackers.Event{}, trackers.ErrNoWebhooks
+	}
+	if request.Header.Get(signatureHeader) != sign(body) {
+		return trackers.Event{}, trackers.ErrUnsigned
+	}
 	var event trackers.Event
-	switch {
-	case t.Revoked:
-		return event, trackers.ErrNoWebhooks
-	case request.Header.Get(signatureHeader) != sign(body):
-		return event, trackers.ErrUnsigned
-	case json.Unmarshal(body, &event) != nil:
+	if err := json.Unmarshal(body, &event); err != nil {
 		return trackers.Event{}, trackers.ErrMalformed
 	}
 	return event, nil

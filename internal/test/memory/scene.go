@@ -47,7 +47,8 @@ func (s *Scene) onProject(act func(*project)) {
 }
 
 // Info is the project as the tracker describes it now.
-func (s *Scene) Info() (info trackers.Project) {
+func (s *Scene) Info() trackers.Project {
+	var info trackers.Project
 	s.onProject(func(p *project) { info = p.Project })
 	return info
 }
@@ -59,8 +60,9 @@ func (s *Scene) Env() []string { return nil }
 
 func (s *Scene) Login(role scene.Role) string { return s.User(role).Login }
 
-// User is a role's account. Any role beyond the scene's own is an outsider.
-func (s *Scene) User(role scene.Role) (user trackers.User) {
+// User returns a role's account. A role that package scene does not define has no right to edit.
+func (s *Scene) User(role scene.Role) trackers.User {
+	var user trackers.User
 	s.locked(func() { user = s.user(role) })
 	return user
 }
@@ -91,16 +93,23 @@ func (s *Scene) Open(by scene.Role, draft scene.Draft) scene.Issue {
 	return s.OpenWith(by, draft, Details{})
 }
 
-// OpenWith is Open with details, and returns an issue with more steps.
+// OpenWith opens an issue with details, and returns it as a Ticket.
 func (s *Scene) OpenWith(by scene.Role, draft scene.Draft, details Details) Ticket {
-	i := &issue{projectID: s.projectID, Details: details, title: draft.Title, body: draft.Body}
+	i := &issue{
+		projectID: s.projectID,
+		Details:   details,
+		title:     draft.Title,
+		body:      draft.Body,
+	}
 	s.onProject(func(p *project) {
 		p.lastNumber++
-		i.id, i.number = p.ID+"/"+strconv.Itoa(p.lastNumber), p.lastNumber
+		i.number = p.lastNumber
+		i.id = p.ID + "/" + strconv.Itoa(i.number)
 		if s.likeJira {
 			i.id = next(&s.lastID.issue)
 		}
-		i.author, i.created = s.user(by), s.tick()
+		i.author = s.user(by)
+		i.created = s.tick()
 		s.issues = append(s.issues, i)
 		for _, name := range draft.Labels {
 			s.addLabel(i, i.author, s.spelt(name))
@@ -119,13 +128,18 @@ func (s *Scene) OpenWith(by scene.Role, draft scene.Draft, details Details) Tick
 	return Ticket{site: s.site, id: i.id, by: scene.Maintainer}
 }
 
-// Ticket returns the issue with an id, for the steps that a scene.Issue lacks.
+// Ticket returns the issue with an id as a Ticket, which has more methods than a scene.Issue.
 func (s *Scene) Ticket(id string) Ticket { return Ticket{site: s.site, id: id, by: scene.Maintainer} }
 
 func (s *Scene) SetAccess(granted bool) { s.locked(func() { s.denied[s.projectID] = !granted }) }
-func (s *Scene) SetNotFound(on bool)    { s.locked(func() { s.notFound = on }) }
-func (s *Scene) SwitchBot()             { s.locked(func() { s.bot = secondBot }) }
-func (s *Scene) RenameProject()         { s.Rename(s.Project() + "2") }
+
+// SetNotFound makes every call answer 404, as a misconfigured proxy does, or ends that.
+func (s *Scene) SetNotFound(on bool) { s.locked(func() { s.notFound = on }) }
+
+// SwitchBot moves the role scene.Bot to a second account. The first one becomes scene.FormerBot.
+func (s *Scene) SwitchBot() { s.locked(func() { s.bot = secondBot }) }
+
+func (s *Scene) RenameProject() { s.Rename(s.Project() + "2") }
 
 // Rename gives the project a name. Like SetPublic, it sends no event.
 func (s *Scene) Rename(name string) { s.onProject(func(p *project) { p.Name = name }) }
@@ -134,8 +148,8 @@ func (s *Scene) Rename(name string) { s.onProject(func(p *project) { p.Name = na
 func (s *Scene) SetPublic(public bool) { s.onProject(func(p *project) { p.Public = public }) }
 
 // RenameLabel renames a label of the project, without an event or an update of
-// any issue. Like Jira, which cannot do that, the maintainer replaces it on
-// every issue.
+// any issue. Jira cannot rename labels, so on a site like Jira the maintainer
+// replaces the label on every issue instead.
 func (s *Scene) RenameLabel(from, to string) {
 	s.onProject(func(p *project) {
 		if !s.likeJira {
@@ -144,7 +158,11 @@ func (s *Scene) RenameLabel(from, to string) {
 		}
 		by := s.user(scene.Maintainer)
 		for _, i := range s.issues {
-			if i.projectID == p.ID && s.removeLabels(i, by, func(name string) bool { return name == s.spelt(from) }) {
+			if i.projectID != p.ID {
+				continue
+			}
+			hadLabel := s.removeLabels(i, by, func(name string) bool { return name == s.spelt(from) })
+			if hadLabel {
 				s.addLabel(i, by, s.spelt(to))
 				s.changed(i)
 			}
@@ -161,17 +179,25 @@ func (s *Scene) Backup() (restore func()) {
 	return func() { s.locked(func() { s.database = saved.clone() }) }
 }
 
-func (s *Scene) AddMilestone(name string, due time.Time) (id string) {
+func (s *Scene) AddMilestone(name string, due time.Time) string {
+	var id string
 	s.onProject(func(p *project) {
 		id = next(&s.lastID.milestone)
-		p.milestones = append(p.milestones, trackers.Milestone{ID: id, Name: name, URL: "https://tracker.invalid/milestones/" + id, Due: due.UTC(), Created: s.tick()})
+		p.milestones = append(p.milestones, trackers.Milestone{
+			ID:      id,
+			Name:    name,
+			URL:     "https://tracker.invalid/milestones/" + id,
+			Due:     due.UTC(),
+			Created: s.tick(),
+		})
 	})
 	return id
 }
 
 func (s *Scene) RenameMilestone(id, name string) {
 	s.onProject(func(p *project) {
-		p.milestones[slices.IndexFunc(p.milestones, func(m trackers.Milestone) bool { return m.ID == id })].Name = name
+		at := slices.IndexFunc(p.milestones, func(m trackers.Milestone) bool { return m.ID == id })
+		p.milestones[at].Name = name
 	})
 }
 

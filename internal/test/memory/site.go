@@ -48,7 +48,13 @@ type site struct {
 
 // New makes a site with one private project: "acme/shop", or "SHOP" like Jira.
 func New(tb testing.TB, options Options) *Scene {
-	s := &site{tb: tb, now: options.Now, likeJira: options.LikeJira, bot: string(scene.Bot), denied: map[string]bool{}}
+	s := &site{
+		tb:       tb,
+		now:      options.Now,
+		likeJira: options.LikeJira,
+		bot:      string(scene.Bot),
+		denied:   map[string]bool{},
+	}
 	if s.now == nil {
 		s.now = time.Now
 	}
@@ -77,7 +83,7 @@ func (s *site) name() string {
 	return "gitea"
 }
 
-// spelling is how labels are named under a pattern, or the default one for "".
+// spelling returns how the site names labels under a pattern. An empty pattern stands for the site's default.
 func (s *site) spelling(pattern string) trackers.Labels {
 	if s.likeJira {
 		if pattern == "points/{n}" {
@@ -90,13 +96,15 @@ func (s *site) spelling(pattern string) trackers.Labels {
 
 // locked runs act under the lock, and then delivers the events that it caused.
 func (s *site) locked(act func()) {
-	events, listeners := func() ([]trackers.Event, []func(trackers.Event)) {
+	var events []trackers.Event
+	var listeners []func(trackers.Event)
+	func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		act()
-		events := s.pending
+		events = s.pending
 		s.pending = nil
-		return events, slices.Clone(s.listeners)
+		listeners = slices.Clone(s.listeners)
 	}()
 	for _, event := range events {
 		for _, listen := range listeners {
@@ -119,8 +127,10 @@ func (s *site) tick() time.Time {
 func (s *site) announce(i *issue, event trackers.Event) {
 	i.updated = s.tick()
 	s.deliveries++
-	event.IssueID, event.Project = i.id, s.project(i.projectID).Project
-	event.At, event.Delivery = i.updated, strconv.Itoa(s.deliveries)
+	event.IssueID = i.id
+	event.Project = s.project(i.projectID).Project
+	event.At = i.updated
+	event.Delivery = strconv.Itoa(s.deliveries)
 	s.pending = append(s.pending, event)
 }
 
@@ -130,5 +140,6 @@ func account(login string) trackers.User { return trackers.User{ID: "id-" + logi
 const secondBot = "pointbot2"
 
 func isEditor(user trackers.User) bool {
-	return slices.Contains([]trackers.User{account(string(scene.Maintainer)), account(string(scene.Bot)), account(secondBot)}, user)
+	editors := []trackers.User{account(string(scene.Maintainer)), account(string(scene.Bot)), account(secondBot)}
+	return slices.Contains(editors, user)
 }

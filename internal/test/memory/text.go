@@ -7,24 +7,28 @@ import (
 	"pointbot/trackers"
 )
 
+// markerLine matches the marker at the start of one of the bot's comments, such as "<!-- pointbot:abc= -->".
 var markerLine = regexp.MustCompile(`^<!-- pointbot:([\w=-]+) -->`)
 
-// markerIn finds a marker that a person pasted. Like Jira, text holds none.
+// markerIn returns the marker in a text that a person wrote, as when they paste
+// one of the bot's comments. On a site like Jira, markers are never in the text.
 func (s *site) markerIn(text string) string {
-	if match := markerLine.FindStringSubmatch(text); match != nil && !s.likeJira {
-		return match[1]
+	match := markerLine.FindStringSubmatch(text)
+	if match == nil || s.likeJira {
+		return ""
 	}
-	return ""
+	return match[1]
 }
 
 // render writes a comment as its words alone, a paragraph for each block, so
-// that a test can look for a sentence. Like Jira, the folded part is left out,
-// and the marker is not in the text.
+// that a test can look for a sentence. On a site like Jira, the text has neither
+// the folded part nor the marker.
 func (s *site) render(comment trackers.Comment) string {
 	var paragraphs []string
 	write := func(blocks ...trackers.Block) {
 		for _, block := range blocks {
-			if text := line(block.Spans); block.Item {
+			text := line(block.Spans)
+			if block.Item {
 				paragraphs = append(paragraphs, "- "+text)
 			} else if text != "" {
 				paragraphs = append(paragraphs, text)
@@ -43,8 +47,8 @@ func (s *site) render(comment trackers.Comment) string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-// line puts an invisible character before text that would start a command or
-// a Markdown block.
+// line joins spans into one line. If that would start a command or a Markdown
+// block, an invisible character is put in front of it.
 func line(spans []trackers.Span) string {
 	var out strings.Builder
 	for _, span := range spans {

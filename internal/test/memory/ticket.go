@@ -11,8 +11,8 @@ import (
 	"pointbot/trackers"
 )
 
-// Ticket is an issue that people act on: a scene.Issue with more steps. A step
-// on an issue or comment that is gone panics.
+// Ticket is a scene.Issue with further methods. A method panics if its issue or
+// comment has been deleted.
 type Ticket struct {
 	site *site
 	id   string
@@ -55,16 +55,41 @@ func (t Ticket) edit(act func(*issue)) {
 
 func (t Ticket) ID() string { return t.id }
 
-func (t Ticket) Key() (key string) {
+func (t Ticket) Key() string {
+	var key string
 	t.on(func(i *issue) { key = t.site.key(i) })
 	return key
 }
 
-func (t Ticket) Edit(title, body string)   { t.edit(func(i *issue) { i.title, i.body = title, body }) }
-func (t Ticket) Close()                    { t.edit(func(i *issue) { i.closed, i.dropped = t.site.tick(), false }) }
-func (t Ticket) Drop()                     { t.edit(func(i *issue) { i.closed, i.dropped = t.site.tick(), true }) }
+func (t Ticket) Edit(title, body string) {
+	t.edit(func(i *issue) {
+		i.title = title
+		i.body = body
+	})
+}
+
+func (t Ticket) Close() {
+	t.edit(func(i *issue) {
+		i.closed = t.site.tick()
+		i.dropped = false
+	})
+}
+
+func (t Ticket) Drop() {
+	t.edit(func(i *issue) {
+		i.closed = t.site.tick()
+		i.dropped = true
+	})
+}
+
 func (t Ticket) MoveTo(milestoneID string) { t.edit(func(i *issue) { i.milestoneID = milestoneID }) }
-func (t Ticket) Reopen()                   { t.edit(func(i *issue) { i.closed, i.dropped = time.Time{}, false }) }
+
+func (t Ticket) Reopen() {
+	t.edit(func(i *issue) {
+		i.closed = time.Time{}
+		i.dropped = false
+	})
+}
 
 // SetDetails replaces the issue's details.
 func (t Ticket) SetDetails(details Details) { t.edit(func(i *issue) { i.Details = details }) }
@@ -72,7 +97,10 @@ func (t Ticket) SetDetails(details Details) { t.edit(func(i *issue) { i.Details 
 // SetTimes overwrites when the issue was created and updated, without an
 // event, as an import or a wrong clock does.
 func (t Ticket) SetTimes(created, updated time.Time) {
-	t.on(func(i *issue) { i.created, i.updated = created.UTC(), updated.UTC() })
+	t.on(func(i *issue) {
+		i.created = created.UTC()
+		i.updated = updated.UTC()
+	})
 }
 
 func (t Ticket) Assign() {
@@ -83,7 +111,10 @@ func (t Ticket) Assign() {
 }
 
 func (t Ticket) Delete() {
-	t.on(func(i *issue) { t.site.announce(i, trackers.Event{Kind: trackers.Deleted}); t.site.drop(i) })
+	t.on(func(i *issue) {
+		t.site.announce(i, trackers.Event{Kind: trackers.Deleted})
+		t.site.drop(i)
+	})
 }
 
 // Vanish deletes the issue without an event, as when the webhook is lost.
@@ -93,6 +124,7 @@ func (s *site) drop(gone *issue) {
 	s.issues = slices.DeleteFunc(s.issues, func(i *issue) bool { return i == gone })
 }
 
+// scoped matches the start of one of the bot's labels, as Gitea or Jira spells it: "points/" or "points-".
 var scoped = regexp.MustCompile(`^(points|confidence|gco2)[/-]`)
 
 // spelt turns a scene's label, which is spelt as on Gitea, into the site's.
@@ -142,7 +174,8 @@ func (t Ticket) Comment(by scene.Role, text string) string {
 
 // CommentWith adds a comment that may be Restricted or carry a Marker, and
 // returns its id.
-func (t Ticket) CommentWith(by scene.Role, note trackers.Note) (id string) {
+func (t Ticket) CommentWith(by scene.Role, note trackers.Note) string {
+	var id string
 	if note.Marker == "" {
 		note.Marker = t.site.markerIn(note.Body)
 	}
@@ -156,7 +189,9 @@ func (t Ticket) CommentWith(by scene.Role, note trackers.Note) (id string) {
 func (t Ticket) EditComment(id, text string) {
 	t.edit(func(i *issue) {
 		n := i.note(id)
-		n.Body, n.Edited, n.Updated = text, true, t.site.tick()
+		n.Body = text
+		n.Edited = true
+		n.Updated = t.site.tick()
 		if !t.site.likeJira {
 			n.Marker = t.site.markerIn(text)
 		}
@@ -166,12 +201,14 @@ func (t Ticket) EditComment(id, text string) {
 func (t Ticket) DeleteComment(id string) { t.on(func(i *issue) { t.site.deleteNote(i, id) }) }
 
 // Reactions returns the bot's reactions to a comment: "+1" or "-1".
-func (t Ticket) Reactions(commentID string) (reactions []string) {
+func (t Ticket) Reactions(commentID string) []string {
+	var reactions []string
 	t.on(func(i *issue) { reactions = slices.Clone(i.note(commentID).reactions) })
 	return reactions
 }
 
-func (t Ticket) Look() (view scene.View) {
+func (t Ticket) Look() scene.View {
+	var view scene.View
 	t.on(func(i *issue) {
 		points := i.field
 		for _, id := range i.labelIDs {
@@ -184,7 +221,7 @@ func (t Ticket) Look() (view scene.View) {
 			view.Labels = append(view.Labels, name)
 		}
 		slices.Sort(view.Labels)
-		view.Points, _ = strconv.ParseFloat(points, 64) // 0 for none, and for a size's name.
+		view.Points, _ = strconv.ParseFloat(points, 64) // No points, or the name of a size, becomes 0.
 		for _, n := range i.notes {
 			view.Comments = append(view.Comments, scene.Comment{ID: n.ID, By: t.site.role(n.Author), Text: n.Body})
 		}
