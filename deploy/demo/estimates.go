@@ -13,12 +13,13 @@ import (
 )
 
 const (
-	// patience covers loading a model and one slow answer from it.
-	patience  = 5 * time.Minute
-	pollEvery = 250 * time.Millisecond
-	rowFormat = "%-6s %-7s %-11s %-10s %s\n"
+	// estimateTimeout is long enough for loading a model and one slow answer from it.
+	estimateTimeout = 5 * time.Minute
+	pollEvery       = 250 * time.Millisecond
+	rowFormat       = "%-6s %-7s %-11s %-10s %s\n"
 )
 
+// gramsInComment matches the emissions in the bot's comment, such as "12 mg" in "12 mg CO2".
 var gramsInComment = regexp.MustCompile(`([\d.]+ \S?g) CO`)
 
 // shown is what an issue shows of its estimate.
@@ -40,7 +41,8 @@ func (d *demo) showEstimates(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("wait for the estimate of #%d: %w", number, err)
 		}
-		fmt.Fprintf(d.out, rowFormat, fmt.Sprint("#", number), estimate.points, estimate.confidence, estimate.grams, issue.title)
+		key := fmt.Sprint("#", number)
+		fmt.Fprintf(d.out, rowFormat, key, estimate.points, estimate.confidence, estimate.grams, issue.title)
 		if issue.points > 0 {
 			answers = append(answers, func() error { return d.answer(ctx, number, estimate, issue.points) })
 		}
@@ -54,26 +56,35 @@ func (d *demo) showEstimates(ctx context.Context) error {
 	return nil
 }
 
-// answer accepts the bot's points or corrects them.
-func (d *demo) answer(ctx context.Context, number int64, estimate shown, teams int) error {
-	command := "/estimate " + strconv.Itoa(teams)
-	if estimate.points == strconv.Itoa(teams) {
+// answer has the team accept the bot's points or correct them, and waits until the bot has acted on that.
+func (d *demo) answer(ctx context.Context, number int64, estimate shown, teamPoints int) error {
+	command := "/estimate " + strconv.Itoa(teamPoints)
+	if estimate.points == strconv.Itoa(teamPoints) {
 		command = "/estimate accept"
 	}
 	fmt.Fprintf(d.out, "The team answers #%d with %q.\n", number, command)
-	// The confidence label goes once the points are the team's.
-	err := d.team.comment(number, command)
-	for deadline := time.Now().Add(patience); err == nil && estimate.confidence != "" && time.Now().Before(deadline); time.Sleep(pollEvery) {
-		estimate, err = d.awaitEstimate(ctx, number)
+	if err := d.team.comment(number, command); err != nil {
+		return err
 	}
-	return err
+	// The bot removes its confidence label once the points are the team's.
+	deadline := time.Now().Add(estimateTimeout)
+	for estimate.confidence != "" && time.Now().Before(deadline) {
+		var err error
+		estimate, err = d.awaitEstimate(ctx, number)
+		if err != nil {
+			return err
+		}
+		time.Sleep(pollEvery)
+	}
+	return nil
 }
 
 // awaitEstimate waits for the bot's comment, which it writes after the labels.
 func (d *demo) awaitEstimate(ctx context.Context, number int64) (shown, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, estimateTimeout)
 	defer cancel()
-	client, repo := d.team.Member.Client, d.team.Repo
+	client := d.team.Member.Client
+	repo := d.team.Repo
 	for {
 		comments, _, err := client.ListIssueComments(repo.Owner, repo.Name, number, gitea.ListIssueCommentOptions{})
 		if err != nil {
@@ -81,7 +92,10 @@ func (d *demo) awaitEstimate(ctx context.Context, number int64) (shown, error) {
 		}
 		if len(comments) > 0 {
 			labels, _, err := client.GetIssueLabels(repo.Owner, repo.Name, number, gitea.ListLabelsOptions{})
-			return read(labels, comments[0].Body), err
+			if err != nil {
+				return shown{}, err
+			}
+			return readEstimate(labels, comments[0].Body), nil
 		}
 		select {
 		case <-ctx.Done():
@@ -91,7 +105,7 @@ func (d *demo) awaitEstimate(ctx context.Context, number int64) (shown, error) {
 	}
 }
 
-func read(labels []*gitea.Label, comment string) shown {
+func readEstimate(labels []*gitea.Label, comment string) shown {
 	values := map[string]string{}
 	for _, label := range labels {
 		scope, value, _ := strings.Cut(label.Name, "/")

@@ -22,7 +22,8 @@ import (
 )
 
 func main() {
-	model := flag.String("model", "", "an Ollama model, anthropic/NAME, or none for the team's history alone (default: pointbot's)")
+	const modelHelp = "an Ollama model, anthropic/NAME, or none for the team's history alone (default: pointbot's)"
+	model := flag.String("model", "", modelHelp)
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -59,11 +60,13 @@ func (d *demo) start(ctx context.Context, model string) error {
 		return err
 	}
 	fmt.Fprintln(d.progress, "Starting Gitea")
-	if d.gitea, err = testbed.StartGitea(ctx, testbed.GiteaOptions{}); err != nil {
+	d.gitea, err = testbed.StartGitea(ctx, testbed.GiteaOptions{})
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(d.progress, "Filing a sample team's finished issues, with their points (all model-written)")
-	if d.team, err = newTeam(ctx, d.gitea); err != nil {
+	d.team, err = newTeam(ctx, d.gitea)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(d.progress, "Building and starting pointbot")
@@ -83,23 +86,28 @@ func (d *demo) start(ctx context.Context, model string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(d.out, `
-Forecast   %s
-
-Gitea      %s/%s/issues
-Dashboard  %s/
-           admin token %s
-Room       %s
-
-Sign in as %s with the password %s, and in a private window as %s with the password %s.
-Open an issue of your own, or comment "/estimate explain" on one. Ctrl-C ends the demo.
-`, headline, d.gitea.URL, d.team.Repo, d.bot.URL, d.adminToken, room, d.team.Member.Name, d.team.Member.Password, d.team.Owner.Name, d.team.Owner.Password)
+	fmt.Fprintf(d.out, "\nForecast   %s\n\n", headline)
+	d.printDirections(room)
 	return nil
+}
+
+// printDirections prints the addresses to visit, and how to sign in there.
+func (d *demo) printDirections(room string) {
+	member := d.team.Member
+	owner := d.team.Owner
+	fmt.Fprintf(d.out, "Gitea      %s/%s/issues\n", d.gitea.URL, d.team.Repo)
+	fmt.Fprintf(d.out, "Dashboard  %s/\n", d.bot.URL)
+	fmt.Fprintf(d.out, "           admin token %s\n", d.adminToken)
+	fmt.Fprintf(d.out, "Room       %s\n\n", room)
+	fmt.Fprintf(d.out, "Sign in as %s with the password %s, ", member.Name, member.Password)
+	fmt.Fprintf(d.out, "and in a private window as %s with the password %s.\n", owner.Name, owner.Password)
+	fmt.Fprintln(d.out, `Open an issue of your own, or comment "/estimate explain" on one. Ctrl-C ends the demo.`)
 }
 
 // openRoom returns the address of a room for the current sprint.
 func (d *demo) openRoom(ctx context.Context) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, fmt.Sprintf("%s/rooms?project=%s&source=%d", d.bot.URL, d.team.Repo, d.team.sprint), nil)
+	url := fmt.Sprintf("%s/rooms?project=%s&source=%d", d.bot.URL, d.team.Repo, d.team.sprint)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, nil)
 	if err != nil {
 		return "", err
 	}
@@ -115,7 +123,8 @@ func (d *demo) openRoom(ctx context.Context) (string, error) {
 	return response.Request.URL.String(), nil
 }
 
-// startModel returns the model to use. Only the default one is ever replaced.
+// startModel starts Ollama if the model needs it, and returns the name of the model to use.
+// If no model is named and the default one cannot be pulled, that is the tests' small model.
 func (d *demo) startModel(ctx context.Context, model string) (string, error) {
 	if model == "none" || strings.HasPrefix(model, "anthropic/") {
 		return model, nil
@@ -125,7 +134,8 @@ func (d *demo) startModel(ctx context.Context, model string) (string, error) {
 		return "", err
 	}
 	fmt.Fprintln(d.progress, "Starting Ollama (make demo MODEL=none needs no model)")
-	if d.ollama, err = testbed.StartOllama(ctx, 0); err != nil {
+	d.ollama, err = testbed.StartOllama(ctx, 0)
+	if err != nil {
 		return "", err
 	}
 	if model == "" {
@@ -134,22 +144,38 @@ func (d *demo) startModel(ctx context.Context, model string) (string, error) {
 	return model, d.ollama.Get(ctx, model)
 }
 
-// startBot does what an administrator would: settings, import, serve, webhook.
-func (d *demo) startBot(ctx context.Context, model string) (err error) {
+// startBot does what an administrator would: it configures pointbot, imports the
+// team's history, starts the server and adds the webhook.
+func (d *demo) startBot(ctx context.Context, model string) error {
 	secret := rand.Text()
 	d.adminToken = rand.Text()
+	var err error
 	d.bot, err = testbed.InstallPointbot(0,
-		"GITEA_URL="+d.gitea.URL, "GITEA_TOKEN="+d.team.Bot.Token, "GITEA_WEBHOOK_SECRET="+secret,
-		"POINTBOT_MODEL="+model, "POINTBOT_ADMIN_TOKEN="+d.adminToken,
-		"POINTBOT_GRID="+os.Getenv("POINTBOT_GRID"), "ANTHROPIC_API_KEY="+os.Getenv("ANTHROPIC_API_KEY"))
+		"GITEA_URL="+d.gitea.URL,
+		"GITEA_TOKEN="+d.team.Bot.Token,
+		"GITEA_WEBHOOK_SECRET="+secret,
+		"POINTBOT_MODEL="+model,
+		"POINTBOT_ADMIN_TOKEN="+d.adminToken,
+		"POINTBOT_GRID="+os.Getenv("POINTBOT_GRID"),
+		"ANTHROPIC_API_KEY="+os.Getenv("ANTHROPIC_API_KEY"),
+	)
 	if err != nil {
 		return err
 	}
-	app, _, err := d.team.Owner.Client.CreateOauth2(gitea.CreateOauth2Option{Name: "pointbot", ConfidentialClient: true, RedirectURIs: []string{d.bot.URL + bot.SignInPath}})
+	app, _, err := d.team.Owner.Client.CreateOauth2(gitea.CreateOauth2Option{
+		Name:               "pointbot",
+		ConfidentialClient: true,
+		RedirectURIs:       []string{d.bot.URL + bot.SignInPath},
+	})
 	if err != nil {
 		return err
 	}
-	d.bot.Env = append(d.bot.Env, "POINTBOT_URL="+d.bot.URL, "POINTBOT_TRIALS=0", "GITEA_OAUTH_CLIENT_ID="+app.ClientID, "GITEA_OAUTH_CLIENT_SECRET="+app.ClientSecret)
+	d.bot.Env = append(d.bot.Env,
+		"POINTBOT_URL="+d.bot.URL,
+		"POINTBOT_TRIALS=0",
+		"GITEA_OAUTH_CLIENT_ID="+app.ClientID,
+		"GITEA_OAUTH_CLIENT_SECRET="+app.ClientSecret,
+	)
 	if d.ollama != nil {
 		d.bot.Env = append(d.bot.Env, "OLLAMA_HOST="+d.ollama.URL)
 	}

@@ -19,15 +19,18 @@ type sample struct {
 	points      int
 }
 
+// samples reads a table with one issue on a line. Its tab-separated cells are the
+// points, the title, the description and perhaps an acceptance criterion.
 func samples(table string) []sample {
 	var all []sample
 	for line := range strings.Lines(table) {
 		cells := strings.Split(strings.TrimSpace(line), "\t")
 		points, err := strconv.Atoi(cells[0])
 		if err != nil {
-			continue // a comment
+			continue // A line that does not start with a number is a comment.
 		}
-		all = append(all, sample{points: points, title: cells[1], body: strings.Join(cells[2:], "\n\n## Acceptance criteria\n\n- [ ] ")})
+		body := strings.Join(cells[2:], "\n\n## Acceptance criteria\n\n- [ ] ")
+		all = append(all, sample{points: points, title: cells[1], body: body})
 	}
 	return all
 }

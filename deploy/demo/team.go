@@ -17,7 +17,7 @@ const (
 	betweenIssues = 14 * 24 * time.Hour / issuesPerSprint
 )
 
-// team is the sample team. All that it does, its Member does.
+// team is the sample team. It acts on issues through the account of its Member.
 type team struct {
 	*testbed.Team
 	// labels has the id of the label for each number of points.
@@ -41,8 +41,10 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 	}
 	history := samples(finishedIssues)
 	for i, issue := range history {
+		age := time.Duration(len(history)-i) * betweenIssues
 		if i%issuesPerSprint == 0 {
-			if err := t.startSprint(time.Now().Add(-time.Duration(len(history)-i-issuesPerSprint) * betweenIssues)); err != nil {
+			due := time.Now().Add(issuesPerSprint*betweenIssues - age)
+			if err := t.startSprint(due); err != nil {
 				return nil, err
 			}
 		}
@@ -50,7 +52,7 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := server.Backdate(ctx, t.Repo, number, time.Duration(len(history)-i)*betweenIssues); err != nil {
+		if err := server.Backdate(ctx, t.Repo, number, age); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +69,9 @@ func (t *team) makeLabels() error {
 	for step := range points.Steps {
 		value := points.At(step)
 		label, _, err := t.Member.Client.CreateLabel(t.Repo.Owner, t.Repo.Name, gitea.CreateLabelOption{
-			Name: fmt.Sprint("points/", value), Color: "#1d76db", Exclusive: true,
+			Name:      fmt.Sprint("points/", value),
+			Color:     "#1d76db",
+			Exclusive: true,
 		})
 		if err != nil {
 			return err
@@ -80,46 +84,56 @@ func (t *team) makeLabels() error {
 // startSprint closes the current sprint and opens the next.
 func (t *team) startSprint(due time.Time) error {
 	if t.sprints > 0 {
-		_, _, err := t.Member.Client.EditMilestone(t.Repo.Owner, t.Repo.Name, t.sprint, gitea.EditMilestoneOption{State: new(gitea.StateClosed)})
-		if err != nil {
+		closed := gitea.EditMilestoneOption{State: new(gitea.StateClosed)}
+		if _, _, err := t.Member.Client.EditMilestone(t.Repo.Owner, t.Repo.Name, t.sprint, closed); err != nil {
 			return err
 		}
 	}
 	t.sprints++
-	sprint, _, err := t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, gitea.CreateMilestoneOption{Title: fmt.Sprint("Sprint ", t.sprints), Deadline: &due})
-	if err == nil {
-		t.sprint = sprint.ID
+	options := gitea.CreateMilestoneOption{Title: fmt.Sprint("Sprint ", t.sprints), Deadline: &due}
+	sprint, _, err := t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, options)
+	if err != nil {
+		return err
 	}
-	return err
+	t.sprint = sprint.ID
+	return nil
 }
 
-// open files an issue in the current sprint, without points.
-func (t *team) open(issue sample) (number int64, err error) {
-	opened, _, err := t.Member.Client.CreateIssue(t.Repo.Owner, t.Repo.Name, gitea.CreateIssueOption{Title: issue.title, Body: issue.body, Milestone: t.sprint})
+// open files an issue in the current sprint, without points, and returns its number.
+func (t *team) open(issue sample) (int64, error) {
+	options := gitea.CreateIssueOption{Title: issue.title, Body: issue.body, Milestone: t.sprint}
+	opened, _, err := t.Member.Client.CreateIssue(t.Repo.Owner, t.Repo.Name, options)
 	if err != nil {
 		return 0, fmt.Errorf("file %q: %w", issue.title, err)
 	}
 	return opened.Index, nil
 }
 
-// finish files an issue, gives it its points and closes it.
-func (t *team) finish(ctx context.Context, server *testbed.Gitea, issue sample) (number int64, err error) {
-	if number, err = t.open(issue); err != nil {
+// finish files an issue, gives it its points, closes it and returns its number.
+func (t *team) finish(ctx context.Context, server *testbed.Gitea, issue sample) (int64, error) {
+	number, err := t.open(issue)
+	if err != nil {
 		return 0, err
 	}
 	client := t.Member.Client
-	if _, _, err := client.AddIssueLabels(t.Repo.Owner, t.Repo.Name, number, gitea.IssueLabelsOption{Labels: []int64{t.labels[issue.points]}}); err != nil {
+	label := gitea.IssueLabelsOption{Labels: []int64{t.labels[issue.points]}}
+	if _, _, err := client.AddIssueLabels(t.Repo.Owner, t.Repo.Name, number, label); err != nil {
 		return 0, err
 	}
+	// A larger issue stays open for longer, and issues of the same size vary a little.
 	const timePerPoint = 15 * time.Hour
-	if err := server.Backdate(ctx, t.Repo, number, time.Duration(issue.points+int(number%3))*timePerPoint); err != nil {
+	variation := int(number % 3)
+	openFor := time.Duration(issue.points+variation) * timePerPoint
+	if err := server.Backdate(ctx, t.Repo, number, openFor); err != nil {
 		return 0, err
 	}
-	_, _, err = client.EditIssue(t.Repo.Owner, t.Repo.Name, number, gitea.EditIssueOption{State: new(gitea.StateClosed)})
+	closed := gitea.EditIssueOption{State: new(gitea.StateClosed)}
+	_, _, err = client.EditIssue(t.Repo.Owner, t.Repo.Name, number, closed)
 	return number, err
 }
 
 func (t *team) comment(number int64, text string) error {
-	_, _, err := t.Member.Client.CreateIssueComment(t.Repo.Owner, t.Repo.Name, number, gitea.CreateIssueCommentOption{Body: text})
+	options := gitea.CreateIssueCommentOption{Body: text}
+	_, _, err := t.Member.Client.CreateIssueComment(t.Repo.Owner, t.Repo.Name, number, options)
 	return err
 }
