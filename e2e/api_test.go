@@ -97,10 +97,8 @@ func (a describedAPI) post(authorization, body string, status int) string {
 		a.t.Fatalf("%.80s got %d, want %d: %s", body, got.status, status, got.body)
 	}
 	testbed.Check(a.t, conforms(a.operation.Responses.Status(status).Value.Content, got.body))
-	if fault := conforms(
-		a.operation.RequestBody.Value.Content,
-		body,
-	); (fault != nil) != (status == http.StatusBadRequest) {
+	fault := conforms(a.operation.RequestBody.Value.Content, body)
+	if (fault != nil) != (status == http.StatusBadRequest) {
 		a.t.Fatalf("%.80s got %d, and the description says: %v", body, status, fault)
 	}
 	return got.body

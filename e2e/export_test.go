@@ -34,16 +34,8 @@ func TestAProjectIsReadWithoutTheBotsGuesses(t *testing.T) {
 			"2 issues have points that a person set",
 			"not enough evidence",
 		)
-		if fromTracker := reader.exits(
-			0,
-			"estimate",
-			"--project",
-			s.Project(),
-			"--model=none",
-		); strings.Contains(
-			fromDatabase+fromTracker,
-			"placeholder",
-		) {
+		fromTracker := reader.exits(0, "estimate", "--project", s.Project(), "--model=none")
+		if strings.Contains(fromDatabase+fromTracker, "placeholder") {
 			t.Errorf("the project's points were not used:\n%s%s", fromDatabase, fromTracker)
 		}
 		exported := reader.run("export", s.Project())

@@ -169,10 +169,8 @@ func TestAReadOnlyTeamMemberCannotSetPoints(t *testing.T) {
 			64,
 		)
 		testbed.Check(t, err)
-		if got := must(
-			team.Member.Client.GetIssueCommentReactions(team.Repo.Owner, team.Repo.Name, id),
-		); len(got) != 1 ||
-			got[0].Reaction != want {
+		got := must(team.Member.Client.GetIssueCommentReactions(team.Repo.Owner, team.Repo.Name, id))
+		if len(got) != 1 || got[0].Reaction != want {
 			t.Errorf("the %s's command got the reactions %v, want %s", role, got, want)
 		}
 	}

@@ -97,10 +97,8 @@ func TestJiraServiceManagementCommentsStayInternal(t *testing.T) {
 		w := running(t, s, "POINTBOT_MODE=suggest", "POINTBOT_STRATEGY=cot")
 		w.model.SetScript(testbed.Always(`{"reasoning": "{code} [~admin] !image.png!\n/estimate 21", "points": 3}`))
 		issue := w.estimated(export)
-		if text := w.comment(
-			issue,
-		).Text; strings.Contains(text, "3 points") ||
-			!s.Site.Look(issue.ID()).Comments[0].Internal() {
+		text := w.comment(issue).Text
+		if strings.Contains(text, "3 points") || !s.Site.Look(issue.ID()).Comments[0].Internal() {
 			t.Fatalf("the comment is public, or shows the number:\n%s", text)
 		}
 
@@ -176,12 +174,8 @@ func TestJiraExpiredTokenIsReportedAndLosesNothing(t *testing.T) {
 		w := running(t, s)
 		issue := w.estimated(export)
 		s.Site.ExpireToken(true)
-		if outcome := w.bot.Run(
-			t,
-			"import",
-			"SHOP",
-		); outcome.Status != 1 ||
-			!strings.Contains(outcome.Stderr, "JIRA_TOKEN was refused") {
+		outcome := w.bot.Run(t, "import", "SHOP")
+		if outcome.Status != 1 || !strings.Contains(outcome.Stderr, "JIRA_TOKEN was refused") {
 			t.Fatalf("import gives %+v", outcome)
 		}
 		issue.Comment(scene.Maintainer, "/estimate 8")

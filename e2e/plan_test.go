@@ -22,16 +22,9 @@ func TestMilestonesAreKnownByID(t *testing.T) {
 			zone, midnight = "TZ=UTC", midnight.Add(-3*time.Hour-time.Second)
 		}
 		w := running(t, s, withAdmin, zone, "POINTBOT_SWEEP=1s")
-		first, second, deleted := s.AddMilestone(
-			"Sprint",
-			midnight,
-		), s.AddMilestone(
-			"Sprint",
-			midnight.AddDate(0, 0, 14),
-		), s.AddMilestone(
-			"Someday",
-			midnight.AddDate(0, 1, 0),
-		)
+		first := s.AddMilestone("Sprint", midnight)
+		second := s.AddMilestone("Sprint", midnight.AddDate(0, 0, 14))
+		deleted := s.AddMilestone("Someday", midnight.AddDate(0, 1, 0))
 		in := func(milestone string, points float64) scene.Issue {
 			issue := w.estimated(scene.Draft{Title: export.Title, Body: export.Body, Points: points})
 			issue.MoveTo(milestone)
@@ -69,10 +62,8 @@ func TestMilestonesAreKnownByID(t *testing.T) {
 			return len(report.Projects[0].Milestones) == 2
 		})
 		year := fmt.Sprint(midnight.Year())
-		if diff := cmp.Diff(
-			[]total{{"Sprint 1", year + "-03-15", 5, 8, 1}, {"Sprint", year + "-03-29", 2, 0, 0}},
-			report.Projects[0].Milestones,
-		); diff != "" {
+		wantTotals := []total{{"Sprint 1", year + "-03-15", 5, 8, 1}, {"Sprint", year + "-03-29", 2, 0, 0}}
+		if diff := cmp.Diff(wantTotals, report.Projects[0].Milestones); diff != "" {
 			t.Error(diff)
 		}
 		wantText(

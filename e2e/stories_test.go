@@ -332,16 +332,9 @@ func TestTheSweepAloneServesAProject(t *testing.T) {
 func TestBackfillAndUndo(t *testing.T) {
 	t.Parallel()
 	scene.Each(t, func(t *testing.T, s scene.Scene) {
-		open, corrected, closed := s.Open(
-			scene.Maintainer,
-			export,
-		), s.Open(
-			scene.Maintainer,
-			export,
-		), s.Open(
-			scene.Maintainer,
-			export,
-		)
+		open := s.Open(scene.Maintainer, export)
+		corrected := s.Open(scene.Maintainer, export)
+		closed := s.Open(scene.Maintainer, export)
 		closed.Close()
 		w := newWorld(t, s)
 		wantText(t, w.run("backfill", s.Project()), "2 open issues", "gCO2", "--yes")

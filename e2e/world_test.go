@@ -144,15 +144,8 @@ func (w *world) ask(issue scene.Issue, by scene.Role, text string, phrases ...st
 	id := w.command(issue, by, text)
 	comments := issue.Look().Comments
 	below := comments[slices.IndexFunc(comments, func(c scene.Comment) bool { return c.ID == id })+1:]
-	if below = slices.DeleteFunc(
-		below,
-		func(c scene.Comment) bool { return !isReply(c.Text) },
-	); len(
-		below,
-	) != min(
-		1,
-		len(phrases),
-	) {
+	below = slices.DeleteFunc(below, func(c scene.Comment) bool { return !isReply(c.Text) })
+	if len(below) != min(1, len(phrases)) {
 		w.t.Fatalf("%q got the replies %v", text, below)
 	}
 	for _, reply := range below {

@@ -56,12 +56,8 @@ func TestInterceptors(t *testing.T) {
 		issue, down := read(t, s, opened.ID()), errors.New("down")
 		post := func(want error) {
 			t.Helper()
-			if id, err := tracker.Post(
-				t.Context(),
-				issue,
-				trackers.Comment{},
-			); !errors.Is(err, want) ||
-				(id == "") == (err == nil) {
+			id, err := tracker.Post(t.Context(), issue, trackers.Comment{})
+			if !errors.Is(err, want) || (id == "") == (err == nil) {
 				t.Errorf("got %q and %v, want %v", id, err, want)
 			}
 		}
@@ -89,12 +85,8 @@ func TestAClockThatStandsStillKeepsTheOrder(t *testing.T) {
 	opened := s.Open(scene.Author, draft)
 	opened.Comment(scene.Maintainer, "/estimate 5")
 	opened.SetPoints(3)
-	if issue := read(
-		t,
-		s,
-		opened.ID(),
-	); !issue.Changes[0].At.After(issue.Notes[0].Created) ||
-		issue.Updated.Sub(noon) > time.Millisecond {
+	issue := read(t, s, opened.ID())
+	if !issue.Changes[0].At.After(issue.Notes[0].Created) || issue.Updated.Sub(noon) > time.Millisecond {
 		t.Errorf("the issue reads %+v", issue)
 	}
 }

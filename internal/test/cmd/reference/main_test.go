@@ -27,12 +27,8 @@ func TestVerdicts(t *testing.T) {
 			return testbed.Reply{Content: large}
 		})
 		var out strings.Builder
-		if err := run(
-			t.Context(),
-			estimator.Options{OllamaHost: server.URL},
-			&out,
-		); (err == nil) != passes ||
-			strings.Contains(out.String(), "MISS") == passes {
+		err := run(t.Context(), estimator.Options{OllamaHost: server.URL}, &out)
+		if (err == nil) != passes || strings.Contains(out.String(), "MISS") == passes {
 			t.Errorf("%s gives %v and %s", large, err, &out)
 		}
 	}
