@@ -14,7 +14,7 @@ import (
 	"pointbot/estimator"
 )
 
-// Metrics are the metrics of one process.
+// Metrics are the metrics of one process. The help texts in New say what each one measures.
 type Metrics struct {
 	Events        *prometheus.CounterVec
 	Commands      *prometheus.CounterVec
@@ -32,35 +32,72 @@ type Metrics struct {
 	registry *prometheus.Registry
 }
 
-// New returns metrics that start at zero.
+// New returns the metrics, all at zero, in a registry of their own that also has those of the Go runtime.
 func New() *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	auto := promauto.With(prometheus.WrapRegistererWithPrefix("pointbot_", registry))
-	counters := func(name, help string, labels ...string) *prometheus.CounterVec {
-		return auto.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
-	}
-	seconds := func(name, help string) prometheus.Histogram {
-		return auto.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(0.01, 3, 11)})
-	}
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	factory := promauto.With(prometheus.WrapRegistererWithPrefix("pointbot_", registry))
+
+	// The buckets go from 10 ms to about 10 minutes, and each is three times the one before.
+	secondsBuckets := prometheus.ExponentialBuckets(0.01, 3, 11)
+
 	return &Metrics{
-		Events:        counters("events_total", "Webhooks, by the status that they were answered with.", "tracker", "status"),
-		Commands:      counters("commands_total", "Slash commands, by what became of them.", "outcome"),
-		TrackerErrors: counters("tracker_errors_total", "Visits and sweeps that failed, for a passing or a permanent reason.", "tracker", "kind"),
-		Grams:         counters("co2_grams_total", "Grams of CO2 spent on estimates.", "method"),
-		Estimates:     counters("estimates_total", "Estimates made, fallbacks included.").WithLabelValues(),
-		CacheHits:     counters("cache_hits_total", "Visits that found the story unchanged, and kept its estimate.").WithLabelValues(),
-		Fallbacks:     counters("fallbacks_total", "Estimates that were only a placeholder.").WithLabelValues(),
-		ModelFailures: counters("model_failures_total", "Estimates for which the model gave no answer.").WithLabelValues(),
-		QueueDepth:    auto.NewGauge(prometheus.GaugeOpts{Name: "queue_depth", Help: "Issues that wait for a visit, in all processes."}),
-		QueueAge:      auto.NewGauge(prometheus.GaugeOpts{Name: "queue_age_seconds", Help: "How long the oldest of them has waited."}),
-		EstimateTime:  seconds("estimate_duration_seconds", "Time that an estimate took."),
-		EventTime:     seconds("event_latency_seconds", "Time from storing an event to the end of its visit."),
-		registry:      registry,
+		Events: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "events_total",
+			Help: "Webhooks, by the status that they were answered with.",
+		}, []string{"tracker", "status"}),
+		Commands: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "commands_total",
+			Help: "Slash commands, by what became of them.",
+		}, []string{"outcome"}),
+		TrackerErrors: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "tracker_errors_total",
+			Help: "Visits and sweeps that failed, for a passing or a permanent reason.",
+		}, []string{"tracker", "kind"}),
+		Grams: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "co2_grams_total",
+			Help: "Grams of CO2 spent on estimates.",
+		}, []string{"method"}),
+		Estimates: factory.NewCounter(prometheus.CounterOpts{
+			Name: "estimates_total",
+			Help: "Estimates made, fallbacks included.",
+		}),
+		CacheHits: factory.NewCounter(prometheus.CounterOpts{
+			Name: "cache_hits_total",
+			Help: "Visits that found the story unchanged, and kept its estimate.",
+		}),
+		Fallbacks: factory.NewCounter(prometheus.CounterOpts{
+			Name: "fallbacks_total",
+			Help: "Estimates that were only a placeholder.",
+		}),
+		ModelFailures: factory.NewCounter(prometheus.CounterOpts{
+			Name: "model_failures_total",
+			Help: "Estimates for which the model gave no answer.",
+		}),
+		QueueDepth: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "queue_depth",
+			Help: "Issues that wait for a visit, in all processes.",
+		}),
+		QueueAge: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "queue_age_seconds",
+			Help: "How long the oldest of them has waited.",
+		}),
+		EstimateTime: factory.NewHistogram(prometheus.HistogramOpts{
+			Name:    "estimate_duration_seconds",
+			Help:    "Time that an estimate took.",
+			Buckets: secondsBuckets,
+		}),
+		EventTime: factory.NewHistogram(prometheus.HistogramOpts{
+			Name:    "event_latency_seconds",
+			Help:    "Time from storing an event to the end of its visit.",
+			Buckets: secondsBuckets,
+		}),
+		registry: registry,
 	}
 }
 
-// Count accounts for an estimate.
+// Count records one estimate, with its duration, its cost and whether the model failed.
 func (m *Metrics) Count(result estimator.Estimate) {
 	m.Estimates.Inc()
 	m.EstimateTime.Observe(result.Seconds)
@@ -73,14 +110,14 @@ func (m *Metrics) Count(result estimator.Estimate) {
 	}
 }
 
-// Spend accounts for the grams of any model call.
+// Spend records the grams of CO2 that a model call cost. Count calls it for an estimate.
 func (m *Metrics) Spend(cost estimator.Cost) {
 	if cost.GramsMethod != "" {
 		m.Grams.WithLabelValues(cost.GramsMethod).Add(cost.Grams)
 	}
 }
 
-// SetQueue records how many issues wait, and since when.
+// SetQueue records how many issues are in the queue, and how long the oldest has been there.
 func (m *Metrics) SetQueue(depth int, since time.Time) {
 	var age time.Duration
 	if depth > 0 {
@@ -90,7 +127,7 @@ func (m *Metrics) SetQueue(depth int, since time.Time) {
 	m.QueueAge.Set(age.Seconds())
 }
 
-// Handler serves the metrics.
+// Handler returns the HTTP handler that Prometheus scrapes.
 func (m *Metrics) Handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
