@@ -230,7 +230,7 @@ func (r *Rooms) isGuess(ctx context.Context, project projects.Project, issue tra
 // id is the round's, so it runs once however often a kill makes this repeat.
 func (r *Rooms) handOver(ctx context.Context, project projects.Project, opened store.Room) error {
 	for i, item := range opened.Items {
-		if item.Result == nil || item.Result.Handed {
+		if item.Result == nil || item.Result.Queued {
 			continue
 		}
 		set := hint(project, item, schedule.CommandLane, schedule.Hints{})
@@ -243,7 +243,7 @@ func (r *Rooms) handOver(ctx context.Context, project projects.Project, opened s
 		}
 		err := r.Change(ctx, opened, func(changed *room.Room) error {
 			if now := changed.Items[i]; now.Round == item.Round {
-				now.Result.Handed = true
+				now.Result.Queued = true
 			}
 			return nil
 		})

@@ -142,8 +142,8 @@ func (r *Rooms) list(ctx context.Context, opened store.Room) (entries []Entry, _
 
 // reveal records that the bot's number is shown before it hands it out.
 func (r *Rooms) reveal(ctx context.Context, project projects.Project, item room.Item, viewer access.Viewer) (*Reveal, error) {
-	numbers := item.Numbers()
-	reveal := &Reveal{Votes: append(numbers, slices.DeleteFunc(slices.Clone(item.Votes), func(vote room.Vote) bool { return vote.Points > 0 })...), Middle: item.Middle()}
+	numbers := item.NumericVotes()
+	reveal := &Reveal{Votes: append(numbers, slices.DeleteFunc(slices.Clone(item.Votes), func(vote room.Vote) bool { return vote.Points > 0 })...), Middle: item.Median()}
 	for _, vote := range numbers {
 		switch low, high := numbers[0].Points, numbers[len(numbers)-1].Points; {
 		case low == high:

@@ -1,5 +1,5 @@
-// Package room holds the rules of a refinement room: hidden votes, the reveal,
-// and the result. It does no I/O.
+// Package room holds the rules of a refinement room, in which a team votes on issues in secret, reveals the votes and
+// agrees on points. It does no I/O.
 package room
 
 import (
@@ -11,151 +11,196 @@ import (
 	"pointbot/estimator/points"
 )
 
-// The limits of a room.
 const (
-	MaxItems  = 100
+	// MaxItems is the most issues that a room holds.
+	MaxItems = 100
+	// MaxVoters is the most votes that one round takes.
 	MaxVoters = 100
 )
 
 var (
-	// ErrStale says that the room has moved on since the page that asks was made.
+	// ErrStale means that a request came from an outdated page, such as a vote that was sent after the reveal.
 	ErrStale = errors.New("the round was over")
-	// ErrFull says that a round has MaxVoters.
+	// ErrFull means that a round already has MaxVoters votes.
 	ErrFull = errors.New("the room is full")
 )
 
-// Room is a list of issues to size together. It is stored as JSON, and holds no issue's text.
+// Room is a list of issues that a team sizes together. It holds no issue's text.
+//
+// A Room is stored in the database as JSON, with its Items, Votes and Results. Later releases must read what this one
+// stored, so keys may be added to these four types but never renamed or removed.
 type Room struct {
 	Title string `json:"title"`
-	// Current is the item that the lead is at.
+	// Current is the index of the item that the lead is at. Everyone's page shows it, unless they opened another.
 	Current int    `json:"current"`
 	Items   []Item `json:"items"`
 }
 
-// Item is one issue of a room.
+// Item is one issue of a room, with the votes of its latest round.
 type Item struct {
 	IssueID string `json:"issue"`
 	Key     string `json:"key"`
-	// Seen is the team's points as the room last knew them.
+	// Seen is the points that this room last wrote to the issue. A later round replaces them without asking the lead.
 	Seen points.Given `json:"seen,omitempty"`
-	// Round counts the times that the votes were started again.
+	// Round is 0 at first, and goes up each time that the lead starts the vote again.
 	Round    int    `json:"round,omitempty"`
 	Votes    []Vote `json:"votes,omitempty"`
 	Revealed bool   `json:"revealed,omitempty"`
-	// Blind is the middle of the votes that were cast before the bot's number was shown anywhere.
+	// Blind is the median vote of the first round, if the bot's estimate had been shown nowhere by then. Such a vote
+	// cannot have been swayed by the estimate, so the bot is scored against it.
 	Blind   points.Given `json:"blind,omitempty"`
 	Skipped bool         `json:"skipped,omitempty"`
-	Result  *Result      `json:"result,omitempty"`
+	// Result is nil until a lead writes the points.
+	Result *Result `json:"result,omitempty"`
 }
 
-// Vote is one person's card. Its Points are 0 for "?".
+// Vote is the card that one person picked. Its Points are 0 for the card "?".
 type Vote struct {
+	// Voter is the id of the person's access.Viewer.
 	Voter  string       `json:"voter"`
 	Name   string       `json:"name"`
 	Points points.Given `json:"points,omitempty"`
 }
 
-// Result is the points that a lead wrote.
+// Result is the points that a lead chose for an issue after a reveal.
 type Result struct {
 	Points points.Given `json:"points"`
 	By     string       `json:"by"`
 	At     time.Time    `json:"at"`
-	// Handed says that the bot has the command for it.
-	Handed bool `json:"handed,omitempty"`
+	// Queued is true once the command that puts these points on the issue is in the bot's queue.
+	Queued bool `json:"handed,omitempty"`
 }
 
-// Turn names the round of an item that a page showed.
-type Turn struct{ Item, Round int }
+// Turn identifies one round of one item. Every form carries the turn that its page showed, so that a late request
+// cannot change a later round. A session may store a Turn as JSON, under its field names.
+type Turn struct {
+	// Item is an index into the room's Items.
+	Item  int
+	Round int
+}
 
-// At returns the item of a turn, or ErrStale.
+// At returns the item of a turn. It returns ErrStale if there is no such item, or if the item is in another round.
 func (r *Room) At(turn Turn) (*Item, error) {
-	if turn.Item < 0 || turn.Item >= len(r.Items) || r.Items[turn.Item].Round != turn.Round {
+	if turn.Item < 0 || turn.Item >= len(r.Items) {
 		return nil, ErrStale
 	}
-	return &r.Items[turn.Item], nil
+	item := &r.Items[turn.Item]
+	if item.Round != turn.Round {
+		return nil, ErrStale
+	}
+	return item, nil
 }
 
-// Vote casts or changes a vote, until the reveal.
+// Vote adds a vote, or replaces the same voter's earlier one. It is refused after the reveal.
 func (r *Room) Vote(turn Turn, vote Vote) error {
 	item, err := r.At(turn)
-	if err != nil || item.Revealed {
-		return ErrStale
-	}
-	switch i := slices.IndexFunc(item.Votes, func(other Vote) bool { return other.Voter == vote.Voter }); {
-	case i >= 0:
-		item.Votes[i] = vote
-	case len(item.Votes) == MaxVoters:
-		return ErrFull
-	default:
-		item.Votes = append(item.Votes, vote)
-	}
-	return nil
-}
-
-// Reveal ends a round. unseen says that the bot's number has been shown nowhere so far.
-func (r *Room) Reveal(turn Turn, unseen bool) error {
-	item, err := r.At(turn)
-	if err != nil || item.Revealed {
+	if err != nil {
 		return err
 	}
-	if item.Revealed, r.Current = true, turn.Item; unseen && item.Round == 0 {
-		item.Blind = item.Middle()
+	if item.Revealed {
+		return ErrStale
+	}
+	earlier := slices.IndexFunc(item.Votes, func(other Vote) bool { return other.Voter == vote.Voter })
+	if earlier >= 0 {
+		item.Votes[earlier] = vote
+		return nil
+	}
+	if len(item.Votes) == MaxVoters {
+		return ErrFull
+	}
+	item.Votes = append(item.Votes, vote)
+	return nil
+}
+
+// Reveal ends a round's voting, and makes its item the current one. A second reveal changes nothing. The caller sets
+// estimateUnseen if the bot's estimate has been shown nowhere so far.
+func (r *Room) Reveal(turn Turn, estimateUnseen bool) error {
+	item, err := r.At(turn)
+	if err != nil {
+		return err
+	}
+	if item.Revealed {
+		return nil
+	}
+	item.Revealed = true
+	r.Current = turn.Item
+	if estimateUnseen && item.Round == 0 {
+		item.Blind = item.Median()
 	}
 	return nil
 }
 
-// Again starts a new round after a reveal. A result that has not reached the bot yet holds it up.
+// Again starts a new round on an item whose votes have been revealed. It is refused while the item has a result that
+// is not in the bot's queue yet, because the new round would erase that result.
 func (r *Room) Again(turn Turn) error {
 	item, err := r.At(turn)
-	if err != nil || !item.Revealed || item.Result != nil && !item.Result.Handed {
+	if err != nil {
+		return err
+	}
+	if !item.Revealed || item.HasUnqueuedResult() {
 		return ErrStale
 	}
-	item.Round, item.Votes, item.Revealed, item.Skipped, item.Result, r.Current = item.Round+1, nil, false, false, nil, turn.Item
+	item.Round++
+	item.Votes = nil
+	item.Revealed = false
+	item.Skipped = false
+	item.Result = nil
+	r.Current = turn.Item
 	return nil
 }
 
-// Skip leaves an item without a result.
+// Skip moves on to the next item. The item that it leaves is marked as skipped, unless it has a result.
 func (r *Room) Skip(turn Turn) error {
 	item, err := r.At(turn)
-	if err == nil {
-		item.Skipped = item.Result == nil
-		r.moveOn(turn.Item)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// Show has everyone look at an item.
-func (r *Room) Show(turn Turn) error {
-	_, err := r.At(turn)
-	if err == nil {
-		r.Current = turn.Item
-	}
-	return err
-}
-
-// Write gives a revealed round its result, once.
-func (r *Room) Write(turn Turn, result Result) error {
-	item, err := r.At(turn)
-	if err != nil || !item.Revealed || item.Result != nil {
-		return ErrStale
-	}
-	item.Result, item.Seen, item.Skipped = &result, result.Points, false
+	item.Skipped = item.Result == nil
 	r.moveOn(turn.Item)
 	return nil
 }
 
+// Show makes an item the current one, so that everyone's page shows it.
+func (r *Room) Show(turn Turn) error {
+	if _, err := r.At(turn); err != nil {
+		return err
+	}
+	r.Current = turn.Item
+	return nil
+}
+
+// Write records the result of a revealed round, and moves on to the next item. A round takes only one result.
+func (r *Room) Write(turn Turn, result Result) error {
+	item, err := r.At(turn)
+	if err != nil {
+		return err
+	}
+	if !item.Revealed || item.Result != nil {
+		return ErrStale
+	}
+	item.Result = &result
+	item.Seen = result.Points
+	item.Skipped = false
+	r.moveOn(turn.Item)
+	return nil
+}
+
+// moveOn makes the next item that is neither sized nor skipped the current one. After the last item it goes on with
+// the first. If no item is left, the room stays at the index from.
 func (r *Room) moveOn(from int) {
 	r.Current = from
 	for step := range r.Items {
-		if next := (from + 1 + step) % len(r.Items); r.Items[next].Result == nil && !r.Items[next].Skipped {
+		next := (from + 1 + step) % len(r.Items)
+		if r.Items[next].Result == nil && !r.Items[next].Skipped {
 			r.Current = next
 			return
 		}
 	}
 }
 
-// Total sums the results.
-func (r *Room) Total() (total points.Given) {
+// Total returns the sum of the results' points.
+func (r *Room) Total() points.Given {
+	var total points.Given
 	for _, item := range r.Items {
 		if item.Result != nil {
 			total = (total + item.Result.Points).Rounded()
@@ -164,17 +209,25 @@ func (r *Room) Total() (total points.Given) {
 	return total
 }
 
-// Numbers returns the votes other than "?", from low to high.
-func (i Item) Numbers() []Vote {
-	numbers := slices.DeleteFunc(slices.Clone(i.Votes), func(vote Vote) bool { return vote.Points == 0 })
-	slices.SortStableFunc(numbers, func(a, b Vote) int { return cmp.Compare(a.Points, b.Points) })
-	return numbers
+// HasUnqueuedResult reports whether the item has a result whose command is not in the bot's queue yet.
+func (i Item) HasUnqueuedResult() bool {
+	return i.Result != nil && !i.Result.Queued
 }
 
-// Middle returns the median vote, the higher of two, or 0.
-func (i Item) Middle() points.Given {
-	if numbers := i.Numbers(); len(numbers) > 0 {
-		return numbers[len(numbers)/2].Points
+// NumericVotes returns the votes other than "?", from low to high.
+func (i Item) NumericVotes() []Vote {
+	votes := slices.Clone(i.Votes)
+	votes = slices.DeleteFunc(votes, func(vote Vote) bool { return vote.Points == 0 })
+	slices.SortStableFunc(votes, func(a, b Vote) int { return cmp.Compare(a.Points, b.Points) })
+	return votes
+}
+
+// Median returns the middle one of the numeric votes, or the higher of the two in the middle. It returns 0 if there
+// are none.
+func (i Item) Median() points.Given {
+	votes := i.NumericVotes()
+	if len(votes) == 0 {
+		return 0
 	}
-	return 0
+	return votes[len(votes)/2].Points
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func TestARound(t *testing.T) {
-	r, first := room.Room{Items: make([]room.Item, 3)}, room.Turn{}
+	r := room.Room{Items: make([]room.Item, 3)}
+	first := room.Turn{}
 	for i, card := range []points.Given{8, 0, 2, 3, 13} {
 		testbed.Check(t, r.Vote(first, room.Vote{Voter: fmt.Sprint(i % 4), Points: card}))
 	}
@@ -28,15 +29,10 @@ func TestARound(t *testing.T) {
 	wantStale("a vote on no item", r.Vote(room.Turn{Item: 3}, room.Vote{}))
 
 	second := room.Turn{Round: 1}
-	testbed.Check(
-		t,
-		errors.Join(
-			r.Vote(second, room.Vote{Points: 5}),
-			r.Skip(room.Turn{Item: 1}),
-			r.Reveal(second, true),
-			r.Write(second, room.Result{Points: 5}),
-		),
-	)
+	testbed.Check(t, r.Vote(second, room.Vote{Points: 5}))
+	testbed.Check(t, r.Skip(room.Turn{Item: 1}))
+	testbed.Check(t, r.Reveal(second, true))
+	testbed.Check(t, r.Write(second, room.Result{Points: 5}))
 	wantStale("a second result", r.Write(second, room.Result{Points: 8}))
 	if r.Items[0].Blind != 3 || r.Current != 2 || r.Total() != 5 {
 		t.Errorf("the room is %+v", r)
