@@ -61,7 +61,7 @@ type Rooms struct {
 
 // New returns the rooms of a database.
 func New(reporter report.Reporter, all map[string]trackers.Tracker, queue Queue) *Rooms {
-	reporter.Hiding = true
+	reporter.HideSilent = true
 	return &Rooms{store: reporter.Store, trackers: all, queue: queue, reporter: reporter, recent: cache.New(storyLife, time.Minute)}
 }
 

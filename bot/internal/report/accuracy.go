@@ -7,83 +7,121 @@ import (
 	"pointbot/estimator/points"
 )
 
-const mostPeriods = 40
+// The moving average of the error has up to maxPeriods points. Each is the mean over a window that holds the scored
+// issues divided by windowDivisor, and at least minWindow of them.
+const (
+	maxPeriods    = 40
+	windowDivisor = 8
+	minWindow     = 15
+)
 
-// Basis is the evidence that a verdict rests on. It is never the points that a
-// team set after seeing the bot's, which are a biased sample.
+// Basis is the kind of evidence that a verdict rests on. It is never the points that a team set after seeing the bot's
+// estimate, because those are a biased sample.
 type Basis string
 
-// The bases.
 const (
-	// Blind are the bot's real estimates that the team had not seen.
+	// Blind means the bot's real estimates, of issues that the team sized without seeing them.
 	Blind Basis = "blind"
-	// Replay estimates the team's issues from those before them.
+	// Replay means that each of the team's past issues was estimated from the issues before it.
 	Replay Basis = "replay"
 )
 
-// Accuracy compares the bot's error with that of the team's median.
+// Accuracy compares the bot's error with that of always guessing the median of the team's points.
 type Accuracy struct {
 	Basis Basis `json:"basis"`
 	eval.Outcome
-	// OverTime is a moving average: its periods overlap.
+	// OverTime is a moving average of both errors, so its periods overlap.
 	OverTime []eval.Period `json:"over_time"`
 
-	// Model is nil until a model has been tried.
+	// Model is nil until a language model has been tried on the team's issues.
 	Model *ModelWorth `json:"model,omitempty"`
 
 	record learning.Record
 }
 
-// ModelWorth is a learning.Worth under its JSON names.
+// ModelWorth says how much the language model improves on estimating from the history alone, and at what cost.
 type ModelWorth struct {
-	Name        string             `json:"name"`
-	Strategy    estimator.Strategy `json:"strategy"`
-	Issues      int                `json:"issues"`
-	Without     float64            `json:"history_mae"`
-	With        float64            `json:"mae"`
-	Seconds     float64            `json:"latency_s"`
-	Grams       float64            `json:"emissions_gco2"`
-	AddsNothing bool               `json:"adds_nothing"`
+	Name     string             `json:"name"`
+	Strategy estimator.Strategy `json:"strategy"`
+	// Issues counts the issues that the model answered.
+	Issues int `json:"issues"`
+	// Without and With are the mean errors on those issues, in points, without and with the model.
+	Without float64 `json:"history_mae"`
+	With    float64 `json:"mae"`
+	// Seconds and Grams are the cost of one answer.
+	Seconds     float64 `json:"latency_s"`
+	Grams       float64 `json:"emissions_gco2"`
+	AddsNothing bool    `json:"adds_nothing"`
 }
 
 func accuracyOf(record learning.Record) Accuracy {
-	items := record.Items()
-	accuracy := Accuracy{Basis: Replay, Outcome: eval.OutcomeOf(items), OverTime: movingAverage(record), record: record}
+	accuracy := Accuracy{
+		Basis:    Replay,
+		Outcome:  eval.OutcomeOf(record.Items()),
+		OverTime: movingAverage(record),
+		record:   record,
+	}
 	if record.Blind {
 		accuracy.Basis = Blind
 	}
-	if w := record.Model; w.Issues > 0 {
-		accuracy.Model = &ModelWorth{w.Model.Name, w.Model.Strategy, w.Issues, w.Without, w.With, w.Cost.Seconds, w.Cost.Grams, w.AddsNothing()}
+	if worth := record.Model; worth.Issues > 0 {
+		accuracy.Model = &ModelWorth{
+			Name:        worth.Model.Name,
+			Strategy:    worth.Model.Strategy,
+			Issues:      worth.Issues,
+			Without:     worth.Without,
+			With:        worth.With,
+			Seconds:     worth.Cost.Seconds,
+			Grams:       worth.Cost.Grams,
+			AddsNothing: worth.AddsNothing(),
+		}
 	}
 	return accuracy
 }
 
+// movingAverage returns the mean errors in evenly spaced windows of the scored issues. The first window starts with
+// the oldest issue, and the last ends with the newest. There are none if the issues do not fill one window.
 func movingAverage(record learning.Record) []eval.Period {
-	items := record.Scored
-	width := max(15, len(items)/8)
-	slack := len(items) - width
-	periods := make([]eval.Period, max(0, min(slack+1, mostPeriods)))
+	width := max(minWindow, len(record.Scored)/windowDivisor)
+	lastStart := len(record.Scored) - width
+	if lastStart < 0 {
+		return []eval.Period{}
+	}
+	periods := make([]eval.Period, min(lastStart+1, maxPeriods))
+	gaps := max(1, len(periods)-1)
 	for i := range periods {
-		run := items[i*slack/max(1, len(periods)-1):][:width]
-		var sums estimator.Record
-		for _, item := range run {
-			sums.AddOn(record.Scale, item.Points, item.Confidence, item.Median, item.Actual)
+		start := i * lastStart / gaps
+		window := record.Scored[start : start+width]
+		var score estimator.Record
+		for _, issue := range window {
+			score.AddOn(record.Scale, issue.Points, issue.Confidence, issue.Median, issue.Actual)
 		}
-		periods[i] = eval.Period{Until: run[width-1].Created, Issues: width, MAE: sums.MAE, MedianMAE: sums.MedianMAE}
+		periods[i] = eval.Period{
+			Until:     window[width-1].Created,
+			Issues:    width,
+			MAE:       score.MAE,
+			MedianMAE: score.MedianMAE,
+		}
 	}
 	return periods
 }
 
-// Level is how often the estimates of one confidence were right.
+// Level says how often the estimates of one confidence were right.
 type Level struct {
 	Confidence points.Confidence
 	estimator.Hits
 }
 
-// Share is the part of the issues that were within one step, from 0 to 1.
-func (l Level) Share() float64 { return float64(l.WithinOneStep) / float64(max(1, l.Issues)) }
+// Share returns the share of the estimates that were within one step of the team's points, from 0 to 1.
+func (l Level) Share() float64 {
+	return float64(l.WithinOneStep) / float64(max(1, l.Issues))
+}
 
-// Levels lists the levels from high to low.
+// Levels returns the three levels of confidence, from high to low.
 func (a Accuracy) Levels() []Level {
-	return []Level{{points.High, a.High}, {points.Medium, a.Medium}, {points.Low, a.Low}}
+	return []Level{
+		{Confidence: points.High, Hits: a.High},
+		{Confidence: points.Medium, Hits: a.Medium},
+		{Confidence: points.Low, Hits: a.Low},
+	}
 }

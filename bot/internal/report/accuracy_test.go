@@ -17,7 +17,7 @@ func TestVerdict(t *testing.T) {
 	t.Parallel()
 	right := func(team float64) float64 { return team }
 	always := func(n float64) func(float64) float64 { return func(float64) float64 { return n } }
-	for _, c := range []struct {
+	cases := []struct {
 		name            string
 		history, issues int
 		standing        reconcile.Standing
@@ -27,30 +27,82 @@ func TestVerdict(t *testing.T) {
 		scored          int
 	}{
 		{name: "an empty project", verdict: eval.NotEnough, basis: report.Replay},
-		{name: "a history is replayed, but for its first issue", history: 45, verdict: eval.Better, basis: report.Replay, scored: 44},
-		{name: "accepted estimates prove nothing", issues: 45, standing: reconcile.Accepted, guess: right, verdict: eval.NotEnough, basis: report.Replay},
-		{name: "nor do corrected ones", history: 45, issues: 33, standing: reconcile.Corrected, guess: always(21), verdict: eval.Better, basis: report.Replay, scored: 44},
-		{name: "too few blind estimates", history: 1, issues: 29, standing: reconcile.Blind, guess: right, verdict: eval.NotEnough, basis: report.Blind, scored: 29},
-		{name: "good blind estimates", history: 3, issues: 30, standing: reconcile.Blind, guess: right, verdict: eval.Better, basis: report.Blind, scored: 30},
-		{name: "blind estimates like the median", history: 3, issues: 30, standing: reconcile.Blind, guess: always(3), verdict: eval.NoBetter, basis: report.Blind, scored: 30},
-		{name: "bad blind estimates outweigh a good replay", history: 45, issues: 30, standing: reconcile.Blind, guess: always(21), verdict: eval.Worse, basis: report.Blind, scored: 30},
-	} {
+		{
+			name:    "a history is replayed, but for its first issue",
+			history: 45,
+			verdict: eval.Better,
+			basis:   report.Replay,
+			scored:  44,
+		},
+		{
+			name:     "accepted estimates prove nothing",
+			issues:   45,
+			standing: reconcile.Accepted,
+			guess:    right,
+			verdict:  eval.NotEnough,
+			basis:    report.Replay,
+		},
+		{
+			name:     "nor do corrected ones",
+			history:  45,
+			issues:   33,
+			standing: reconcile.Corrected,
+			guess:    always(21),
+			verdict:  eval.Better,
+			basis:    report.Replay,
+			scored:   44,
+		},
+		{
+			name:     "too few blind estimates",
+			history:  1,
+			issues:   29,
+			standing: reconcile.Blind,
+			guess:    right,
+			verdict:  eval.NotEnough,
+			basis:    report.Blind,
+			scored:   29,
+		},
+		{
+			name:     "good blind estimates",
+			history:  3,
+			issues:   30,
+			standing: reconcile.Blind,
+			guess:    right,
+			verdict:  eval.Better,
+			basis:    report.Blind,
+			scored:   30,
+		},
+		{
+			name:     "blind estimates like the median",
+			history:  3,
+			issues:   30,
+			standing: reconcile.Blind,
+			guess:    always(3),
+			verdict:  eval.NoBetter,
+			basis:    report.Blind,
+			scored:   30,
+		},
+		{
+			name:     "bad blind estimates outweigh a good replay",
+			history:  45,
+			issues:   30,
+			standing: reconcile.Blind,
+			guess:    always(21),
+			verdict:  eval.Worse,
+			basis:    report.Blind,
+			scored:   30,
+		},
+	}
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, sqlite(t))
 			f.addSized(c.history, "", nil)
 			f.addSized(c.issues, c.standing, c.guess)
-			if got := f.report().Projects[0].Accuracy; got.Verdict != c.verdict || got.Basis != c.basis ||
-				got.Issues != c.scored {
-				t.Fatalf(
-					"got %q by %s of %d issues, want %q by %s of %d",
-					got.Verdict,
-					got.Basis,
-					got.Issues,
-					c.verdict,
-					c.basis,
-					c.scored,
-				)
+			got := f.report().Projects[0].Accuracy
+			if got.Verdict != c.verdict || got.Basis != c.basis || got.Issues != c.scored {
+				t.Fatalf("got %q by %s of %d issues, want %q by %s of %d",
+					got.Verdict, got.Basis, got.Issues, c.verdict, c.basis, c.scored)
 			}
 		})
 	}
@@ -63,20 +115,18 @@ func TestALongHistoryIsJudgedOnItsNewestIssues(t *testing.T) {
 	var export []store.Example
 	for i := range 1100 { // Exports often list the newest issue first.
 		example := reconcile.NewExample(story.Story{Title: fmt.Sprint("Task", i)}, 3, newest.AddDate(0, 0, -i))
-		export = append(
-			export,
-			store.Example{
-				ID:      store.FileID(f.project.Key(), fmt.Sprint(i)),
-				Project: f.project.ID,
-				Key:     fmt.Sprint(i),
-				Example: example,
-			},
-		)
+		export = append(export, store.Example{
+			ID:      store.FileID(f.project.Key(), fmt.Sprint(i)),
+			Project: f.project.ID,
+			Key:     fmt.Sprint(i),
+			Example: example,
+		})
 	}
 	_, err := f.db.TeachFile(t.Context(), export)
 	testbed.Check(t, err)
 	got := f.report().Projects[0].Accuracy
-	if until := got.OverTime[len(got.OverTime)-1].Until; got.Issues != 200 || !until.Equal(newest) {
+	until := got.OverTime[len(got.OverTime)-1].Until
+	if got.Issues != 200 || !until.Equal(newest) {
 		t.Fatalf("scored %d issues up to %v, want 200 up to %v", got.Issues, until, newest)
 	}
 }

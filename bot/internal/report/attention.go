@@ -13,123 +13,139 @@ import (
 )
 
 const (
-	// readIssues is how many of the newest open issues are looked through.
-	readIssues  = 1000
+	// maxOpenIssues is how many of the newest open issues are searched for those that need a person.
+	maxOpenIssues = 1000
+	// shownIssues is how many of the issues that need a person a report lists.
 	shownIssues = 10
+	// vagueUrgency is above the urgency of any issue that is not vague.
+	vagueUrgency = points.MaxSteps * 2
 )
 
-// Reason is why an issue needs a person.
+// Reason says why an issue needs a person. Besides the constants there is a reason for a large issue, whose text
+// depends on the scale, such as "13 or more".
 type Reason string
 
-// The reasons. A large issue's is named after the scale, as in "13 or more".
 const (
-	Vague    Reason = "vague"
+	// Vague means that the story says too little for an estimate.
+	Vague Reason = "vague"
+	// Doubtful means that the estimate has low confidence.
 	Doubtful Reason = "low confidence"
 )
 
-// Attention is the open issues that most need a person.
+// Attention lists the open issues that a person should look at.
 type Attention struct {
-	// Total counts the issues with a reason, of which Issues are the foremost.
-	Total  int     `json:"total"`
+	// Total counts all the issues that need a person.
+	Total int `json:"total"`
+	// Issues are the most urgent of them.
 	Issues []Issue `json:"issues"`
-	// Pairs have like titles and points far apart. The smaller comes first.
-	Pairs [][2]Issue `json:"inconsistent_pairs"`
+	Pairs  []Pair  `json:"inconsistent_pairs"`
 }
 
-// Issue is an issue with its team's points, or else the bot's.
-type Issue struct {
-	Key    string       `json:"story_id"`
-	Title  string       `json:"title"`
-	URL    string       `json:"url"`
-	Points points.Given `json:"points"`
-	// Name is that of Points, on a scale with names.
-	Name    string   `json:"size,omitempty"`
-	ByTeam  bool     `json:"by_team"`
-	Reasons []Reason `json:"reasons,omitempty"`
-
-	ID              store.Key `json:"-"`
-	Closed, Unsized bool      `json:"-"`
-	// Estimate is what the bot had said, where the team has set points since.
-	Estimate string `json:"-"`
-	secret   bool
-}
-
-// openIssues returns those that need a person, the foremost first, and those that have points.
-func (r Reporter) openIssues(ctx context.Context, project projects.Project) (needy, sized []Issue, err error) {
-	open, err := r.Store.OpenIssues(ctx, project.Key(), readIssues)
-	if err == nil && r.Hiding {
-		err = r.screen(ctx, open, true)
-	}
-	needy = []Issue{}
-	for _, stored := range open {
-		issue := listed(stored, project.Scale)
-		if stored.Standing == reconcile.Untouched {
-			issue.Reasons = reasons(stored.Summary, project.Scale)
-		}
-		if len(issue.Reasons) > 0 {
-			needy = append(needy, issue)
-		}
-		if issue.Points.Teaches() && !stored.Vague {
-			sized = append(sized, issue)
-		}
-	}
-	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency(project.Scale) - a.urgency(project.Scale) })
-	return needy, sized, err
-}
+// Pair is two open issues whose titles are alike but whose points are far apart. The smaller one comes first.
+type Pair [2]Issue
 
 func (r Reporter) attention(ctx context.Context, project projects.Project) (Attention, error) {
-	needy, sized, err := r.openIssues(ctx, project)
+	open, err := r.openIssues(ctx, project)
 	if err != nil {
 		return Attention{}, err
 	}
-	attention := Attention{Total: len(needy), Issues: needy[:min(len(needy), shownIssues)], Pairs: pairs(sized, project.Scale)}
-	var shown []store.Key
-	named := slices.Clone(attention.Issues)
-	for _, pair := range attention.Pairs {
-		named = append(named, pair[:]...)
+	needy := needingAPerson(open, project.Scale)
+	attention := Attention{
+		Total:  len(needy),
+		Issues: firstN(needy, shownIssues),
+		Pairs:  inconsistentPairs(open, project.Scale),
 	}
-	for _, issue := range named {
-		if issue.secret && !r.Hiding {
-			shown = append(shown, issue.ID)
-		}
+	if err := r.noteAttentionShown(ctx, attention); err != nil {
+		return Attention{}, err
 	}
-	return attention, r.Store.NoteShown(ctx, shown...)
+	return attention, nil
 }
 
-func reasons(estimate reconcile.Summary, scale points.Scale) (all []Reason) {
-	if estimate.Vague {
-		return []Reason{Vague} // Its points are a guess, and its confidence always low.
+// openIssues reads a project's newest open issues. It does not record any silent estimate as shown, because only a few
+// of these issues will be.
+func (r Reporter) openIssues(ctx context.Context, project projects.Project) ([]store.Issue, error) {
+	open, err := r.Store.OpenIssues(ctx, project.Key(), maxOpenIssues)
+	if err != nil {
+		return nil, err
 	}
+	if r.HideSilent {
+		removeSilentEstimates(open)
+	}
+	return open, nil
+}
+
+// newOpenIssue is like newIssue, and adds the reasons why the issue needs a person, if there are any.
+func newOpenIssue(stored store.Issue, scale points.Scale) Issue {
+	issue := newIssue(stored, scale)
+	if stored.Standing == reconcile.Untouched {
+		issue.Reasons = reasonsOf(stored.Summary, scale)
+	}
+	return issue
+}
+
+func reasonsOf(estimate reconcile.Summary, scale points.Scale) []Reason {
+	if estimate.Vague {
+		// A vague issue's points are only a guess and its confidence is always low, so neither is worth a mention.
+		return []Reason{Vague}
+	}
+	var reasons []Reason
 	if scale.TooLarge(estimate.Points) {
-		all = append(all, Reason(scale.Name(scale.LargeFrom())+" or more"))
+		reasons = append(reasons, Reason(scale.Name(scale.LargeFrom())+" or more"))
 	}
 	if estimate.Confidence == points.Low {
-		all = append(all, Doubtful)
+		reasons = append(reasons, Doubtful)
 	}
-	return all
+	return reasons
 }
 
-// urgency puts first the issues that have no usable estimate, and then those
-// with the most points at stake.
+// needingAPerson returns those of some open issues that need a person, the most urgent first.
+func needingAPerson(open []store.Issue, scale points.Scale) []Issue {
+	needy := []Issue{} // It is not nil, so that the JSON has an empty list.
+	for _, stored := range open {
+		issue := newOpenIssue(stored, scale)
+		if len(issue.Reasons) > 0 {
+			needy = append(needy, issue)
+		}
+	}
+	slices.SortStableFunc(needy, func(a, b Issue) int { return b.urgency(scale) - a.urgency(scale) })
+	return needy
+}
+
+// urgency ranks an issue that needs a person. Vague issues rank highest, because they have no usable estimate. The
+// others rank by their size and by how many reasons they have.
 func (i Issue) urgency(scale points.Scale) int {
 	if slices.Contains(i.Reasons, Vague) {
-		return points.MaxSteps * 2
+		return vagueUrgency
 	}
 	return scale.Step(i.Points) + len(i.Reasons)
 }
 
-// pairs compares titles alone, as the bot keeps no other text of an issue
-// that the team has not given points.
-func pairs(issues []Issue, scale points.Scale) [][2]Issue {
-	rows, byRow := make([]backlog.Row, len(issues)), map[backlog.Row]Issue{}
-	for i, issue := range issues {
-		rows[i] = backlog.Row{Story: story.Story{Title: issue.Title}, Size: scale.Snap(issue.Points), Scale: scale}
-		byRow[rows[i]] = issue
+// inconsistentPairs returns the most striking pairs among some open issues. It compares only their titles, because the
+// bot stores no other text of an issue that the team has not sized.
+func inconsistentPairs(open []store.Issue, scale points.Scale) []Pair {
+	var rows []backlog.Row
+	issueOf := map[backlog.Row]Issue{}
+	for _, stored := range open {
+		issue := newOpenIssue(stored, scale)
+		hasPoints := issue.Points.Teaches()
+		if !hasPoints || stored.Vague {
+			continue
+		}
+		row := backlog.Row{
+			Story: story.Story{Title: issue.Title},
+			Size:  scale.Snap(issue.Points),
+			Scale: scale,
+		}
+		rows = append(rows, row)
+		issueOf[row] = issue
 	}
+
 	strongest, _ := backlog.Inconsistencies(rows)
-	found := [][2]Issue{}
-	for _, pair := range slices.Compact(strongest) {
-		found = append(found, [2]Issue{byRow[pair.A], byRow[pair.B]})
+	// Issues with the same title and size have equal rows, and would give the same pair twice.
+	strongest = slices.Compact(strongest)
+	pairs := make([]Pair, len(strongest))
+	for i, pair := range strongest {
+		pairs[i] = Pair{issueOf[pair.A], issueOf[pair.B]}
 	}
-	return found
+	return pairs
 }

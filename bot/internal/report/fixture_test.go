@@ -42,6 +42,7 @@ func newFixture(t *testing.T, database string) *fixture {
 
 func sqlite(t *testing.T) string { return filepath.Join(t.TempDir(), "pointbot.db") }
 
+// issue describes an issue for the fixture to store.
 type issue struct {
 	title, milestone, failure string
 	standing                  reconcile.Standing
@@ -56,7 +57,8 @@ func (f *fixture) add(issues ...issue) {
 	ctx := f.t.Context()
 	for _, i := range issues {
 		f.issues++
-		id, key := store.Key{Tracker: "gitea", ID: fmt.Sprint(f.issues)}, fmt.Sprint("acme/shop#", f.issues)
+		id := store.Key{Tracker: "gitea", ID: fmt.Sprint(f.issues)}
+		key := fmt.Sprint("acme/shop#", f.issues)
 		created := time.Date(2025, 1, f.issues, 0, 0, 0, 0, time.UTC)
 		summary := reconcile.Summary{
 			Title:     i.title,
@@ -67,7 +69,8 @@ func (f *fixture) add(issues ...issue) {
 			Vague:     i.vague,
 		}
 		if i.bot > 0 {
-			summary.Points, summary.Confidence = points.Given(i.bot), points.High
+			summary.Points = points.Given(i.bot)
+			summary.Confidence = points.High
 		}
 		if i.low {
 			summary.Confidence = points.Low
@@ -91,16 +94,14 @@ func (f *fixture) add(issues ...issue) {
 		if i.team > 0 {
 			example := reconcile.NewExample(story.Story{Title: i.title}, i.team, created)
 			example.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
-			testbed.Check(
-				f.t,
-				f.db.Teach(ctx, store.Example{ID: id, Project: f.project.ID, Key: key, Example: example}),
-			)
+			stored := store.Example{ID: id, Project: f.project.ID, Key: key, Example: example}
+			testbed.Check(f.t, f.db.Teach(ctx, stored))
 		}
 	}
 }
 
-// addSized adds closed issues whose titles tell their team's points. The bot
-// had estimated them with a guess, unless it is nil.
+// addSized adds n closed issues whose points can be told from their titles. The function guess gives the bot's estimate
+// of each. If it is nil, the bot made none.
 func (f *fixture) addSized(n int, standing reconcile.Standing, guess func(team float64) float64) {
 	f.t.Helper()
 	kinds := []issue{
@@ -110,7 +111,9 @@ func (f *fixture) addSized(n int, standing reconcile.Standing, guess func(team f
 	}
 	for i := range n {
 		sized := kinds[i%len(kinds)]
-		if sized.standing, sized.closed = standing, true; guess != nil {
+		sized.standing = standing
+		sized.closed = true
+		if guess != nil {
 			sized.bot = guess(float64(sized.team))
 		}
 		f.add(sized)

@@ -6,92 +6,189 @@ import (
 	"slices"
 	"time"
 
-	"pointbot/bot/internal/learning"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator/points"
 )
 
-// Selection says which of a project's issues to list. One of its fields is set.
-type Selection struct {
-	Milestone string
-	Standing  reconcile.Standing
-	// Week is the first of seven days on which the issues were finished.
-	Week time.Time
-	// Size is the team's points of finished issues.
-	Size points.Given
-	// Scored lists the issues behind the verdict, or those of one Confidence.
-	Scored     bool
-	Confidence points.Confidence
-	Attention  bool
+// Issue is an issue in one of the report's lists.
+type Issue struct {
+	Key   string `json:"story_id"`
+	Title string `json:"title"`
+	URL   string `json:"url"`
+	// Points are the team's if ByTeam is true, and otherwise the bot's. They are 0 if there are none to show.
+	Points points.Given `json:"points"`
+	// Name is what the scale calls the Points, such as "XL". It is empty on a scale without names.
+	Name   string `json:"size,omitempty"`
+	ByTeam bool   `json:"by_team"`
+	// Reasons say why the issue needs a person.
+	Reasons []Reason `json:"reasons,omitempty"`
+
+	ID     store.Key `json:"-"`
+	Closed bool      `json:"-"`
+	// Unsized is true for the kinds of issue that get no points: epics and sub-tasks.
+	Unsized bool `json:"-"`
+	// Estimate is what the bot said before the team set its points. It is empty unless both have sized the issue.
+	Estimate string `json:"-"`
+	// silent is true if the bot's estimate is one that the team has not seen.
+	silent bool
 }
 
-// List returns up to a number of the issues behind a figure. It leaves out those with a security level.
-func (r Reporter) List(ctx context.Context, project projects.Project, which Selection, limit int) ([]Issue, error) {
-	if which.Attention {
-		needy, _, err := r.openIssues(ctx, project)
-		return needy[:min(len(needy), limit)], err
+func newIssue(stored store.Issue, scale points.Scale) Issue {
+	issue := Issue{
+		Key:     stored.Key,
+		Title:   stored.Title,
+		URL:     stored.URL,
+		ID:      stored.ID,
+		Closed:  stored.Closed,
+		Unsized: stored.Unsized,
 	}
-	stored, err := r.selected(ctx, project, which, limit)
-	if err != nil {
-		return nil, err
-	}
-	stored = slices.DeleteFunc(stored, func(issue store.Issue) bool { return issue.Title == "" })
-	stored = stored[:min(len(stored), limit)]
-	err = r.screen(ctx, stored, true)
-	issues := make([]Issue, len(stored))
-	for i := range stored {
-		issues[i] = listed(stored[i], project.Scale)
-	}
-	return issues, err
-}
-
-func (r Reporter) selected(ctx context.Context, project projects.Project, which Selection, limit int) ([]store.Issue, error) {
-	key := project.Key()
-	switch {
-	case which.Milestone != "":
-		return r.Store.MilestoneIssues(ctx, key, which.Milestone)
-	case which.Standing != "":
-		return r.Store.IssuesStanding(ctx, key, which.Standing, limit)
-	case which.Size > 0:
-		closed, err := r.Store.ClosedIssues(ctx, key, time.Time{}, r.now(), sizedIssues)
-		return slices.DeleteFunc(closed, func(issue store.Issue) bool { return issue.Team != which.Size || issue.Dropped || issue.Unsized }), err
-	case which.Scored:
-		record, err := r.History.Record(ctx, project)
-		if err != nil {
-			return nil, err
-		}
-		return r.scored(ctx, key, record, which.Confidence)
-	default:
-		closed, err := r.Store.ClosedIssues(ctx, key, which.Week, which.Week.AddDate(0, 0, 7), limit)
-		return slices.DeleteFunc(closed, func(issue store.Issue) bool { return issue.Dropped || issue.Unsized }), err
-	}
-}
-
-// scored gives each of the project's own issues the estimate that the verdict scored.
-func (r Reporter) scored(ctx context.Context, project store.Key, record learning.Record, confidence points.Confidence) (issues []store.Issue, _ error) {
-	for _, scored := range slices.Backward(record.Scored) {
-		example, err := r.Store.Example(ctx, scored.Issue)
-		if err != nil {
-			return nil, err
-		}
-		if example.Example != nil && example.ProjectKey() == project && cmp.Or(confidence, scored.Confidence) == scored.Confidence {
-			issues = append(issues, store.Issue{Key: example.Key, URL: example.URL, Summary: reconcile.Summary{Title: example.Story.Title, Team: scored.Actual, Points: scored.Points}})
-		}
-	}
-	return issues, nil
-}
-
-func listed(stored store.Issue, scale points.Scale) Issue {
-	issue := Issue{Key: stored.Key, Title: stored.Title, URL: stored.URL, ID: stored.ID, Closed: stored.Closed, Unsized: stored.Unsized, Points: cmp.Or(stored.Team, stored.OnTracker), ByTeam: true}
 	if stored.Standing == reconcile.Untouched {
-		issue.Points, issue.ByTeam, issue.secret = stored.Points, false, isSecret(stored)
-	} else if stored.Points > 0 {
-		issue.Estimate = scale.Name(stored.Points)
+		issue.Points = stored.Points
+		issue.silent = hasSilentEstimate(stored)
+	} else {
+		issue.Points = cmp.Or(stored.Team, stored.OnTracker)
+		issue.ByTeam = true
+		if stored.Points > 0 {
+			issue.Estimate = scale.Name(stored.Points)
+		}
 	}
 	if scale.HasNames() && issue.Points > 0 {
 		issue.Name = scale.Name(issue.Points)
 	}
 	return issue
+}
+
+// Selection says which of a project's issues to list. Set only one of its fields, or Scored with Confidence.
+type Selection struct {
+	// Milestone selects the issues of the milestone with this id.
+	Milestone string
+	// Standing selects the issues whose estimate has this standing.
+	Standing reconcile.Standing
+	// Week selects the issues that were finished in the seven days from this time.
+	Week time.Time
+	// Size selects the recently finished issues that the team gave these points.
+	Size points.Given
+	// Scored selects the issues that the verdict is based on.
+	Scored bool
+	// Confidence narrows Scored to the estimates of one confidence.
+	Confidence points.Confidence
+	// Attention selects the open issues that need a person.
+	Attention bool
+}
+
+// List returns the issues behind one of the dashboard's figures, up to a limit. It leaves out restricted issues, such
+// as those with a Jira security level.
+func (r Reporter) List(ctx context.Context, project projects.Project, selection Selection, limit int) ([]Issue, error) {
+	if selection.Attention {
+		open, err := r.openIssues(ctx, project)
+		if err != nil {
+			return nil, err
+		}
+		return firstN(needingAPerson(open, project.Scale), limit), nil
+	}
+
+	stored, err := r.readSelected(ctx, project, selection, limit)
+	if err != nil {
+		return nil, err
+	}
+	// A restricted issue is stored without its title.
+	stored = slices.DeleteFunc(stored, func(issue store.Issue) bool { return issue.Title == "" })
+	stored = firstN(stored, limit)
+	if err := r.beforeListing(ctx, stored); err != nil {
+		return nil, err
+	}
+	issues := make([]Issue, len(stored))
+	for i := range stored {
+		issues[i] = newIssue(stored[i], project.Scale)
+	}
+	return issues, nil
+}
+
+// readSelected reads the issues of any selection but Attention. It may return more than limit.
+func (r Reporter) readSelected(
+	ctx context.Context,
+	project projects.Project,
+	selection Selection,
+	limit int,
+) ([]store.Issue, error) {
+	key := project.Key()
+	switch {
+	case selection.Milestone != "":
+		return r.Store.MilestoneIssues(ctx, key, selection.Milestone)
+	case selection.Standing != "":
+		return r.Store.IssuesStanding(ctx, key, selection.Standing, limit)
+	case selection.Size > 0:
+		return r.finishedOfSize(ctx, key, selection.Size)
+	case selection.Scored:
+		return r.scoredIssues(ctx, project, selection.Confidence)
+	default:
+		return r.finishedInWeek(ctx, key, selection.Week, limit)
+	}
+}
+
+func (r Reporter) finishedOfSize(ctx context.Context, project store.Key, size points.Given) ([]store.Issue, error) {
+	closed, err := r.Store.ClosedIssues(ctx, project, time.Time{}, r.now(), sizesSample)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(closed, func(issue store.Issue) bool {
+		return issue.Team != size || !countsAsFinished(issue)
+	}), nil
+}
+
+func (r Reporter) finishedInWeek(
+	ctx context.Context,
+	project store.Key,
+	start time.Time,
+	limit int,
+) ([]store.Issue, error) {
+	closed, err := r.Store.ClosedIssues(ctx, project, start, start.AddDate(0, 0, 7), limit)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(closed, func(issue store.Issue) bool { return !countsAsFinished(issue) }), nil
+}
+
+// countsAsFinished reports whether a closed issue is finished work. A dropped issue, an epic or a sub-task is not.
+func countsAsFinished(closed store.Issue) bool {
+	return !closed.Dropped && !closed.Unsized
+}
+
+// scoredIssues returns the issues that the verdict is based on, newest first, each with the estimate that was scored.
+// A team's projects share one verdict, so the issues of the other projects are left out. An empty confidence stands
+// for any.
+func (r Reporter) scoredIssues(
+	ctx context.Context,
+	project projects.Project,
+	confidence points.Confidence,
+) ([]store.Issue, error) {
+	record, err := r.History.Record(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	var issues []store.Issue
+	for _, scored := range slices.Backward(record.Scored) {
+		example, err := r.Store.Example(ctx, scored.Issue)
+		if err != nil {
+			return nil, err
+		}
+		if example.Example == nil || example.ProjectKey() != project.Key() {
+			continue
+		}
+		if confidence != "" && scored.Confidence != confidence {
+			continue
+		}
+		issues = append(issues, store.Issue{
+			Key: example.Key,
+			URL: example.URL,
+			Summary: reconcile.Summary{
+				Title:  example.Story.Title,
+				Team:   scored.Actual,
+				Points: scored.Points,
+			},
+		})
+	}
+	return issues, nil
 }

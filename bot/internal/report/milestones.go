@@ -1,25 +1,20 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
-	"time"
 
-	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
-	"pointbot/trackers"
 )
 
-// ShownMilestones is how many a report has.
-const ShownMilestones = 8
+// shownMilestones is how many of a project's milestones a report lists.
+const shownMilestones = 8
 
-// Milestone is the total of a milestone or a sprint. Each issue counts once:
-// with its team's points, or else with the bot's.
+// Milestone holds the totals of a milestone or a sprint. Each issue counts once: with the team's points if it has any,
+// and otherwise with the bot's.
 type Milestone struct {
 	Name   string        `json:"milestone"`
 	ID     string        `json:"id"`
@@ -27,107 +22,63 @@ type Milestone struct {
 	Due    forecast.Date `json:"due"`
 	Issues int           `json:"issues"`
 	Open   int           `json:"open"`
-	// Unsized are in no total: they have no points, or are too vague.
-	Unsized int          `json:"unsized"`
-	Team    points.Given `json:"team_points"`
-	Bot     points.Given `json:"bot_points"`
-	// Total is Team and Bot. It is also Done, Remaining and the points of dropped issues.
+	// Unsized counts the issues that add nothing to the totals, because they have no points or are too vague.
+	Unsized int `json:"unsized"`
+	// Team and Bot are the sums of the points that each gave.
+	Team points.Given `json:"team_points"`
+	Bot  points.Given `json:"bot_points"`
+	// Total is Team plus Bot. It exceeds Done plus Remaining by the points of the issues that were dropped.
 	Total     points.Given `json:"total"`
 	Done      points.Given `json:"done"`
 	Remaining points.Given `json:"remaining"`
-	// Range holds, 8 times in 10, the total once the team has sized the bot's part.
+	// Range is the low and the high end of where the total will be, 8 times in 10, once the team has sized the issues
+	// that have only the bot's points.
 	Range [2]points.Given `json:"range_80"`
 }
 
-// planned returns an issue as it counts in a plan: with the points on the tracker,
-// or else with the bot's silent ones. Points that a person removed do not count.
-func planned(stored store.Issue) forecast.Issue {
-	issue := forecast.Issue{
-		Key: stored.Key, Title: stored.Title, URL: stored.URL, Points: cmp.Or(stored.OnTracker, stored.Team),
-		Created: stored.Created, Closed: stored.ClosedAt, Dropped: stored.Dropped, Tracked: stored.Tracked,
-	}
-	if stored.Closed && issue.Closed.IsZero() {
-		issue.Closed = stored.Created // Format 1 did not store when. The next sweep does.
-	}
-	if stored.Standing != reconcile.Untouched {
-		return issue
-	}
-	if stored.Removed {
-		issue.Points = 0
-	} else if issue.Points == 0 && !stored.Vague {
-		issue.Points, issue.Unseen = stored.Points, stored.Silent
-	}
-	if issue.Points > 0 {
-		guess := estimator.Estimate{Points: issue.Points}
-		if issue.Points == stored.Points {
-			guess.Chances = stored.Chances
-		}
-		issue.Guess = guess.Spread()
-	}
-	return issue
-}
-
-// sprints returns a project's milestones in order, without their issues, and their addresses by id.
-func (r Reporter) sprints(ctx context.Context, project store.Key, at time.Time) ([]forecast.Sprint, map[string]string, error) {
-	stored, err := r.Store.Milestones(ctx, project)
-	slices.SortStableFunc(stored, func(a, b trackers.Milestone) int { return a.Created.Compare(b.Created) })
-	sprints, urls := make([]forecast.Sprint, len(stored)), map[string]string{}
-	for i, m := range stored {
-		sprints[i], urls[m.ID] = forecast.Sprint{ID: m.ID, Name: m.Name, Start: m.Start, Due: m.Due}, m.URL
-		if m.Closed {
-			sprints[i].Ended = cmp.Or(m.ClosedAt, m.Due, m.Created, time.Unix(1, 0))
-		}
-	}
-	forecast.Order(sprints, at)
-	return sprints, urls, err
-}
-
-// fill reads a sprint's issues, if it has none yet. Epics and sub-tasks are in no total.
-func (r Reporter) fill(ctx context.Context, project store.Key, sprint *forecast.Sprint) error {
-	if sprint.Issues != nil {
-		return nil
-	}
-	issues, err := r.Store.MilestoneIssues(ctx, project, sprint.ID)
-	if err != nil {
-		return err
-	}
-	issues = slices.DeleteFunc(issues, func(issue store.Issue) bool { return issue.Unsized })
-	err = r.screen(ctx, issues, false)
-	sprint.Issues = make([]forecast.Issue, len(issues))
-	for i, issue := range issues {
-		sprint.Issues[i] = planned(issue)
-	}
-	return err
-}
-
-// Milestones returns a run of a project's milestones, and how many it has in all.
+// Milestones returns one page of a project's milestones, and the number of all its milestones.
 func (r Reporter) Milestones(ctx context.Context, project store.Key, skip, limit int) ([]Milestone, int, error) {
-	sprints, urls, err := r.sprints(ctx, project, r.now())
+	sprints, urls, err := r.readSprints(ctx, project, r.now())
 	if err != nil {
 		return nil, 0, err
 	}
-	milestones, err := r.totals(ctx, project, sprints[min(skip, len(sprints)):min(skip+limit, len(sprints))], urls)
-	return milestones, len(sprints), err
+	start := min(skip, len(sprints))
+	milestones, err := r.milestonesOf(ctx, project, firstN(sprints[start:], limit), urls)
+	if err != nil {
+		return nil, 0, err
+	}
+	return milestones, len(sprints), nil
 }
 
-func (r Reporter) totals(ctx context.Context, project store.Key, sprints []forecast.Sprint, urls map[string]string) ([]Milestone, error) {
+// milestonesOf returns the totals of some sprints. It reads the issues of those that have none yet.
+func (r Reporter) milestonesOf(
+	ctx context.Context,
+	project store.Key,
+	sprints []forecast.Sprint,
+	urls sprintURLs,
+) ([]Milestone, error) {
 	milestones := make([]Milestone, len(sprints))
 	for i := range sprints {
-		if err := r.fill(ctx, project, &sprints[i]); err != nil {
+		sprint := &sprints[i]
+		if err := r.readSprintIssues(ctx, project, sprint); err != nil {
 			return nil, err
 		}
-		milestones[i] = total(sprints[i])
-		milestones[i].URL, milestones[i].Due = urls[sprints[i].ID], forecast.LastDay(sprints[i].Due, r.now().Location())
+		milestone := totalsOf(*sprint)
+		milestone.URL = urls[sprint.ID]
+		milestone.Due = forecast.LastDay(sprint.Due, r.now().Location())
+		milestones[i] = milestone
 	}
 	return milestones, nil
 }
 
-func total(sprint forecast.Sprint) Milestone {
+// totalsOf counts a sprint's issues and sums their points.
+func totalsOf(sprint forecast.Sprint) Milestone {
 	m := Milestone{Name: sprint.Name, ID: sprint.ID, Issues: len(sprint.Issues)}
-	var estimates []estimator.Estimate
+	var botEstimates []estimator.Estimate
 	for _, issue := range sprint.Issues {
 		if issue.Closed.IsZero() {
-			m.Open, m.Remaining = m.Open+1, (m.Remaining + issue.Points).Rounded()
+			m.Open++
+			m.Remaining = (m.Remaining + issue.Points).Rounded()
 		} else if !issue.Dropped {
 			m.Done = (m.Done + issue.Points).Rounded()
 		}
@@ -138,10 +89,12 @@ func total(sprint forecast.Sprint) Milestone {
 			m.Team = (m.Team + issue.Points).Rounded()
 		default:
 			m.Bot = (m.Bot + issue.Points).Rounded()
-			estimates = append(estimates, estimator.Estimate{Points: issue.Points, Chances: issue.Guess})
+			botEstimates = append(botEstimates, estimator.Estimate{Points: issue.Points, Chances: issue.Guess})
 		}
 	}
-	low, high := estimator.SumRange(estimates...)
-	m.Total, m.Range = (m.Team + m.Bot).Rounded(), [2]points.Given{m.Team + points.Given(math.Round(low)), m.Team + points.Given(math.Round(high))}
+	m.Total = (m.Team + m.Bot).Rounded()
+	low, high := estimator.SumRange(botEstimates...)
+	m.Range[0] = m.Team + points.Given(math.Round(low))
+	m.Range[1] = m.Team + points.Given(math.Round(high))
 	return m
 }

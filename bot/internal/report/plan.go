@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"pointbot/bot/internal/projects"
@@ -12,19 +11,20 @@ import (
 	"pointbot/internal/planning/forecast"
 )
 
-// sizedIssues is how many of the latest finished issues say what a size takes.
-const sizedIssues = 300
+// sizesSample is how many of the latest closed issues are used to work out how long each size takes.
+const sizesSample = 300
 
-// Work is what a forecast is asked about. The zero Work is the current milestone, now.
+// Work says what to forecast. The zero Work is the current milestone, as of now.
 type Work struct {
+	// Milestone is a milestone's name, or "id:" and its id.
 	Milestone string
-	Points    float64
-	At        time.Time
+	// Points is an amount of work. With a Milestone, it is added to that milestone's open issues.
+	Points float64
+	// At is the time from which to forecast.
+	At time.Time
 }
 
-func (r Reporter) now() time.Time { return r.Store.Now().In(cmp.Or(r.Zone, time.Local)) }
-
-// Forecast says when some of a named project's work will be done.
+// Forecast says when some work will be done in the project with a name.
 func (r Reporter) Forecast(ctx context.Context, name string, work Work) (forecast.Forecast, error) {
 	all, err := r.Projects.Refresh(ctx)
 	if err != nil {
@@ -37,95 +37,121 @@ func (r Reporter) Forecast(ctx context.Context, name string, work Work) (forecas
 	return r.ForecastOf(ctx, project.Key(), work)
 }
 
-// ForecastOf is Forecast for a project that has been found.
+// ForecastOf is like Forecast, but takes the project's key.
 func (r Reporter) ForecastOf(ctx context.Context, project store.Key, work Work) (forecast.Forecast, error) {
-	question, _, err := r.question(ctx, project, work)
-	return forecast.Make(question), err
-}
-
-// question reads the issues of only those sprints that a forecast can use. It also returns the sprints' addresses.
-func (r Reporter) question(ctx context.Context, project store.Key, work Work) (q forecast.Question, urls map[string]string, err error) {
-	q.At, q.Scale = cmp.Or(work.At, r.now()), r.Projects.Get(project).Scale
-	if q.Past, urls, err = r.sprints(ctx, project, q.At); err != nil {
-		return q, nil, err
-	}
-	coming, past := 0, 0
-	for i := range q.Past {
-		counter := &coming
-		if end := cmp.Or(q.Past[i].Ended, q.Past[i].Due); !end.IsZero() && end.Before(q.At) {
-			counter = &past
-		}
-		if *counter++; *counter <= forecast.PastSprints && err == nil {
-			err = r.fill(ctx, project, &q.Past[i])
-		}
-	}
-	if err = cmp.Or(err, q.Choose(work.Milestone, work.Points)); err == nil && q.Sprint != nil {
-		err = r.fill(ctx, project, q.Sprint)
-	}
+	question, _, err := r.readQuestion(ctx, project, work)
 	if err != nil {
-		return q, nil, err
+		return forecast.Forecast{}, err
 	}
-	if q.Usual, err = r.Store.LatestPoints(ctx, project); err != nil {
-		return q, nil, err
-	}
-	q.Finished, err = r.Store.FinishedByDay(ctx, project, q.At.Add(-forecast.Lookback), q.At)
-	return q, urls, err
+	return forecast.Make(question), nil
 }
 
-// plan adds the forecast, the milestones and what a size takes.
-func (r Reporter) plan(ctx context.Context, project store.Key, milestone string, p *Project) error {
-	q, urls, err := r.question(ctx, project, Work{Milestone: milestone})
+// Velocity returns the points that a project finished in each recent week and sprint.
+func (r Reporter) Velocity(ctx context.Context, project store.Key) (forecast.Velocity, error) {
+	question, _, err := r.readQuestion(ctx, project, Work{})
+	if err != nil {
+		return forecast.Velocity{}, err
+	}
+	question.Sprint = nil // This saves working out a finish date.
+	return forecast.Make(question).Velocity, nil
+}
+
+// readQuestion reads all that forecast.Make needs from the database. It also returns the sprints' addresses.
+func (r Reporter) readQuestion(
+	ctx context.Context,
+	project store.Key,
+	work Work,
+) (forecast.Question, sprintURLs, error) {
+	at := cmp.Or(work.At, r.now())
+	scale := r.Projects.Get(project).Scale
+	sprints, urls, err := r.readSprints(ctx, project, at)
+	if err != nil {
+		return forecast.Question{}, nil, err
+	}
+	if err := r.readNearSprints(ctx, project, sprints, at); err != nil {
+		return forecast.Question{}, nil, err
+	}
+
+	question := forecast.Question{At: at, Scale: scale, Past: sprints}
+	if err := question.Choose(work.Milestone, work.Points); err != nil {
+		return forecast.Question{}, nil, err
+	}
+	if question.Sprint != nil {
+		if err := r.readSprintIssues(ctx, project, question.Sprint); err != nil {
+			return forecast.Question{}, nil, err
+		}
+	}
+	question.Usual, err = r.Store.LatestPoints(ctx, project)
+	if err != nil {
+		return forecast.Question{}, nil, err
+	}
+	question.Finished, err = r.Store.FinishedByDay(ctx, project, at.Add(-forecast.Lookback), at)
+	if err != nil {
+		return forecast.Question{}, nil, err
+	}
+	return question, urls, nil
+}
+
+// readNearSprints reads the issues of the next few and the last few of some ordered sprints. A forecast uses no others,
+// and a project may have a thousand.
+func (r Reporter) readNearSprints(
+	ctx context.Context,
+	project store.Key,
+	sprints []forecast.Sprint,
+	at time.Time,
+) error {
+	var coming, past []*forecast.Sprint
+	for i := range sprints {
+		sprint := &sprints[i]
+		end := cmp.Or(sprint.Ended, sprint.Due)
+		if !end.IsZero() && end.Before(at) {
+			past = append(past, sprint)
+		} else {
+			coming = append(coming, sprint)
+		}
+	}
+	near := slices.Concat(firstN(coming, forecast.PastSprints), firstN(past, forecast.PastSprints))
+	for _, sprint := range near {
+		if err := r.readSprintIssues(ctx, project, sprint); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addPlan adds to a project's figures the forecast of a milestone, the milestones' totals, and how long each size
+// takes.
+func (r Reporter) addPlan(ctx context.Context, figures *Project, project store.Key, milestone string) error {
+	question, urls, err := r.readQuestion(ctx, project, Work{Milestone: milestone})
 	if err != nil {
 		return err
 	}
-	p.Forecast, p.MilestoneCount = forecast.Make(q), len(q.Past)
-	if q.Sprint != nil {
-		p.SprintID, p.SprintURL = q.Sprint.ID, urls[q.Sprint.ID]
+	figures.Forecast = forecast.Make(question)
+	if question.Sprint != nil {
+		figures.SprintID = question.Sprint.ID
+		figures.SprintURL = urls[question.Sprint.ID]
 	}
-	if p.Milestones, err = r.totals(ctx, project, q.Past[:min(len(q.Past), ShownMilestones)], urls); err != nil {
+
+	figures.MilestoneCount = len(question.Past)
+	figures.Milestones, err = r.milestonesOf(ctx, project, firstN(question.Past, shownMilestones), urls)
+	if err != nil {
 		return err
 	}
-	closed, err := r.Store.ClosedIssues(ctx, project, time.Time{}, q.At, sizedIssues)
-	var finished []forecast.Issue
-	for _, stored := range closed {
-		if issue := planned(stored); !stored.Unsized && stored.Team > 0 {
-			finished = append(finished, issue)
-		}
-	}
-	p.Sizes = forecast.SizesOf(finished)
+	figures.Sizes, err = r.sizes(ctx, project, question.At)
 	return err
 }
 
-// Velocity returns what a project finished by week and by sprint.
-func (r Reporter) Velocity(ctx context.Context, project store.Key) (forecast.Velocity, error) {
-	q, _, err := r.question(ctx, project, Work{})
-	q.Sprint = nil
-	return forecast.Make(q).Velocity, err
-}
-
-// Team is the figures that some projects share.
-type Team struct {
-	Name     string   `json:"team"`
-	Accuracy Accuracy `json:"accuracy"`
-	// Forecast is about no work: it has the projects' pace and weeks together.
-	Forecast forecast.Forecast `json:"forecast"`
-}
-
-// Team works out the figures of some of a team's projects.
-func (r Reporter) Team(ctx context.Context, members []projects.Project) (Team, error) {
-	q := forecast.Question{At: r.now()}
-	for _, member := range members {
-		finished, err := r.Store.FinishedByDay(ctx, member.Key(), q.At.Add(-forecast.Lookback), q.At)
-		if err != nil {
-			return Team{}, err
-		}
-		q.Finished = append(q.Finished, finished...)
+// sizes works out how long each size takes, from the issues that the team sized and closed before a time.
+func (r Reporter) sizes(ctx context.Context, project store.Key, before time.Time) (forecast.Sizes, error) {
+	closed, err := r.Store.ClosedIssues(ctx, project, time.Time{}, before, sizesSample)
+	if err != nil {
+		return forecast.Sizes{}, err
 	}
-	record, err := r.History.Record(ctx, members[0])
-	return Team{Name: members[0].Team, Accuracy: accuracyOf(record), Forecast: forecast.Make(q)}, err
-}
-
-// Members returns those of some projects that belong to a team.
-func Members(all []projects.Project, team string) []projects.Project {
-	return slices.DeleteFunc(slices.Clone(all), func(p projects.Project) bool { return p.Team == "" || !strings.EqualFold(p.Team, team) })
+	var sized []forecast.Issue
+	for _, stored := range closed {
+		if !stored.Unsized && stored.Team > 0 {
+			sized = append(sized, plannedIssue(stored))
+		}
+	}
+	return forecast.SizesOf(sized), nil
 }

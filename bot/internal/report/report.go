@@ -1,10 +1,11 @@
-// Package report works out how the bot has done in each project, from the
-// database alone. The dashboard and `pointbot report` show these figures.
+// Package report works out each project's figures from the database alone: how accurate the bot has been, which issues
+// need a person, and when the work will be done. The dashboard and `pointbot report` show these figures.
 package report
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"io"
 	"time"
 
 	"pointbot/bot/internal/learning"
@@ -13,18 +14,25 @@ import (
 	"pointbot/bot/policy"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
+	"pointbot/internal/plumbing/table"
 )
 
+// shownFailures is the most causes of failure that a report lists for a project.
 const shownFailures = 10
 
-// Report is the figures of some projects.
+// Report holds the figures of one or more projects.
 type Report struct {
-	// Team is set in the report of a team.
+	// Team is nil unless the report was asked for by a team's name.
 	Team     *Team     `json:"team,omitempty"`
 	Projects []Project `json:"projects"`
 }
 
-// Project is the figures of one project.
+// WriteJSON writes all the figures as JSON.
+func (r Report) WriteJSON(w io.Writer) error {
+	return table.WriteJSON(w, r)
+}
+
+// Project holds the figures of one project.
 type Project struct {
 	Name    string      `json:"project"`
 	Tracker string      `json:"tracker"`
@@ -34,113 +42,178 @@ type Project struct {
 	Standings  []Standing  `json:"standings"`
 	Attention  Attention   `json:"attention"`
 	Milestones []Milestone `json:"milestones"`
-	// Forecast is about the current milestone, if there is one.
+	// Forecast is about the milestone that was asked for, or else about the current one, if there is one.
 	Forecast forecast.Forecast `json:"forecast"`
 	Sizes    forecast.Sizes    `json:"sizes"`
-	// These are for the dashboard.
-	Scale               points.Scale `json:"-"`
-	SprintID, SprintURL string       `json:"-"`
-	MilestoneCount      int          `json:"-"`
 
+	// Scale, SprintID, SprintURL and MilestoneCount are only for the dashboard.
+	Scale points.Scale `json:"-"`
+	// SprintID and SprintURL identify the milestone that Forecast is about.
+	SprintID  string `json:"-"`
+	SprintURL string `json:"-"`
+	// MilestoneCount counts all the project's milestones. Milestones holds only the first few.
+	MilestoneCount int `json:"-"`
+
+	// Estimates counts all the estimates made so far, and Grams is the CO2 that they cost.
 	Estimates int     `json:"estimates"`
 	Grams     float64 `json:"emissions_gco2"`
-	// GramsMethod is "measured" only if all the grams were.
+	// GramsMethod is "measured" if all the grams were measured, and otherwise "modelled".
 	GramsMethod string    `json:"emissions_method"`
 	Queue       Queue     `json:"queue"`
 	Failures    []Failure `json:"failures"`
-	// Notices say what an administrator should change.
+	// Notices say which settings an administrator should change.
 	Notices []string `json:"notices,omitempty"`
 }
 
-// Queue counts the issues that wait for the bot.
+// Queue counts a project's issues that wait for the bot, and says since when the oldest has waited.
 type Queue struct {
 	Issues int       `json:"issues"`
 	Since  time.Time `json:"since,omitzero"`
 }
 
-// Failure is a store.Failure under its JSON names.
+// Failure is a cause of failure that has not gone away yet.
 type Failure struct {
-	Cause   string    `json:"cause"`
-	Issues  int       `json:"issues"`
+	Cause string `json:"cause"`
+	// Issues counts the issues that failed for this cause. It is 0 if the project's sweep failed.
+	Issues int `json:"issues"`
+	// Example is the key of one of those issues.
 	Example string    `json:"example,omitempty"`
 	At      time.Time `json:"at"`
 }
 
-// Reporter makes reports.
+// Reporter works out figures from the database.
 type Reporter struct {
 	Store    *store.Store
 	Projects *projects.Directory
 	History  *learning.History
-	// Hiding leaves out the estimates that the team has not seen.
-	Hiding bool
-	// Zone is the team's time zone, by default this machine's.
+	// HideSilent leaves out the estimates that the team has not seen. Without it the reporter includes them, and
+	// records that they have been shown. See silent.go.
+	HideSilent bool
+	// Zone is the team's time zone. If it is nil, this machine's is used.
 	Zone *time.Location
 }
 
-// Report covers the named project or team, or all if the name is empty.
+// now returns the current time in the team's time zone.
+func (r Reporter) now() time.Time {
+	return r.Store.Now().In(cmp.Or(r.Zone, time.Local))
+}
+
+// Report returns the figures of the project or the team with a name, or of all projects if the name is empty.
 func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
 	all, err := r.Projects.Refresh(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	var report Report
-	switch named, unknown := projects.Find(all, name); {
-	case name == "":
-	case unknown == nil:
-		all = []projects.Project{named}
-	case len(Members(all, name)) == 0:
-		return Report{}, unknown
-	default:
-		all = Members(all, name)
-		team, err := r.Team(ctx, all)
-		if report.Team = &team; err != nil {
-			return Report{}, err
-		}
+	if name == "" {
+		return r.reportOn(ctx, all)
 	}
-	report.Projects = make([]Project, len(all))
-	for i, project := range all {
-		if report.Projects[i], err = r.Project(ctx, project, ""); err != nil {
+	project, errUnknown := projects.Find(all, name)
+	if errUnknown == nil {
+		return r.reportOn(ctx, []projects.Project{project})
+	}
+	members := Members(all, name)
+	if len(members) == 0 {
+		return Report{}, errUnknown
+	}
+	return r.reportOnTeam(ctx, members)
+}
+
+func (r Reporter) reportOn(ctx context.Context, covered []projects.Project) (Report, error) {
+	report := Report{Projects: make([]Project, len(covered))}
+	for i, project := range covered {
+		figures, err := r.Project(ctx, project, "")
+		if err != nil {
 			return Report{}, err
 		}
+		report.Projects[i] = figures
 	}
 	return report, nil
 }
 
-// Project works out one project's figures, with the forecast of a milestone or of the current one.
+func (r Reporter) reportOnTeam(ctx context.Context, members []projects.Project) (Report, error) {
+	team, err := r.Team(ctx, members)
+	if err != nil {
+		return Report{}, err
+	}
+	report, err := r.reportOn(ctx, members)
+	if err != nil {
+		return Report{}, err
+	}
+	report.Team = &team
+	return report, nil
+}
+
+// Project returns one project's figures. The forecast is about the named milestone, or about the current one if the
+// name is empty.
 func (r Reporter) Project(ctx context.Context, project projects.Project, milestone string) (Project, error) {
+	key := project.Key()
 	activities, err := r.Store.Activities(ctx)
 	if err != nil {
 		return Project{}, err
 	}
-	key := project.Key()
 	activity := activities[key]
-	p := Project{
-		Name: project.Name, Tracker: project.Tracker, Mode: project.Mode, Scale: project.Scale,
-		Estimates: activity.Estimates, Grams: activity.Grams, GramsMethod: "modelled",
-		Queue: Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
-	}
-	if activity.Grams > 0 && activity.Modelled == 0 {
-		p.GramsMethod = "measured"
-	}
 	record, err := r.History.Record(ctx, project)
 	if err != nil {
-		return p, err
+		return Project{}, err
 	}
-	p.Accuracy = accuracyOf(record)
-	p.Notices = slices.DeleteFunc([]string{project.Conflict, project.Renamed, learning.ScaleAdvice(project, record.Usage)}, func(notice string) bool { return notice == "" })
-	if p.Standings, err = r.standings(ctx, key); err != nil {
-		return p, err
+	figures := Project{
+		Name:        project.Name,
+		Tracker:     project.Tracker,
+		Mode:        project.Mode,
+		Scale:       project.Scale,
+		Accuracy:    accuracyOf(record),
+		Estimates:   activity.Estimates,
+		Grams:       activity.Grams,
+		GramsMethod: "modelled",
+		Queue:       Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
+		Notices:     noticesOf(project, record),
 	}
-	if p.Attention, err = r.attention(ctx, project); err != nil {
-		return p, err
+	if activity.Grams > 0 && activity.Modelled == 0 {
+		figures.GramsMethod = "measured"
 	}
-	if err := r.plan(ctx, key, milestone, &p); err != nil {
-		return p, err
+
+	figures.Standings, err = r.standings(ctx, key)
+	if err != nil {
+		return Project{}, err
 	}
-	failures, err := r.Store.Failures(ctx, key, shownFailures)
-	p.Failures = make([]Failure, len(failures))
-	for i, failure := range failures {
-		p.Failures[i] = Failure(failure)
+	figures.Attention, err = r.attention(ctx, project)
+	if err != nil {
+		return Project{}, err
 	}
-	return p, err
+	if err := r.addPlan(ctx, &figures, key, milestone); err != nil {
+		return Project{}, err
+	}
+	figures.Failures, err = r.failures(ctx, key)
+	if err != nil {
+		return Project{}, err
+	}
+	return figures, nil
+}
+
+func noticesOf(project projects.Project, record learning.Record) []string {
+	scaleAdvice := learning.ScaleAdvice(project, record.Usage)
+	var notices []string
+	for _, notice := range []string{project.Conflict, project.Renamed, scaleAdvice} {
+		if notice != "" {
+			notices = append(notices, notice)
+		}
+	}
+	return notices
+}
+
+func (r Reporter) failures(ctx context.Context, project store.Key) ([]Failure, error) {
+	stored, err := r.Store.Failures(ctx, project, shownFailures)
+	if err != nil {
+		return nil, err
+	}
+	failures := make([]Failure, len(stored))
+	for i, failure := range stored {
+		failures[i] = Failure(failure)
+	}
+	return failures, nil
+}
+
+// firstN returns the first n elements of a list, or all of them if it has fewer.
+func firstN[T any](list []T, n int) []T {
+	return list[:min(len(list), n)]
 }

@@ -27,7 +27,8 @@ func busyProject(t *testing.T, database string) report.Report {
 	f := newFixture(t, database)
 	f.addSized(3, "", nil)
 	f.addSized(30, reconcile.Blind, func(team float64) float64 { return min(team, 5) })
-	const untouched, down = reconcile.Untouched, "the model server could not be reached"
+	const untouched = reconcile.Untouched
+	const down = "the model server could not be reached"
 	f.add(
 		issue{title: "Old work", milestone: "=Sprint | 1", standing: reconcile.Accepted, bot: 5, team: 5, closed: true},
 		issue{title: "Large, but done", milestone: "=Sprint | 1", standing: untouched, bot: 21, closed: true},
@@ -47,21 +48,14 @@ func busyProject(t *testing.T, database string) report.Report {
 		issue{title: "Placeholder", milestone: "Sprint 2", failure: down},
 		issue{title: "Another placeholder", failure: down},
 	)
-	ctx, key := t.Context(), f.project.Key()
-	testbed.Check(
-		t,
-		f.db.Spend(
-			ctx,
-			store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.01, GramsMethod: "measured"}},
-		),
-	)
-	testbed.Check(
-		t,
-		f.db.Spend(
-			ctx,
-			store.Spending{Project: key, Estimated: true, Cost: estimator.Cost{Grams: 0.0025, GramsMethod: "modelled"}},
-		),
-	)
+	ctx := t.Context()
+	key := f.project.Key()
+	for _, cost := range []estimator.Cost{
+		{Grams: 0.01, GramsMethod: "measured"},
+		{Grams: 0.0025, GramsMethod: "modelled"},
+	} {
+		testbed.Check(t, f.db.Spend(ctx, store.Spending{Project: key, Estimated: true, Cost: cost}))
+	}
 	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{
 		{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true, ClosedAt: time.Date(2025, 2, 28, 0, 0, 0, 0, time.UTC)},
 		{ID: "Sprint 2", Name: "Sprint 2", Due: time.Date(2025, 3, 15, 0, 0, 0, 0, time.UTC)},
@@ -74,7 +68,12 @@ func TestBothDatabasesGiveTheGoldenReports(t *testing.T) {
 	t.Parallel()
 	for _, database := range []string{sqlite(t), testbed.NewDatabase(t)} {
 		figures := busyProject(t, database)
-		for name, write := range map[string]func(io.Writer) error{"md": figures.WriteMarkdown, "json": figures.WriteJSON, "csv": figures.WriteCSV} {
+		formats := map[string]func(io.Writer) error{
+			"md":   figures.WriteMarkdown,
+			"json": figures.WriteJSON,
+			"csv":  figures.WriteCSV,
+		}
+		for name, write := range formats {
 			var got strings.Builder
 			testbed.Check(t, write(&got))
 			golden := filepath.Join("testdata", "report."+name+".golden")

@@ -1,78 +1,112 @@
 package report
 
+// This file puts the figures into words. The dashboard and the Markdown report both use it, so they say the same.
+
 import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/estimator/eval"
 )
 
-// This file words the figures, alike for the dashboard and for Markdown.
+// minIssuesForRate is the fewest issues for which a percentage is shown.
+const minIssuesForRate = 10
 
-// Finding gives the errors behind the verdict, or says what evidence is missing.
-func (a Accuracy) Finding() string {
-	if a.Verdict == eval.NotEnough {
-		return fmt.Sprintf("A verdict needs %d issues that the team sized without seeing the bot's estimate, and %s can be scored so far.",
-			eval.LeastIssues, count(a.Issues, "issue"))
+// Headline returns the verdict in plain words.
+func (a Accuracy) Headline() string {
+	switch a.Verdict {
+	case eval.NotEnough:
+		return "Too early to tell"
+	case eval.Better:
+		return "Better than a fixed guess"
+	case eval.NoBetter:
+		return "No better than a fixed guess"
+	case eval.Worse:
+		return "Worse than a fixed guess"
+	default:
+		return ""
 	}
-	finding := fmt.Sprintf("Over %s the bot was off by %.2f points on average. Always guessing the team's middle size (the median) was off by %.2f.",
-		count(a.Issues, "issue"), a.MAE, a.MedianMAE)
+}
+
+// Finding gives the two errors that the verdict compares, or says how much evidence is missing.
+func (a Accuracy) Finding() string {
+	issues := plural(a.Issues, "issue")
+	if a.Verdict == eval.NotEnough {
+		const format = "A verdict needs %d issues that the team sized without seeing the bot's estimate, " +
+			"and %s can be scored so far."
+		return fmt.Sprintf(format, eval.LeastIssues, issues)
+	}
+	const format = "Over %s the bot was off by %.2f points on average. " +
+		"Always guessing the team's middle size (the median) was off by %.2f."
+	finding := fmt.Sprintf(format, issues, a.MAE, a.MedianMAE)
 	if a.Verdict == eval.NoBetter {
 		return finding + " The gap could be chance."
 	}
 	return finding
 }
 
-// Headline is the verdict in plain words.
-func (a Accuracy) Headline() string {
-	return map[eval.Verdict]string{
-		eval.NotEnough: "Too early to tell", eval.Better: "Better than a fixed guess", eval.NoBetter: "No better than a fixed guess", eval.Worse: "Worse than a fixed guess",
-	}[a.Verdict]
-}
-
-// Advice says what to do about the verdict.
+// Advice says what the team should do about the verdict.
 func (a Accuracy) Advice() string {
-	return map[eval.Verdict]string{
-		eval.NotEnough: "Size issues before you look at the bot's number, in a refinement room or in on-request mode, or import the team's past points.",
-		eval.Better:    "Use its points for a first plan, and spend the team's time on the issues that need a person.",
-		eval.NoBetter:  "Its points will do for a rough total, but not for single issues. Keep sizing them yourselves, and it keeps learning.",
-		eval.Worse:     "Do not plan with its points. Check the scale, and try another model or none.",
-	}[a.Verdict]
+	switch a.Verdict {
+	case eval.NotEnough:
+		return "Size issues before you look at the bot's number, in a refinement room or in on-request mode, " +
+			"or import the team's past points."
+	case eval.Better:
+		return "Use its points for a first plan, and spend the team's time on the issues that need a person."
+	case eval.NoBetter:
+		return "Its points will do for a rough total, but not for single issues. " +
+			"Keep sizing them yourselves, and it keeps learning."
+	case eval.Worse:
+		return "Do not plan with its points. Check the scale, and try another model or none."
+	default:
+		return ""
+	}
 }
 
-// Worth says what the model adds, and is empty if there is none.
-func (a Accuracy) Worth() string { return a.record.Model.Sentence() }
+// Evidence says which estimates the verdict rests on.
+func (a Accuracy) Evidence() string {
+	if a.Basis == Blind {
+		return "Based on blind estimates: the bot's real ones, which the team had not seen when it set its points."
+	}
+	return "Based on a replay: each of the team's issues is estimated from those before it, " +
+		"with the model's answer where it was tried."
+}
 
-// Near says what counts as a right estimate on the team's scale.
-func (a Accuracy) Near() string { return a.record.Scale.NearWords() }
+// Gap returns the bot's error minus the median's, with its 95% interval.
+func (a Accuracy) Gap() string {
+	return fmt.Sprintf("%+.2f (95%% interval %+.2f to %+.2f)", a.MAE-a.MedianMAE, a.Interval[0], a.Interval[1])
+}
 
-// Rate is the share that was right, unless there are too few issues for one.
+// ModelSentence says how much the language model adds. It is empty if the bot uses no model.
+func (a Accuracy) ModelSentence() string {
+	return a.record.Model.Sentence()
+}
+
+// NearWords says what counts as a right estimate on the team's scale, such as "within one step".
+func (a Accuracy) NearWords() string {
+	return a.record.Scale.NearWords()
+}
+
+// HasRate reports whether the level has enough issues for a percentage to mean something.
+func (l Level) HasRate() bool {
+	return l.Issues >= minIssuesForRate
+}
+
+// Rate returns the percentage of the estimates that were right, or "too few".
 func (l Level) Rate() string {
-	const leastIssues = 10
-	if l.Issues < leastIssues {
+	if !l.HasRate() {
 		return "too few"
 	}
 	return Percent(l.Share())
 }
 
-// Evidence says what the verdict rests on.
-func (a Accuracy) Evidence() string {
-	if a.Basis == Blind {
-		return "Based on blind estimates: the bot's real ones, which the team had not seen when it set its points."
-	}
-	return "Based on a replay: each of the team's issues is estimated from those before it, with the model's answer where it was tried."
-}
-
-// Gap is the bot's error minus the median's, with its 95% interval.
-func (a Accuracy) Gap() string {
-	return fmt.Sprintf("%+.2f (95%% interval %+.2f to %+.2f)", a.MAE-a.MedianMAE, a.Interval[0], a.Interval[1])
-}
-
-// Meaning explains the standing's name.
+// Meaning explains the standing's name in a few words.
 func (s Standing) Meaning() string {
 	switch s.Name {
 	case reconcile.Blind:
@@ -86,7 +120,7 @@ func (s Standing) Meaning() string {
 	}
 }
 
-// OffBy is the mean error, or a dash.
+// OffBy returns the mean error, or a dash if there is none.
 func (s Standing) OffBy() string {
 	if s.MAE == nil {
 		return "–"
@@ -94,15 +128,16 @@ func (s Standing) OffBy() string {
 	return fmt.Sprintf("%.2f", *s.MAE)
 }
 
-// Size is the issue's points. A vague issue's are not worth showing.
+// Size returns the issue's points, or their name on the scale. It returns "?" if the issue has no points, or is so
+// vague that its points mean nothing.
 func (i Issue) Size() string {
-	if i.Points == 0 || len(i.Reasons) > 0 && i.Reasons[0] == Vague {
+	if i.Points == 0 || slices.Contains(i.Reasons, Vague) {
 		return "?"
 	}
 	return cmp.Or(i.Name, i.Points.String())
 }
 
-// Whose says who gave the issue its points.
+// Whose says who gave the issue its points: "team" or "bot".
 func (i Issue) Whose() string {
 	if i.ByTeam {
 		return "team"
@@ -110,52 +145,74 @@ func (i Issue) Whose() string {
 	return "bot"
 }
 
-// Span is the range, or the total where the team has sized all of it.
-func (m Milestone) Span() string {
+// reasonsText lists the issue's reasons, such as "13 or more, low confidence".
+func (i Issue) reasonsText() string {
+	words := make([]string, len(i.Reasons))
+	for n, reason := range i.Reasons {
+		words[n] = string(reason)
+	}
+	return strings.Join(words, ", ")
+}
+
+// RangeText returns the milestone's Range, such as "15–29". If both ends are the same, it returns that one number.
+func (m Milestone) RangeText() string {
 	if m.Range[0] == m.Range[1] {
 		return m.Range[0].String()
 	}
 	return m.Range[0].String() + "–" + m.Range[1].String()
 }
 
-// Emissions is the grams to three digits or more, and never with an exponent.
+// Emissions returns the grams of CO2 with at least three significant digits and no exponent, such as "0.0125" or
+// "1234".
 func (p Project) Emissions() string {
 	if p.Grams <= 0 {
 		return "0"
 	}
-	return strconv.FormatFloat(p.Grams, 'f', max(0, 2-int(math.Floor(math.Log10(p.Grams)))), 64)
+	const significantDigits = 3
+	exponent := int(math.Floor(math.Log10(p.Grams)))
+	decimals := max(0, significantDigits-1-exponent)
+	return strconv.FormatFloat(p.Grams, 'f', decimals, 64)
 }
 
-// Age follows the number of issues in the queue.
-func (q Queue) Age() string {
+// Waiting returns the words that go with the number of queued issues, such as "waiting since 2025-03-01 09:30 UTC".
+func (q Queue) Waiting() string {
 	if q.Issues == 0 {
 		return "waiting"
 	}
-	return "waiting since " + moment(q.Since)
+	return "waiting since " + formatTime(q.Since)
 }
 
-// Struck says what failed, and when it last did.
-func (f Failure) Struck() string {
-	what := count(f.Issues, "issue")
+// WhatAndWhen says what failed and when it last did, such as "2 issues, such as SHOP-7, at 2025-03-01 09:30 UTC".
+func (f Failure) WhatAndWhen() string {
+	return f.what() + ", at " + formatTime(f.At)
+}
+
+func (f Failure) what() string {
 	switch {
 	case f.Issues == 0:
-		what = "The search for missed events"
-	case f.Issues == 1 && f.Example != "":
-		what = f.Example
-	case f.Example != "":
-		what += ", such as " + f.Example
+		return "The search for missed events"
+	case f.Example == "":
+		return plural(f.Issues, "issue")
+	case f.Issues == 1:
+		return f.Example
+	default:
+		return plural(f.Issues, "issue") + ", such as " + f.Example
 	}
-	return what + ", at " + moment(f.At)
 }
 
-func moment(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") }
+// Percent formats a share from 0 to 1 as a whole percentage, such as "85%".
+func Percent(share float64) string {
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
 
-func count(n int, thing string) string {
+func formatTime(at time.Time) string {
+	return at.UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// plural returns a number with its noun, such as "1 issue" or "2 issues".
+func plural(n int, noun string) string {
 	if n != 1 {
-		thing += "s"
+		noun += "s"
 	}
-	return fmt.Sprint(n, " ", thing)
+	return fmt.Sprint(n, " ", noun)
 }
-
-// Percent writes a share from 0 to 1.
-func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -27,7 +27,7 @@ type Dashboard struct {
 }
 
 func (d Dashboard) addTo(r routes) {
-	d.Reporter.Hiding = true
+	d.Reporter.HideSilent = true
 	r.pages.GET("/", d.show)
 	r.pages.GET("/issues", d.issues)
 	r.pages.GET("/milestones", d.milestones)

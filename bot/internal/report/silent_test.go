@@ -19,23 +19,19 @@ func TestAReportEndsTheBlindnessOfWhatItShows(t *testing.T) {
 		issue := r.File(rig.Export)
 		issue.MoveTo(r.AddMilestone("Sprint 1", r.Now().AddDate(0, 0, 7)))
 		r.Settle()
-		figures, err := report.Reporter{
-			Store:    r.Store,
-			Projects: r.Projects,
-			History:  r.History,
-			Hiding:   hiding,
-		}.Report(
-			t.Context(),
-			"",
-		)
+		reporter := report.Reporter{Store: r.Store, Projects: r.Projects, History: r.History, HideSilent: hiding}
+		figures, err := reporter.Report(t.Context(), "")
 		testbed.Check(t, err)
 		p := figures.Projects[0]
-		if shown := p.Attention.Issues[0].Points+p.Milestones[0].Total+p.Forecast.Open[0].Points > 0 ||
-			p.Forecast.Remaining > 0; shown == hiding {
+		sum := p.Attention.Issues[0].Points + p.Milestones[0].Total + p.Forecast.Open[0].Points
+		shown := sum > 0 || p.Forecast.Remaining > 0
+		if shown == hiding {
 			t.Errorf("hiding is %v, and the figures are %+v", hiding, p)
 		}
 		issue.SetPoints(8)
-		if r.Settle(); (issue.Row().Standing == reconcile.Blind) != hiding {
+		r.Settle()
+		blind := issue.Row().Standing == reconcile.Blind
+		if blind != hiding {
 			t.Errorf("hiding is %v, and the team's points are %s", hiding, issue.Row().Standing)
 		}
 	}
@@ -48,18 +44,11 @@ func TestATeamHasAReport(t *testing.T) {
 	r.FileIn(r.NewProject("acme/site"), scene.Maintainer, scene.Draft{Title: "Mend the menu", Points: 5}).Close()
 	r.Settle()
 	r.Pass(24 * time.Hour)
-	figures, err := report.Reporter{
-		Store:    r.Store,
-		Projects: r.Projects,
-		History:  r.History,
-		Zone:     time.UTC,
-	}.Report(
-		t.Context(),
-		"Core",
-	)
+	reporter := report.Reporter{Store: r.Store, Projects: r.Projects, History: r.History, Zone: time.UTC}
+	figures, err := reporter.Report(t.Context(), "Core")
 	testbed.Check(t, err)
-	if weeks := figures.Team.Forecast.Velocity.Weeks; len(figures.Projects) != 2 ||
-		weeks[0].Points+weeks[1].Points != 29 {
+	weeks := figures.Team.Forecast.Velocity.Weeks
+	if len(figures.Projects) != 2 || weeks[0].Points+weeks[1].Points != 29 {
 		t.Fatalf("got %+v", figures.Team)
 	}
 }

@@ -1,0 +1,83 @@
+package report
+
+// A silent estimate is one that the bot has made but has not put on the issue. If the team sizes that issue without
+// having seen the estimate, its points are a fair, "blind" test of the bot. So a Reporter must either leave silent
+// estimates out, as the pages do, or record that they have been shown, as `pointbot report` and the API do.
+
+import (
+	"context"
+	"slices"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
+	"pointbot/estimator/points"
+)
+
+// maxDeducible is the most silent estimates that a reader could still work out from their sum.
+const maxDeducible = 2
+
+func hasSilentEstimate(issue store.Issue) bool {
+	return issue.Silent && issue.Standing == reconcile.Untouched
+}
+
+// beforeListing prepares issues that are about to be shown one by one. It either removes their silent estimates, or
+// records that those have been shown.
+func (r Reporter) beforeListing(ctx context.Context, issues []store.Issue) error {
+	if r.HideSilent {
+		removeSilentEstimates(issues)
+		return nil
+	}
+	return r.Store.NoteShown(ctx, silentKeys(issues)...)
+}
+
+// beforeSumming is like beforeListing, for issues whose total is about to be shown. Their silent estimates count as
+// shown only if they are so few that the total gives them away.
+func (r Reporter) beforeSumming(ctx context.Context, issues []store.Issue) error {
+	if r.HideSilent {
+		removeSilentEstimates(issues)
+		return nil
+	}
+	silent := silentKeys(issues)
+	if len(silent) > maxDeducible {
+		return nil
+	}
+	return r.Store.NoteShown(ctx, silent...)
+}
+
+// noteAttentionShown records that the silent estimates of the issues that an Attention names have been shown.
+func (r Reporter) noteAttentionShown(ctx context.Context, attention Attention) error {
+	if r.HideSilent {
+		return nil
+	}
+	named := slices.Clone(attention.Issues)
+	for _, pair := range attention.Pairs {
+		named = append(named, pair[0], pair[1])
+	}
+	var silent []store.Key
+	for _, issue := range named {
+		if issue.silent {
+			silent = append(silent, issue.ID)
+		}
+	}
+	return r.Store.NoteShown(ctx, silent...)
+}
+
+func removeSilentEstimates(issues []store.Issue) {
+	for i := range issues {
+		if hasSilentEstimate(issues[i]) {
+			issues[i].Points = 0
+			issues[i].Chances = points.Chances{}
+		}
+	}
+}
+
+// silentKeys returns the keys of the issues that have a silent estimate.
+func silentKeys(issues []store.Issue) []store.Key {
+	var keys []store.Key
+	for _, issue := range issues {
+		if hasSilentEstimate(issue) {
+			keys = append(keys, issue.ID)
+		}
+	}
+	return keys
+}
