@@ -1,15 +1,10 @@
 package web
 
 import (
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"regexp"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -18,13 +13,18 @@ import (
 	"pointbot/bot/internal/store"
 )
 
-const maxForm = 8 << 10
+const (
+	maxFormBytes = 8 << 10
+	// viewerKey is the key under which a request's echo.Context holds its access.Viewer.
+	viewerKey = "viewer"
+	adminName = "Admin"
+)
 
-// Auth says how people may get in.
+// Auth holds the settings for the three ways to log in: the admin token, signing in through a tracker, and links.
 type Auth struct {
-	// AdminToken opens the API and every page.
+	// AdminToken gives access to the API and to every page. It may be empty.
 	AdminToken string
-	// URL is the bot's address, without a slash at its end. Links and signing in need it.
+	// URL is the bot's address, without a slash at its end. Links and signing in are off if it is empty.
 	URL string
 	// SignIn is nil unless signing in is on.
 	SignIn   *SignIn
@@ -33,22 +33,26 @@ type Auth struct {
 	Log      *slog.Logger
 }
 
-// gate finds out who sends a request.
+// gate finds out who sent a request, and serves the routes by which people log in and out.
 type gate struct {
 	Auth
-	guesses *throttle
-	origins *http.CrossOriginProtection
+	throttle    *throttle
+	crossOrigin *http.CrossOriginProtection
 }
 
 func newGate(auth Auth) gate {
-	g := gate{Auth: auth, guesses: newThrottle(), origins: http.NewCrossOriginProtection()}
-	_ = g.origins.AddTrustedOrigin(originOf(auth.URL)) // Without a URL there is none to add.
-	return g
+	crossOrigin := http.NewCrossOriginProtection()
+	_ = crossOrigin.AddTrustedOrigin(originOf(auth.URL)) // This fails if no URL is set, and then none is needed.
+	return gate{Auth: auth, throttle: newThrottle(), crossOrigin: crossOrigin}
 }
 
+// originOf returns an address's scheme and host, such as "https://git.example.com", or "" if it has no host.
 func originOf(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" {
+	if err != nil {
+		return ""
+	}
+	if parsed.Host == "" {
 		return ""
 	}
 	return parsed.Scheme + "://" + parsed.Host
@@ -57,175 +61,120 @@ func originOf(address string) string {
 var gatePages = parsePages(nil, "pages/login.html", "pages/problem.html", "pages/links.html")
 
 func (g gate) addTo(r routes) {
-	r.open.GET("/login", func(c echo.Context) error { return goTo(c, nextPage(c)) })
-	r.open.POST("/login", g.logIn)
-	r.open.POST("/logout", g.logOut)
+	r.login.GET("/login", redirectToNextPage)
+	r.login.POST("/login", g.logIn)
+	r.login.POST("/logout", g.logOut)
 	if g.URL != "" {
-		r.open.GET("/link", g.openLink)
+		r.login.GET("/link", g.openLink)
 	}
 	r.pages.GET("/links", g.showLinks)
 	r.pages.POST("/links", g.changeLinks)
 	if g.SignIn != nil {
-		r.open.GET("/sign-in", g.startSignIn)
-		r.open.GET(SignInPath, g.finishSignIn)
+		r.login.GET("/sign-in", g.startSignIn)
+		r.login.GET(SignInPath, g.finishSignIn)
 	}
 }
 
+// guardForms is middleware that refuses a form which another site sent, and limits the size of a form.
 func (g gate) guardForms(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
-		if g.origins.Check(request) != nil {
-			return problem(http.StatusForbidden, "This form came from another site, so nothing was changed. If it did not, POINTBOT_URL must be the address in your browser.")
+		if err := g.crossOrigin.Check(request); err != nil {
+			const message = "This form came from another site, so nothing was changed. " +
+				"If it did not, POINTBOT_URL must be the address in your browser."
+			return problem(http.StatusForbidden, message)
 		}
-		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxForm)
+		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxFormBytes)
 		return next(c)
 	}
 }
 
-const viewerKey = "viewer"
+// requireViewer is middleware that lets only those through who have logged in. Others get the login page. Someone whose
+// rights from signing in have expired is sent to the tracker to renew them.
+func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		who, err := g.identify(c)
+		if err != nil {
+			return err
+		}
+		// A room's script cannot follow a redirect to the tracker. It gets the login page, and then reloads the room.
+		fromScript := isLiveRefresh(c) || c.Path() == eventsPath
+		if who.rightsExpired && !fromScript {
+			return g.renewRights(c)
+		}
+		if who.rightsExpired || !who.viewer.Known() {
+			return g.askToLogIn(c, "")
+		}
+		c.Set(viewerKey, who.viewer)
+		return next(c)
+	}
+}
 
-// viewerOf returns who sent a request to one of the pages.
+// viewerOf returns the viewer that requireViewer found for a request. On other routes it returns the zero Viewer.
 func viewerOf(c echo.Context) access.Viewer {
 	viewer, _ := c.Get(viewerKey).(access.Viewer)
 	return viewer
 }
 
-func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		viewer, lapsed, err := g.identify(c)
-		switch {
-		case err != nil:
-			return err
-		case lapsed && c.Request().Header.Get(liveHeader) == "" && c.Path() != eventsPath:
-			return g.renew(c)
-		case lapsed || !viewer.Known():
-			return g.askToLogIn(c, "")
-		}
-		c.Set(viewerKey, viewer)
-		return next(c)
-	}
+// identity says who sent a request.
+type identity struct {
+	viewer access.Viewer
+	// rightsExpired is true if the viewer signed in, and the tracker has to confirm their rights again.
+	rightsExpired bool
 }
 
-// identify also reports whether the rights from signing in have run out.
-func (g gate) identify(c echo.Context) (viewer access.Viewer, lapsed bool, _ error) {
-	if admin, err := g.hasBearer(c); admin || err != nil {
-		return access.Viewer{Admin: admin, ID: "admin", Name: "Admin"}, false, err
-	}
-	s, err := g.session(c)
+// identify finds out who sent a request, from its bearer token or else from its session.
+func (g gate) identify(c echo.Context) (identity, error) {
+	isAdmin, err := g.hasAdminBearer(c)
 	if err != nil {
-		return viewer, false, err
+		return identity{}, err
 	}
-	viewer = access.Viewer{Admin: g.AdminToken != "" && s.Admin == g.adminProof(s.Voter), Roles: map[store.Key]access.Role{}}
-	for _, id := range s.Links {
-		link, err := g.Store.Link(c.Request().Context(), id)
-		if err != nil {
-			return access.Viewer{}, false, err
-		}
-		if link.ID != "" && g.URL != "" {
-			viewer.Roles[link.Project] = max(viewer.Roles[link.Project], access.LinkRole(link.Role))
-		}
+	if isAdmin {
+		return identity{viewer: access.Viewer{Admin: true, ID: "admin", Name: adminName}}, nil
 	}
+
+	s, err := g.readSession(c)
+	if err != nil {
+		return identity{}, err
+	}
+	roles, err := g.rolesFromLinks(c.Request().Context(), s.Links)
+	if err != nil {
+		return identity{}, err
+	}
+	viewer := access.Viewer{Admin: g.isAdminSession(s), Roles: roles}
+	rightsExpired := false
 	switch {
 	case s.User.ID != "" && g.SignIn != nil:
-		viewer.ID, viewer.Name, lapsed = g.SignIn.Tracker+":"+s.User.ID, s.User.Login, !g.Store.Now().Before(s.RightsUntil)
+		viewer.ID = g.SignIn.Tracker + ":" + s.User.ID
+		viewer.Name = s.User.Login
 		for id, role := range s.Roles {
 			project := store.Key{Tracker: g.SignIn.Tracker, ID: id}
 			viewer.Roles[project] = max(viewer.Roles[project], role)
 		}
+		rightsExpired = !g.Store.Now().Before(s.RightsUntil)
 	case viewer.Admin:
-		viewer.ID, viewer.Name = s.Voter, "Admin"
-	case len(viewer.Roles) > 0:
-		viewer.ID, viewer.Name, viewer.Guest = s.Voter, s.GuestName, true
+		viewer.ID = s.Voter
+		viewer.Name = adminName
+	case len(roles) > 0:
+		viewer.ID = s.Voter
+		viewer.Name = s.GuestName
+		viewer.Guest = true
 	}
-	return viewer, lapsed, nil
+	return identity{viewer: viewer, rightsExpired: rightsExpired}, nil
 }
 
-func (g gate) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if admin, err := g.hasBearer(c); err != nil {
-			return err
-		} else if !admin {
-			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
-			return echo.NewHTTPError(http.StatusUnauthorized, "send the header Authorization: Bearer and POINTBOT_ADMIN_TOKEN")
+// rolesFromLinks returns the highest role that the links with some ids give in each project. A link gives none if it
+// has expired or was revoked, or if links have been turned off.
+func (g gate) rolesFromLinks(ctx context.Context, ids []string) (map[store.Key]access.Role, error) {
+	roles := map[store.Key]access.Role{}
+	for _, id := range ids {
+		link, err := g.Store.Link(ctx, id)
+		if err != nil {
+			return nil, err
 		}
-		return next(c)
+		if link.ID != "" && g.URL != "" {
+			roles[link.Project] = max(roles[link.Project], access.LinkRole(link.Role))
+		}
 	}
-}
-
-func (g gate) hasBearer(c echo.Context) (bool, error) {
-	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return false, nil
-	}
-	return g.isToken(c, token)
-}
-
-// isToken compares digests, so that its time tells nothing of the token, not even the length.
-func (g gate) isToken(c echo.Context, given string) (bool, error) {
-	return g.guesses.try(c.Request(), func() bool {
-		got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(g.AdminToken))
-		return g.AdminToken != "" && hmac.Equal(got[:], want[:])
-	})
-}
-
-// adminProof ties a session to the admin token, so that a new token ends it.
-func (g gate) adminProof(voter string) string {
-	signature := hmac.New(sha256.New, []byte(g.AdminToken))
-	signature.Write([]byte(voter))
-	return hex.EncodeToString(signature.Sum(nil))
-}
-
-func (g gate) logIn(c echo.Context) error {
-	if right, err := g.isToken(c, c.Request().PostFormValue("token")); err != nil {
-		return err
-	} else if !right {
-		g.Log.Warn("login refused", "from", c.Request().RemoteAddr)
-		return g.askToLogIn(c, "That is not the admin token.")
-	}
-	s := session{Voter: rand.Text()}
-	s.Admin = g.adminProof(s.Voter)
-	if err := g.startSession(c, s); err != nil {
-		return err
-	}
-	return goTo(c, nextPage(c))
-}
-
-func (g gate) logOut(c echo.Context) error {
-	if err := g.endSession(c); err != nil {
-		return err
-	}
-	return goTo(c, "")
-}
-
-// goTo redirects to one of the pages. Like all their links it is relative, so
-// that a proxy can serve the bot under any path.
-func goTo(c echo.Context, page string) error { return c.Redirect(http.StatusSeeOther, "./"+page) }
-
-var ownPage = regexp.MustCompile(`^(|room|rooms|issues|milestones|links)(\?[\w%&=.+~*:/-]*)?$`)
-
-// nextPage returns the page that was asked for before logging in, if that is one of ours.
-func nextPage(c echo.Context) string {
-	if project := c.QueryParam("project"); project != "" && c.Path() == "/login" {
-		return "?project=" + url.QueryEscape(project)
-	}
-	next := c.QueryParam("next")
-	if next == "" {
-		// A room's forms are sent to addresses such as room-vote, with the query of their page.
-		page, _, _ := strings.Cut(c.Path()[1:], "-")
-		next = strings.TrimSuffix(page+"?"+c.QueryString(), "?")
-	}
-	return ownPage.FindString(next)
-}
-
-type loginPage struct {
-	Frame         frame
-	Next, Refusal string
-	Token, SignIn bool
-}
-
-func (g gate) askToLogIn(c echo.Context, refusal string) error {
-	c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
-	return render(c, http.StatusUnauthorized, gatePages, "login.html", loginPage{
-		Frame: frame{Title: "Log in"}, Next: nextPage(c), Refusal: refusal, Token: g.AdminToken != "", SignIn: g.SignIn != nil,
-	})
+	return roles, nil
 }

@@ -2,89 +2,177 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
+	"pointbot/bot/internal/report"
+	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 )
 
-// burnUp shows the points done so far, and the range in which the rest may be.
-type burnUp struct {
+// burnUpChart draws the points that are done in a sprint so far, and when the rest is likely to be done.
+type burnUpChart struct {
 	Ticks []tick
-	// Done and Likely are the points of polylines, and Range those of a polygon.
-	Done, Likely, Range string
-	TotalY              float64
-	// DueX is 0 without a due date.
-	DueX     float64
-	From, To string
+	// Done is the points of the polyline of the work that is done.
+	Done string
+	// Likely is the points of the polyline from today to the 50% date. Range is those of the triangle between that line
+	// and the 85% date. Both are empty if the forecast has no dates.
+	Likely string
+	Range  string
+	// TotalY is the position of the line at the sprint's total.
+	TotalY float64
+	// DueX is the position of the line at the due date. It is 0 if there is none to draw.
+	DueX float64
+	// From and To label the two ends of the time axis.
+	From string
+	To   string
 }
 
-// newBurnUp returns nil unless the forecast is of a sprint that has points.
-func newBurnUp(f forecast.Forecast) *burnUp {
+// newBurnUpChart returns nil unless the forecast is about a sprint that has points.
+func newBurnUpChart(f forecast.Forecast) *burnUpChart {
 	if len(f.BurnUp) == 0 || f.Total() == 0 {
 		return nil
 	}
+	// The time axis is at least a day long, and reaches to today, the due date and the 85% date.
 	first := f.BurnUp[0].Date
-	last := slices.MaxFunc([]forecast.Date{{Time: first.AddDate(0, 0, 1)}, f.At, f.Due, f.Finish.P85}, func(a, b forecast.Date) int { return a.Compare(b.Time) })
-	chart := &burnUp{From: f.Day(first), To: f.Day(last)}
-	var top float64
-	chart.Ticks, top = axis(f.Total())
+	secondDay := forecast.Date{Time: first.AddDate(0, 0, 1)}
+	ends := []forecast.Date{secondDay, f.At, f.Due, f.Finish.P85}
+	last := slices.MaxFunc(ends, func(a, b forecast.Date) int { return a.Compare(b.Time) })
+
+	vertical := newAxis(f.Total())
 	x := func(date forecast.Date) float64 {
 		return percentOf(date.Sub(first.Time).Hours(), last.Sub(first.Time).Hours())
 	}
-	at := func(date forecast.Date, points float64) string {
-		return fmt.Sprintf("%g,%g ", x(date), percentOf(top-points, top))
+	point := func(date forecast.Date, value float64) string {
+		return svgPoint(x(date), vertical.y(value))
 	}
-	chart.Done = at(first, 0)
+
+	var done strings.Builder
+	done.WriteString(point(first, 0))
 	for _, total := range f.BurnUp {
-		chart.Done += at(total.Date, total.Points)
+		done.WriteString(point(total.Date, total.Points))
 	}
-	if chart.TotalY = percentOf(top-f.Total(), top); f.Due.After(first.Time) {
+	chart := &burnUpChart{
+		Ticks:  vertical.ticks,
+		Done:   done.String(),
+		TotalY: vertical.y(f.Total()),
+		From:   f.Day(first),
+		To:     f.Day(last),
+	}
+	if f.Due.After(first.Time) {
 		chart.DueX = x(f.Due)
 	}
 	if !f.Finish.P50.IsZero() {
-		chart.Likely = at(f.At, f.Done) + at(f.Finish.P50, f.Total())
-		chart.Range = chart.Likely + at(f.Finish.P85, f.Total())
+		chart.Likely = point(f.At, f.Done) + point(f.Finish.P50, f.Total())
+		chart.Range = chart.Likely + point(f.Finish.P85, f.Total())
 	}
 	return chart
 }
 
-// velocityChart has a bar for each sprint or, with too few sprints, for each week.
+// Each bar of the velocity chart stands in the middle of its slot. These are shares of the slot's width.
+const (
+	barWidth  = 0.7
+	barMargin = (1 - barWidth) / 2
+)
+
+// velocityChart has a bar for the points finished in each sprint or, if there are too few sprints, in each week.
 type velocityChart struct {
-	Unit     string
-	Bars     []velocityBar
-	From, To string
+	// Unit is "sprint" or "week".
+	Unit string
+	Bars []velocityBar
+	// From and To are the names of the first and the last bar.
+	From string
+	To   string
 }
 
 type velocityBar struct {
-	Name, Milestone, Week       string
-	Points                      float64
-	X, Middle, Y, Width, Height float64
+	Name string
+	// Either Milestone, which is an id, or Week, which is a date, is set. It selects the issues that the bar links to.
+	Milestone string
+	Week      string
+	Points    float64
+
+	X      float64
+	Y      float64
+	Width  float64
+	Height float64
+	// LabelX is the position of the number above the bar.
+	LabelX float64
 }
 
+// newVelocityChart returns nil if there is no sprint or week to draw.
 func newVelocityChart(f forecast.Forecast) *velocityChart {
-	chart := &velocityChart{Unit: "week"}
+	unit := "week"
+	bars := weekBars(f)
 	if f.Velocity.Usual != nil {
-		chart.Unit = "sprint"
-		for _, sprint := range f.Velocity.Sprints {
-			chart.Bars = append(chart.Bars, velocityBar{Name: sprint.Name, Milestone: sprint.ID, Points: sprint.Points})
-		}
-	} else {
-		for _, week := range f.Velocity.Weeks {
-			chart.Bars = append(chart.Bars, velocityBar{Name: "Week from " + f.Day(week.Date), Week: week.Date.String(), Points: week.Points})
-		}
+		unit = "sprint"
+		bars = sprintBars(f)
 	}
-	if len(chart.Bars) == 0 {
+	if len(bars) == 0 {
 		return nil
 	}
-	highest := slices.MaxFunc(chart.Bars, func(a, b velocityBar) int { return cmp.Compare(a.Points, b.Points) }).Points
-	slots := float64(len(chart.Bars))
-	for i := range chart.Bars {
-		bar := &chart.Bars[i]
-		bar.X, bar.Middle, bar.Width = percentOf(float64(i)+0.15, slots), percentOf(float64(i)+0.5, slots), percentOf(0.7, slots)
-		bar.Height = percentOf(bar.Points, highest)
-		bar.Y = percentOf(cmp.Or(highest, 1)-bar.Points, cmp.Or(highest, 1))
+
+	tallest := slices.MaxFunc(bars, func(a, b velocityBar) int { return cmp.Compare(a.Points, b.Points) })
+	// If all the bars are 0, any top above 0 puts their labels at the bottom.
+	vertical := axis{top: cmp.Or(tallest.Points, 1)}
+	slots := float64(len(bars))
+	for i := range bars {
+		bar := &bars[i]
+		bar.X = percentOf(float64(i)+barMargin, slots)
+		bar.Y = vertical.y(bar.Points)
+		bar.Width = percentOf(barWidth, slots)
+		bar.Height = percentOf(bar.Points, tallest.Points)
+		bar.LabelX = percentOf(float64(i)+0.5, slots)
 	}
-	chart.From, chart.To = chart.Bars[0].Name, chart.Bars[len(chart.Bars)-1].Name
-	return chart
+	return &velocityChart{
+		Unit: unit,
+		Bars: bars,
+		From: bars[0].Name,
+		To:   bars[len(bars)-1].Name,
+	}
+}
+
+func sprintBars(f forecast.Forecast) []velocityBar {
+	var bars []velocityBar
+	for _, sprint := range f.Velocity.Sprints {
+		bars = append(bars, velocityBar{Name: sprint.Name, Milestone: sprint.ID, Points: sprint.Points})
+	}
+	return bars
+}
+
+func weekBars(f forecast.Forecast) []velocityBar {
+	var bars []velocityBar
+	for _, week := range f.Velocity.Weeks {
+		bars = append(bars, velocityBar{
+			Name:   "Week from " + f.Day(week.Date),
+			Week:   week.Date.String(),
+			Points: week.Points,
+		})
+	}
+	return bars
+}
+
+// milestoneBar is a milestone with the widths of its two bars. The bar of the points that are done is drawn over the
+// bar of those that are done or remaining.
+type milestoneBar struct {
+	report.Milestone
+	DoneWidth float64
+	FullWidth float64
+}
+
+// milestoneBars scales the bars of some milestones, so that the largest total takes the whole width.
+func milestoneBars(milestones []report.Milestone) []milestoneBar {
+	var largest points.Given
+	for _, m := range milestones {
+		largest = max(largest, m.Total)
+	}
+	var bars []milestoneBar
+	for _, m := range milestones {
+		bars = append(bars, milestoneBar{
+			Milestone: m,
+			DoneWidth: percentOf(m.Done, largest),
+			FullWidth: percentOf(m.Done+m.Remaining, largest),
+		})
+	}
+	return bars
 }

@@ -16,11 +16,17 @@ import (
 )
 
 var dashboardPages = parsePages(template.FuncMap{
-	"percent": report.Percent, "chance": forecast.Chance, "tone": tone, "lineChart": newLineChart, "errorBars": errorBars, "milestoneBars": milestoneBars,
-	"burnUp": newBurnUp, "velocity": newVelocityChart, "about": about,
+	"percent":       report.Percent,
+	"chance":        forecast.Chance,
+	"verdictClass":  verdictClass,
+	"errorChart":    newErrorChart,
+	"errorBars":     errorBars,
+	"milestoneBars": milestoneBars,
+	"burnUpChart":   newBurnUpChart,
+	"velocityChart": newVelocityChart,
 }, "pages/dashboard/*.html")
 
-// Dashboard shows a project's plan, and how the bot does there.
+// Dashboard serves the pages that show a project's plan, and how accurate the bot has been there.
 type Dashboard struct {
 	Reporter report.Reporter
 	Trackers map[string]trackers.Tracker
@@ -29,49 +35,94 @@ type Dashboard struct {
 func (d Dashboard) addTo(r routes) {
 	d.Reporter.HideSilent = true
 	r.pages.GET("/", d.show)
-	r.pages.GET("/issues", d.issues)
-	r.pages.GET("/milestones", d.milestones)
+	r.pages.GET("/issues", d.showIssues)
+	r.pages.GET("/milestones", d.showMilestones)
 }
 
-// dashboardPage shows one project, so its time does not grow with their number.
+// dashboardPage has the figures of only one project, so that it does not get slower as projects are added.
 type dashboardPage struct {
-	Frame    frame
+	Frame frame
+	// Projects are all those that the viewer may switch to.
 	Projects []projects.Project
-	// Shown is nil if there is no project.
-	Shown *report.Project
-	// URL is that of the project's issues on its tracker, if it is known.
+	// Figures is nil if the viewer can see no project.
+	Figures *report.Project
+	// URL is the address of the project's issues on its tracker. It is empty if that is not known.
 	URL string
+
+	Velocity   velocityCard
+	Verdict    verdictCard
+	Milestones milestoneList
 }
 
-// show shows the named project or team, or else the project with most estimates.
+// velocityCard is the data for the template "velocity".
+type velocityCard struct {
+	// Project names the project whose issues the bars link to. On a team's page it is empty, and there are no links.
+	Project  string
+	Forecast forecast.Forecast
+}
+
+// verdictCard is the data for the template "verdict".
+type verdictCard struct {
+	// Project names the project whose issues the card links to. On a team's page it is empty, and there is no link.
+	Project  string
+	Accuracy report.Accuracy
+}
+
+// milestoneList is the data for the template "milestone-list".
+type milestoneList struct {
+	// Project names the project that the milestones belong to.
+	Project    string
+	Milestones []report.Milestone
+}
+
+// show serves the page of the team or the project that the query names. If it names neither, the page is that of the
+// project with the most estimates.
 func (d Dashboard) show(c echo.Context) error {
-	ctx, name := c.Request().Context(), c.QueryParam("project")
 	visible, err := visibleProjects(c, d.Reporter.Projects)
-	switch {
-	case err != nil:
-		return err
-	case c.QueryParam("team") != "":
-		return d.team(c, report.Members(visible, c.QueryParam("team")))
-	case name == "" && len(visible) == 0:
-		return render(c, http.StatusOK, dashboardPages, "dashboard.html", dashboardPage{Frame: frameOf(c, "Dashboard", projects.Project{})})
-	}
-	activities, err := d.Reporter.Store.Activities(ctx)
 	if err != nil {
 		return err
 	}
-	project, unknown := projects.Find(visible, name)
-	if name == "" {
-		project = slices.MaxFunc(visible, func(a, b projects.Project) int { return activities[a.Key()].Estimates - activities[b.Key()].Estimates })
-	} else if unknown != nil {
-		return errNoProject
+	if team := c.QueryParam("team"); team != "" {
+		return d.showTeam(c, report.Members(visible, team))
 	}
-	shown, err := d.Reporter.Project(ctx, project, c.QueryParam("milestone"))
-	if errors.Is(err, forecast.ErrNoSprint) {
-		return problem(http.StatusNotFound, "No such milestone. It may have been deleted.")
-	} else if err != nil {
+	if name := c.QueryParam("project"); name != "" {
+		project, err := projects.Find(visible, name)
+		if err != nil {
+			return errNoProject
+		}
+		return d.showProject(c, project, visible)
+	}
+	if len(visible) == 0 {
+		page := dashboardPage{Frame: newFrame(c, "Dashboard", projects.Project{})}
+		return render(c, http.StatusOK, dashboardPages, "dashboard.html", page)
+	}
+
+	activities, err := d.Reporter.Store.Activities(c.Request().Context())
+	if err != nil {
 		return err
 	}
-	page := dashboardPage{Frame: frameOf(c, project.Name, project), Projects: visible, Shown: &shown}
+	busiest := slices.MaxFunc(visible, func(a, b projects.Project) int {
+		return activities[a.Key()].Estimates - activities[b.Key()].Estimates
+	})
+	return d.showProject(c, busiest, visible)
+}
+
+func (d Dashboard) showProject(c echo.Context, project projects.Project, visible []projects.Project) error {
+	figures, err := d.Reporter.Project(c.Request().Context(), project, c.QueryParam("milestone"))
+	if errors.Is(err, forecast.ErrNoSprint) {
+		return problem(http.StatusNotFound, "No such milestone. It may have been deleted.")
+	}
+	if err != nil {
+		return err
+	}
+	page := dashboardPage{
+		Frame:      newFrame(c, project.Name, project),
+		Projects:   visible,
+		Figures:    &figures,
+		Velocity:   velocityCard{Project: project.Name, Forecast: figures.Forecast},
+		Verdict:    verdictCard{Project: project.Name, Accuracy: figures.Accuracy},
+		Milestones: milestoneList{Project: project.Name, Milestones: figures.Milestones},
+	}
 	if linker, ok := d.Trackers[project.Tracker].(trackers.Linker); ok {
 		page.URL = linker.ProjectURL(project.Project.Project)
 	}
@@ -79,47 +130,47 @@ func (d Dashboard) show(c echo.Context) error {
 }
 
 type teamPage struct {
-	Frame   frame
-	Team    report.Team
-	Members []member
+	Frame    frame
+	Name     string
+	Members  []teamMember
+	Velocity velocityCard
+	Verdict  verdictCard
 }
 
-type member struct {
+// teamMember is one of a team's projects, with the forecast of its current milestone.
+type teamMember struct {
 	Name     string
 	Forecast forecast.Forecast
 }
 
-// team shows only the members that the viewer may see.
-func (d Dashboard) team(c echo.Context, members []projects.Project) error {
-	ctx := c.Request().Context()
+// showTeam serves a team's page. The members are those of its projects that the viewer may see.
+func (d Dashboard) showTeam(c echo.Context, members []projects.Project) error {
 	if len(members) == 0 {
 		return problem(http.StatusNotFound, "No such team. POINTBOT_TEAMS names the teams.")
 	}
+	ctx := c.Request().Context()
 	team, err := d.Reporter.Team(ctx, members)
 	if err != nil {
 		return err
 	}
-	page := teamPage{Frame: frameOf(c, "Team "+team.Name, projects.Project{}), Team: team}
+	page := teamPage{
+		Frame:    newFrame(c, "Team "+team.Name, projects.Project{}),
+		Name:     team.Name,
+		Velocity: velocityCard{Forecast: team.Forecast},
+		Verdict:  verdictCard{Accuracy: team.Accuracy},
+	}
 	for _, project := range members {
-		ahead, err := d.Reporter.ForecastOf(ctx, project.Key(), report.Work{})
+		current, err := d.Reporter.ForecastOf(ctx, project.Key(), report.Work{})
 		if err != nil {
 			return err
 		}
-		page.Members = append(page.Members, member{project.Name, ahead})
+		page.Members = append(page.Members, teamMember{Name: project.Name, Forecast: current})
 	}
 	return render(c, http.StatusOK, dashboardPages, "team.html", page)
 }
 
-// part is a figure with the name of the project that its links lead to, which is empty on a team's page.
-type part struct {
-	Project string
-	Figure  any
-}
-
-func about(project string, figure any) part { return part{project, figure} }
-
-// tone is a verdict's class in the style sheet.
-func tone(verdict eval.Verdict) string {
+// verdictClass returns the CSS class that gives a verdict its colour.
+func verdictClass(verdict eval.Verdict) string {
 	switch verdict {
 	case eval.Better:
 		return "good"

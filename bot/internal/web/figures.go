@@ -13,41 +13,69 @@ import (
 	"pointbot/internal/planning/forecast"
 )
 
-// Figures gives the JSON of the commands report and forecast.
+var errForecastQuery = problem(
+	http.StatusBadRequest,
+	"project is required, points must be a number from 0 up, and at a date such as 2027-01-04",
+)
+
+// Figures is the part of the API that serves the same JSON as `pointbot report` and `pointbot forecast`.
 type Figures struct {
 	Reporter report.Reporter
 }
 
 func (f Figures) addTo(r routes) {
-	r.api.GET("/api/v1/report", f.report)
-	r.api.GET("/api/v1/forecast", f.forecast)
+	r.api.GET("/api/v1/report", f.getReport)
+	r.api.GET("/api/v1/forecast", f.getForecast)
 }
 
-func (f Figures) report(c echo.Context) error {
+func (f Figures) getReport(c echo.Context) error {
 	figures, err := f.Reporter.Report(c.Request().Context(), c.QueryParam("project"))
-	return answer(c, figures, err)
+	if err != nil {
+		return notFoundIfUnknown(err)
+	}
+	return c.JSON(http.StatusOK, figures)
 }
 
-func (f Figures) forecast(c echo.Context) error {
-	work, project := report.Work{Milestone: c.QueryParam("milestone")}, c.QueryParam("project")
-	err := echo.QueryParamsBinder(c).Float64("points", &work.Points).BindError()
-	if at := c.QueryParam("at"); at != "" && err == nil {
-		work.At, err = time.ParseInLocation(time.DateOnly, at, time.Local)
+func (f Figures) getForecast(c echo.Context) error {
+	project := c.QueryParam("project")
+	if project == "" {
+		return errForecastQuery
 	}
-	if err != nil || project == "" || !(work.Points >= 0) || math.IsInf(work.Points, 0) {
-		return problem(http.StatusBadRequest, "project is required, points must be a number from 0 up, and at a date such as 2027-01-04")
+	work, err := requestedWork(c)
+	if err != nil {
+		return err
 	}
 	figures, err := f.Reporter.Forecast(c.Request().Context(), project, work)
-	return answer(c, figures, err)
+	if err != nil {
+		return notFoundIfUnknown(err)
+	}
+	return c.JSON(http.StatusOK, figures)
 }
 
-func answer[T any](c echo.Context, figures T, err error) error {
-	switch {
-	case errors.Is(err, projects.ErrUnknown), errors.Is(err, forecast.ErrNoSprint):
-		return problem(http.StatusNotFound, err.Error())
-	case err != nil:
-		return err
-	default:
-		return c.JSON(http.StatusOK, figures)
+// requestedWork reads what to forecast from the parameters "milestone", "points" and "at", which are all optional.
+func requestedWork(c echo.Context) (report.Work, error) {
+	work := report.Work{Milestone: c.QueryParam("milestone")}
+	if err := echo.QueryParamsBinder(c).Float64("points", &work.Points).BindError(); err != nil {
+		return report.Work{}, errForecastQuery
 	}
+	if work.Points < 0 || math.IsNaN(work.Points) || math.IsInf(work.Points, 0) {
+		return report.Work{}, errForecastQuery
+	}
+	if date := c.QueryParam("at"); date != "" {
+		at, err := time.ParseInLocation(time.DateOnly, date, time.Local)
+		if err != nil {
+			return report.Work{}, errForecastQuery
+		}
+		work.At = at
+	}
+	return work, nil
+}
+
+// notFoundIfUnknown gives the status 404 to an error about an unknown project or milestone. It returns any other error
+// as it is.
+func notFoundIfUnknown(err error) error {
+	if errors.Is(err, projects.ErrUnknown) || errors.Is(err, forecast.ErrNoSprint) {
+		return problem(http.StatusNotFound, err.Error())
+	}
+	return err
 }

@@ -11,16 +11,17 @@ import (
 	"pointbot/bot/internal/metrics"
 )
 
-const readyTimeout = 3 * time.Second
+// healthTimeout is how long a health check or a scrape of the metrics waits for the database.
+const healthTimeout = 3 * time.Second
 
-// Health serves the routes that monitoring asks.
+// Health serves the routes for monitoring: /healthz, /readyz and /metrics.
 type Health struct {
 	Database interface {
-		// Ready fails if the database takes no writes.
+		// Ready fails if the database does not accept writes.
 		Ready(ctx context.Context) error
 	}
 	Queue interface {
-		// Backlog says how many issues wait for a visit, and since when.
+		// Backlog returns how many issues wait for a visit, and since when the oldest has waited.
 		Backlog(ctx context.Context) (depth int, since time.Time, err error)
 	}
 	Metrics *metrics.Metrics
@@ -28,13 +29,17 @@ type Health struct {
 }
 
 func (h Health) addTo(r routes) {
-	r.public.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+	r.public.GET("/healthz", alive)
 	r.public.GET("/readyz", h.ready)
 	r.public.GET("/metrics", h.metrics)
 }
 
+func alive(c echo.Context) error {
+	return c.String(http.StatusOK, "ok\n")
+}
+
 func (h Health) ready(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
+	ctx, cancel := context.WithTimeout(c.Request().Context(), healthTimeout)
 	defer cancel()
 	if err := h.Database.Ready(ctx); err != nil {
 		h.Log.Error("not ready", "error", err)
@@ -43,12 +48,15 @@ func (h Health) ready(c echo.Context) error {
 	return c.String(http.StatusOK, "ready\n")
 }
 
-// metrics serves the other metrics even when the queue's cannot be read.
+// metrics updates the queue's gauges and serves all the metrics. If the database cannot be read, those gauges keep
+// their last values.
 func (h Health) metrics(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
+	ctx, cancel := context.WithTimeout(c.Request().Context(), healthTimeout)
 	defer cancel()
-	if depth, since, err := h.Queue.Backlog(ctx); err == nil {
+	depth, since, err := h.Queue.Backlog(ctx)
+	if err == nil {
 		h.Metrics.SetQueue(depth, since)
 	}
-	return echo.WrapHandler(h.Metrics.Handler())(c)
+	h.Metrics.Handler().ServeHTTP(c.Response(), c.Request())
+	return nil
 }

@@ -14,34 +14,41 @@ import (
 //go:embed pages assets
 var files embed.FS
 
-// parsePages returns some pages' templates together with the shared layout.
+// parsePages parses the templates that match some patterns, together with the layout that all pages share.
 func parsePages(funcs template.FuncMap, patterns ...string) *template.Template {
-	return template.Must(template.New("").Funcs(funcs).ParseFS(files, append(patterns, "pages/layout.html")...))
+	patterns = append(patterns, "pages/layout.html")
+	return template.Must(template.New("").Funcs(funcs).ParseFS(files, patterns...))
 }
 
-// frame is what the layout's templates "head" and "header" show.
+// frame is the data for the templates in layout.html, which draw what is around each page's content.
 type frame struct {
 	Title  string
 	Viewer access.Viewer
-	// Project is the zero one on a page that is about no project.
+	// Project is the zero Project on a page that is not about one project.
 	Project projects.Project
-	// Root leads up to the first page, from an unknown address below it.
+	// Root is the relative path from the page to the bot's root, such as "../../". It is empty except on an error
+	// page, which may be served at any depth.
 	Root string
-	// Page is the path of the page, for the navigation.
-	Page string
+	// Path is the page's route, such as "/rooms". The tabs use it to mark the current one.
+	Path string
 }
 
-// Votes, Leads and Manages report the viewer's role in the project.
-func (f frame) Votes() bool   { return f.Viewer.May(access.Vote, f.Project.Key()) }
-func (f frame) Leads() bool   { return f.Viewer.May(access.Lead, f.Project.Key()) }
-func (f frame) Manages() bool { return f.Viewer.May(access.Manage, f.Project.Key()) }
-
-// frameOf returns the frame of a page about a project that the viewer may see.
-func frameOf(c echo.Context, title string, project projects.Project) frame {
-	return frame{Title: title, Viewer: viewerOf(c), Project: project, Page: c.Path()}
+// newFrame returns the frame of a page about a project. The caller must have checked that the viewer may see it.
+func newFrame(c echo.Context, title string, project projects.Project) frame {
+	return frame{
+		Title:   title,
+		Viewer:  viewerOf(c),
+		Project: project,
+		Path:    c.Path(),
+	}
 }
 
-// render sends a page only if all of it could be made.
+// MayVote, MayLead and MayManage report whether the viewer has that role in the page's project.
+func (f frame) MayVote() bool   { return f.Viewer.May(access.Vote, f.Project.Key()) }
+func (f frame) MayLead() bool   { return f.Viewer.May(access.Lead, f.Project.Key()) }
+func (f frame) MayManage() bool { return f.Viewer.May(access.Manage, f.Project.Key()) }
+
+// render answers with a page. It renders into a buffer first, so that a template's error never sends half a page.
 func render[Page any](c echo.Context, status int, pages *template.Template, name string, page Page) error {
 	var html bytes.Buffer
 	if err := pages.ExecuteTemplate(&html, name, page); err != nil {

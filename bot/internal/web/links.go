@@ -1,7 +1,9 @@
 package web
 
+// This file makes, opens and revokes links. A link is a secret address that gives whoever opens it a role in one
+// project, so that people need no account.
+
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -20,97 +22,151 @@ import (
 )
 
 const (
-	mostLinkDays = 366
-	// mostLinks is how many opened links a session remembers.
-	mostLinks = 20
+	maxLinkDays = 366
+	// maxSessionLinks is how many opened links a session remembers. The one opened longest ago is forgotten first.
+	maxSessionLinks = 20
 )
 
-var errLink = fmt.Errorf("a link has the role view, vote or lead, and works for 1 to %d days", mostLinkDays)
+var errInvalidLink = fmt.Errorf("a link has the role view, vote or lead, and works for 1 to %d days", maxLinkDays)
 
-// AddLink stores a link, and returns its address below the bot's.
-func AddLink(ctx context.Context, db *store.Store, botURL string, project store.Key, role string, days int) (string, error) {
-	if access.LinkRole(role) == access.None || days < 1 || days > mostLinkDays {
-		return "", errLink
+// AddLink stores a new link that gives a role in a project for some days, and returns the link's address.
+func AddLink(
+	ctx context.Context,
+	db *store.Store,
+	botURL string,
+	project store.Key,
+	role string,
+	days int,
+) (string, error) {
+	if access.LinkRole(role) == access.None {
+		return "", errInvalidLink
+	}
+	if days < 1 || days > maxLinkDays {
+		return "", errInvalidLink
 	}
 	_, secret, err := db.AddLink(ctx, project, role, time.Duration(days)*24*time.Hour)
-	return botURL + "/link?key=" + secret, err
+	if err != nil {
+		return "", err
+	}
+	return botURL + "/link?key=" + secret, nil
 }
 
-// openLink redirects at once, so that the secret is the address of no page, and so no referrer.
+// openLink adds a link to the browser's session, and redirects to the link's project. No page is served at the secret
+// address itself, so a browser never passes that address on as a referrer.
 func (g gate) openLink(c echo.Context) error {
 	ctx := c.Request().Context()
 	c.Response().Header().Set(echo.HeaderReferrerPolicy, "no-referrer")
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	link, err := g.Store.LinkBySecret(ctx, c.QueryParam("key"))
-	if err != nil || link.ID == "" {
-		return cmp.Or(err, problem(http.StatusNotFound, "This link has expired, or was revoked. Ask for a new one."))
-	}
-	s, err := g.session(c)
 	if err != nil {
 		return err
 	}
-	s.Voter, s.Links = cmp.Or(s.Voter, rand.Text()), append(slices.DeleteFunc(s.Links, func(id string) bool { return id == link.ID }), link.ID)
-	s.Links = s.Links[max(0, len(s.Links)-mostLinks):]
+	if link.ID == "" {
+		return problem(http.StatusNotFound, "This link has expired, or was revoked. Ask for a new one.")
+	}
+
+	s, err := g.readSession(c)
+	if err != nil {
+		return err
+	}
+	if s.Voter == "" {
+		s.Voter = rand.Text()
+	}
+	s.Links = withLink(s.Links, link.ID)
+	// Another process may have added or renamed the project since this one last read the projects.
 	if _, err := g.Projects.Refresh(ctx); err != nil {
 		return err
 	}
 	if err := g.startSession(c, s); err != nil {
 		return err
 	}
-	page := "?project=" + url.QueryEscape(g.Projects.Get(link.Project).Name)
+
+	query := "?project=" + url.QueryEscape(g.Projects.Get(link.Project).Name)
 	if access.LinkRole(link.Role) >= access.Vote {
-		page = "rooms" + page
+		return redirect(c, "rooms"+query)
 	}
-	return goTo(c, page)
+	return redirect(c, query)
+}
+
+// withLink returns a session's link ids with one added or moved to the end, cut to the last maxSessionLinks.
+func withLink(ids []string, id string) []string {
+	ids = slices.DeleteFunc(ids, func(other string) bool { return other == id })
+	ids = append(ids, id)
+	if len(ids) > maxSessionLinks {
+		return ids[len(ids)-maxSessionLinks:]
+	}
+	return ids
 }
 
 type linksPage struct {
 	Frame frame
 	Links []store.Link
-	// Made is the address of a new link, which is shown this once.
-	Made string
-	On   bool
+	// NewAddress is the address of a link that was just made. Only its hash is stored, so it cannot be shown again.
+	NewAddress string
+	// LinksOn is false if POINTBOT_URL is not set, so that no link can be made.
+	LinksOn bool
 }
 
 func (g gate) showLinks(c echo.Context) error {
-	project, err := projectOf(c, g.Projects, access.Manage)
+	project, err := requestedProject(c, g.Projects, access.Manage)
 	if err != nil {
 		return err
 	}
 	return g.renderLinks(c, project, "")
 }
 
-func (g gate) renderLinks(c echo.Context, project projects.Project, made string) error {
+func (g gate) renderLinks(c echo.Context, project projects.Project, newAddress string) error {
 	links, err := g.Store.Links(c.Request().Context())
 	if err != nil {
 		return err
 	}
 	links = slices.DeleteFunc(links, func(link store.Link) bool { return link.Project != project.Key() })
-	return render(c, http.StatusOK, gatePages, "links.html", linksPage{Frame: frameOf(c, "Links", project), Links: links, Made: made, On: g.URL != ""})
+	return render(c, http.StatusOK, gatePages, "links.html", linksPage{
+		Frame:      newFrame(c, "Links", project),
+		Links:      links,
+		NewAddress: newAddress,
+		LinksOn:    g.URL != "",
+	})
 }
 
+// changeLinks takes both forms of the links page: the one that revokes a link, and the one that makes a new one.
 func (g gate) changeLinks(c echo.Context) error {
-	ctx := c.Request().Context()
-	project, err := projectOf(c, g.Projects, access.Manage)
+	project, err := requestedProject(c, g.Projects, access.Manage)
 	if err != nil {
 		return err
 	}
-	if id := c.FormValue("revoke"); id != "" || g.URL == "" {
-		link, err := g.Store.Link(ctx, id)
-		if err == nil && link.Project == project.Key() {
-			_, err = g.Store.RevokeLink(ctx, id)
-		}
-		if err != nil {
-			return err
-		}
-		return goTo(c, nextPage(c))
+	if id := c.FormValue("revoke"); id != "" {
+		return g.revokeLink(c, project, id)
 	}
-	days, _ := strconv.Atoi(c.FormValue("days")) // No number is refused as 0 is.
-	made, err := AddLink(ctx, g.Store, g.URL, project.Key(), c.FormValue("role"), days)
-	if errors.Is(err, errLink) {
-		return problem(http.StatusBadRequest, "Nothing was made: "+err.Error()+".")
-	} else if err != nil {
+	if g.URL == "" {
+		return redirectToNextPage(c) // The links page says that links are off.
+	}
+	return g.makeLink(c, project)
+}
+
+// revokeLink revokes the link with an id, but only if it belongs to the project that the viewer manages.
+func (g gate) revokeLink(c echo.Context, project projects.Project, id string) error {
+	ctx := c.Request().Context()
+	link, err := g.Store.Link(ctx, id)
+	if err != nil {
 		return err
 	}
-	return g.renderLinks(c, project, made)
+	if link.Project == project.Key() {
+		if _, err := g.Store.RevokeLink(ctx, id); err != nil {
+			return err
+		}
+	}
+	return redirectToNextPage(c)
+}
+
+func (g gate) makeLink(c echo.Context, project projects.Project) error {
+	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which AddLink refuses.
+	address, err := AddLink(c.Request().Context(), g.Store, g.URL, project.Key(), c.FormValue("role"), days)
+	if errors.Is(err, errInvalidLink) {
+		return problem(http.StatusBadRequest, "Nothing was made: "+err.Error()+".")
+	}
+	if err != nil {
+		return err
+	}
+	return g.renderLinks(c, project, address)
 }

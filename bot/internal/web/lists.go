@@ -1,10 +1,12 @@
 package web
 
+// This file serves the lists that the dashboard's figures link to.
+
 import (
 	"maps"
 	"net/http"
-	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -15,32 +17,49 @@ import (
 	"pointbot/estimator/points"
 )
 
-// pageSize is how many rows a page of a list has.
-const pageSize = 100
+const (
+	// pageSize is how many rows each page of a list has.
+	pageSize = 100
+	// maxPage is the highest page number that is served. It keeps the offset of a page from overflowing.
+	maxPage = 100_000
+)
 
-// paging leads to the pages before and after.
-type paging struct{ Before, After string }
+// pageNumber is the number of one of a list's pages. The first is 1.
+type pageNumber int
 
-// pageOf returns how many rows come before the page that is asked for.
-func pageOf(c echo.Context) (skip int) {
-	const mostPages = 100_000
-	page, _ := strconv.Atoi(c.QueryParam("page")) // No number is the first page.
-	return (min(max(page, 1), mostPages) - 1) * pageSize
+// requestedPage returns the page that the parameter "page" asks for, or the first if it holds no number.
+func requestedPage(c echo.Context) pageNumber {
+	number, _ := strconv.Atoi(c.QueryParam("page"))
+	return pageNumber(min(max(number, 1), maxPage))
 }
 
-func pagingOf(c echo.Context, skip, rows int) (p paging) {
-	address := func(page int) string {
-		query := maps.Clone(c.QueryParams())
-		query.Set("page", strconv.Itoa(page))
-		return c.Path()[1:] + "?" + query.Encode()
+// offset returns how many rows come before the page.
+func (p pageNumber) offset() int {
+	return (int(p) - 1) * pageSize
+}
+
+// paging holds the addresses of the pages before and after the one that is shown. Each is empty if there is none.
+type paging struct {
+	Previous string
+	Next     string
+}
+
+func newPaging(c echo.Context, page pageNumber, totalRows int) paging {
+	var links paging
+	if page > 1 {
+		links.Previous = pageAddress(c, page-1)
 	}
-	if skip > 0 {
-		p.Before = address(skip / pageSize)
+	if totalRows > page.offset()+pageSize {
+		links.Next = pageAddress(c, page+1)
 	}
-	if rows > skip+pageSize {
-		p.After = address(skip/pageSize + 2)
-	}
-	return p
+	return links
+}
+
+// pageAddress returns the request's own address, made relative, with another page number.
+func pageAddress(c echo.Context, page pageNumber) string {
+	query := maps.Clone(c.QueryParams())
+	query.Set("page", strconv.Itoa(int(page)))
+	return strings.TrimPrefix(c.Path(), "/") + "?" + query.Encode()
 }
 
 type issuesPage struct {
@@ -49,66 +68,90 @@ type issuesPage struct {
 	Paging paging
 }
 
-// issues lists those behind one of the dashboard's figures.
-func (d Dashboard) issues(c echo.Context) error {
-	project, err := projectOf(c, d.Reporter.Projects, access.View)
+// showIssues lists the issues behind one of the dashboard's figures.
+func (d Dashboard) showIssues(c echo.Context) error {
+	project, err := requestedProject(c, d.Reporter.Projects, access.View)
 	if err != nil {
 		return err
 	}
-	which, title := selectionOf(c, project.Scale)
-	if title == "" {
-		return problem(http.StatusNotFound, "There is no such list. The dashboard's figures lead to their issues.")
-	}
-	skip := pageOf(c)
-	issues, err := d.Reporter.List(c.Request().Context(), project, which, skip+2*pageSize)
+	selection, title, err := requestedList(c, project.Scale)
 	if err != nil {
 		return err
 	}
+	page := requestedPage(c)
+	// The next page's issues are read too, to find out whether there is a next page.
+	issues, err := d.Reporter.List(c.Request().Context(), project, selection, page.offset()+2*pageSize)
+	if err != nil {
+		return err
+	}
+	start := min(page.offset(), len(issues))
+	end := min(page.offset()+pageSize, len(issues))
 	return render(c, http.StatusOK, dashboardPages, "issues.html", issuesPage{
-		Frame: frameOf(c, title, project), Issues: issues[min(skip, len(issues)):min(skip+pageSize, len(issues))], Paging: pagingOf(c, skip, len(issues)),
+		Frame:  newFrame(c, title, project),
+		Issues: issues[start:end],
+		Paging: newPaging(c, page, len(issues)),
 	})
 }
 
-// selectionOf returns no title for a query that names no list.
-func selectionOf(c echo.Context, scale points.Scale) (which report.Selection, title string) {
-	week, noWeek := time.ParseInLocation(time.DateOnly, c.QueryParam("week"), time.Local)
-	size, _ := scale.Read(c.QueryParam("size"))
-	standing, confidence := reconcile.Standing(c.QueryParam("standing")), points.Confidence(c.QueryParam("confidence"))
-	switch {
-	case c.QueryParam("milestone") != "":
-		return report.Selection{Milestone: c.QueryParam("milestone")}, "Issues of the milestone"
-	case slices.Contains([]reconcile.Standing{reconcile.Blind, reconcile.Accepted, reconcile.Corrected, reconcile.Untouched}, standing):
-		return report.Selection{Standing: standing}, report.Standing{Name: standing}.Meaning()
-	case noWeek == nil:
-		return report.Selection{Week: week}, "Finished in the week from " + week.Format("2 January 2006")
-	case size > 0:
-		return report.Selection{Size: size}, "Lately finished issues of size " + scale.Name(size)
-	case slices.Contains([]points.Confidence{points.High, points.Medium, points.Low}, confidence):
-		return report.Selection{Scored: true, Confidence: confidence}, "Scored estimates of " + string(confidence) + " confidence"
-	case c.QueryParam("list") == "scored":
-		return report.Selection{Scored: true}, "The estimates behind the verdict"
-	case c.QueryParam("list") == "attention":
-		return report.Selection{Attention: true}, "Needs a person"
+// requestedList returns the issues that a request's query selects, and the title of their page. It uses the first
+// parameter that has a valid value.
+func requestedList(c echo.Context, scale points.Scale) (selection report.Selection, title string, err error) {
+	if milestone := c.QueryParam("milestone"); milestone != "" {
+		return report.Selection{Milestone: milestone}, "Issues of the milestone", nil
+	}
+
+	standing := reconcile.Standing(c.QueryParam("standing"))
+	switch standing {
+	case reconcile.Blind, reconcile.Accepted, reconcile.Corrected, reconcile.Untouched:
+		return report.Selection{Standing: standing}, report.Standing{Name: standing}.Meaning(), nil
+	}
+
+	if week, err := time.ParseInLocation(time.DateOnly, c.QueryParam("week"), time.Local); err == nil {
+		return report.Selection{Week: week}, "Finished in the week from " + week.Format("2 January 2006"), nil
+	}
+
+	if size, _ := scale.Read(c.QueryParam("size")); size > 0 {
+		return report.Selection{Size: size}, "Lately finished issues of size " + scale.Name(size), nil
+	}
+
+	confidence := points.Confidence(c.QueryParam("confidence"))
+	switch confidence {
+	case points.High, points.Medium, points.Low:
+		title = "Scored estimates of " + string(confidence) + " confidence"
+		return report.Selection{Scored: true, Confidence: confidence}, title, nil
+	}
+
+	switch c.QueryParam("list") {
+	case "scored":
+		return report.Selection{Scored: true}, "The estimates behind the verdict", nil
+	case "attention":
+		return report.Selection{Attention: true}, "Needs a person", nil
 	default:
-		return which, ""
+		const message = "There is no such list. The dashboard's figures lead to their issues."
+		return report.Selection{}, "", problem(http.StatusNotFound, message)
 	}
 }
 
 type milestonesPage struct {
 	Frame      frame
-	Milestones []report.Milestone
+	Milestones milestoneList
 	Paging     paging
 }
 
-func (d Dashboard) milestones(c echo.Context) error {
-	project, err := projectOf(c, d.Reporter.Projects, access.View)
+// showMilestones lists all of a project's milestones. The dashboard itself shows only a few.
+func (d Dashboard) showMilestones(c echo.Context) error {
+	project, err := requestedProject(c, d.Reporter.Projects, access.View)
 	if err != nil {
 		return err
 	}
-	skip := pageOf(c)
-	milestones, count, err := d.Reporter.Milestones(c.Request().Context(), project.Key(), skip, pageSize)
+	page := requestedPage(c)
+	milestones, total, err := d.Reporter.Milestones(c.Request().Context(), project.Key(), page.offset(), pageSize)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, dashboardPages, "milestones.html", milestonesPage{frameOf(c, "Milestones", project), milestones, pagingOf(c, skip, count)})
+	return render(c, http.StatusOK, dashboardPages, "milestones.html", milestonesPage{
+		Frame:      newFrame(c, "Milestones", project),
+		Milestones: milestoneList{Project: project.Name, Milestones: milestones},
+		Paging:     newPaging(c, page, total),
+	})
 }

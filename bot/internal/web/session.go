@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -18,77 +17,108 @@ const (
 	sessionLife   = 7 * 24 * time.Hour
 )
 
-// session is what is stored for a browser, as JSON.
+// session is what the bot remembers about one browser. It is stored in the database as JSON, and the browser's cookie
+// holds only a random key.
 type session struct {
-	// Voter tells apart those who have no account.
+	// Voter is a random id. It tells apart the votes of people who have not signed in with an account.
 	Voter string `json:"voter,omitempty"`
-	// Admin is the adminProof, after a login with the admin token.
+	// Admin is set by logging in with the admin token. It holds the result of adminProof.
 	Admin string `json:"admin,omitempty"`
 
-	// User has signed in, and has Roles, by project id, until RightsUntil.
-	User        trackers.User          `json:"user,omitzero"`
+	// User is the tracker's account that signed in.
+	User trackers.User `json:"user,omitzero"`
+	// Roles are that account's roles, by project id. They hold until RightsUntil, and must then be renewed.
 	Roles       map[string]access.Role `json:"roles,omitempty"`
 	RightsUntil time.Time              `json:"rights_until,omitzero"`
-	// Ballot is a vote that came just after the rights ran out.
+	// Ballot is a vote that arrived after RightsUntil. It waits here while the rights are renewed.
 	Ballot *ballot `json:"ballot,omitempty"`
 
-	// Links are the ids of those that were opened. They are looked up for each request, so revoking one works at once.
-	Links     []string `json:"links,omitempty"`
-	GuestName string   `json:"guest_name,omitempty"`
+	// Links are the ids of the links that this browser has opened. They are looked up again for each request, so that
+	// revoking a link takes effect at once.
+	Links []string `json:"links,omitempty"`
+	// GuestName is the name that someone who came by a link typed in a room.
+	GuestName string `json:"guest_name,omitempty"`
 }
 
-func cookieOf(c echo.Context, name string) string {
-	if cookie, err := c.Cookie(name); err == nil {
-		return cookie.Value
-	}
-	return ""
-}
-
-// session returns the zero session if there is none.
-func (g gate) session(c echo.Context) (s session, _ error) {
-	cookie := cookieOf(c, sessionCookie)
+// readSession returns a request's session, or the zero session if it has none.
+func (g gate) readSession(c echo.Context) (session, error) {
+	cookie := cookieValue(c, sessionCookie)
 	if cookie == "" {
-		return s, nil
+		return session{}, nil
 	}
 	body, err := g.Store.Session(c.Request().Context(), cookie)
-	if err == nil && len(body) > 0 {
-		err = json.Unmarshal(body, &s)
+	if err != nil {
+		return session{}, err
 	}
-	return s, err
+	if len(body) == 0 {
+		return session{}, nil
+	}
+	var s session
+	if err := json.Unmarshal(body, &s); err != nil {
+		return session{}, err
+	}
+	return s, nil
 }
 
-// startSession always gives a new cookie, so that one which was planted gains nothing.
+// startSession ends the request's session, if it has one, and stores s under a new cookie. The cookie is always new, so
+// that one which an attacker planted in the browser never gains any rights.
 func (g gate) startSession(c echo.Context, s session) error {
+	ctx := c.Request().Context()
 	body, err := json.Marshal(s)
-	if err = cmp.Or(err, g.Store.EndSession(c.Request().Context(), cookieOf(c, sessionCookie))); err != nil {
+	if err != nil {
 		return err
 	}
-	cookie, err := g.Store.AddSession(c.Request().Context(), body, sessionLife)
-	if err == nil {
-		g.setCookie(c, sessionCookie, cookie, sessionLife)
+	if err := g.Store.EndSession(ctx, cookieValue(c, sessionCookie)); err != nil {
+		return err
 	}
-	return err
+	cookie, err := g.Store.AddSession(ctx, body, sessionLife)
+	if err != nil {
+		return err
+	}
+	g.setCookie(c, sessionCookie, cookie, sessionLife)
+	return nil
 }
 
+// changeSession changes the request's session, and keeps its cookie. It stores nothing if the request has no session.
 func (g gate) changeSession(c echo.Context, change func(*session)) error {
-	s, err := g.session(c)
-	change(&s)
-	body, failure := json.Marshal(s)
-	if err = cmp.Or(err, failure); err != nil {
+	s, err := g.readSession(c)
+	if err != nil {
 		return err
 	}
-	return g.Store.UpdateSession(c.Request().Context(), cookieOf(c, sessionCookie), body)
+	change(&s)
+	body, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return g.Store.UpdateSession(c.Request().Context(), cookieValue(c, sessionCookie), body)
 }
 
 func (g gate) endSession(c echo.Context) error {
-	g.setCookie(c, sessionCookie, "", -time.Second)
-	return g.Store.EndSession(c.Request().Context(), cookieOf(c, sessionCookie))
+	g.deleteCookie(c, sessionCookie)
+	return g.Store.EndSession(c.Request().Context(), cookieValue(c, sessionCookie))
 }
 
-// setCookie names no path, so the cookie covers the folder that a proxy serves the bot under.
+// cookieValue returns the value of a request's cookie, or "" if it has none of that name.
+func cookieValue(c echo.Context, name string) string {
+	cookie, err := c.Cookie(name)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// setCookie sets a cookie without a path. The browser then limits it to the folder that a proxy serves the bot under.
 func (g gate) setCookie(c echo.Context, name, value string, life time.Duration) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure would lock out a team that serves plain HTTP.
-		Name: name, Value: value, MaxAge: int(life.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https" || strings.HasPrefix(g.URL, "https:"),
+	c.SetCookie(&http.Cookie{ //nolint:gosec // Always setting Secure would lock out a team that serves plain HTTP.
+		Name:     name,
+		Value:    value,
+		MaxAge:   int(life.Seconds()),
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+		Secure:   c.Scheme() == "https" || strings.HasPrefix(g.URL, "https:"),
 	})
+}
+
+func (g gate) deleteCookie(c echo.Context, name string) {
+	g.setCookie(c, name, "", -time.Second)
 }

@@ -1,7 +1,8 @@
 package web
 
+// This file signs people in with their account on a tracker, by OAuth2 with PKCE.
+
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,91 +20,126 @@ import (
 )
 
 const (
-	// SignInPath is where the tracker sends people back to.
+	// SignInPath is where the tracker sends people back to after they sign in.
 	SignInPath = "/signed-in"
-	// rightsLife is how long the rights that the tracker gave are believed.
+	// rightsLife is how long the rights that the tracker reported hold before they must be renewed.
 	rightsLife = 10 * time.Minute
-	// attemptCookie starts the name of a cookie that holds one attempt's verifier and page. Each tab has its own.
-	attemptCookie = "pointbot_sign_in_"
-	attemptLife   = 15 * time.Minute
+	// attemptCookiePrefix, followed by the OAuth2 state, names a cookie that lasts for one attempt to sign in. Its
+	// value is the PKCE verifier, a colon, and the page to return to. With a cookie each, several tabs can sign in at
+	// once.
+	attemptCookiePrefix = "pointbot_sign_in_"
+	attemptLife         = 15 * time.Minute
+	// signInTimeout is how long the tracker may take to say who signed in and what their rights are.
+	signInTimeout = time.Minute
 )
 
-// SignIn is an OAuth2 application on a tracker.
+// SignIn is the OAuth2 application that is registered for the bot on a tracker.
 type SignIn struct {
-	With       trackers.SignIn
-	Tracker    string
-	ID, Secret string
+	// With is the tracker's adapter, and Tracker is its name.
+	With    trackers.SignIn
+	Tracker string
+	// ID and Secret are the application's client id and client secret.
+	ID     string
+	Secret string
 }
 
-func (g gate) oauth() *oauth2.Config {
-	authorize, token, scopes := g.SignIn.With.OAuth()
+func (g gate) oauthConfig() *oauth2.Config {
+	authorizeURL, tokenURL, scopes := g.SignIn.With.OAuth()
 	return &oauth2.Config{
-		ClientID: g.SignIn.ID, ClientSecret: g.SignIn.Secret, Scopes: scopes, RedirectURL: g.URL + SignInPath,
-		Endpoint: oauth2.Endpoint{AuthURL: authorize, TokenURL: token, AuthStyle: oauth2.AuthStyleInParams},
+		ClientID:     g.SignIn.ID,
+		ClientSecret: g.SignIn.Secret,
+		Scopes:       scopes,
+		RedirectURL:  g.URL + SignInPath,
+		Endpoint: oauth2.Endpoint{
+			AuthURL:   authorizeURL,
+			TokenURL:  tokenURL,
+			AuthStyle: oauth2.AuthStyleInParams,
+		},
 	}
 }
 
-// signInOrigin ends the content policy.
-func (g gate) signInOrigin() string {
-	if g.SignIn == nil {
-		return ""
-	}
-	return " " + originOf(g.oauth().Endpoint.AuthURL)
-}
-
+// startSignIn sends the browser to the tracker's sign-in page.
 func (g gate) startSignIn(c echo.Context) error {
-	state, verifier := rand.Text(), oauth2.GenerateVerifier()
-	g.setCookie(c, attemptCookie+state, verifier+":"+url.QueryEscape(nextPage(c)), attemptLife)
-	return c.Redirect(http.StatusSeeOther, g.oauth().AuthCodeURL(state, oauth2.S256ChallengeOption(verifier)))
+	state := rand.Text()
+	verifier := oauth2.GenerateVerifier()
+	g.setCookie(c, attemptCookiePrefix+state, verifier+":"+url.QueryEscape(nextPage(c)), attemptLife)
+	return c.Redirect(http.StatusSeeOther, g.oauthConfig().AuthCodeURL(state, oauth2.S256ChallengeOption(verifier)))
 }
 
-// renew has the tracker confirm someone's rights, which takes no click. A vote waits in the session meanwhile.
-func (g gate) renew(c echo.Context) error {
+// renewRights signs someone in again, which takes no click while they are logged in to the tracker. The redirects would
+// lose a form, so if the request is a vote, it is kept in the session until the browser is back at the room.
+func (g gate) renewRights(c echo.Context) error {
 	if c.Path() == votePath {
-		if err := g.changeSession(c, func(s *session) { s.Ballot = new(ballotOf(c)) }); err != nil {
+		vote := ballotOf(c)
+		if err := g.changeSession(c, func(s *session) { s.Ballot = &vote }); err != nil {
 			return err
 		}
 	}
 	return g.startSignIn(c)
 }
 
+// finishSignIn handles the browser's return from the tracker.
 func (g gate) finishSignIn(c echo.Context) error {
-	name := attemptCookie + c.QueryParam("state")
-	verifier, escaped, started := strings.Cut(cookieOf(c, name), ":")
+	attemptCookie := attemptCookiePrefix + c.QueryParam("state")
+	verifier, escapedNext, started := strings.Cut(cookieValue(c, attemptCookie), ":")
 	if !started {
 		return g.askToLogIn(c, "That sign-in was not started in this browser, or took too long. Try again.")
 	}
-	g.setCookie(c, name, "", -time.Second)
-	fresh, err := g.signedIn(c.Request().Context(), c.QueryParam("code"), verifier)
+	g.deleteCookie(c, attemptCookie)
+
+	signedIn, err := g.exchangeCode(c.Request().Context(), c.QueryParam("code"), verifier)
 	if err != nil {
-		// The tracker's own words may repeat the code, so only its name for the error is logged.
-		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-			err = fmt.Errorf("the tracker answered %s (%s): check GITEA_OAUTH_CLIENT_ID and its secret", refusal.Response.Status, refusal.ErrorCode)
-		}
-		g.Log.Warn("sign-in failed", "error", err)
-		return cmp.Or(g.changeSession(c, func(s *session) { s.User, s.Roles = trackers.User{}, nil }),
-			g.askToLogIn(c, "Signing in was declined, or failed. The bot's log has the cause."))
+		return g.refuseSignIn(c, err)
 	}
-	before, err := g.session(c)
-	if fresh.Voter, fresh.Links = before.Voter, before.Links; err == nil && before.User.ID == fresh.User.ID {
-		fresh.Ballot = before.Ballot
-		err = g.changeSession(c, func(s *session) { *s = fresh })
-	} else if err == nil {
-		err = g.startSession(c, fresh)
+	if err := g.saveSignIn(c, signedIn); err != nil {
+		return err
 	}
+	next, err := url.QueryUnescape(escapedNext)
+	if err != nil {
+		return redirect(c, "") // The cookie is damaged, so the browser goes to the dashboard.
+	}
+	return redirect(c, ownPageOnly(next))
+}
+
+// refuseSignIn logs why signing in failed, removes any earlier sign-in from the session, and shows the login page.
+func (g gate) refuseSignIn(c echo.Context, cause error) error {
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](cause); ok {
+		// The tracker's message may repeat the secret authorization code, so only the error's name is logged.
+		const format = "the tracker answered %s (%s): check GITEA_OAUTH_CLIENT_ID and its secret"
+		cause = fmt.Errorf(format, refusal.Response.Status, refusal.ErrorCode)
+	}
+	g.Log.Warn("sign-in failed", "error", cause)
+
+	// The login page is shown even if this fails. The earlier rights then still expire within rightsLife.
+	_ = g.changeSession(c, func(s *session) {
+		s.User = trackers.User{}
+		s.Roles = nil
+	})
+	return g.askToLogIn(c, "Signing in was declined, or failed. The bot's log has the cause.")
+}
+
+// saveSignIn stores the session of someone who has signed in, together with the links that their browser had opened.
+// Someone who only renewed their rights also keeps their cookie and their waiting vote.
+func (g gate) saveSignIn(c echo.Context, signedIn session) error {
+	before, err := g.readSession(c)
 	if err != nil {
 		return err
 	}
-	next, _ := url.QueryUnescape(escaped) // A damaged one leads to the first page.
-	return goTo(c, ownPage.FindString(next))
+	signedIn.Voter = before.Voter
+	signedIn.Links = before.Links
+	if before.User.ID != signedIn.User.ID {
+		return g.startSession(c, signedIn)
+	}
+	signedIn.Ballot = before.Ballot
+	return g.changeSession(c, func(s *session) { *s = signedIn })
 }
 
-// signedIn reads a person's rights with their token, and does not keep it.
-func (g gate) signedIn(ctx context.Context, code, verifier string) (session, error) {
-	const patience = time.Minute
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// exchangeCode trades an authorization code for a person's token, and uses that to read who they are and what they may
+// do in each project. It returns those as a session. The token is not kept.
+func (g gate) exchangeCode(ctx context.Context, code, verifier string) (session, error) {
+	ctx, cancel := context.WithTimeout(ctx, signInTimeout)
 	defer cancel()
-	token, err := g.oauth().Exchange(ctx, code, oauth2.VerifierOption(verifier))
+	token, err := g.oauthConfig().Exchange(ctx, code, oauth2.VerifierOption(verifier))
 	if err != nil {
 		return session{}, err
 	}
@@ -111,18 +147,35 @@ func (g gate) signedIn(ctx context.Context, code, verifier string) (session, err
 	if err != nil {
 		return session{}, err
 	}
-	var there []trackers.Project
+	var onTracker []trackers.Project
 	for _, project := range all {
 		if project.Tracker == g.SignIn.Tracker {
-			there = append(there, project.Project.Project)
+			onTracker = append(onTracker, project.Project.Project)
 		}
 	}
-	user, rights, err := g.SignIn.With.Person(ctx, token.AccessToken, there)
-	s := session{User: user, Roles: map[string]access.Role{}, RightsUntil: g.Store.Now().Add(rightsLife)}
-	for id, right := range rights {
+	user, rights, err := g.SignIn.With.Person(ctx, token.AccessToken, onTracker)
+	if err != nil {
+		return session{}, err
+	}
+	roles := map[string]access.Role{}
+	for projectID, right := range rights {
 		if right != trackers.NoAccess {
-			s.Roles[id] = map[trackers.Access]access.Role{trackers.Reads: access.View, trackers.Edits: access.Lead, trackers.Administers: access.Manage}[right]
+			roles[projectID] = roleFor(right)
 		}
 	}
-	return s, err
+	return session{User: user, Roles: roles, RightsUntil: g.Store.Now().Add(rightsLife)}, nil
+}
+
+// roleFor returns the role on the bot's pages that goes with someone's access to a project on the tracker.
+func roleFor(right trackers.Access) access.Role {
+	switch right {
+	case trackers.Reads:
+		return access.View
+	case trackers.Edits:
+		return access.Lead
+	case trackers.Administers:
+		return access.Manage
+	default:
+		return access.None
+	}
 }

@@ -11,40 +11,59 @@ import (
 )
 
 const (
-	// An address has freeGuesses at the admin token, and then one a second.
-	freeGuesses = 10
-	// longestWait is how long a guess waits for its turn before it is refused.
-	longestWait = 5 * time.Second
+	// An IP address may send freeGuesses wrong admin tokens without delay, and after that guessesPerSecond.
+	freeGuesses      = 10
+	guessesPerSecond = 1
+	// maxGuessWait is how long a guess may wait for its turn before it is refused.
+	maxGuessWait = 5 * time.Second
+	// limiterLife is how long an IP address is remembered after its last wrong guess.
+	limiterLife = time.Minute
 )
 
-// throttle slows down wrong guesses, by the address that they come from.
-type throttle struct{ limiters *cache.Cache }
+// throttle slows down an IP address that keeps sending wrong admin tokens.
+type throttle struct {
+	// limiters holds a *rate.Limiter for each IP address.
+	limiters *cache.Cache
+}
 
-func newThrottle() *throttle { return &throttle{cache.New(time.Minute, time.Minute)} }
+func newThrottle() *throttle {
+	return &throttle{limiters: cache.New(limiterLife, time.Minute)}
+}
 
-// try makes a check. After too many wrong guesses a right one waits too, since a
-// quick answer would give it away.
-func (t *throttle) try(request *http.Request, check func() bool) (bool, error) {
+// try returns the result of isRight, which checks the request's guess. Once an address has used up its free guesses,
+// each of its requests first waits for its turn. A right guess waits too, because a quick answer would give it away.
+func (t *throttle) try(request *http.Request, isRight func() bool) (bool, error) {
 	address, _, _ := net.SplitHostPort(request.RemoteAddr)
-	limiter := rate.NewLimiter(1, freeGuesses)
-	if t.limiters.Add(address, limiter, cache.DefaultExpiration) != nil {
-		if known, ok := t.limiters.Get(address); ok {
-			limiter, _ = known.(*rate.Limiter)
-		}
-	}
+	limiter := t.limiterOf(address)
 	if limiter.Tokens() >= 1 {
-		right := check()
-		if !right {
-			limiter.Allow()
-			t.limiters.SetDefault(address, limiter)
+		if isRight() {
+			return true, nil
 		}
-		return right, nil
+		limiter.Allow() // This uses up one of the free guesses.
+		t.limiters.SetDefault(address, limiter)
+		return false, nil
 	}
+
 	t.limiters.SetDefault(address, limiter)
-	ctx, cancel := context.WithTimeout(request.Context(), longestWait)
+	ctx, cancel := context.WithTimeout(request.Context(), maxGuessWait)
 	defer cancel()
-	if limiter.Wait(ctx) != nil {
-		return false, problem(http.StatusTooManyRequests, "There were too many wrong tokens. Wait a minute, and try again.")
+	if err := limiter.Wait(ctx); err != nil {
+		const message = "There were too many wrong tokens. Wait a minute, and try again."
+		return false, problem(http.StatusTooManyRequests, message)
 	}
-	return check(), nil
+	return isRight(), nil
+}
+
+// limiterOf returns an IP address's limiter, and makes one if it has none.
+func (t *throttle) limiterOf(address string) *rate.Limiter {
+	fresh := rate.NewLimiter(guessesPerSecond, freeGuesses)
+	// Add fails if the address has a limiter already, so requests that arrive at the same time end up sharing one.
+	if err := t.limiters.Add(address, fresh, cache.DefaultExpiration); err == nil {
+		return fresh
+	}
+	entry, _ := t.limiters.Get(address)
+	if existing, ok := entry.(*rate.Limiter); ok {
+		return existing
+	}
+	return fresh // The existing limiter expired just now.
 }

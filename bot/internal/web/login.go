@@ -1,0 +1,78 @@
+package web
+
+// This file has what all the ways to log in share: the login page, the way back from it, and logging out.
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+type loginPage struct {
+	Frame frame
+	// Next is the page to go to after logging in.
+	Next string
+	// Refusal says why the last attempt failed. It is empty if there was none.
+	Refusal string
+	// TokenOn and SignInOn say which ways to log in the page offers.
+	TokenOn  bool
+	SignInOn bool
+}
+
+// askToLogIn answers with the login page and the status 401.
+func (g gate) askToLogIn(c echo.Context, refusal string) error {
+	c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	return render(c, http.StatusUnauthorized, gatePages, "login.html", loginPage{
+		Frame:    frame{Title: "Log in"},
+		Next:     nextPage(c),
+		Refusal:  refusal,
+		TokenOn:  g.AdminToken != "",
+		SignInOn: g.SignIn != nil,
+	})
+}
+
+func (g gate) logOut(c echo.Context) error {
+	if err := g.endSession(c); err != nil {
+		return err
+	}
+	return redirect(c, "")
+}
+
+// redirect sends the browser to one of the bot's pages, such as "room?id=abc", or "" for the dashboard. The address is
+// relative, so that a proxy can serve the bot under any path.
+func redirect(c echo.Context, page string) error {
+	return c.Redirect(http.StatusSeeOther, "./"+page)
+}
+
+func redirectToNextPage(c echo.Context) error {
+	return redirect(c, nextPage(c))
+}
+
+// nextPage returns the page to go to once a request has been dealt with. That is the page in the parameter "next", or
+// else the page that the request was for. Anything that is not one of the bot's pages gives "", the dashboard.
+func nextPage(c echo.Context) string {
+	project := c.QueryParam("project")
+	if project != "" && c.Path() == "/login" {
+		return "?project=" + url.QueryEscape(project)
+	}
+	if next := c.QueryParam("next"); next != "" {
+		return ownPageOnly(next)
+	}
+	// A room's forms go to addresses such as /room-vote?id=abc. The page that they belong to is room?id=abc.
+	page, _, _ := strings.Cut(strings.TrimPrefix(c.Path(), "/"), "-")
+	address := page + "?" + c.QueryString()
+	return ownPageOnly(strings.TrimSuffix(address, "?"))
+}
+
+// ownPage matches the relative address of one of the bot's pages, with or without a query, such as "room?id=abc". The
+// dashboard's name is empty, as in "?project=acme/shop".
+var ownPage = regexp.MustCompile(`^(|room|rooms|issues|milestones|links)(\?[\w%&=.+~*:/-]*)?$`)
+
+// ownPageOnly returns an address if it is that of one of the bot's pages, and otherwise "". It keeps a crafted link
+// from sending someone to another site after they log in.
+func ownPageOnly(address string) string {
+	return ownPage.FindString(address)
+}

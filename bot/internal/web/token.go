@@ -1,0 +1,79 @@
+package web
+
+// This file checks the admin token, both as a bearer token and in the login form.
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// requireBearer is middleware that lets a request through only if it carries the admin token as a bearer token.
+func (g gate) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		isAdmin, err := g.hasAdminBearer(c)
+		if err != nil {
+			return err
+		}
+		if !isAdmin {
+			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+			return problem(http.StatusUnauthorized, "send the header Authorization: Bearer and POINTBOT_ADMIN_TOKEN")
+		}
+		return next(c)
+	}
+}
+
+// hasAdminBearer reports whether a request's Authorization header holds the admin token.
+func (g gate) hasAdminBearer(c echo.Context) (bool, error) {
+	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return false, nil
+	}
+	return g.isAdminToken(c, token)
+}
+
+// isAdminToken reports whether the given text is the admin token. It fails if the request's address has sent too many
+// wrong ones.
+func (g gate) isAdminToken(c echo.Context, given string) (bool, error) {
+	return g.throttle.try(c.Request(), func() bool {
+		// Comparing hashes takes the same time for any input, so the time does not even give away the token's length.
+		got := sha256.Sum256([]byte(strings.TrimSpace(given)))
+		want := sha256.Sum256([]byte(g.AdminToken))
+		return g.AdminToken != "" && hmac.Equal(got[:], want[:])
+	})
+}
+
+// adminProof signs a session's voter id with the admin token. A session stores this in place of the token, so changing
+// the token logs out everyone who gave the old one.
+func (g gate) adminProof(voter string) string {
+	signature := hmac.New(sha256.New, []byte(g.AdminToken))
+	signature.Write([]byte(voter))
+	return hex.EncodeToString(signature.Sum(nil))
+}
+
+// isAdminSession reports whether a session was started with the admin token that is in force now.
+func (g gate) isAdminSession(s session) bool {
+	return g.AdminToken != "" && s.Admin == g.adminProof(s.Voter)
+}
+
+// logIn takes the login form, and starts a session if it holds the admin token.
+func (g gate) logIn(c echo.Context) error {
+	isAdmin, err := g.isAdminToken(c, c.Request().PostFormValue("token"))
+	if err != nil {
+		return err
+	}
+	if !isAdmin {
+		g.Log.Warn("login refused", "from", c.Request().RemoteAddr)
+		return g.askToLogIn(c, "That is not the admin token.")
+	}
+	voter := rand.Text()
+	if err := g.startSession(c, session{Voter: voter, Admin: g.adminProof(voter)}); err != nil {
+		return err
+	}
+	return redirectToNextPage(c)
+}
