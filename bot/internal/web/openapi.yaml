@@ -8,7 +8,9 @@ paths:
     post:
       operationId: estimate
       summary: Estimate stories
-      description: Answers once all items are estimated, in their order. Nothing is written to a tracker, and nothing is learned.
+      description: >-
+        Answers once all items are estimated, in their order.
+        Nothing is written to a tracker, and nothing is learned.
       security: [{ adminToken: [] }]
       requestBody:
         required: true
@@ -16,7 +18,10 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Request" }
             example:
-              items: [{ title: Export orders as CSV, description: One row for each order., project: acme/shop }]
+              items:
+                - title: Export orders as CSV
+                  description: One row for each order.
+                  project: acme/shop
       responses:
         "200":
           description: The estimates. A model's failure shows in the items, not in the status.
@@ -34,7 +39,10 @@ paths:
       description: A silent estimate that it gives is recorded as shown, and no longer counts as blind.
       security: [{ adminToken: [] }]
       parameters:
-        - { name: project, in: query, description: "A project or a team. By default, all projects.", schema: { type: string } }
+        - name: project
+          in: query
+          description: A project or a team. By default, all projects.
+          schema: { type: string }
       responses:
         "200":
           description: The figures, with an entry in projects for each project.
@@ -61,10 +69,22 @@ paths:
       summary: The JSON of pointbot forecast
       security: [{ adminToken: [] }]
       parameters:
-        - { name: project, in: query, required: true, schema: { type: string } }
-        - { name: milestone, in: query, description: "Its name, or id: and its id. By default, the current one.", schema: { type: string } }
-        - { name: points, in: query, description: "Points of work, or that many more than the milestone holds.", schema: { type: number, minimum: 0 } }
-        - { name: at, in: query, description: Forecast from the start of this day., schema: { type: string, format: date } }
+        - name: project
+          in: query
+          required: true
+          schema: { type: string }
+        - name: milestone
+          in: query
+          description: "Its name, or id: and its id. By default, the current one."
+          schema: { type: string }
+        - name: points
+          in: query
+          description: Points of work, or that many more than the milestone holds.
+          schema: { type: number, minimum: 0 }
+        - name: at
+          in: query
+          description: Forecast from the start of this day.
+          schema: { type: string, format: date }
       responses:
         "200":
           description: The forecast.
@@ -77,10 +97,19 @@ paths:
         "503": { $ref: "#/components/responses/Refusal" }
 components:
   securitySchemes:
-    adminToken: { type: http, scheme: bearer, description: The value of POINTBOT_ADMIN_TOKEN. }
+    adminToken:
+      type: http
+      scheme: bearer
+      description: The value of POINTBOT_ADMIN_TOKEN.
   responses:
     Refusal:
-      description: "400: the request is wrong. 401: the token is missing or wrong. 404: no such project or milestone. 413: the body is over 5 MiB. 429: too many wrong tokens. 503: the database is away."
+      description: >-
+        400: the request is wrong.
+        401: the token is missing or wrong.
+        404: no such project or milestone.
+        413: the body is over 5 MiB.
+        429: too many wrong tokens.
+        503: the database is away.
       content:
         application/json:
           schema:
@@ -109,8 +138,12 @@ components:
         title: { type: string, maxLength: 500, pattern: '\S' }
         description: { type: string }
         acceptance_criteria: { type: string }
-        project: { type: string, description: "The project whose history to use: owner/repo on Gitea, the key on Jira." }
-        story_id: { type: string, description: Comes back as it is. An issue with this key is left out of the history. }
+        project:
+          type: string
+          description: "The project whose history to use: owner/repo on Gitea, the key on Jira."
+        story_id:
+          type: string
+          description: Comes back as it is. An issue with this key is left out of the history.
     Batch:
       type: object
       required: [items, total, notes]
@@ -118,29 +151,47 @@ components:
         items:
           type: array
           items: { $ref: "#/components/schemas/Estimate" }
-        total: { type: number, description: The sum of the items that have no question. }
+        total:
+          type: number
+          description: The sum of the items that have no question.
         notes:
           type: array
           items: { type: string }
     Estimate:
       type: object
       required:
-        [story_id, title, predicted_sp, confidence, fallback, reasoning, raw_response,
-         latency_s, emissions_gco2, emissions_method, model, strategy]
+        - story_id
+        - title
+        - predicted_sp
+        - confidence
+        - fallback
+        - reasoning
+        - raw_response
+        - latency_s
+        - emissions_gco2
+        - emissions_method
+        - model
+        - strategy
       properties:
         story_id: { type: string }
         title: { type: string }
         predicted_sp: { $ref: "#/components/schemas/Points" }
-        size: { type: string, description: "The name of the points, on a scale with names." }
+        size:
+          type: string
+          description: "The name of the points, on a scale with names."
         confidence: { type: string, enum: [low, medium, high] }
-        fallback: { type: boolean, description: "True for the placeholder, which is no estimate." }
+        fallback:
+          type: boolean
+          description: "True for the placeholder, which is no estimate."
         reasoning: { type: string }
         raw_response: { type: string }
         latency_s: { type: number }
         emissions_gco2: { type: number }
         emissions_method: { type: string, enum: [measured, modelled] }
         model: { type: string }
-        strategy: { type: string, description: Empty if the model is none. }
+        strategy:
+          type: string
+          description: Empty if the model is none.
         distribution:
           type: object
           description: The probability of each value of the scale, where there is a history.
@@ -163,7 +214,9 @@ components:
         judges:
           type: array
           items: { $ref: "#/components/schemas/PointsOrNone" }
-        question: { type: string, description: Set if the story is too vague to estimate. }
+        question:
+          type: string
+          description: Set if the story is too vague to estimate.
         model_sp: { $ref: "#/components/schemas/Points" }
         failure:
           type: object
@@ -171,7 +224,9 @@ components:
           required: [cause, passing]
           properties:
             cause: { type: string }
-            passing: { type: boolean, description: The same request may succeed later. }
+            passing:
+              type: boolean
+              description: The same request may succeed later.
     Forecast:
       type: object
       required: [remaining, finish, notes]
@@ -198,5 +253,7 @@ components:
           type: array
           items: { type: string }
     Day: { type: string, format: date, nullable: true }
-    Points: { type: number, description: "A value of the project's scale: by default 1, 2, 3, 5, 8, 13 or 21." }
+    Points:
+      type: number
+      description: "A value of the project's scale: by default 1, 2, 3, 5, 8, 13 or 21."
     PointsOrNone: { type: number, nullable: true }
