@@ -7,34 +7,49 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-// seed makes $1 issues that end at the time $3, $2 nanoseconds apart, in sprints of 100. Half have
-// their team's points and teach, and the rest the bot's. Those of the last sprint are open.
+// seed inserts $1 issues that are $2 nanoseconds apart and end at the time $3, in sprints of 100. Half of them have the
+// team's points and are examples, and the rest have the bot's. The issues of the last sprint are open.
 const seed = `
 	WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
-	INSERT INTO issues (tracker, id, project, issue_key, title, milestone_id, created, closed, closed_at, bot_points, confidence, distribution,
-		team_points, tracker_points, team_set_at, standing, estimates)
-	SELECT p.tracker, i, p.id, 'acme/shop#' || i, format('Change part%d of area%d for role%d', i % 997, i % 53, i % 11), (i - 1) / 100,
-		$3 - ($1 - i + 50) * $2, i <= $1 - 100, (i <= $1 - 100) * ($3 - ($1 - i - 99) * $2), 5, 'low',
-		'{"1":0.1,"2":0.1,"3":0.2,"5":0.3,"8":0.1,"13":0.1,"21":0.1}', i % 2 * (1 + i % 7), iif(i % 2, 1 + i % 7, 5), i,
+	INSERT INTO issues (
+		tracker, id, project, issue_key, title, milestone_id,
+		created, closed, closed_at,
+		bot_points, confidence, distribution,
+		team_points, tracker_points, team_set_at,
+		standing, estimates)
+	SELECT
+		p.tracker, i, p.id, 'acme/shop#' || i,
+		format('Change part%d of area%d for role%d', i % 997, i % 53, i % 11), (i - 1) / 100,
+		$3 - ($1 - i + 50) * $2, i <= $1 - 100, (i <= $1 - 100) * ($3 - ($1 - i - 99) * $2),
+		5, 'low', '{"1":0.1,"2":0.1,"3":0.2,"5":0.3,"8":0.1,"13":0.1,"21":0.1}',
+		i % 2 * (1 + i % 7), iif(i % 2, 1 + i % 7, 5), i,
 		iif(i % 2, iif(i % 4 = 1, 'corrected', ''), 'untouched'), json_object('padding', hex(zeroblob(400)))
 	FROM n, projects p;
-	INSERT INTO milestones SELECT tracker, project, milestone_id, 'Sprint ' || milestone_id, '', min(created), 0, max(created) + 150 * $2, min(closed), max(closed_at)
+
+	INSERT INTO milestones
+	SELECT
+		tracker, project, milestone_id, 'Sprint ' || milestone_id, '',
+		min(created), 0, max(created) + 150 * $2, min(closed), max(closed_at)
 	FROM issues GROUP BY milestone_id;
+
 	INSERT INTO examples (tracker, id, project, seq, issue_key, url, created, body)
-	SELECT tracker, id, project, -id, issue_key, '', created, json_object('points', team_points, 'anchored', json(iif(standing = '', 'false', 'true')),
+	SELECT tracker, id, project, -id, issue_key, '', created, json_object(
+		'points', team_points,
+		'anchored', json(iif(standing = '', 'false', 'true')),
 		'created', strftime('%Y-%m-%dT%H:%M:%SZ', created / 1000000000, 'unixepoch'),
 		'story', json_object('title', title, 'description', replace(hex(zeroblob(5)), '00', title || '. ')))
 	FROM issues WHERE team_points > 0`
 
-// BenchmarkDashboard loads the page of 100,000 issues beside that of 10,000, and makes a forecast.
-// With the same pace the larger project is older. Over the same ten years it is busier.
+// BenchmarkDashboard times the dashboard of a project with 10,000 issues and of one with 100,000, and a forecast of the
+// larger. In "same pace" the larger project is ten times as old, and in "same years" it is ten times as busy.
 func BenchmarkDashboard(b *testing.B) {
 	const tenYears = 10 * 365 * 24 * time.Hour
 	for name, smallSpan := range map[string]time.Duration{"same pace": tenYears / 10, "same years": tenYears} {
 		b.Run(name, func(b *testing.B) {
 			var admins []person
 			for i, span := range []time.Duration{smallSpan, tenYears} {
-				issues, s := []int{10_000, 100_000}[i], newSite(b, "MODEL=none")
+				issues := []int{10_000, 100_000}[i]
+				s := newSite(b, "MODEL=none")
 				_, err := s.Tables.Exec(seed, issues, int64(span)/int64(issues), s.Now().UnixNano())
 				testbed.Check(b, err)
 				admin := s.stranger()

@@ -19,8 +19,8 @@ import (
 	"pointbot/internal/test/scene"
 )
 
-// Two rooms differ only in their votes, in the bot's estimate and in a similar issue's
-// points. If they send the same bytes, none of those is in them.
+// Two rooms differ only in their votes, in the bot's estimate and in a similar issue's points. If both send the same
+// bytes before the reveal, those bytes cannot give away any of the three.
 func TestNothingSecretIsSentBeforeTheReveal(t *testing.T) {
 	t.Parallel()
 	var sent []string
@@ -29,36 +29,31 @@ func TestNothingSecretIsSentBeforeTheReveal(t *testing.T) {
 		s.Answer(secret)
 		s.File(scene.Draft{Title: "Export refunds as CSV", Points: secret})
 		s.File(rig.Export)
-		lead, guest := s.signIn("editor"), s.guest("vote")
+		lead := s.signIn("editor")
+		guest := s.guest("vote")
 		room := s.openRoom(lead)
 		stream := guest.start("GET /room-events" + room)
 		defer stream.Body.Close()
 		card := fmt.Sprint(" turn=0/0&card=", secret)
-		all := guest.ok(
-			"POST /room-name"+room+" name=Kim",
-		) + guest.ok(
-			"POST /room-vote"+room+card,
-		) + lead.ok(
-			"POST /room-vote"+room+card,
-		) +
-			guest.ok(
-				"GET /rooms?project=acme/shop",
-			) + lead.ok(
-			"GET /issues?project=acme/shop&standing=untouched",
-		)
+		all := guest.ok("POST /room-name" + room + " name=Kim")
+		all += guest.ok("POST /room-vote" + room + card)
+		all += lead.ok("POST /room-vote" + room + card)
+		all += guest.ok("GET /rooms?project=acme/shop")
+		all += lead.ok("GET /issues?project=acme/shop&standing=untouched")
 		s.Holds(all, "Kim (guest)", rig.Export.Body)
-		for lines := bufio.NewScanner(stream.Body); lines.Scan() && lines.Text() != "data: 3"; {
-			s.Holds(
-				regexp.MustCompile(`^(retry: 1000|data: [12]|: alive|)$`).ReplaceAllString(lines.Text(), "known"),
-				"known",
-			)
+
+		// The stream may hold only the room's versions, and the lines that keep it going.
+		harmlessLine := regexp.MustCompile(`^(retry: 1000|data: [12]|: alive|)$`)
+		lines := bufio.NewScanner(stream.Body)
+		for lines.Scan() && lines.Text() != "data: 3" {
+			if !harmlessLine.MatchString(lines.Text()) {
+				t.Fatalf("the stream holds %q", lines.Text())
+			}
 		}
 		sent = append(sent, strings.ReplaceAll(all, room[len("?id="):], ""))
-		s.Holds(
-			lead.ok("POST /room-lead"+room+" turn=0/0&do=reveal"),
-			fmt.Sprintf("The bot says <b>%v</b>", secret),
-			"Export refunds",
-		)
+
+		revealed := lead.ok("POST /room-lead" + room + " turn=0/0&do=reveal")
+		s.Holds(revealed, fmt.Sprintf("The bot says <b>%v</b>", secret), "Export refunds")
 	}
 	if diff := cmp.Diff(sent[0], sent[1]); diff != "" {
 		t.Error(diff)
@@ -69,16 +64,21 @@ func TestOnlyVotesBeforeAnyShowingScoreTheBot(t *testing.T) {
 	t.Parallel()
 	for mode, want := range map[string]reconcile.Standing{"on-request": reconcile.Blind, "write": reconcile.Corrected} {
 		s := newSite(t, "MODE="+mode)
-		issue, lead := s.File(rig.Export), s.signIn("editor")
+		issue := s.File(rig.Export)
+		lead := s.signIn("editor")
 		room := s.openRoom(lead)
-		for _, step := range []string{"vote turn=0/0&card=8", "lead turn=0/0&do=reveal", "lead turn=0/0&do=again", "vote turn=0/1&card=5", "lead turn=0/1&do=reveal", "lead turn=0/1&card=5"} {
-			lead.ok("POST /room-" + strings.Replace(step, " ", room+" ", 1))
-		}
+		lead.ok("POST /room-vote" + room + " turn=0/0&card=8")
+		lead.ok("POST /room-lead" + room + " turn=0/0&do=reveal")
+		lead.ok("POST /room-lead" + room + " turn=0/0&do=again")
+		lead.ok("POST /room-vote" + room + " turn=0/1&card=5")
+		lead.ok("POST /room-lead" + room + " turn=0/1&do=reveal")
+		lead.ok("POST /room-lead" + room + " turn=0/1&card=5")
 		s.Settle()
 		s.Holds(issue.Text(), "set by editor")
-		if row := issue.Row(); row.Standing != want || (row.Vote == 8) != (want == reconcile.Blind) ||
-			issue.Look().Points != 5 ||
-			issue.Teaches() != 5 {
+		row := issue.Row()
+		keptFirstVote := row.Vote == 8
+		scoredRight := row.Standing == want && keptFirstVote == (want == reconcile.Blind)
+		if !scoredRight || issue.Look().Points != 5 || issue.Teaches() != 5 {
 			t.Errorf("in %s mode the issue is %+v", mode, row)
 		}
 	}
@@ -92,11 +92,13 @@ func TestAnOldIssueIsEstimatedForARoomAndShowsNothing(t *testing.T) {
 	issue.SetTimes(rig.Start.AddDate(-1, 0, 0), rig.Start.AddDate(-1, 0, 0))
 	s.Deaf = false
 	s.openRoom(s.signIn("editor"))
-	if issue.Reword(5); len(s.Writes()) > 0 || issue.Row().Points != 5 {
+	issue.Reword(5)
+	if len(s.Writes()) > 0 || issue.Row().Points != 5 {
 		t.Fatalf("the bot wrote %+v, and stored %+v", s.Writes(), issue.Row())
 	}
 	issue.Assign()
-	if s.Settle(); issue.Look().Points != 5 {
+	s.Settle()
+	if issue.Look().Points != 5 {
 		t.Errorf("once it is assigned, the issue shows %+v", issue.Look())
 	}
 }
@@ -104,14 +106,13 @@ func TestAnOldIssueIsEstimatedForARoomAndShowsNothing(t *testing.T) {
 func TestTwoLeadsWriteOnceAndAreAskedFirst(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	issue, leads := s.File(rig.Export), []person{s.signIn("editor"), s.signIn("owner")}
+	issue := s.File(rig.Export)
+	leads := []person{s.signIn("editor"), s.signIn("owner")}
 	room := s.openRoom(leads[0])
 	leads[0].ok("POST /room-lead" + room + " turn=0/0&do=reveal")
 	issue.SetPoints(21)
-	s.Holds(
-		leads[0].want(http.StatusConflict, "POST /room-lead"+room+" turn=0/0&card=5"),
-		"someone has set this issue to <b>21</b>",
-	)
+	question := leads[0].want(http.StatusConflict, "POST /room-lead"+room+" turn=0/0&card=5")
+	s.Holds(question, "someone has set this issue to <b>21</b>")
 
 	var clicks sync.WaitGroup
 	for i, card := range []string{"5", "8"} {
@@ -145,13 +146,11 @@ func TestRightsRenewWithoutLosingAVote(t *testing.T) {
 func TestARoomShowsNoRestrictedOrForeignIssue(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "TEAMS=core=acme/*")
-	s.FileIn(
-		s.NewProject("acme/hidden"),
-		scene.Maintainer,
-		scene.Draft{Title: "Export the zeppelin orders as CSV", Points: 8},
-	)
+	hidden := s.NewProject("acme/hidden")
+	s.FileIn(hidden, scene.Maintainer, scene.Draft{Title: "Export the zeppelin orders as CSV", Points: 8})
 	s.Holds(s.File(rig.Export).Text(), "zeppelin")
-	secured, lead := s.File(scene.Draft{Title: "Prepare the takeover"}), s.guest("lead")
+	secured := s.File(scene.Draft{Title: "Prepare the takeover"})
+	lead := s.guest("lead")
 	room := s.openRoom(lead)
 	secured.SetDetails(memory.Details{Restricted: true})
 	s.Settle()

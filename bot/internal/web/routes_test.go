@@ -24,8 +24,9 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "TEAMS=core=acme/*")
 	s.File(rig.Export)
-	admin, bearer := s.stranger(), s.stranger()
+	admin := s.stranger()
 	admin.ok("POST /login token=" + adminToken)
+	bearer := s.stranger()
 	bearer.header.Set("Authorization", "Bearer "+adminToken)
 	people := []person{
 		s.stranger(),
@@ -39,11 +40,12 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		admin,
 		bearer,
 	}
-	project, room := "?project="+s.Project(), s.openRoom(admin)
+	project := "?project=" + s.Project()
+	room := s.openRoom(admin)
 	people[4].ok("POST /room-name" + room + " name=Guest")
 	people[5].ok("POST /room-name" + room + " name=Lead")
 	const (
-		// The statuses are in the order of people.
+		// Each of these lists the status that each of the people gets, in their order.
 		anyone = "200 200 200 200 200 200 200 200 200 200"
 		view   = "401 404 200 200 200 200 200 200 200 200"
 		vote   = "401 404 403 403 303 303 303 303 303 303"
@@ -110,11 +112,13 @@ func TestSessionsAndLinksEnd(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	home, _ := url.Parse(s.url)
-	owner, thief := s.signIn("owner"), s.stranger()
+	owner := s.signIn("owner")
+	thief := s.stranger()
 	thief.client.Jar.SetCookies(home, owner.client.Jar.Cookies(home))
-	address := regexp.MustCompile(`/link\?key=(\w+)`).
-		FindStringSubmatch(thief.ok("POST /links?project=acme/shop role=view&days=2"))
-	revoked, expired := s.stranger(), s.guest("view")
+	linksPage := thief.ok("POST /links?project=acme/shop role=view&days=2")
+	address := regexp.MustCompile(`/link\?key=(\w+)`).FindStringSubmatch(linksPage)
+	revoked := s.stranger()
+	expired := s.guest("view")
 	revoked.ok("GET " + address[0])
 	if s.Count(`SELECT count(*) FROM links WHERE hash = '`+address[1]+`'`) > 0 || s.Output.Holds(address[1]) {
 		t.Error("a link's secret is stored or logged")
@@ -149,13 +153,9 @@ func TestOtherSitesAndGuessesAreRefused(t *testing.T) {
 		go func() {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second/2)
 			defer cancel()
-			request, answer := httptest.NewRequestWithContext(
-				ctx,
-				http.MethodGet,
-				"/api/v1/report",
-				nil,
-			), httptest.NewRecorder()
+			request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/report", nil)
 			request.Header.Set("Authorization", "Bearer wrong")
+			answer := httptest.NewRecorder()
 			s.routes.ServeHTTP(answer, request)
 			statuses <- answer.Code
 		}()
@@ -169,27 +169,22 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "TEAMS=core=acme/*", "MODEL=none")
 	s.Teach(45)
-	s.File(scene.Draft{Title: "Integrate a payment provider again"}).
-		MoveTo(s.AddMilestone("Sprint 1", s.Now().AddDate(0, 0, 14)))
-	s.FileIn(
-		s.NewProject("acme/hidden"),
-		scene.Maintainer,
-		scene.Draft{Title: "Integrate a zeppelin provider", Points: 8},
-	)
+	issue := s.File(scene.Draft{Title: "Integrate a payment provider again"})
+	issue.MoveTo(s.AddMilestone("Sprint 1", s.Now().AddDate(0, 0, 14)))
+	hidden := s.NewProject("acme/hidden")
+	s.FileIn(hidden, scene.Maintainer, scene.Draft{Title: "Integrate a zeppelin provider", Points: 8})
 	reader := s.signIn("reader")
 	home := reader.ok("GET /")
 	s.Holds(home, "Half the time by", "Points finished in each week", "Better than a fixed guess")
-	for _, link := range regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|\?)[^"]*)"`).FindAllStringSubmatch(home, -1) {
+	// This matches the links to the bot's own pages, such as href="issues?project=…" and href="./?team=core".
+	ownLink := regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|\?)[^"]*)"`)
+	for _, link := range ownLink.FindAllStringSubmatch(home, -1) {
 		s.Holds(reader.ok("GET /"+html.UnescapeString(link[1])), "!/hidden", "!%2fhidden", "!zeppelin")
 	}
 	s.Holds(reader.ok("GET /issues?project=acme/shop&list=scored"), "Fix a typo", "the bot said")
-	if hidden := reader.want(
-		http.StatusNotFound,
-		"GET /?project=acme/hidden",
-	); hidden != reader.want(
-		http.StatusNotFound,
-		"GET /?project=acme/none",
-	) {
+	hiddenPage := reader.want(http.StatusNotFound, "GET /?project=acme/hidden")
+	unknownPage := reader.want(http.StatusNotFound, "GET /?project=acme/none")
+	if hiddenPage != unknownPage {
 		t.Error("a hidden project can be told from an unknown one")
 	}
 }

@@ -25,14 +25,15 @@ import (
 
 const adminToken = "the-admin-token"
 
-// site is the pages of a rig, with a tracker that signs in whoever names their access.
+// site serves the pages of a rig's bot, with signing in through a signInStandIn.
 type site struct {
 	*rig.Rig
 	routes *echo.Echo
 	url    string
 }
 
-// signInStandIn takes the access for the code, and the code for the token.
+// signInStandIn is a tracker that signs in anyone. The name in the cookie "person" serves as the authorization code, as
+// the token and as the login. The names "reader", "editor" and "owner" have that access to the project.
 type signInStandIn struct {
 	trackers.SignIn
 	url, project string
@@ -47,8 +48,12 @@ func (s signInStandIn) Person(
 	token string,
 	_ []trackers.Project,
 ) (trackers.User, map[string]trackers.Access, error) {
-	access := map[string]trackers.Access{"reader": trackers.Reads, "editor": trackers.Edits, "owner": trackers.Administers}[token]
-	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: access}, nil
+	accessOf := map[string]trackers.Access{
+		"reader": trackers.Reads,
+		"editor": trackers.Edits,
+		"owner":  trackers.Administers,
+	}
+	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: accessOf[token]}, nil
 }
 
 func newSite(tb testing.TB, settings ...string) *site {
@@ -57,19 +62,16 @@ func newSite(tb testing.TB, settings ...string) *site {
 	tracker := http.NewServeMux()
 	tracker.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
 		person, _ := r.Cookie("person")
-		http.Redirect(
-			w,
-			r,
-			r.FormValue("redirect_uri")+"?state="+r.FormValue("state")+"&code="+person.Value,
-			http.StatusSeeOther,
-		)
+		back := r.FormValue("redirect_uri") + "?state=" + r.FormValue("state") + "&code=" + person.Value
+		http.Redirect(w, r, back, http.StatusSeeOther)
 	})
 	tracker.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"access_token": %q}`, r.FormValue("code"))
 	})
-	oauth, server := httptest.NewServer(tracker), httptest.NewUnstartedServer(nil)
+	oauth := httptest.NewServer(tracker)
 	tb.Cleanup(oauth.Close)
+	server := httptest.NewUnstartedServer(nil)
 	tb.Cleanup(server.Close)
 	s.url = "http://" + server.Listener.Addr().String()
 	reporter := report.Reporter{Store: s.Store, Projects: s.Projects, History: s.History}
@@ -112,7 +114,7 @@ type person struct {
 func (s *site) stranger() person {
 	jar, err := cookiejar.New(nil)
 	testbed.Check(s.T, err)
-	return person{s, &http.Client{Jar: jar, Timeout: time.Minute}, http.Header{}}
+	return person{site: s, client: &http.Client{Jar: jar, Timeout: time.Minute}, header: http.Header{}}
 }
 
 func (s *site) signIn(name string) person {
@@ -148,7 +150,7 @@ func (p person) start(line string) *http.Response {
 	return response
 }
 
-// want returns the page that a request leads to, which must come with a status.
+// want makes a request, follows its redirects, checks the last status, and returns the page.
 func (p person) want(status int, line string) string {
 	p.site.T.Helper()
 	response := p.start(line)
@@ -167,7 +169,7 @@ func (p person) ok(line string) string {
 
 var roomID = regexp.MustCompile(`data-room="(\w+)"`)
 
-// openRoom returns the query of a room for all open issues without points.
+// openRoom opens a room for the open issues without points, and returns its query, such as "?id=abc".
 func (s *site) openRoom(lead person) string {
 	s.T.Helper()
 	page := lead.ok("POST /rooms?project=" + s.Project() + " source=varied")
