@@ -6,37 +6,55 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// WithoutComments returns the document without its HTML comments. One in code
-// is no comment, and stays.
+// WithoutComments returns the document without its HTML comments. Text that
+// looks like a comment inside a code span or a code block is kept.
 func (d Document) WithoutComments() Document {
 	if !bytes.Contains(d.Source, []byte("<!--")) {
 		return d
 	}
-	var kept []byte
-	from := 0
-	cut := func(start, stop int) {
-		for from < stop {
-			start = max(start, from)
-			open := bytes.Index(d.Source[start:stop], []byte("<!--"))
-			if open < 0 {
-				return
-			}
-			kept = append(kept, d.Source[from:start+open]...)
-			// As in a browser, a comment that is never closed hides the rest.
-			_, after, _ := bytes.Cut(d.Source[start+open+len("<!"):], []byte("-->"))
-			from = len(d.Source) - len(after)
-		}
-	}
+	remover := commentRemover{source: d.Source}
 	for node := range Walk(d.Root) {
 		switch node := node.(type) {
 		case *ast.RawHTML:
-			cut(node.Segments.At(0).Start, node.Segments.At(node.Segments.Len()-1).Stop)
+			first := node.Segments.At(0)
+			last := node.Segments.At(node.Segments.Len() - 1)
+			remover.removeBetween(first.Start, last.Stop)
 		case *ast.HTMLBlock:
-			cut(node.Lines().At(0).Start, node.Lines().At(node.Lines().Len()-1).Stop)
+			first := node.Lines().At(0)
+			last := node.Lines().At(node.Lines().Len() - 1)
+			remover.removeBetween(first.Start, last.Stop)
 			if node.HasClosure() {
-				cut(node.ClosureLine.Start, node.ClosureLine.Stop)
+				remover.removeBetween(node.ClosureLine.Start, node.ClosureLine.Stop)
 			}
 		}
 	}
-	return ParseAll(string(append(kept, d.Source[from:]...)))
+	return ParseAll(remover.result())
+}
+
+// commentRemover copies a text from left to right, leaving out its comments.
+type commentRemover struct {
+	source []byte
+	kept   []byte
+	// offset is where the part of source starts that has been neither copied nor skipped.
+	offset int
+}
+
+// removeBetween skips each comment that opens between two offsets of the source.
+func (r *commentRemover) removeBetween(start, stop int) {
+	for r.offset < stop {
+		start = max(start, r.offset)
+		distance := bytes.Index(r.source[start:stop], []byte("<!--"))
+		if distance < 0 {
+			return
+		}
+		opening := start + distance
+		r.kept = append(r.kept, r.source[r.offset:opening]...)
+		// As in a browser, "<!-->" is a whole comment, and one that is never closed hides the rest of the text.
+		_, after, _ := bytes.Cut(r.source[opening+len("<!"):], []byte("-->"))
+		r.offset = len(r.source) - len(after)
+	}
+}
+
+func (r *commentRemover) result() string {
+	return string(append(r.kept, r.source[r.offset:]...))
 }

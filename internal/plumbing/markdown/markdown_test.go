@@ -70,10 +70,8 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%d columns make %d tables, want %d", columns, got, want)
 		}
 	}
-	if got := markdown.Parse(
-		strings.Repeat("€", markdown.MaxBytes),
-	).Source; len(got) > markdown.MaxBytes+2 ||
-		!utf8.Valid(got) {
+	got := markdown.Parse(strings.Repeat("€", markdown.MaxBytes)).Source
+	if len(got) > markdown.MaxBytes+2 || !utf8.Valid(got) {
 		t.Errorf("a long text is cut to %d bytes, valid: %t", len(got), utf8.Valid(got))
 	}
 }

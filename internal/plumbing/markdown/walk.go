@@ -11,6 +11,7 @@ func Walk(root ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) { walk(root, yield) }
 }
 
+// walk returns false once yield has asked to stop.
 func walk(node ast.Node, yield func(ast.Node) bool) bool {
 	if !yield(node) {
 		return false
