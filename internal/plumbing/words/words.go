@@ -1,5 +1,6 @@
-// Package words knows what trackers and people call things in their files, in
-// the languages of words.txt.
+// Package words recognises the column headers and the cell values that trackers
+// and people use in their files. The words, in some twenty languages, are listed
+// in words.txt.
 package words
 
 import (
@@ -15,70 +16,96 @@ import (
 //go:embed words.txt
 var file string
 
-// Kind is a list of words in words.txt that mean the same.
+// Kind is the meaning that a list of words in words.txt shares.
 type Kind string
 
-// The kinds.
+// These are the kinds that words.txt has lists for.
 const (
 	Epic        Kind = "epic"
 	SubTask     Kind = "sub-task"
 	PullRequest Kind = "pull request"
-	OtherType   Kind = "other type"
-	Dropped     Kind = "dropped"
+	// OtherType is any other type of issue, such as "story" or "bug".
+	OtherType Kind = "other type"
+	// Dropped is a resolution that means the work was not done, such as "won't fix".
+	Dropped Kind = "dropped"
+	// CustomField is the start of a Jira header such as "Custom field (Story Points)".
 	CustomField Kind = "custom field"
 	TimeUnit    Kind = "time unit"
-	Morning     Kind = "morning"
-	Afternoon   Kind = "afternoon"
-	NoPoints    Kind = "no points"
+	// Morning and Afternoon are the words for AM and PM.
+	Morning   Kind = "morning"
+	Afternoon Kind = "afternoon"
+	// NoPoints is what people write in place of points, such as "n/a" or "tbd".
+	NoPoints Kind = "no points"
 )
 
-// KindOf returns the kind of word that a text is, or "".
-func KindOf(text string) Kind { return vocabulary().kinds[Fold(text)] }
-
-// Header is the field that a header stands for. The lower its rank, the surer.
-type Header struct {
-	Field string
-	Rank  int
+// KindOf returns the kind of a word or phrase, or "" if it is in no list.
+func KindOf(text string) Kind {
+	return loadVocabulary().kinds[Fold(text)]
 }
 
-// HeaderOf returns the zero Header for a name that is unknown.
-func HeaderOf(name string) Header { return vocabulary().headers[Fold(name)] }
+// Header is the meaning of a column's header.
+type Header struct {
+	// Field is what the column holds, such as "title" or "points".
+	Field string
+	// Rank starts at 1, for the headers that most certainly mean Field.
+	Rank int
+}
 
-// HeadsCriteria reports whether a heading announces acceptance criteria.
-func HeadsCriteria(heading string) bool { return HeaderOf(heading) == Header{"acceptance", 1} }
+// HeaderOf returns the meaning of a header, or the zero Header if it is unknown.
+func HeaderOf(name string) Header {
+	return loadVocabulary().headers[Fold(name)]
+}
 
-type lists struct {
+// HeadsCriteria reports whether a heading says "Acceptance criteria" in any of the languages.
+func HeadsCriteria(heading string) bool {
+	return HeaderOf(heading) == Header{Field: "acceptance", Rank: 1}
+}
+
+// vocabulary is the content of words.txt. The keys of its maps have been through Fold.
+type vocabulary struct {
 	headers map[string]Header
 	kinds   map[string]Kind
 }
 
-var vocabulary = sync.OnceValue(func() lists {
-	all := lists{headers: map[string]Header{}, kinds: map[string]Kind{}}
+var loadVocabulary = sync.OnceValue(func() vocabulary {
+	v := vocabulary{headers: map[string]Header{}, kinds: map[string]Kind{}}
 	for line := range strings.Lines(file) {
 		label, list, found := strings.Cut(line, ":")
-		if !found || line[0] == '#' {
+		if !found || strings.HasPrefix(line, "#") {
 			continue
 		}
-		field, number, _ := strings.Cut(label, " ")
-		rank, notRanked := strconv.Atoi(number)
+		header, isHeader := parseHeaderLabel(label)
 		for word := range strings.SplitSeq(list, ",") {
-			if notRanked != nil {
-				all.kinds[Fold(word)] = Kind(label)
+			if isHeader {
+				v.headers[Fold(word)] = header
 			} else {
-				all.headers[Fold(word)] = Header{field, rank}
+				v.kinds[Fold(word)] = Kind(label)
 			}
 		}
 	}
-	return all
+	return v
 })
 
-// Fold reduces a name to its letters and digits, in lower case and without
-// accents. Text that is too long for a name gives "".
+// parseHeaderLabel reads the label of a list of headers, such as "title 2". It
+// returns false for the label of a kind, such as "pull request".
+func parseHeaderLabel(label string) (Header, bool) {
+	field, number, _ := strings.Cut(label, " ")
+	rank, err := strconv.Atoi(number)
+	if err != nil {
+		return Header{}, false
+	}
+	return Header{Field: field, Rank: rank}, true
+}
+
+// Fold reduces a name to its letters, digits and "#" signs, in lower case and
+// without accents, so that different spellings compare equal. It returns "" for
+// a text that is too long to be a name.
 func Fold(name string) string {
-	const longest = 200
-	if len(name) > longest {
+	const maxNameBytes = 200
+	if len(name) > maxNameBytes {
 		return ""
 	}
+	// NFKD splits each accent from its letter, and the accent is then dropped.
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '#' {
 			return unicode.ToLower(r)
