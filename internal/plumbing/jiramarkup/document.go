@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-// node is a node of a document, or a mark on one.
+// node is a node of Atlassian Document Format. A mark, which gives a text node a
+// style or a link, has the same shape.
 type node struct {
 	Type    string `json:"type"`
 	Text    string `json:"text"`
@@ -29,23 +30,29 @@ type node struct {
 	} `json:"attrs"`
 }
 
-// Document reads Atlassian Document Format. Other JSON gives no text.
+func (n node) isList() bool {
+	return strings.HasSuffix(n.Type, "List")
+}
+
+// Document converts Atlassian Document Format to Markdown. It returns "" for any other JSON.
 func Document(data []byte, names Names) string {
 	var root node
-	// An attribute of an unexpected type costs only itself.
-	if err := json.Unmarshal(data, &root); err != nil {
-		if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
-			return ""
-		}
+	err := json.Unmarshal(data, &root)
+	// Unmarshal skips a value of an unexpected type and reads the rest, which is still worth converting.
+	_, skippedValue := errors.AsType[*json.UnmarshalTypeError](err)
+	if err != nil && !skippedValue {
+		return ""
 	}
 	return strings.TrimSpace(document{names: names}.block(root))
 }
 
+// document converts the nodes at one depth of nesting. Its methods return Markdown.
 type document struct {
 	names Names
 	depth int
 }
 
+// blocks converts sibling blocks, and puts empty lines between them.
 func (d document) blocks(nodes []node) string {
 	var out strings.Builder
 	for _, n := range nodes {
@@ -55,8 +62,8 @@ func (d document) blocks(nodes []node) string {
 		}
 		if out.Len() > 0 {
 			out.WriteString("\n")
-			// A list inside an item follows its line directly.
-			if d.depth == 0 || !strings.HasSuffix(n.Type, "List") {
+			// A nested list follows the line of its item with no empty line between them.
+			if d.depth == 0 || !n.isList() {
 				out.WriteString("\n")
 			}
 		}
@@ -66,25 +73,27 @@ func (d document) blocks(nodes []node) string {
 }
 
 func (d document) block(n node) string {
+	const deepestHeading = 6
 	if d.depth > maxDepth {
 		return d.paragraph([]node{n})
 	}
-	inner := document{d.names, d.depth + 1}
+	inner := document{names: d.names, depth: d.depth + 1}
 	switch n.Type {
 	case "doc":
 		return d.blocks(n.Content)
 	case "paragraph":
 		return d.paragraph(n.Content)
 	case "heading":
-		return strings.Repeat("#", min(max(n.Attrs.Level, 1), 6)) + " " + strings.ReplaceAll(d.paragraph(n.Content), "\n", " ")
+		level := min(max(n.Attrs.Level, 1), deepestHeading)
+		return heading(level, d.paragraph(n.Content))
 	case "codeBlock":
 		var code strings.Builder
 		for _, child := range n.Content {
 			code.WriteString(child.Text)
 		}
-		return fenced(code.String(), n.Attrs.Language)
+		return codeBlock(code.String(), n.Attrs.Language)
 	case "blockquote":
-		return quoted(inner.blocks(n.Content))
+		return blockQuote(inner.blocks(n.Content))
 	case "rule":
 		return "---"
 	case "bulletList", "orderedList", "taskList", "decisionList":
@@ -92,11 +101,13 @@ func (d document) block(n node) string {
 	case "table":
 		return inner.table(n)
 	}
+
+	// Any other node, such as a panel, is replaced by its title and its content.
 	if len(n.Content) == 0 || n.Content[0].Type == "text" {
 		return d.paragraph([]node{n})
 	}
 	if n.Attrs.Title != "" {
-		return "**" + strings.Join(strings.Fields(n.Attrs.Title), " ") + "**\n\n" + inner.blocks(n.Content)
+		return "**" + collapseSpaces(n.Attrs.Title) + "**\n\n" + inner.blocks(n.Content)
 	}
 	return inner.blocks(n.Content)
 }
@@ -108,21 +119,26 @@ func (d document) list(n node) string {
 		if n.Type == "orderedList" {
 			bullet = strconv.Itoa(i+1) + ". "
 		}
-		rest := strings.Repeat(" ", len(bullet))
-		switch {
-		case item.Type == "listItem":
-			items[i] = indent(d.blocks(item.Content), bullet, rest)
-		case strings.HasSuffix(item.Type, "List"):
-			items[i] = indent(d.block(item), rest, rest)
-		case item.Type != "taskItem":
-			items[i] = indent(d.paragraph(item.Content), bullet, rest)
-		case item.Attrs.State == "DONE":
-			items[i] = indent(d.paragraph(item.Content), "- [x] ", rest)
-		default:
-			items[i] = indent(d.paragraph(item.Content), "- [ ] ", rest)
-		}
+		items[i] = d.listItem(item, bullet)
 	}
 	return strings.Join(items, "\n")
+}
+
+func (d document) listItem(item node, bullet string) string {
+	margin := strings.Repeat(" ", len(bullet))
+	switch {
+	case item.Type == "listItem":
+		return indent(d.blocks(item.Content), bullet, margin)
+	case item.isList():
+		// A nested task list is a child of the outer list, and not of one of its items.
+		return indent(d.block(item), margin, margin)
+	case item.Type == "taskItem" && item.Attrs.State == "DONE":
+		return indent(d.paragraph(item.Content), "- [x] ", margin)
+	case item.Type == "taskItem":
+		return indent(d.paragraph(item.Content), "- [ ] ", margin)
+	default:
+		return indent(d.paragraph(item.Content), bullet, margin)
+	}
 }
 
 func (d document) table(n node) string {
@@ -137,27 +153,28 @@ func (d document) table(n node) string {
 
 func (d document) paragraph(nodes []node) string {
 	var out strings.Builder
-	d.inline(&out, nodes)
+	d.writeInline(&out, nodes)
 	return prose(out.String())
 }
 
-func (d document) inline(out *strings.Builder, nodes []node) {
+// writeInline writes the text of some nodes and of all the nodes below them.
+func (d document) writeInline(out *strings.Builder, nodes []node) {
 	for _, n := range nodes {
 		switch n.Type {
 		case "text":
-			out.WriteString(marked(n))
+			out.WriteString(styledText(n))
 		case "hardBreak":
 			out.WriteString("\n")
 		case "mention":
 			out.WriteString(d.names.mention(n.Attrs.ID, n.Attrs.Text))
 		case "date":
-			if millis, err := strconv.ParseInt(n.Attrs.Timestamp, 10, 64); err == nil {
-				out.WriteString(time.UnixMilli(millis).UTC().Format(time.DateOnly))
-			}
-		case "placeholder": // A template's hint, which nobody typed.
+			out.WriteString(dateOf(n.Attrs.Timestamp))
+		case "placeholder":
+			// A placeholder is a template's hint that nobody typed, so it is left out.
 		default:
+			// A status has a text, an emoji has a short name, and a link card has a URL.
 			out.WriteString(cmp.Or(n.Attrs.Text, n.Attrs.ShortName, n.Attrs.URL))
-			d.inline(out, n.Content)
+			d.writeInline(out, n.Content)
 			if n.Type == "paragraph" {
 				out.WriteString("\n")
 			}
@@ -165,28 +182,49 @@ func (d document) inline(out *strings.Builder, nodes []node) {
 	}
 }
 
-// marked puts a text's marks around it, and its outer spaces around those.
-func marked(n node) string {
-	core := strings.TrimSpace(n.Text)
-	if core == "" {
+// dateOf writes a Unix time in milliseconds as 2024-03-12. It returns "" for anything else.
+func dateOf(timestamp string) string {
+	millis, err := strconv.ParseInt(timestamp, 10, 64)
+	if err != nil {
+		return ""
+	}
+	return time.UnixMilli(millis).UTC().Format(time.DateOnly)
+}
+
+// styles lists the marks that Markdown has a sign for, the innermost first.
+var styles = []struct{ mark, sign string }{
+	{mark: "em", sign: "*"},
+	{mark: "strong", sign: "**"},
+	{mark: "strike", sign: "~~"},
+}
+
+// styledText converts a text node with its marks. Spaces at either end go
+// outside the signs, because Markdown does not read "** bold **" as bold.
+func styledText(n node) string {
+	text := strings.TrimSpace(n.Text)
+	if text == "" {
 		return n.Text
 	}
-	before, after, _ := strings.Cut(n.Text, core)
+	spaceBefore, spaceAfter, _ := strings.Cut(n.Text, text)
 	marks := map[string]node{}
 	for _, mark := range n.Marks {
 		marks[mark.Type] = mark
 	}
-	text := core
 	if _, ok := marks["code"]; ok {
-		text = codeSpan(strings.Join(strings.Fields(core), " "))
+		text = codeSpan(collapseSpaces(text))
 	}
-	for _, effect := range [][2]string{{"em", "*"}, {"strong", "**"}, {"strike", "~~"}} {
-		if _, ok := marks[effect[0]]; ok {
-			text = effect[1] + text + effect[1]
+	for _, style := range styles {
+		if _, ok := marks[style.mark]; ok {
+			text = style.sign + text + style.sign
 		}
 	}
 	if target := marks["link"].Attrs.Href; target != "" {
 		text = link(text, target)
 	}
-	return before + text + after
+	return spaceBefore + text + spaceAfter
+}
+
+// collapseSpaces trims a text, and replaces each run of white space in it with one space.
+func collapseSpaces(text string) string {
+	return strings.Join(strings.Fields(text), " ")
 }

@@ -111,7 +111,8 @@ func TestNoWordOfADocumentIsLost(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := Document(in, nil)
-		if checkMarkdown(t, string(in), got); strings.Count(got, "word") != strings.Count(string(in), "word") {
+		checkMarkdown(t, string(in), got)
+		if strings.Count(got, "word") != strings.Count(string(in), "word") {
 			t.Fatalf("%s gives %q", in, got)
 		}
 	})

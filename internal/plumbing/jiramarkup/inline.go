@@ -8,30 +8,115 @@ import (
 	"unicode/utf8"
 )
 
-// token matches the pieces of a line that are not plain text.
-var token = regexp.MustCompile(strings.Join([]string{
-	`\\\\[\w.$-]+\\\w+`,                // A Windows path.
-	`\\\\`,                             // A line break.
-	`\\[[:punct:]]`,                    // An escape.
-	`\{\{(?:\\.|\{\}|[^{}])+\}\}`,      // Monospace.
-	`\{(?:color|anchor)(?::[^{}]*)?\}`, // Macros that leave no trace.
-	`\{[*_+^~-]\}`,                     // An effect inside a word.
-	"`[^`]+`",                          // Pasted Markdown's code.
-	`\[(?:\\.|[^\[\]\\])+\]`,           // A link or mention.
-	`![^\s!|][^!|]*\.(?i:png|jpe?g|gif|svg|webp|bmp|mp4|mov)(?:\|[^!]*)?!`, // A picture.
-	`https?://[^\s\[\]{}|]*[[:alnum:]/]`,                                   // An address, whose signs are no effects.
-	`&#?\w+;`,                                                              // A character reference.
-	`\*+|_+|-+|\++`,                                                        // Perhaps an effect.
+// This file converts the wiki markup within one line. "Effect" is Jira's word
+// for *bold*, _italic_, -struck out- and +underlined+ text.
+
+// inlineToken matches the pieces of a line that are not plain text.
+var inlineToken = regexp.MustCompile(strings.Join([]string{
+	// A Windows path, which is kept as it is: "\\server\share".
+	`\\\\[\w.$-]+\\\w+`,
+	// A line break: "\\".
+	`\\\\`,
+	// An escape: "\*".
+	`\\[[:punct:]]`,
+	// Monospace text: "{{code}}".
+	`\{\{(?:\\.|\{\}|[^{}])+\}\}`,
+	// A macro that Markdown has nothing for: "{color:red}".
+	`\{(?:color|anchor)(?::[^{}]*)?\}`,
+	// An effect's sign in braces, which works inside a word: "un{*}like{*}ly".
+	`\{[*_+^~-]\}`,
+	// The code span of pasted Markdown.
+	"`[^`]+`",
+	// A link or a mention: "[text|https://example.com]", "[~accountid:1]".
+	`\[(?:\\.|[^\[\]\\])+\]`,
+	// A picture or a video: "!shot.png|width=20!".
+	`![^\s!|][^!|]*\.(?i:png|jpe?g|gif|svg|webp|bmp|mp4|mov)(?:\|[^!]*)?!`,
+	// A bare URL, in which "_" and "-" are not effects.
+	`https?://[^\s\[\]{}|]*[[:alnum:]/]`,
+	// An HTML character reference: "&amp;".
+	`&#?\w+;`,
+	// A run of signs. A single one may start or end an effect.
+	`\*+|_+|-+|\++`,
 }, "|"))
 
 var (
-	escaped = regexp.MustCompile(`\\([[:punct:]])|\{\}`)
-	address = regexp.MustCompile(`^(?:[a-z][a-z+]*://|mailto:|/)`)
+	// monospaceEscape matches an escaped sign, which is its group, or the empty
+	// "{}" that Jira's editor puts into monospace text.
+	monospaceEscape = regexp.MustCompile(`\\([[:punct:]])|\{\}`)
+	// urlStart matches the start of a link's target: "https://", "mailto:" or "/".
+	urlStart = regexp.MustCompile(`^(?:[a-z][a-z+]*://|mailto:|/)`)
 )
 
-// effect returns Markdown's sign for one of wiki markup's. It has no underline.
-func effect(sign byte) string {
-	switch sign {
+// inline converts one line. The sign that may start an effect stays plain text
+// until the sign that ends the effect is found.
+func (w *wiki) inline(line string) string {
+	if !strings.ContainsAny(line, `\{[!&*_+-`) {
+		return prose(line)
+	}
+	var pieces []string
+	opened := map[byte]int{} // For each sign that awaits its closing sign, this holds its index in pieces.
+	end := 0
+	for _, match := range inlineToken.FindAllStringIndex(line, -1) {
+		start := match[0]
+		pieces = append(pieces, line[end:start])
+		end = match[1]
+		token := line[start:end]
+
+		sign, isSign := effectSignAt(line, start, end)
+		if !isSign {
+			pieces = append(pieces, w.convertToken(token, start == 0))
+			continue
+		}
+		opening, isOpen := opened[sign.char]
+		if isOpen && sign.canClose {
+			token = markdownSign(sign.char)
+			pieces[opening] = token
+			delete(opened, sign.char)
+		} else if sign.canOpen {
+			opened[sign.char] = len(pieces)
+		}
+		pieces = append(pieces, token)
+	}
+	return prose(strings.Join(pieces, "") + line[end:])
+}
+
+// effectSign is a sign that may start or end an effect.
+type effectSign struct {
+	char              byte
+	canOpen, canClose bool
+}
+
+// effectSignAt reads the token at line[start:end] as an effect's sign, such as
+// "*" or "{*}". It returns false for any other token.
+func effectSignAt(line string, start, end int) (effectSign, bool) {
+	token := line[start:end]
+	if len(token) == len("{*}") && token[0] == '{' {
+		return effectSign{char: token[1], canOpen: true, canClose: true}, true
+	}
+	if len(token) > 1 {
+		return effectSign{}, false
+	}
+	// The start and the end of the line count as spaces.
+	before, _ := utf8.DecodeLastRuneInString(" " + line[max(start-utf8.UTFMax, 0):start])
+	after, _ := utf8.DecodeRuneInString(line[end:min(end+utf8.UTFMax, len(line))] + " ")
+	startsNumber := (token == "-" || token == "+") && unicode.IsDigit(after)
+	return effectSign{
+		char:     token[0],
+		canOpen:  isEffectEdge(before, after) && !startsNumber,
+		canClose: isEffectEdge(after, before),
+	}, true
+}
+
+// isEffectEdge reports whether a sign between two characters can start or end an
+// effect. The sign must touch the text inside the effect, and no word outside it.
+func isEffectEdge(outside, inside rune) bool {
+	return !unicode.IsSpace(inside) && !unicode.IsLetter(outside) && !unicode.IsDigit(outside)
+}
+
+// markdownSign returns Markdown's sign for an effect. It returns "" for the
+// effects that Markdown lacks, such as underlining.
+func markdownSign(wikiSign byte) string {
+	switch wikiSign {
 	case '*':
 		return "**"
 	case '_':
@@ -43,92 +128,69 @@ func effect(sign byte) string {
 	}
 }
 
-// inline reads one line. A sign is an effect once its partner is found.
-func (w *wiki) inline(line string) string {
-	if !strings.ContainsAny(line, `\{[!&*_+-`) {
-		return prose(line)
-	}
-	var pieces []string
-	opened := map[byte]int{}
-	end := 0
-	for _, at := range token.FindAllStringIndex(line, -1) {
-		match := line[at[0]:at[1]]
-		pieces = append(pieces, line[end:at[0]])
-		end = at[1]
-		braced := len(match) == len("{*}") && match[0] == '{'
-		if len(match) > 1 && !braced {
-			pieces = append(pieces, w.piece(match, at[0] == 0))
-			continue
-		}
-		before, _ := utf8.DecodeLastRuneInString(" " + line[max(at[0]-utf8.UTFMax, 0):at[0]])
-		after, _ := utf8.DecodeRuneInString(line[end:min(end+utf8.UTFMax, len(line))] + " ")
-		sign := match[len(match)/2]
-		if start, ok := opened[sign]; ok && (braced || bounds(after, before)) {
-			match = effect(sign)
-			pieces[start] = match
-			delete(opened, sign)
-		} else if braced || bounds(before, after) && (sign != '-' && sign != '+' || !unicode.IsDigit(after)) {
-			opened[sign] = len(pieces)
-		}
-		pieces = append(pieces, match)
-	}
-	return prose(strings.Join(pieces, "") + line[end:])
-}
-
-// bounds reports whether a sign between two characters can start or end an
-// effect: it touches the text inside, and no word outside.
-func bounds(outside, inside rune) bool {
-	return !unicode.IsSpace(inside) && !unicode.IsLetter(outside) && !unicode.IsDigit(outside)
-}
-
-func (w *wiki) piece(match string, startsLine bool) string {
+// convertToken converts a match of inlineToken that is not an effect's sign.
+func (w *wiki) convertToken(token string, startsLine bool) string {
 	switch {
-	case match == `\\`:
+	case token == `\\`:
 		return "\n"
-	case match[0] == '\\' && len(match) == len(`\*`):
-		return literal(match[1:], startsLine)
-	case match[0] == '&':
-		return literal(html.UnescapeString(match), startsLine)
-	case strings.HasPrefix(match, "{{"):
-		return codeSpan(html.UnescapeString(escaped.ReplaceAllString(match[2:len(match)-2], "$1")))
-	case match[0] == '{':
+	case token[0] == '\\' && len(token) == len(`\*`):
+		return literal(token[1:], startsLine)
+	case token[0] == '&':
+		return literal(html.UnescapeString(token), startsLine)
+	case strings.HasPrefix(token, "{{"):
+		code := token[len("{{") : len(token)-len("}}")]
+		code = monospaceEscape.ReplaceAllString(code, "$1")
+		return codeSpan(html.UnescapeString(code))
+	case token[0] == '{':
 		return ""
-	case match[0] == '[':
-		return w.link(match[1 : len(match)-1])
-	case match[0] == '!':
-		file, _, _ := strings.Cut(strings.Trim(match, "!"), "|")
+	case token[0] == '[':
+		return w.convertBrackets(token[1 : len(token)-1])
+	case token[0] == '!':
+		file, _, _ := strings.Cut(strings.Trim(token, "!"), "|")
 		return "![](" + strings.ReplaceAll(file, " ", "%20") + ")"
 	default:
-		return match
+		return token
 	}
 }
 
-// literal spells a character so that it is text in Markdown too.
+// literal returns a character, with a backslash if Markdown would otherwise read it as markup.
 func literal(char string, startsLine bool) string {
 	if strings.TrimSpace(char) == "" {
 		return " "
 	}
-	if len(char) == 1 && (strings.ContainsAny(char, "*_`<\\") || startsLine && strings.ContainsAny(char, "#-+>~/")) {
+	if len(char) != 1 {
+		return char
+	}
+	isInlineMarkup := strings.ContainsAny(char, "*_`<\\")
+	isLineMarkup := startsLine && strings.ContainsAny(char, "#-+>~/")
+	if isInlineMarkup || isLineMarkup {
 		return `\` + char
 	}
 	return char
 }
 
-func (w *wiki) link(inside string) string {
+// convertBrackets converts the text between square brackets, which is a mention,
+// an attachment, a link or just text.
+func (w *wiki) convertBrackets(inside string) string {
 	if account, ok := strings.CutPrefix(inside, "~"); ok {
 		return w.names.mention(strings.TrimPrefix(account, "accountid:"), "")
 	}
 	if attachment, ok := strings.CutPrefix(inside, "^"); ok {
 		return attachment
 	}
+
+	// A link is "[target]", "[text|target]" or "[text|target|options]".
 	text, rest, hasText := strings.Cut(inside, "|")
-	target, _, _ := strings.Cut(rest, "|")
-	switch target = strings.TrimSpace(target); {
-	case address.MatchString(target) && text == target, !hasText && address.MatchString(text):
-		return text
-	case address.MatchString(target):
-		return link(w.inline(text), target)
-	default:
+	target := text
+	if hasText {
+		target, _, _ = strings.Cut(rest, "|")
+		target = strings.TrimSpace(target)
+	}
+	if !urlStart.MatchString(target) {
 		return "[" + w.inline(inside) + "]"
 	}
+	if text == target {
+		return target
+	}
+	return link(w.inline(text), target)
 }

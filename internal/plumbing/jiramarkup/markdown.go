@@ -1,48 +1,41 @@
-// Package jiramarkup reads Jira's two kinds of rich text, wiki markup and Atlassian
-// Document Format, into Markdown. Neither reader fails: what it does not know
-// stays text.
 package jiramarkup
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 )
 
-// maxDepth is how deeply lists and quotes nest. Deeper ones are flattened, so
-// that indentation cannot make the output outgrow the input.
-const maxDepth = 8
+// This file writes the pieces of Markdown that both conversions need.
 
-// Names gives the names of mentioned accounts by their ids.
-type Names map[string]string
+// languageName matches the name of a programming language, such as "c++".
+var languageName = regexp.MustCompile(`^[\w+#-]+$`)
 
-func (n Names) mention(id, shown string) string {
-	return "@" + cmp.Or(n[id], strings.TrimPrefix(shown, "@"), id)
-}
-
-var language = regexp.MustCompile(`^[\w+#-]+$`)
-
-// fenced returns a code block that nothing in the code can end.
-func fenced(code, lang string) string {
-	if !language.MatchString(lang) {
-		lang = ""
+// codeBlock returns a fenced code block. The fence is longer than any run of
+// backquotes in the code, so the code cannot close it.
+func codeBlock(code, language string) string {
+	const shortestFence = 3
+	if !languageName.MatchString(language) {
+		language = ""
 	}
-	fence := strings.Repeat("`", max(longestTicks(code)+1, 3))
-	return fence + lang + "\n" + strings.Trim(code, "\n") + "\n" + fence
+	fence := strings.Repeat("`", max(longestBackquoteRun(code)+1, shortestFence))
+	return fence + language + "\n" + strings.Trim(code, "\n") + "\n" + fence
 }
 
+// codeSpan returns inline code, between enough backquotes that the code cannot close it.
 func codeSpan(code string) string {
-	ticks := strings.Repeat("`", longestTicks(code)+1)
-	if len(ticks) > 1 {
+	backquotes := strings.Repeat("`", longestBackquoteRun(code)+1)
+	if len(backquotes) > 1 {
 		code = " " + code + " "
 	}
-	return ticks + code + ticks
+	return backquotes + code + backquotes
 }
 
-func longestTicks(text string) int {
-	longest, run := 0, 0
+func longestBackquoteRun(text string) int {
+	var longest, run int
 	for _, b := range []byte(text) {
-		if run++; b != '`' {
+		if b == '`' {
+			run++
+		} else {
 			run = 0
 		}
 		longest = max(longest, run)
@@ -50,29 +43,46 @@ func longestTicks(text string) int {
 	return longest
 }
 
+// targetEscaper escapes the characters that would end a link's target early.
+var targetEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29")
+
+// link returns a link, or the bare target if the text adds nothing to it.
 func link(text, target string) string {
 	if text == "" || text == target {
 		return target
 	}
-	return "[" + text + "](" + strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(target) + ")"
+	return "[" + text + "](" + targetEscaper.Replace(target) + ")"
 }
 
-// indent puts first before the first line of text, and rest before the others.
-func indent(text, first, rest string) string {
+// heading returns a heading of a level from 1 to 6, with its text on one line.
+func heading(level int, text string) string {
+	return strings.Repeat("#", level) + " " + strings.ReplaceAll(text, "\n", " ")
+}
+
+// indent puts firstPrefix before the first line of a text, and otherPrefix before each other line.
+func indent(text, firstPrefix, otherPrefix string) string {
 	lines := strings.Split(text, "\n")
+	prefix := firstPrefix
 	for i, line := range lines {
-		lines[i] = first + line
 		if line == "" {
-			lines[i] = strings.TrimRight(first, " ")
+			lines[i] = strings.TrimRight(prefix, " ")
+		} else {
+			lines[i] = prefix + line
 		}
-		first = rest
+		prefix = otherPrefix
 	}
 	return strings.Join(lines, "\n")
 }
 
-func quoted(text string) string { return indent(text, "> ", "> ") }
+func blockQuote(text string) string {
+	return indent(text, "> ", "> ")
+}
 
-// table takes the first row for the header, which Markdown cannot do without.
+// cellEscaper puts a cell's text on one line, and escapes each "|" that is not escaped yet.
+var cellEscaper = strings.NewReplacer("\n\n", " ", "\n", " ", `\|`, `\|`, "|", `\|`)
+
+// table returns a table, or "" if there are no cells. A Markdown table must have
+// a header, so the first row becomes one.
 func table(rows [][]string) string {
 	width := 0
 	for _, row := range rows {
@@ -82,31 +92,36 @@ func table(rows [][]string) string {
 		return ""
 	}
 	var out strings.Builder
-	oneLine := strings.NewReplacer("\n\n", " ", "\n", " ", `\|`, `\|`, "|", `\|`)
 	for i, row := range rows {
 		out.WriteString("|")
 		for _, cell := range row {
-			out.WriteString(" " + oneLine.Replace(cell) + " |")
+			out.WriteString(" " + cellEscaper.Replace(cell) + " |")
 		}
 		if i == 0 {
-			out.WriteString(strings.Repeat(" |", width-len(row)) + "\n|" + strings.Repeat(" --- |", width))
+			out.WriteString(strings.Repeat(" |", width-len(row)))
+			out.WriteString("\n|" + strings.Repeat(" --- |", width))
 		}
 		out.WriteString("\n")
 	}
 	return strings.TrimSpace(out.String())
 }
 
-// hiding matches a line that would make Markdown take those after it for code
-// or HTML. Other signs that people type mean in Markdown what they look like.
-var hiding = regexp.MustCompile("^(?:```+[^`]*$|~~~|<)")
+// opensCodeOrHTML matches a line that would make Markdown read the lines after
+// it as code or HTML: one that starts with a code fence or with "<".
+var opensCodeOrHTML = regexp.MustCompile("^(?:```+[^`]*$|~~~|<)")
 
-// prose returns lines that stay visible text.
+// prose trims the lines of a text, and escapes those that would open a code
+// block or an HTML block. Other Markdown signs are left alone, because people
+// who type them usually mean what Markdown does.
 func prose(text string) string {
-	lines := strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	isLineEnd := func(r rune) bool { return r == '\n' || r == '\r' }
+	lines := strings.FieldsFunc(strings.TrimSpace(text), isLineEnd)
 	for i, line := range lines {
-		if lines[i] = strings.TrimSpace(line); hiding.MatchString(lines[i]) {
-			lines[i] = `\` + lines[i]
+		line = strings.TrimSpace(line)
+		if opensCodeOrHTML.MatchString(line) {
+			line = `\` + line
 		}
+		lines[i] = line
 	}
 	return strings.Join(lines, "\n")
 }

@@ -2,93 +2,144 @@ package jiramarkup
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 )
 
-var (
-	// blockTag matches the macros that hold blocks, with their parameters, and
-	// the fences of pasted Markdown. Escapes and monospace are matched so as
-	// to be passed over.
-	blockTag = regexp.MustCompile(`\\.|\{\{[^{}\n]*\}\}|(?i:\{(code|noformat|quote|panel|info|note|tip|warning|expand)(?::([^{}\n]*))?\})` +
-		"|(?m:^ {0,3}(```+|~~~+)([^`\n]*)$)")
-	heading    = regexp.MustCompile(`^[hH]([1-6])\.\s*(.*)`)
-	listItem   = regexp.MustCompile(`^([*#]+|-+)\s+(.*)`)
-	taskBox    = regexp.MustCompile(`^\[[ xX]\] `)
-	ruler      = regexp.MustCompile(`^-{3,}$`)
-	panelTitle = regexp.MustCompile(`(?:^|\|)title=([^|]+)`)
-	cellPart   = regexp.MustCompile(`\\.|\[[^\[\]]*\]|\{\{[^{}]*\}\}|![^\s!|]+\.\w+\|[^!|]*!|\|\|?`)
-)
+// wikiOnlyMarkup matches markup that Jira has and Markdown does not.
+var wikiOnlyMarkup = regexp.MustCompile(`(?m)` + strings.Join([]string{
+	`^h[1-6]\. \S`,                 // A heading: "h2. Steps".
+	`^\{(?:code|noformat|panel)\b`, // A block macro: "{code}".
+	`^\*[^*\s].*\*:?\s+^# \S`,      // A bold line above a numbered list: "*Steps*:\n# Open".
+}, "|"))
 
-// Wiki reads wiki markup. Markdown that was pasted into Jira mostly stays what
-// it was, since that is how its author meant it.
+// IsWiki reports whether a text of unknown origin has markup that only Jira uses.
+func IsWiki(text string) bool {
+	return wikiOnlyMarkup.MatchString(text)
+}
+
+// Wiki converts wiki markup to Markdown. Markdown that was pasted into Jira is
+// mostly left as it is, since that is how its author meant it.
 func Wiki(text string, names Names) string {
 	w := wiki{names: names}
 	rest := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text)
-	hasBlocks := strings.ContainsAny(rest, "{`~")
-	for from := 0; hasBlocks; {
-		at := blockTag.FindStringSubmatchIndex(rest[from:])
-		if at == nil {
+	mayHaveTags := strings.ContainsAny(rest, "{`~") // This check is much faster than findBlockTag.
+	for mayHaveTags {
+		tag, found := findBlockTag(rest)
+		if !found {
 			break
 		}
-		group := func(n int) string { return rest[from:][max(at[2*n], 0):max(at[2*n+1], 0)] }
-		name, parameters := strings.ToLower(group(1)+group(3)), group(2)+group(4)
-		if name == "" {
-			from += at[1]
-			continue
-		}
-		w.prose(rest[:from+at[0]])
-		rest, from = w.macro(name, parameters, rest[from+at[1]:]), 0
+		w.readLines(rest[:tag.start])
+		rest = w.readBlockTag(tag, rest[tag.end:])
 	}
-	w.prose(rest)
+	w.readLines(rest)
 	return strings.TrimSpace(w.out.String())
 }
 
+// wiki holds the state of one conversion of wiki markup.
 type wiki struct {
-	names   Names
-	out     strings.Builder
-	quoting bool
-	// wasQuoting says whether the last block was inside a quote.
-	wasQuoting bool
+	names Names
+	out   strings.Builder
+	// inQuote is true between two {quote} tags.
+	inQuote bool
+	// lastInQuote is true if the last block that was written is part of a quote.
+	lastInQuote bool
 
-	// The block that is being read: lines of a paragraph or list, or rows.
+	// The remaining fields hold the block that is being read: the lines of a
+	// paragraph, the lines and levels of a list, or the rows of a table.
 	lines  []string
-	levels []level
+	levels []listLevel
 	rows   [][]string
 }
 
-// level is one of the lists that an item is inside.
-type level struct {
-	bullet byte
-	count  int
-	// width is the indentation of the last item's text.
-	width int
+// blockTag is a macro that opens or closes a block, such as {code:java} or
+// {quote}, or the code fence of pasted Markdown.
+type blockTag struct {
+	// name is the name of the macro in lower case, or the fence itself.
+	name string
+	// parameters is the text after the macro's colon, or after the fence.
+	parameters string
+	// start and end are the offsets of the tag in the text.
+	start, end int
 }
 
-// macro acts on a tag, and returns the text that is left to read.
-func (w *wiki) macro(name, parameters, rest string) string {
-	switch name {
-	case "quote":
-		w.quoting = !w.quoting
-	case "panel", "info", "note", "tip", "warning", "expand":
-		if title := panelTitle.FindStringSubmatch(parameters); title != nil {
-			w.block("**" + w.inline(strings.TrimSpace(title[1])) + "**")
+// blockTagPattern matches block tags. It also matches escapes and monospace
+// text, so that a tag inside one of those is not taken for a tag.
+var blockTagPattern = regexp.MustCompile(strings.Join([]string{
+	// An escape: "\{".
+	`\\.`,
+	// Monospace text: "{{code}}".
+	`\{\{[^{}\n]*\}\}`,
+	// A macro: "{code:java}". Group 1 is its name, and group 2 its parameters.
+	`(?i:\{(code|noformat|quote|panel|info|note|tip|warning|expand)(?::([^{}\n]*))?\})`,
+	// A code fence: "~~~go". Group 3 is the fence, and group 4 the rest of its line.
+	"(?m:^ {0,3}(```+|~~~+)([^`\n]*)$)",
+}, "|"))
+
+// findBlockTag returns the first block tag of a text.
+func findBlockTag(text string) (blockTag, bool) {
+	offset := 0
+	for {
+		rest := text[offset:]
+		match := blockTagPattern.FindStringSubmatchIndex(rest)
+		if match == nil {
+			return blockTag{}, false
 		}
-	default:
-		end := "\n" + name
-		if name == "code" || name == "noformat" {
-			end = "{" + name + "}"
+		tag := blockTag{
+			name:       strings.ToLower(submatch(rest, match, 1) + submatch(rest, match, 3)),
+			parameters: submatch(rest, match, 2) + submatch(rest, match, 4),
+			start:      offset + match[0],
+			end:        offset + match[1],
 		}
-		code, after := cutFold(rest, end)
-		lang, _, _ := strings.Cut(strings.TrimPrefix(parameters, "language="), "|")
-		w.block(fenced(code, strings.TrimSpace(lang)))
-		return after
+		if tag.name != "" {
+			return tag, true
+		}
+		offset = tag.end
 	}
-	return rest
 }
 
-// cutFold cuts text around the first tag, in any letter case.
-func cutFold(text, tag string) (before, after string) {
+// submatch returns the text of one group in a result of FindStringSubmatchIndex,
+// or "" if the group took no part in the match.
+func submatch(text string, match []int, group int) string {
+	start := match[2*group]
+	if start < 0 {
+		return ""
+	}
+	return text[start:match[2*group+1]]
+}
+
+// panelTitle finds the title in parameters such as "bgColor=#fff|title=Notes".
+var panelTitle = regexp.MustCompile(`(?:^|\|)title=([^|]+)`)
+
+// readBlockTag converts a tag, given the text after it, and returns the part of
+// that text which is still to be read.
+func (w *wiki) readBlockTag(tag blockTag, rest string) string {
+	switch tag.name {
+	case "quote":
+		w.inQuote = !w.inQuote
+		return rest
+	case "panel", "info", "note", "tip", "warning", "expand":
+		if title := panelTitle.FindStringSubmatch(tag.parameters); title != nil {
+			w.writeBlock("**" + w.inline(strings.TrimSpace(title[1])) + "**")
+		}
+		return rest
+	case "code", "noformat":
+		return w.readCode(tag, rest, "{"+tag.name+"}")
+	default: // The tag is a code fence.
+		return w.readCode(tag, rest, "\n"+tag.name)
+	}
+}
+
+// readCode writes the text up to closingTag as a code block, and returns the text after it.
+func (w *wiki) readCode(tag blockTag, rest, closingTag string) string {
+	code, after := cutIgnoringCase(rest, closingTag)
+	language, _, _ := strings.Cut(strings.TrimPrefix(tag.parameters, "language="), "|")
+	w.writeBlock(codeBlock(code, strings.TrimSpace(language)))
+	return after
+}
+
+// cutIgnoringCase is like strings.Cut, but finds the tag in any letter case. The
+// tag must not start with a letter.
+func cutIgnoringCase(text, tag string) (before, after string) {
 	for at := 0; at+len(tag) <= len(text); at++ {
 		if text[at] == tag[0] && strings.EqualFold(text[at:at+len(tag)], tag) {
 			return text[:at], text[at+len(tag):]
@@ -97,126 +148,19 @@ func cutFold(text, tag string) (before, after string) {
 	return text, ""
 }
 
-func (w *wiki) block(text string) {
+// writeBlock appends a block of Markdown to the output, unless it is empty.
+func (w *wiki) writeBlock(text string) {
 	if text == "" {
 		return
 	}
-	if w.quoting && w.wasQuoting {
+	if w.inQuote && w.lastInQuote {
 		w.out.WriteString("\n>\n")
 	} else {
 		w.out.WriteString("\n\n")
 	}
-	if w.wasQuoting = w.quoting; w.quoting {
-		text = quoted(text)
+	if w.inQuote {
+		text = blockQuote(text)
 	}
 	w.out.WriteString(text)
+	w.lastInQuote = w.inQuote
 }
-
-func (w *wiki) flush() {
-	w.block(strings.Join(w.lines, "\n"))
-	w.block(table(w.rows))
-	w.lines, w.levels, w.rows = nil, nil, nil
-}
-
-// prose reads text that holds no block macro.
-func (w *wiki) prose(text string) {
-	for line := range strings.Lines(text) {
-		w.line(strings.TrimSpace(line))
-	}
-	w.flush()
-}
-
-func (w *wiki) line(line string) {
-	alone := func(block string) {
-		w.flush()
-		w.block(block)
-	}
-	title, item := heading.FindStringSubmatch(line), listItem.FindStringSubmatch(line)
-	switch {
-	case line == "":
-		w.flush()
-	case title != nil:
-		alone(strings.Repeat("#", int(title[1][0]-'0')) + " " + strings.ReplaceAll(w.inline(title[2]), "\n", " "))
-	case strings.HasPrefix(line, "bq. "):
-		alone(quoted(w.inline(strings.TrimSpace(line[len("bq. "):]))))
-	case ruler.MatchString(line):
-		alone("---")
-	case item != nil && strings.HasPrefix(line, "##") && (len(w.levels) == 0 || w.levels[0].bullet != '#'):
-		alone(item[1] + " " + w.inline(item[2])) // No list starts at its second level: this is Markdown's heading.
-	case item != nil:
-		box := taskBox.FindString(item[2])
-		w.item(item[1], box+w.inline(item[2][len(box):]))
-	case line[0] == '|':
-		w.row(line)
-	default:
-		w.continued(w.inline(line))
-	}
-}
-
-func (w *wiki) item(bullets, text string) {
-	if len(w.levels) == 0 {
-		w.flush()
-	}
-	depth, bullet := min(len(bullets), len(w.levels)+1, maxDepth), bullets[len(bullets)-1]
-	if depth > len(w.levels) {
-		w.levels = append(w.levels, level{})
-	}
-	w.levels = w.levels[:depth]
-	current, margin := &w.levels[depth-1], ""
-	if depth > 1 {
-		margin = strings.Repeat(" ", w.levels[depth-2].width)
-	}
-	if current.bullet != bullet {
-		*current = level{bullet: bullet}
-	}
-	current.count++
-	first := margin + "- "
-	if bullet == '#' {
-		first = margin + strconv.Itoa(current.count) + ". "
-	}
-	current.width = len(first)
-	w.lines = append(w.lines, indent(text, first, strings.Repeat(" ", len(first))))
-}
-
-// continued adds a line to the paragraph or item that is being read.
-func (w *wiki) continued(text string) {
-	if len(w.rows) > 0 {
-		w.flush()
-	}
-	if len(w.levels) > 0 {
-		margin := strings.Repeat(" ", w.levels[len(w.levels)-1].width)
-		text = indent(text, margin, margin)
-	}
-	w.lines = append(w.lines, text)
-}
-
-// row splits a line at the bars that are not inside a link, code or picture.
-func (w *wiki) row(line string) {
-	if len(w.rows) == 0 {
-		w.flush()
-	}
-	if strings.Contains(line, "---") && strings.Trim(line, "|-: ") == "" {
-		return // The line under a Markdown table's header.
-	}
-	var cells []string
-	start := 0
-	for _, at := range cellPart.FindAllStringIndex(line, -1) {
-		if line[at[0]] != '|' {
-			continue
-		}
-		if at[0] > 0 {
-			cells = append(cells, w.inline(strings.TrimSpace(line[start:at[0]])))
-		}
-		start = at[1]
-	}
-	if start < len(line) {
-		cells = append(cells, w.inline(strings.TrimSpace(line[start:])))
-	}
-	w.rows = append(w.rows, cells)
-}
-
-var wikiSigns = regexp.MustCompile(`(?m)^h[1-6]\. \S|^\{(?:code|noformat|panel)\b|^\*[^*\s].*\*:?\s+^# \S`)
-
-// IsWiki reports whether a text of unknown origin has markup that only Jira uses:
-// its headings, its blocks, or a numbered list below a bold line.
-func IsWiki(text string) bool { return wikiSigns.MatchString(text) }

@@ -66,8 +66,8 @@ func TestWiki(t *testing.T) {
 	}
 }
 
-// checkMarkdown holds of whatever a reader gives: it is in proportion to its
-// source, and does not swallow a section that is added after it.
+// checkMarkdown checks what must be true of every conversion: the Markdown is not
+// much larger than its source, and does not hide a section that is added after it.
 func checkMarkdown(t rapid.TB, source, markdown string) {
 	if len(markdown) > 32*len(source)+16 || utf8.ValidString(source) && !utf8.ValidString(markdown) {
 		t.Fatalf("%q gives %q", source, markdown)
@@ -87,44 +87,16 @@ func FuzzWiki(f *testing.F) {
 
 func TestNoWordOfWikiMarkupIsLost(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"word",
-		"word",
-		" ",
-		"\n",
-		"\n\n",
-		"*",
-		"_",
-		"-",
-		"+",
-		"#",
-		"* ",
-		"# ",
-		"|",
-		"||",
-		"{{",
-		"}}",
-		"{code}",
-		"{noformat}",
-		"{quote}",
-		"{panel}",
-		"h2. ",
-		"bq. ",
-		`\`,
-		"`",
-		"```\n",
-		"~~~\n",
-		"<!--",
-		"<pre>",
-		"[",
-		"]",
-		"!",
-		"----",
-		"    ",
+		"word", "word", " ", "\n", "\n\n", "    ",
+		"*", "_", "-", "+", "#", "* ", "# ", "|", "||", "[", "]", "!", "----",
+		"{{", "}}", "{code}", "{noformat}", "{quote}", "{panel}", "h2. ", "bq. ",
+		`\`, "`", "```\n", "~~~\n", "<!--", "<pre>",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		in := strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(t, "pieces"), "")
 		got := Wiki(in, nil)
-		if checkMarkdown(t, in, got); strings.Count(got, "word") != strings.Count(in, "word") {
+		checkMarkdown(t, in, got)
+		if strings.Count(got, "word") != strings.Count(in, "word") {
 			t.Fatalf("%q gives %q", in, got)
 		}
 	})
@@ -132,7 +104,12 @@ func TestNoWordOfWikiMarkupIsLost(t *testing.T) {
 
 // Each input is read at two sizes, to show that time grows in proportion.
 func BenchmarkWiki(b *testing.B) {
-	for name, unit := range map[string]string{"prose": "h2. Steps\n* Open the *cart* and [pay|https://a.example]\n", "unclosed": "*a [b {{c !d `", "macros": "{quote}a{code}b{code}"} {
+	units := map[string]string{
+		"prose":    "h2. Steps\n* Open the *cart* and [pay|https://a.example]\n",
+		"unclosed": "*a [b {{c !d `",
+		"macros":   "{quote}a{code}b{code}",
+	}
+	for name, unit := range units {
 		for _, size := range []int{32 << 10, 1 << 20} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("%s/%dKiB", name, size>>10), func(b *testing.B) {
