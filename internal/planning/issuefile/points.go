@@ -76,7 +76,7 @@ func (f *File) pointsColumns(scale points.Scale) (headers []string, _ error) {
 			}
 		case headers == nil:
 			first, headers = column, []string{column.Header}
-		case column.Equals(first) || !use.odd && use.shared == 0:
+		case column.SameRank(first) || !use.odd && use.shared == 0:
 			headers = append(headers, column.Header)
 		}
 	}

@@ -9,10 +9,11 @@ import (
 	"pointbot/internal/plumbing/words"
 )
 
-// Column is a thing that pointbot reads from a table, under whatever header.
+// Column is a field of an issue that pointbot reads from a table. Files name the
+// same Column with many different headers.
 type Column int
 
-// The columns. Package words has their headers.
+// These are the columns. Package words lists the headers of each.
 const (
 	ID Column = iota
 	Title
@@ -33,12 +34,30 @@ const (
 	URL
 	Team
 	Archived
-	columns
+	columnCount
 )
 
-var fieldNames = [columns]string{
-	"id", "title", "description", "acceptance", "points", "created", "closed", "project", "milestone", "milestone_start", "milestone_due",
-	"type", "labels", "priority", "resolution", "security", "url", "team", "archived",
+// fieldNames are the names of the columns in --column and in words.txt.
+var fieldNames = [columnCount]string{
+	ID:             "id",
+	Title:          "title",
+	Description:    "description",
+	Acceptance:     "acceptance",
+	Points:         "points",
+	Created:        "created",
+	Closed:         "closed",
+	Project:        "project",
+	Milestone:      "milestone",
+	MilestoneStart: "milestone_start",
+	MilestoneDue:   "milestone_due",
+	Type:           "type",
+	Labels:         "labels",
+	Priority:       "priority",
+	Resolution:     "resolution",
+	Security:       "security",
+	URL:            "url",
+	Team:           "team",
+	Archived:       "archived",
 }
 
 // String returns the column's name in --column.
@@ -46,94 +65,152 @@ func (c Column) String() string { return fieldNames[c] }
 
 func columnNamed(field string) (Column, bool) {
 	i := slices.Index(fieldNames[:], field)
-	return Column(i), i >= 0
+	if i < 0 {
+		return 0, false
+	}
+	return Column(i), true
 }
 
-// Mapping holds the headers that the user named for columns. An empty header
-// leaves its column unread.
+// Mapping holds the headers that the user named for columns. A column that is
+// mapped to an empty header is not read.
 type Mapping map[Column]string
 
-// ParseMapping reads the values of --column, such as "title=Betreff". A field
-// may go by any of its headers: "story_points" is "points".
+// ParseMapping reads the values of --column, such as "title=Betreff".
 func ParseMapping(pairs []string) (Mapping, error) {
 	mapping := Mapping{}
 	for _, pair := range pairs {
-		field, name, paired := strings.Cut(pair, "=")
-		column, known := columnNamed(strings.ToLower(strings.TrimSpace(field)))
-		if found, ok := meaningOf(field); ok && !known {
-			column, known = found.column, true
+		field, header, isPair := strings.Cut(pair, "=")
+		column, known := parseField(field)
+		if !isPair || !known {
+			fields := strings.Join(fieldNames[:URL], ", ") // The columns from URL on are rarely worth naming.
+			return nil, fmt.Errorf("--column %q is not FIELD=HEADER, as in title=Summary. The fields are %s",
+				pair, fields)
 		}
-		if !paired || !known {
-			return nil, fmt.Errorf("--column %q is not FIELD=HEADER, as in title=Summary. The fields are %s", pair, strings.Join(fieldNames[:URL], ", "))
-		}
-		mapping[column] = strings.TrimSpace(name)
+		mapping[column] = strings.TrimSpace(header)
 	}
 	return mapping, nil
 }
 
-// meaning is the column that a header stands for. The lower its rank, the surer.
+// parseField reads the FIELD of --column FIELD=HEADER. It accepts a column's
+// name, such as "points", or any of its known headers, such as "story_points".
+func parseField(field string) (Column, bool) {
+	if column, ok := columnNamed(strings.ToLower(strings.TrimSpace(field))); ok {
+		return column, true
+	}
+	found, ok := meaningOf(field)
+	return found.column, ok
+}
+
+// meaning is the column that a header stands for. The lower the rank, the more
+// certain that is. Most ranks come from words.txt.
 type meaning struct {
 	column Column
 	rank   int
 }
 
 const (
+	// mappedRank is the rank of a header that the user named with --column.
 	mappedRank = 0
-	// issueKeyRank is that of the id column in Jira's exports.
+	// issueKeyRank is the rank of "Issue key", the id column of Jira's exports.
 	issueKeyRank = 2
-	// weakTitleRank is the first rank of title headers such as "Story".
+	// weakTitleRank is the first rank of the title headers that also occur in
+	// data cells, such as "Name" and "Story".
 	weakTitleRank = 4
-	// unnamedRank is that of a Jira field such as customfield_10016, which may
-	// hold points or anything else.
+	// unnamedRank is the rank of a Jira field such as customfield_10016, which
+	// may hold points or anything else.
 	unnamedRank = 100
 )
 
 var (
-	bracketed   = regexp.MustCompile(`^(.*?)[(（]([^()]*)[)）]$`)
+	// bracketed matches "Custom field (Story Points)". Its groups are the text
+	// before the brackets and the text inside them.
+	bracketed = regexp.MustCompile(`^(.*?)[(（]([^()]*)[)）]$`)
+	// fieldPrefix matches what Jira and Azure DevOps put before a field's name,
+	// as in "fields.summary", "System.Title" and "Microsoft.VSTS.Scheduling.Effort".
 	fieldPrefix = regexp.MustCompile(`^(?i:fields[._ ]|System\.|Microsoft\.VSTS\.\w+\.)`)
-	unnamed     = regexp.MustCompile(`^customfield\d+$`)
+	// customFieldID matches "customfield_10016" after words.Fold.
+	customFieldID = regexp.MustCompile(`^customfield\d+$`)
 )
 
-// meaningOf reads a header cell: "story_points", "Custom field (Story Points)",
-// "Created At (UTC)", "System.Title".
+// meaningOf recognises a header such as "story_points", "Custom field (Story
+// Points)", "Created At (UTC)" or "System.Title".
 func meaningOf(name string) (meaning, bool) {
 	name = strings.TrimSpace(name)
-	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "* ") || strings.HasPrefix(name, "[") || strings.HasPrefix(name, "•") {
-		return meaning{}, false // A list's entry is no header.
+	if startsListItem(name) {
+		return meaning{}, false
 	}
-	folded := words.Fold(name[len(fieldPrefix.FindString(name)):])
-	if found, ok := lookUp(folded); ok || folded == "" {
-		return found, ok
+	folded := words.Fold(strings.TrimPrefix(name, fieldPrefix.FindString(name)))
+	if found, ok := lookUp(folded); ok {
+		return found, true
+	}
+	if folded == "" {
+		return meaning{}, false
 	}
 	if parts := bracketed.FindStringSubmatch(name); parts != nil {
-		inner, innerKnown := lookUp(parts[2])
-		outer, outerKnown := lookUp(parts[1])
-		if words.KindOf(parts[1]) == words.CustomField || innerKnown && inner.column == Points {
-			return inner, innerKnown && inner.column != Team
-		}
-		return outer, outerKnown && words.KindOf(parts[2]) != words.TimeUnit
+		return meaningOfBracketed(parts[1], parts[2])
 	}
-	return meaning{Points, unnamedRank}, unnamed.MatchString(folded)
+	if customFieldID.MatchString(folded) {
+		return meaning{column: Points, rank: unnamedRank}, true
+	}
+	return meaning{}, false
 }
 
+// startsListItem reports whether a text starts with a bullet or a checkbox. The
+// list item "- Title" is not a header.
+func startsListItem(text string) bool {
+	for _, prefix := range []string{"-", "* ", "[", "•"} {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// meaningOfBracketed recognises a header of the form "outside (inside)".
+func meaningOfBracketed(outside, inside string) (meaning, bool) {
+	found, known := lookUp(inside)
+	if known && found.column == Points {
+		return found, true
+	}
+	if words.KindOf(outside) == words.CustomField {
+		// The Team column is Linear's. Jira's custom field of that name is not read.
+		return found, known && found.column != Team
+	}
+	// "Estimate (hours)" does not hold points.
+	found, known = lookUp(outside)
+	return found, known && words.KindOf(inside) != words.TimeUnit
+}
+
+// lookUp finds a header in words.txt.
 func lookUp(name string) (meaning, bool) {
 	header := words.HeaderOf(name)
 	column, known := columnNamed(header.Field)
-	return meaning{max(column, 0), header.Rank}, known
+	return meaning{column: column, rank: header.Rank}, known
 }
 
-// meaningOf is as the function, but the user's word comes first.
+// meaningOf recognises a header, giving priority to the user's mapping. A column
+// that the user mapped is read from no other header.
 func (m Mapping) meaningOf(name string) (meaning, bool) {
-	for column := range columns {
-		if header := m[column]; header != "" && sameHeader(header, name) {
-			return meaning{column, mappedRank}, true
+	for column := range columnCount {
+		header := m[column]
+		if header != "" && sameHeader(header, name) {
+			return meaning{column: column, rank: mappedRank}, true
 		}
 	}
 	found, ok := meaningOf(name)
-	_, taken := m[found.column]
-	return found, ok && !taken
+	if !ok {
+		return meaning{}, false
+	}
+	_, mappedElsewhere := m[found.column]
+	return found, !mappedElsewhere
 }
 
-func sameHeader(a, b string) bool {
-	return a == strings.TrimSpace(b) || words.Fold(a) != "" && words.Fold(a) == words.Fold(b)
+// sameHeader reports whether a header that the user typed is one that the file
+// has, ignoring letter case, accents and punctuation.
+func sameHeader(typed, inFile string) bool {
+	if typed == strings.TrimSpace(inFile) {
+		return true
+	}
+	folded := words.Fold(typed)
+	return folded != "" && folded == words.Fold(inFile)
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,10 +10,10 @@ import (
 	"pointbot/internal/plumbing/words"
 )
 
-// headerRows is how far down a file its header may stand.
-const headerRows = 30
+// maxHeaderLine is the last line of a file on which its header is looked for.
+const maxHeaderLine = 30
 
-// HeaderError says that no row is known to be a header with a title column.
+// HeaderError means that the file has no recognisable header with a title column.
 type HeaderError struct {
 	// Found are the cells of the row that is likeliest to be the header.
 	Found []string
@@ -24,39 +23,48 @@ func (e *HeaderError) Error() string {
 	if len(e.Found) == 0 {
 		return `found no header with a "title" or "summary" column`
 	}
-	return fmt.Sprintf(`found no "title" column among %s: name the column that holds the titles with --column title=NAME, `+
-		"or add a header row if there is none", List(e.Found))
+	return fmt.Sprintf(`found no "title" column among %s: `+
+		"name the column that holds the titles with --column title=NAME, or add a header row if there is none",
+		List(e.Found))
 }
 
-// List quotes the first of some headers, for a message.
+// List joins names for a message, each in quotes. It leaves out empty and
+// repeated names, and shortens long names and long lists.
 func List(names []string) string {
-	const most = 40
-	var quoted []string
+	const (
+		maxNames  = 40
+		maxLength = 50
+	)
+	var list []string
 	for _, name := range names {
-		if name = strconv.Quote(fmt.Sprintf("%.50s", strings.TrimSpace(name))); name != `""` && !slices.Contains(quoted, name) {
-			if len(quoted) == most {
-				return strings.Join(quoted, ", ") + " and more"
-			}
-			quoted = append(quoted, name)
+		name = strings.TrimSpace(name)
+		quoted := strconv.Quote(fmt.Sprintf("%.*s", maxLength, name))
+		if name == "" || slices.Contains(list, quoted) {
+			continue
 		}
+		if len(list) == maxNames {
+			return strings.Join(list, ", ") + " and more"
+		}
+		list = append(list, quoted)
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(list, ", ")
 }
 
-// place is a cell of a record that stands for a column.
+// header is a row of names, with the Column that each name means.
+type header struct {
+	names []string
+	// places holds, for each Column, the names that mean it, the lowest rank first.
+	places [columnCount][]place
+}
+
+// place is the index of a name in a header, and the rank of that name's meaning.
 type place struct{ index, rank int }
 
-// header says in which cells of a record each column stands, the surest first.
-type header struct {
-	names  []string
-	places [columns][]place
-}
-
-func newHeader(names []string, meaningOf func(name string) (meaning, bool)) header {
+func newHeader(names []string, mapping Mapping) header {
 	h := header{names: slices.Clone(names)}
 	for index, name := range names {
-		if found, ok := meaningOf(name); ok {
-			h.places[found.column] = append(h.places[found.column], place{index, found.rank})
+		if found, ok := mapping.meaningOf(name); ok {
+			h.places[found.column] = append(h.places[found.column], place{index: index, rank: found.rank})
 		}
 	}
 	for _, places := range h.places {
@@ -65,17 +73,20 @@ func newHeader(names []string, meaningOf func(name string) (meaning, bool)) head
 	return h
 }
 
-// best returns the places of a column that have its lowest rank.
-func (h header) best(column Column) []place {
+// bestPlaces returns the places of a column that share its lowest rank.
+func (h header) bestPlaces(column Column) []place {
 	places := h.places[column]
-	if end := slices.IndexFunc(places, func(p place) bool { return p.rank != places[0].rank }); end >= 0 {
-		return places[:end]
+	for i, p := range places {
+		if p.rank != places[0].rank {
+			return places[:i]
+		}
 	}
 	return places
 }
 
-// known counts the header's columns. Without a title it is no header.
-func (h header) known() int {
+// knownColumns counts the Columns that the header names. It returns 0 if none
+// of them is the title, since such a row cannot serve as a header.
+func (h header) knownColumns() int {
 	if h.places[Title] == nil {
 		return 0
 	}
@@ -88,88 +99,111 @@ func (h header) known() int {
 	return count
 }
 
-// beats reports whether h is likelier than other to be the file's header.
-func (h header) beats(other header) bool {
-	if h.known() != other.known() {
-		return h.known() > other.known()
+// betterThan reports whether h is likelier than other to be the file's header.
+func (h header) betterThan(other header) bool {
+	if h.knownColumns() != other.knownColumns() {
+		return h.knownColumns() > other.knownColumns()
 	}
-	return h.known() > 0 && len(h.names) > len(other.names)
+	return h.knownColumns() > 0 && len(h.names) > len(other.names)
 }
 
+// dataCell matches a cell that no header would have: an issue's key such as
+// "SHOP-12", a number or a date.
 var dataCell = regexp.MustCompile(`^\s*([A-Z][A-Z\d]*-\d+|\d[\d.,/: -]*)\s*$`)
 
-// credible tells a header from a data row that holds a word such as "Story".
-// above is the number of filled cells in the widest row above it.
-func (h header) credible(above int) bool {
-	if h.known() == 0 {
+// isPlausible reports whether the row is a header, rather than a data row that
+// happens to hold a word such as "Story". widthAbove is the number of filled
+// cells in the widest row above it.
+func (h header) isPlausible(widthAbove int) bool {
+	known := h.knownColumns()
+	if known == 0 {
 		return false
 	}
-	rank, width := h.places[Title][0].rank, filled(h.names)
-	mayBeData := above >= max(2, width-1)
-	switch {
-	case rank == mappedRank:
+	titleRank := h.places[Title][0].rank
+	if titleRank == mappedRank {
 		return true
-	case rank < weakTitleRank:
-		return !mayBeData || h.known() > 1
-	case mayBeData:
-		return h.known() > 1 && 2*h.known() >= width && !slices.ContainsFunc(h.names, dataCell.MatchString)
 	}
-	return h.known() > 2 || !slices.ContainsFunc(h.names, dataCell.MatchString)
+
+	// If an earlier row is about as wide, that row may be the real header, with names that we do not know.
+	width := countFilled(h.names)
+	belowWideRow := widthAbove >= max(2, width-1)
+	if titleRank < weakTitleRank {
+		return !belowWideRow || known > 1
+	}
+
+	hasData := slices.ContainsFunc(h.names, dataCell.MatchString)
+	if belowWideRow {
+		halfKnown := 2*known >= width
+		return known > 1 && halfKnown && !hasData
+	}
+	return known > 2 || !hasData
 }
 
-// readsTypesAsTitles reports whether the title's header is only the first of a
-// column of types, as "Story" is over "Bug" and "Task".
-func (h header) readsTypesAsTitles(rows []Row) bool {
+// titlesAreIssueTypes reports whether most of the supposed titles are issue types
+// such as "Bug". The supposed header, "Story", was then just a data cell too.
+func (h header) titlesAreIssueTypes(rows []Row) bool {
 	if h.places[Title][0].rank < weakTitleRank {
 		return false
 	}
 	types := 0
 	for _, row := range rows {
-		if kind := words.KindOf(row.Get(Title)); kind == words.OtherType || kind == words.Epic || kind == words.SubTask {
+		switch words.KindOf(row.Get(Title)) {
+		case words.OtherType, words.Epic, words.SubTask:
 			types++
 		}
 	}
 	return 2*types > len(rows)
 }
 
-// row picks the known columns out of a record. Of a repeated column the first
-// filled cell counts, but Jira repeats Labels for each label, and Sprint for
-// each sprint up to the last.
+// row picks the known columns out of a record.
 func (h header) row(line int, record []string) Row {
-	text := func(p place) string {
-		if p.index >= len(record) {
-			return ""
-		}
-		// The copy lets go of the record's other cells.
-		return strings.Clone(unguard(strings.TrimSpace(record[p.index])))
-	}
 	row := Row{Line: line}
-	for column := range columns {
+	for column := range columnCount {
 		var cells []string
-		for _, p := range h.best(column) {
-			if cell := text(p); cell != "" {
+		for _, p := range h.bestPlaces(column) {
+			if cell := cellAt(record, p.index); cell != "" {
 				cells = append(cells, cell)
 			}
 		}
-		switch {
-		case cells == nil:
-		case column == Labels:
-			row.cells[column] = strings.Join(cells, "\n")
-		case column == Milestone:
-			row.cells[column] = cells[len(cells)-1]
-		default:
-			row.cells[column] = cmp.Or(cells...)
-		}
+		row.cells[column] = mergeCells(column, cells)
 	}
 	for _, p := range h.places[Points] {
-		if cell := text(p); cell != "" {
+		if cell := cellAt(record, p.index); cell != "" {
 			row.Points = append(row.Points, PointsCell{Header: h.names[p.index], Text: cell})
 		}
 	}
 	return row
 }
 
-func filled(record []string) (count int) {
+// cellAt returns the text of a record's cell, or "" if the record is too short.
+func cellAt(record []string, index int) string {
+	if index >= len(record) {
+		return ""
+	}
+	cell := unescapeFormula(strings.TrimSpace(record[index]))
+	// The cells of a CSV record share one string. A copy lets the garbage collector free the unused ones.
+	return strings.Clone(cell)
+}
+
+// mergeCells makes one value of the filled cells of a column that the file has
+// several times. Jira repeats Labels for each label, so all are kept. It repeats
+// Sprint for each sprint that an issue was in, so the last is kept.
+func mergeCells(column Column, cells []string) string {
+	switch {
+	case len(cells) == 0:
+		return ""
+	case column == Labels:
+		return strings.Join(cells, "\n")
+	case column == Milestone:
+		return cells[len(cells)-1]
+	default:
+		return cells[0]
+	}
+}
+
+// countFilled counts the cells that hold more than spaces, dashes and colons.
+func countFilled(record []string) int {
+	count := 0
 	for _, cell := range record {
 		if strings.Trim(cell, " \t\n\u00a0-:") != "" {
 			count++
@@ -178,11 +212,10 @@ func filled(record []string) (count int) {
 	return count
 }
 
-// widest keeps the first of the rows with the most filled cells.
-type widest []string
-
-func (w *widest) see(record []string) {
-	if filled(record) > filled(*w) {
-		*w = slices.Clone(record)
+// wider returns whichever row has more filled cells, and widest if they have equally many.
+func wider(widest, record []string) []string {
+	if countFilled(record) > countFilled(widest) {
+		return slices.Clone(record) // The CSV reader reuses its records.
 	}
+	return widest
 }

@@ -8,110 +8,138 @@ import (
 	"strings"
 )
 
-// layout is how a text file is cut into cells.
+// layout describes a CSV or TSV file: its separator, and its header.
 type layout struct {
 	separator rune
 	header    header
-	// offset and line are where the header's line starts.
+	// offset is where the header starts in the text, and line is its line number.
 	offset, line int
 }
 
+// readSeparated reads a text whose cells are separated by tabs, commas, semicolons or bars.
 func (t *Table) readSeparated(text string) error {
-	found, likeliest := findLayout(text, t.mapping)
-	if (found.header.known() < 2 || found.separator == '|') && HasMarkdownTable(text[:found.end(text)]) {
+	found, likeliestHeader := findLayout(text, t.mapping)
+	if found.mayBeMarkdown() && HasMarkdownTable(text) {
 		return t.readMarkdown(text)
 	}
-	if found.header.known() == 0 {
-		return &HeaderError{Found: likeliest}
+	if found.header.knownColumns() == 0 {
+		return &HeaderError{Found: likeliestHeader}
 	}
-	if t.Format = CSV; found.separator == '\t' && len(found.header.names) > 1 {
-		t.Format = TSV
-	}
-	if err := t.use(found.header); err != nil {
+	t.Format = found.format()
+	if err := t.addHeader(found.header); err != nil {
 		return err
 	}
+
 	err := t.readRecords(found, text, false)
 	if errors.Is(err, csv.ErrBareQuote) {
-		// People type 5" disk without quoting the cell.
+		// People type text such as 5" disk without quoting the cell, so try again and allow that.
 		t.Rows = nil
 		err = t.readRecords(found, text, true)
 	}
-	if broken, ok := errors.AsType[*csv.ParseError](err); ok {
+	if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
 		return fmt.Errorf(`line %d: a quoted cell is not closed, or has a quote in it that is not doubled ("")`,
-			found.line+broken.StartLine-1)
+			found.lineInFile(parseErr.StartLine))
 	}
 	return err
 }
 
-// end is how far a Markdown table is looked for. Below a header of cells, one
-// would be part of a description.
-func (l layout) end(text string) int {
-	if l.separator != '|' && len(l.header.names) > 1 && l.line == 1 {
-		return 0
+// mayBeMarkdown reports whether the file may be a Markdown document. If it
+// clearly starts as CSV or TSV, a Markdown table in it is part of a description.
+func (l layout) mayBeMarkdown() bool {
+	if l.separator == '|' {
+		return true
 	}
-	return len(text)
+	startsWithCells := l.line == 1 && len(l.header.names) > 1
+	return l.header.knownColumns() < 2 && !startsWithCells
 }
 
-// findLayout tries each separator on each of the first lines, and keeps the
-// one that names the most columns. A single column is read as TSV, so that
-// its titles may hold commas. It also returns the first of the widest rows.
-func findLayout(text string, mapping Mapping) (best layout, likeliest widest) {
-	const longestHeader = 1 << 20
+func (l layout) format() Format {
+	if l.separator == '\t' && len(l.header.names) > 1 {
+		return TSV
+	}
+	return CSV
+}
+
+// lineInFile converts a line number of the CSV reader, which starts at the header.
+func (l layout) lineInFile(readerLine int) int {
+	return l.line + readerLine - 1
+}
+
+// separators are tried in this order. The tab comes first so that a file with a
+// single column is split at tabs, and its titles may hold commas.
+const separators = "\t,;|"
+
+// findLayout tries each separator on each of the first lines, and returns the
+// layout whose header names the most known columns. It also returns the row that
+// looks most like a header, for the error message in case none is recognised.
+func findLayout(text string, mapping Mapping) (best layout, likeliestHeader []string) {
+	const maxHeaderBytes = 1 << 20
 	var offset, number int
-	var first widest
+	var widest, firstWideRow []string
 	for line := range strings.Lines(text) {
-		if number++; number > headerRows || best.header.known() > 1 {
+		number++
+		if number > maxHeaderLine || best.header.knownColumns() > 1 {
 			break
 		}
-		above := filled(likeliest)
-		for _, separator := range "\t,;|" {
-			names, _ := newReader(text[offset:min(len(text), offset+longestHeader)], separator, true).Read()
-			if h := newHeader(names, mapping.meaningOf); h.beats(best.header) && h.credible(above) {
-				best = layout{separator, h, offset, number}
+		widthAbove := countFilled(widest)
+		rest := text[offset:min(len(text), offset+maxHeaderBytes)]
+		for _, separator := range separators {
+			names, _ := newCSVReader(rest, separator, true).Read() // A line that cannot be read is not the header.
+			h := newHeader(names, mapping)
+			if h.betterThan(best.header) && h.isPlausible(widthAbove) {
+				best = layout{
+					separator: separator,
+					header:    h,
+					offset:    offset,
+					line:      number,
+				}
 			}
 			if strings.TrimSpace(line) != "" {
-				likeliest.see(names)
+				widest = wider(widest, names)
 			}
 		}
-		if first == nil && filled(likeliest) > 2 {
-			first = likeliest
+		if firstWideRow == nil && countFilled(widest) > 2 {
+			firstWideRow = widest
 		}
 		offset += len(line)
 	}
-	// A sentence in a cell further down may have more commas than the header.
-	if first != nil {
-		likeliest = first
+	// The widest row is only the second choice, because a sentence further down
+	// may have more commas than the header.
+	if firstWideRow != nil {
+		return best, firstWideRow
 	}
-	return best, likeliest
+	return best, widest
 }
 
-func newReader(text string, separator rune, lazy bool) *csv.Reader {
+func newCSVReader(text string, separator rune, lazyQuotes bool) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.LazyQuotes = lazy
-	reader.TrimLeadingSpace = separator != '\t'
+	reader.FieldsPerRecord = -1 // Rows may differ in length.
+	reader.LazyQuotes = lazyQuotes
+	reader.TrimLeadingSpace = separator != '\t' // Trimming tabs would drop empty cells.
 	reader.ReuseRecord = true
 	return reader
 }
 
-func (t *Table) readRecords(l layout, text string, lazy bool) error {
-	reader := newReader(text[l.offset:], l.separator, lazy)
+// readRecords adds all the records from the header on.
+func (t *Table) readRecords(l layout, text string, lazyQuotes bool) error {
+	reader := newCSVReader(text[l.offset:], l.separator, lazyQuotes)
+	width := len(l.header.names)
 	for {
 		record, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return t.end(l.header, 0)
+			return t.endRows(l.header, 0)
 		}
 		if err != nil {
 			return err
 		}
-		line, _ := reader.FieldPos(0)
-		line += l.line - 1
-		if width := len(l.header.names); len(record) > width && filled(record[width:]) > 0 {
+		readerLine, _ := reader.FieldPos(0)
+		line := l.lineInFile(readerLine)
+		if len(record) > width && countFilled(record[width:]) > 0 {
 			return fmt.Errorf("line %d has %d cells but the header has %d: put quotes around text that holds %q",
 				line, len(record), width, l.separator)
 		}
-		if err := t.add(l.header, line, record); err != nil {
+		if err := t.addRecord(l.header, line, record); err != nil {
 			return err
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"pointbot/internal/plumbing/words"
 )
 
-// Source is the program that wrote a file, where its headers tell.
+// Source is the program that wrote a file.
 type Source string
 
-// The sources whose files need something of their own.
+// These are the sources whose files need special handling.
 const (
 	Pointbot Source = "pointbot"
 	Jira     Source = "Jira"
@@ -18,11 +18,14 @@ const (
 	Trello   Source = "Trello"
 )
 
-// signatures are sets of folded headers that only one source has.
-var signatures = []struct {
-	source  Source
+// signature is a set of headers that occur together only in one source's files.
+type signature struct {
+	source Source
+	// headers are spelt as words.Fold returns them.
 	headers []string
-}{
+}
+
+var signatures = []signature{
 	{Pointbot, []string{"storyid"}},
 	{Azure, []string{"workitemtype", "id"}},
 	{Azure, []string{"systemtitle"}},
@@ -36,22 +39,38 @@ var signatures = []struct {
 	{Jira, []string{"issuetype", "summary"}},
 }
 
-// Source returns the program that wrote the file, or "".
+func (s signature) matches(headers map[string]bool) bool {
+	for _, header := range s.headers {
+		if !headers[header] {
+			return false
+		}
+	}
+	return true
+}
+
+// Source returns the program that wrote the file, or "" if its headers do not show that.
 func (t *Table) Source() Source {
-	has, isJira := map[string]bool{}, t.Format == XML
+	headers := map[string]bool{}
 	for _, name := range t.Names {
-		has[words.Fold(name)] = true
-		found, _ := meaningOf(name)
-		parts := bracketed.FindStringSubmatch(name)
-		isJira = isJira || found == meaning{ID, issueKeyRank} || parts != nil && words.KindOf(parts[1]) == words.CustomField
+		headers[words.Fold(name)] = true
 	}
 	for _, signature := range signatures {
-		if !slices.ContainsFunc(signature.headers, func(header string) bool { return !has[header] }) {
+		if signature.matches(headers) {
 			return signature.source
 		}
 	}
-	if isJira {
+	if t.Format == XML || slices.ContainsFunc(t.Names, isJiraHeader) {
 		return Jira
 	}
 	return ""
+}
+
+// isJiraHeader reports whether a header is "Issue key" or "Custom field (…)" in any language.
+func isJiraHeader(name string) bool {
+	found, _ := meaningOf(name)
+	if found.column == ID && found.rank == issueKeyRank {
+		return true
+	}
+	parts := bracketed.FindStringSubmatch(name)
+	return parts != nil && words.KindOf(parts[1]) == words.CustomField
 }

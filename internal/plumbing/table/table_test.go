@@ -66,10 +66,9 @@ func TestEverySpellingOfATableReadsTheSame(t *testing.T) {
 		"Jira's JSON":       `{"total": 2, "issues": [{"fields": {"summary": "Café, bar", "points": 3}}, {"fields": {"summary": "Export", "points": 5}}]}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(
-				[][]string{{"Café, bar", "3"}, {"Export", "5"}},
-				read(t, content, table.Title, table.Points),
-			); diff != "" {
+			want := [][]string{{"Café, bar", "3"}, {"Export", "5"}}
+			got := read(t, content, table.Title, table.Points)
+			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -83,10 +82,8 @@ func TestCells(t *testing.T) {
 		`["Just a title"]`:                          {"Just a title", "", ""},
 		`{"title": "One", "acceptance_criteria": ["a", "b"], "project": {"key": "SHOP", "name": "Shop"}}`: {"One", "a\nb", "SHOP"},
 	} {
-		if diff := cmp.Diff(
-			[][]string{want},
-			read(t, content, table.Title, table.Acceptance, table.Project),
-		); diff != "" {
+		got := read(t, content, table.Title, table.Acceptance, table.Project)
+		if diff := cmp.Diff([][]string{want}, got); diff != "" {
 			t.Errorf("%q: %s", content, diff)
 		}
 	}
@@ -102,10 +99,9 @@ func TestWorkbook(t *testing.T) {
 	check(t, book.SetSheetRow("Issues", "B5", &[]any{"Export", 0.5, time.Date(2024, 3, 4, 12, 0, 0, 0, time.UTC)}))
 	content, err := book.WriteToBuffer()
 	check(t, err)
-	if diff := cmp.Diff(
-		[][]string{{"Export", "0.5", "45355.5"}},
-		read(t, content.String(), table.Title, table.Points, table.Created),
-	); diff != "" {
+	want := [][]string{{"Export", "0.5", "45355.5"}}
+	got := read(t, content.String(), table.Title, table.Points, table.Created)
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -136,11 +132,8 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	defer file.Close()
 	check(t, file.Truncate(table.MaxBytes+1))
 	_, err = table.Read(file, nil)
-	if offset, _ := file.Seek(
-		0,
-		io.SeekCurrent,
-	); err == nil || !strings.Contains(err.Error(), "200 MiB") ||
-		offset != 0 {
+	offset, _ := file.Seek(0, io.SeekCurrent)
+	if err == nil || !strings.Contains(err.Error(), "200 MiB") || offset != 0 {
 		t.Errorf("got %v after reading %d bytes", err, offset)
 	}
 }
@@ -187,10 +180,8 @@ func TestPlain(t *testing.T) {
 
 func TestMarkdownLinesUpWideLettersAndShortRows(t *testing.T) {
 	want := "| Item | Points |\n|------|-------:|\n| 検索 |      5 |\n| Sum  |        |\n"
-	if diff := cmp.Diff(
-		want,
-		table.Markdown([][]string{{"Item", "Points"}, {"検索", "5", "extra"}, {"Sum"}}),
-	); diff != "" {
+	got := table.Markdown([][]string{{"Item", "Points"}, {"検索", "5", "extra"}, {"Sum"}})
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -13,16 +13,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Load reads all of r, up to MaxBytes. A larger file is refused unread.
+// Load reads all of r, and fails if that is more than MaxBytes. If r is a file,
+// its size is checked before anything is read.
 func Load(r io.Reader) ([]byte, error) {
 	var data bytes.Buffer
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			if info.Size() > MaxBytes {
-				return nil, errTooLarge
-			}
-			data.Grow(int(info.Size()) + bytes.MinRead)
+	if size, known := fileSize(r); known {
+		if size > MaxBytes {
+			return nil, errTooLarge
 		}
+		data.Grow(int(size) + bytes.MinRead)
 	}
 	if _, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1)); err != nil {
 		return nil, err
@@ -33,31 +32,53 @@ func Load(r io.Reader) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
-// Text decodes UTF-8, UTF-16 with a byte order mark or Windows-1252, and ends
-// every line with "\n". It uses no detector, as those misread UTF-8 that is
-// short, or whose first kilobyte is ASCII.
+func fileSize(r io.Reader) (size int64, known bool) {
+	file, isFile := r.(fs.File)
+	if !isFile {
+		return 0, false
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+// Text decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252, and changes
+// every line ending to "\n". It uses no library to detect the encoding, because
+// those misread UTF-8 that is short or whose first kilobyte is ASCII.
 func Text(data []byte) (string, error) {
 	encoding := unicode.UTF8
 	if !utf8.Valid(data) {
 		encoding = charmap.Windows1252
 	}
+	decoder := unicode.BOMOverride(encoding.NewDecoder())
 	var decoded strings.Builder
 	decoded.Grow(len(data))
-	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(encoding.NewDecoder()))); err != nil {
+	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), decoder)); err != nil {
 		return "", err
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
-	if before, _, found := strings.Cut(text, "\x00"); found {
+	text := strings.ReplaceAll(decoded.String(), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+	if offset := strings.IndexByte(text, 0); offset >= 0 {
 		return "", fmt.Errorf("line %d holds a NUL byte, so the file is not text: save it as xlsx or as CSV in UTF-8",
-			1+strings.Count(before, "\n"))
+			lineAt(text, offset))
 	}
 	return text, nil
 }
 
-// Unfenced returns a text without the code fence that it comes in when it is copied from a chat.
+// lineAt returns the number of the line that an offset is on, counted from 1.
+func lineAt(text string, offset int) int {
+	return 1 + strings.Count(text[:offset], "\n")
+}
+
+// Unfenced removes a Markdown code fence that encloses the whole of a text. A
+// table that was copied from a chat often has one.
 func Unfenced(text string) string {
-	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") {
-		_, text, _ = strings.Cut(fenced, "\n")
+	fenced, endsInFence := strings.CutSuffix(strings.TrimSpace(text), "\n```")
+	if !endsInFence || !strings.HasPrefix(fenced, "```") {
+		return text
 	}
-	return text
+	_, content, _ := strings.Cut(fenced, "\n")
+	return content
 }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,57 +9,83 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// IsWorkbook reports whether data starts as an xlsx file does.
-func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+// maxUnzippedBytes limits the size of an xlsx file, which is a zip archive, once it is unpacked.
+const maxUnzippedBytes = 5 * MaxBytes
 
-// readWorkbook reads the visible sheet whose header names the most columns.
+// IsWorkbook reports whether data starts like a zip archive, as an xlsx file does.
+func IsWorkbook(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("PK\x03\x04"))
+}
+
+// readWorkbook reads one sheet of an xlsx file.
 func (t *Table) readWorkbook(data []byte) (err error) {
 	t.Format = Workbook
-	// Raw values give a date as its day number, which no locale can confuse.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: 5 * MaxBytes})
+	// The raw value of a date is its day number, which is the same in every locale.
+	options := excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnzippedBytes}
+	book, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
 		return fmt.Errorf("the file cannot be read as xlsx: %w", err)
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
 
-	var best header
-	var bestSheet string
-	var bestLine int
-	var found widest
+	found, err := findSheetHeader(book, t.mapping)
+	if err != nil {
+		return err
+	}
+	if err := t.addHeader(found.header); err != nil {
+		return err
+	}
+	err = eachRow(book, found.sheet, excelize.TotalRows, func(line int, record []string) error {
+		if line < found.line {
+			return nil
+		}
+		return t.addRecord(found.header, line, record)
+	})
+	if err != nil {
+		return err
+	}
+	return t.endRows(found.header, 0)
+}
+
+// sheetHeader is a header with its position in a workbook.
+type sheetHeader struct {
+	header header
+	sheet  string
+	line   int
+}
+
+// findSheetHeader returns the header that names the most known columns, among
+// the first rows of all visible sheets.
+func findSheetHeader(book *excelize.File, mapping Mapping) (sheetHeader, error) {
+	var best sheetHeader
+	var widestOfBook []string
 	for _, sheet := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(sheet); !visible {
+		visible, _ := book.GetSheetVisible(sheet) // A sheet with an invalid name counts as hidden.
+		if !visible {
 			continue
 		}
-		var above widest
-		err := eachRow(book, sheet, headerRows, func(line int, record []string) error {
-			if h := newHeader(record, t.mapping.meaningOf); h.known() > best.known() && h.credible(filled(above)) {
-				best, bestSheet, bestLine = h, sheet, line
+		var widest []string
+		err := eachRow(book, sheet, maxHeaderLine, func(line int, record []string) error {
+			h := newHeader(record, mapping)
+			if h.knownColumns() > best.header.knownColumns() && h.isPlausible(countFilled(widest)) {
+				best = sheetHeader{header: h, sheet: sheet, line: line}
 			}
-			above.see(record)
+			widest = wider(widest, record)
 			return nil
 		})
 		if err != nil {
-			return err
+			return sheetHeader{}, err
 		}
-		found.see(above)
+		widestOfBook = wider(widestOfBook, widest)
 	}
-	if best.known() == 0 {
-		return &HeaderError{Found: found}
+	if best.header.knownColumns() == 0 {
+		return sheetHeader{}, &HeaderError{Found: widestOfBook}
 	}
-	if err := t.use(best); err != nil {
-		return err
-	}
-	err = eachRow(book, bestSheet, excelize.TotalRows, func(line int, record []string) error {
-		if line < bestLine {
-			return nil
-		}
-		return t.add(best, line, record)
-	})
-	return cmp.Or(err, t.end(best, 0))
+	return best, nil
 }
 
-// eachRow visits the rows of a sheet, up to the last.
-func eachRow(book *excelize.File, sheet string, last int, visit func(line int, record []string) error) (err error) {
+// eachRow calls do for each row of a sheet, up to the row with the number last.
+func eachRow(book *excelize.File, sheet string, last int, do func(line int, record []string) error) (err error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return fmt.Errorf("sheet %q: %w", sheet, err)
@@ -74,7 +99,7 @@ func eachRow(book *excelize.File, sheet string, last int, visit func(line int, r
 		for i := range record {
 			record[i] = strings.ReplaceAll(record[i], "\r\n", "\n")
 		}
-		if err := visit(line, record); err != nil {
+		if err := do(line, record); err != nil {
 			return err
 		}
 	}

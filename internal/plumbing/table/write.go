@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// WriteJSON writes a document for people to read too: indented, and with <, >
-// and & as they are.
+// WriteJSON writes JSON that people can read too: it is indented, and <, > and &
+// are not escaped.
 func WriteJSON[Document any](w io.Writer, document Document) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -16,13 +16,14 @@ func WriteJSON[Document any](w io.Writer, document Document) error {
 	return encoder.Encode(document)
 }
 
-// WriteCSV writes rows of which no cell is a formula to a spreadsheet.
+// WriteCSV writes rows as CSV. It escapes each cell that a spreadsheet would run
+// as a formula, and Read removes that escape again.
 func WriteCSV(w io.Writer, rows [][]string) error {
 	writer := csv.NewWriter(w)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, text := range row {
-			cells[i] = Cell(text)
+			cells[i] = escapeFormula(text)
 		}
 		if err := writer.Write(cells); err != nil {
 			return err
@@ -32,23 +33,26 @@ func WriteCSV(w io.Writer, rows [][]string) error {
 	return writer.Error()
 }
 
-// Cell puts an apostrophe before text that a spreadsheet would run as a
-// formula. Reading the table takes it off again.
-func Cell(text string) string {
-	if needsGuard(text) {
+// escapeFormula puts an apostrophe before text that looks like a formula, which
+// makes a spreadsheet show it as text.
+func escapeFormula(text string) string {
+	if looksLikeFormula(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func unguard(cell string) string {
-	if text, ok := strings.CutPrefix(cell, "'"); ok && needsGuard(text) {
+func unescapeFormula(cell string) string {
+	text, hasApostrophe := strings.CutPrefix(cell, "'")
+	if hasApostrophe && looksLikeFormula(text) {
 		return strings.TrimSpace(text)
 	}
 	return cell
 }
 
-func needsGuard(text string) bool {
+// looksLikeFormula ignores leading apostrophes, so that a text such as "'=1" gets
+// a second one and is read back unchanged.
+func looksLikeFormula(text string) bool {
 	text = strings.TrimLeft(text, "' \t\r\n")
 	return text != "" && strings.ContainsRune("=+-@", rune(text[0]))
 }

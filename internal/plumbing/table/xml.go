@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -10,17 +9,19 @@ import (
 	"strings"
 )
 
+// xmlStart matches "<?xml", "<rss", "<html" or "<!doctype" at the start of a text, after any comments.
 var xmlStart = regexp.MustCompile(`(?is)^\s*(<!--.*?-->\s*)*<(\?xml|rss|html|!doctype)\b`)
 
-// IsXML reports whether a text starts as XML or HTML does.
+// IsXML reports whether a text starts like XML or HTML.
 func IsXML(text string) bool {
-	const head = 1 << 16
-	return xmlStart.MatchString(text[:min(len(text), head)])
+	const searchedBytes = 64 << 10
+	return xmlStart.MatchString(text[:min(len(text), searchedBytes)])
 }
 
-var errOtherXML = errors.New("the file is XML or HTML, and not Jira's XML export: export the issues as CSV, or save them as xlsx")
+var errOtherXML = errors.New(
+	"the file is XML or HTML, and not Jira's XML export: export the issues as CSV, or save them as xlsx")
 
-// jiraItem is an issue of Jira's XML export. Its description is HTML.
+// jiraItem is an issue in Jira's XML export. Its description is HTML.
 type jiraItem struct {
 	Key         string `xml:"key"`
 	Summary     string `xml:"summary"`
@@ -40,47 +41,93 @@ type jiraItem struct {
 	} `xml:"customfields>customfield"`
 }
 
+// readXML reads Jira's XML export, which is an RSS feed with an <item> for each issue.
 func (t *Table) readXML(text string) error {
 	t.Format = XML
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	// Jira writes HTML's entities, and people's stray ampersands. The text is UTF-8 by now.
-	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	for isFeed := false; ; {
-		token, err := decoder.Token()
-		start, opens := token.(xml.StartElement)
-		switch {
-		case !isFeed && (err != nil || opens && start.Name.Local != "rss"):
-			return errOtherXML
-		case errors.Is(err, io.EOF):
+	decoder := newXMLDecoder(text)
+	root, err := nextElement(decoder)
+	if err != nil {
+		return errOtherXML
+	}
+	if root.Name.Local != "rss" {
+		return errOtherXML
+	}
+	for {
+		element, err := nextElement(decoder)
+		if errors.Is(err, io.EOF) {
 			return nil
-		case opens && start.Name.Local == "item":
-			var item jiraItem
-			if err = decoder.DecodeElement(&item, &start); err == nil {
-				if err := t.addItem(item); err != nil {
-					return err
-				}
-			}
 		}
 		if err != nil {
-			return fmt.Errorf("the XML is broken, so export it again, or as CSV: %w", err)
+			return brokenXML(err)
 		}
-		isFeed = isFeed || opens
+		if element.Name.Local != "item" {
+			continue
+		}
+		var item jiraItem
+		if err := decoder.DecodeElement(&item, &element); err != nil {
+			return brokenXML(err)
+		}
+		if err := t.addItem(item); err != nil {
+			return err
+		}
 	}
 }
 
+func newXMLDecoder(text string) *xml.Decoder {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	// Jira's export holds HTML entities and unescaped ampersands, which strict XML forbids.
+	decoder.Strict = false
+	decoder.Entity = xml.HTMLEntity
+	// The text has already been converted to UTF-8, whatever encoding it declares.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	return decoder
+}
+
+// nextElement reads up to the next opening tag.
+func nextElement(decoder *xml.Decoder) (xml.StartElement, error) {
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return xml.StartElement{}, err
+		}
+		if element, ok := token.(xml.StartElement); ok {
+			return element, nil
+		}
+	}
+}
+
+func brokenXML(err error) error {
+	return fmt.Errorf("the XML is broken, so export it again, or as CSV: %w", err)
+}
+
+// addItem adds an issue as a row. Each issue has a header of its own, because
+// their custom fields differ.
 func (t *Table) addItem(item jiraItem) error {
 	if item.Key == "" && item.Summary == "" {
 		return errOtherXML
 	}
-	names := []string{"key", "summary", "description", "type", "created", "resolved", "resolution", "security", "project", "labels"}
-	record := []string{
-		item.Key, item.Summary, item.Description, item.Type, item.Created, item.Resolved, item.Resolution, item.Security,
-		item.Project.Key, strings.Join(item.Labels, "\n"),
+	var names, record []string
+	add := func(name, cell string) {
+		names = append(names, name)
+		record = append(record, cell)
 	}
+	add("key", item.Key)
+	add("summary", item.Summary)
+	add("description", item.Description)
+	add("type", item.Type)
+	add("created", item.Created)
+	add("resolved", item.Resolved)
+	add("resolution", item.Resolution)
+	add("security", item.Security)
+	add("project", item.Project.Key)
+	add("labels", strings.Join(item.Labels, "\n"))
 	for _, field := range item.Fields {
-		names, record = append(names, field.Name), append(record, strings.Join(field.Values, "\n"))
+		add(field.Name, strings.Join(field.Values, "\n"))
 	}
-	h := newHeader(names, t.mapping.meaningOf)
-	return cmp.Or(t.use(h), t.add(h, len(t.Rows)+1, record))
+
+	h := newHeader(names, t.mapping)
+	if err := t.addHeader(h); err != nil {
+		return err
+	}
+	return t.addRecord(h, len(t.Rows)+1, record)
 }

@@ -1,0 +1,142 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"pointbot/internal/plumbing/words"
+)
+
+// This file holds the steps that the readers of all formats share. A reader
+// calls addHeader, then addRecord for each record (the raw cells of one row),
+// and then endRows if the format is one that people edit by hand.
+
+// Read reads a table in any of the formats. It detects the format from the content.
+func Read(r io.Reader, mapping Mapping) (*Table, error) {
+	data, err := Load(r)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data, mapping)
+}
+
+// Parse reads a table from the bytes of a file. If it finds no header with a
+// title column, the error is a *HeaderError.
+func Parse(data []byte, mapping Mapping) (*Table, error) {
+	t := newTable(mapping)
+	if err := t.read(data); err != nil {
+		return nil, err
+	}
+	if err := t.checkMapping(); err != nil {
+		return nil, err
+	}
+	t.sortPointsColumns()
+	return t, nil
+}
+
+func (t *Table) read(data []byte) error {
+	if IsWorkbook(data) {
+		return t.readWorkbook(data)
+	}
+	text, err := Text(data)
+	if err != nil {
+		return err
+	}
+	text = Unfenced(text)
+	switch {
+	case IsJSON(text):
+		return t.readJSON(text)
+	case IsXML(text):
+		return t.readXML(text)
+	default:
+		return t.readSeparated(text)
+	}
+}
+
+// checkMapping fails if the file lacks a header that the user named.
+func (t *Table) checkMapping() error {
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	for _, column := range slices.Sorted(maps.Keys(t.mapping)) {
+		header := t.mapping[column]
+		if header != "" && !t.Has(column) {
+			return fmt.Errorf("--column %s=%s: there is no such column among %s", column, header, List(t.Names))
+		}
+	}
+	return nil
+}
+
+func (t *Table) sortPointsColumns() {
+	slices.SortStableFunc(t.PointsColumns, func(a, b PointsColumn) int { return a.rank - b.rank })
+}
+
+// addHeader records the names of a header whose rows are about to be added. A
+// file can have many headers: one for each Markdown table or JSON object.
+func (t *Table) addHeader(h header) error {
+	for _, name := range h.names {
+		if !t.inNames[name] {
+			t.inNames[name] = true
+			t.Names = append(t.Names, name)
+		}
+	}
+	if len(t.Names) > MaxColumns {
+		return errTooManyColumns
+	}
+	for column := range columnCount {
+		for _, place := range h.bestPlaces(column) {
+			name := h.names[place.index]
+			if !t.inHeaders[name] {
+				t.inHeaders[name] = true
+				t.headers[column] = append(t.headers[column], name)
+			}
+		}
+	}
+	for _, place := range h.places[Points] {
+		name := h.names[place.index]
+		if !t.inPointsColumns[name] {
+			t.inPointsColumns[name] = true
+			t.PointsColumns = append(t.PointsColumns, PointsColumn{Header: name, rank: place.rank})
+		}
+	}
+	return nil
+}
+
+// addRecord appends a record to the table as a row. It skips a record that is
+// empty, holds only dashes, or repeats the header, as happens where several
+// exports were joined into one file.
+func (t *Table) addRecord(h header, line int, record []string) error {
+	if countFilled(record) == 0 || slices.Equal(record, h.names) {
+		return nil
+	}
+	if len(t.Rows) == MaxRows {
+		return errTooManyRows
+	}
+	t.Rows = append(t.Rows, h.row(line, record))
+	return nil
+}
+
+// totalLabels are the labels of a spreadsheet's row of totals, as words.Fold spells them.
+var totalLabels = []string{
+	"total", "totals", "grandtotal", "totalpoints", "totalstorypoints", "sprinttotal", "sum", "summe", "gesamt",
+}
+
+// endRows checks the rows that were added under a header, which start at
+// t.Rows[first]. If the last of them is a row of totals, it is removed.
+func (t *Table) endRows(h header, first int) error {
+	rows := t.Rows[first:]
+	if h.titlesAreIssueTypes(rows) {
+		return &HeaderError{Found: h.names}
+	}
+	if len(rows) < 2 {
+		return nil
+	}
+	last := rows[len(rows)-1]
+	label := words.Fold(last.Get(ID) + last.Get(Title) + last.Get(Description))
+	if slices.Contains(totalLabels, label) {
+		t.Rows = t.Rows[:len(t.Rows)-1]
+	}
+	return nil
+}
