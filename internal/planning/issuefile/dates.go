@@ -1,154 +1,115 @@
 package issuefile
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/xuri/excelize/v2"
-
 	"pointbot/internal/plumbing/table"
-	"pointbot/internal/plumbing/words"
 )
 
-// dateColumns are read together, since one 25/03/2024 settles what every 03/04/2024 means.
-var dateColumns = []table.Column{table.Created, table.Closed, table.MilestoneStart, table.MilestoneDue}
-
-// The orders of day and month, as --dates names them.
+// These are the orders of day and month, as --dates names them.
 const (
 	DayFirst   = "day-first"
 	MonthFirst = "month-first"
 )
 
-// dateOrder returns the order in which more of a table's dates can be read. It
-// fails if that leaves open what a date of some columns means.
-func dateOrder(t *table.Table, needed []table.Column) (string, error) {
-	var lead int
-	var ambiguous error
+// dateColumns share one order of day and month, so a 25/03/2024 in any of them
+// settles what every 03/04/2024 means.
+var dateColumns = []table.Column{table.Created, table.Closed, table.MilestoneStart, table.MilestoneDue}
+
+// readDates sets the dates of all issues.
+func (f *File) readDates(options Options) error {
+	required := []table.Column{table.Created}
+	if options.Closing {
+		required = dateColumns
+	}
+	order := options.Dates
+	if order == "" {
+		detected, err := detectDateOrder(f.table, required)
+		if err != nil {
+			return err
+		}
+		order = detected
+	}
+	for i := range f.Issues {
+		issue := &f.Issues[i]
+		for _, column := range dateColumns {
+			cell := issue.row.Get(column)
+			date, ok := parseDate(cell, order)
+			if !ok && cell != "" && slices.Contains(required, column) {
+				return fmt.Errorf("%s: %.40q is not a date, or not in the order of the others: "+
+					"write dates as 2024-03-31 or 2024-03-31 15:05", f.table.Place(issue.row), cell)
+			}
+			issue.setDate(column, date)
+		}
+	}
+	f.fillCreationDates()
+	return nil
+}
+
+func (i *Issue) setDate(column table.Column, date time.Time) {
+	switch column {
+	case table.Created:
+		i.Created = date
+	case table.Closed:
+		i.Closed = date
+	case table.MilestoneStart:
+		i.Milestone.Start = date
+	case table.MilestoneDue:
+		i.Milestone.Due = date
+	}
+}
+
+// fillCreationDates gives each issue without a date of creation that of the issue
+// above it. Issues at the top of the file get the first date that follows.
+func (f *File) fillCreationDates() {
+	first := slices.IndexFunc(f.Issues, func(issue Issue) bool { return !issue.Created.IsZero() })
+	if first < 0 {
+		return
+	}
+	previous := f.Issues[first].Created
+	for i := range f.Issues {
+		issue := &f.Issues[i]
+		if issue.Created.IsZero() {
+			issue.Created = previous
+		}
+		previous = issue.Created
+	}
+}
+
+// dottedDate matches the start of "3.4.2024". Only countries that put the day first write dates with dots.
+var dottedDate = regexp.MustCompile(`^\d\d?\. ?\d\d?\.`)
+
+// detectDateOrder returns the order of the first date that is valid in only one
+// order. If there is no such date, it fails if a date in a required column is ambiguous.
+func detectDateOrder(t *table.Table, required []table.Column) (string, error) {
+	var firstAmbiguity error
 	for _, row := range t.Rows {
 		for _, column := range dateColumns {
 			cell := row.Get(column)
-			byDay, isByDay := readDate(cell, DayFirst)
-			switch byMonth, isByMonth := readDate(cell, MonthFirst); {
-			case isByDay && !isByMonth:
-				lead++
-			case isByMonth && !isByDay:
-				lead--
-			// Only day-first countries write dates with dots.
-			case !byDay.Equal(byMonth) && ambiguous == nil && !dotted.MatchString(cell) && slices.Contains(needed, column):
-				ambiguous = fmt.Errorf("%s: the date %q is ambiguous, as it could be day-first or month-first: "+
-					"say which with --dates day-first or --dates month-first, or write dates as 2024-03-31", t.Place(row), cell)
+			dayFirst, validDayFirst := parseDate(cell, DayFirst)
+			monthFirst, validMonthFirst := parseDate(cell, MonthFirst)
+			if validDayFirst && !validMonthFirst {
+				return DayFirst, nil
 			}
-			if lead != 0 {
-				return map[bool]string{true: DayFirst, false: MonthFirst}[lead > 0], nil
+			if validMonthFirst && !validDayFirst {
+				return MonthFirst, nil
+			}
+			ambiguous := !dayFirst.Equal(monthFirst) && !dottedDate.MatchString(cell)
+			if ambiguous && firstAmbiguity == nil && slices.Contains(required, column) {
+				firstAmbiguity = ambiguousDateError(t.Place(row), cell)
 			}
 		}
 	}
-	return DayFirst, ambiguous
+	if firstAmbiguity != nil {
+		return "", firstAmbiguity
+	}
+	return DayFirst, nil
 }
 
-var (
-	dotted = regexp.MustCompile(`^\d\d?\. ?\d\d?\.`)
-	clock  = regexp.MustCompile(`(?i)t?(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?[\s\pZ]*(?:([ap])\.?[\s\pZ]?m\b\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-]\d\d):?(\d\d)?)?(?:\s*\(.*\)|\s*[a-z]{1,3}t\b|\s*utc)?`)
-	// part is a number or a word. A number before the Chinese or Korean word for "month" names one.
-	part = regexp.MustCompile(`(?i)(\d+)(?:(\s?[月월])|st|nd|rd|th|er|[年日년일])?|[\pL\pM]+`)
-)
-
-// readDate reads a date with or without a time of day. One without a zone is
-// taken as UTC.
-func readDate(cell, order string) (time.Time, bool) {
-	const longest = 100
-	if cell == "" || len(cell) > longest {
-		return time.Time{}, false
-	}
-	if date, err := time.Parse(time.RFC3339, cell); err == nil {
-		return date.UTC(), true
-	}
-	if number, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil {
-		return numericDate(number)
-	}
-	match := clock.FindStringSubmatch(cell)
-	if match != nil {
-		cell = strings.Replace(cell, match[0], " ", 1)
-	}
-	day, half := dayAndHalf(cell)
-	layouts := []string{"2006 1 2", "2 Jan 2006", "Jan 2 2006", "2006 Jan 2", "2 Jan 06", "Jan 2 06", "2 1 2006", "2 1 06"}
-	if order == MonthFirst {
-		layouts[6], layouts[7] = "1 2 2006", "1 2 06"
-	}
-	for _, layout := range layouts {
-		if date, err := time.Parse(layout, day); err == nil {
-			return date.Add(timeOfDay(match, half)), true
-		}
-	}
-	return time.Time{}, false
-}
-
-// dayAndHalf reduces a date to numbers and an English month, and finds its word
-// for AM or PM. Other words, such as weekdays, are passed over. Of two months the
-// first is a weekday too: Spanish has "mar" for Tuesday and for March.
-func dayAndHalf(cell string) (day string, half words.Kind) {
-	var parts []string
-	monthAt := -1
-	for _, match := range part.FindAllStringSubmatch(cell, -1) {
-		month := monthNamed(match[0])
-		if number, _ := strconv.Atoi(match[1]); match[2] != "" && number <= 12 {
-			month = time.Month(number)
-		}
-		switch kind := words.KindOf(match[0]); {
-		case month != 0 && monthAt == 0:
-			monthAt, parts = len(parts)-1, append(parts[1:], month.String()[:3])
-		case month != 0:
-			monthAt, parts = len(parts), append(parts, month.String()[:3])
-		case match[1] != "":
-			parts = append(parts, match[1])
-		case kind == words.Morning || kind == words.Afternoon:
-			half = kind
-		}
-	}
-	return strings.Join(parts, " "), half
-}
-
-// timeOfDay turns a match of clock into the time since midnight in UTC.
-func timeOfDay(match []string, half words.Kind) time.Duration {
-	if match == nil {
-		return 0
-	}
-	number := func(group int) int {
-		n, _ := strconv.Atoi(match[group]) // A part that is left out is 0.
-		return n
-	}
-	hour, zoneMinutes := number(1), number(7)
-	switch cmp.Or(words.KindOf(match[5]+"m"), half) {
-	case words.Morning:
-		hour %= 12
-	case words.Afternoon:
-		hour = hour%12 + 12
-	}
-	if strings.HasPrefix(match[6], "-") {
-		zoneMinutes = -zoneMinutes
-	}
-	return time.Duration((hour-number(6))*3600+(number(2)-zoneMinutes)*60+number(3)) * time.Second
-}
-
-// numericDate reads a spreadsheet's day number, 20240331, or Unix time in
-// seconds or milliseconds. For dates near our own, their ranges lie far apart.
-func numericDate(number float64) (time.Time, bool) {
-	switch {
-	case number > 1e4 && number < 1e5:
-		date, err := excelize.ExcelDateToTime(number, false)
-		return date.Round(time.Second), err == nil
-	case number > 1e7 && number < 1e8:
-		date, err := time.Parse("20060102", strconv.Itoa(int(number)))
-		return date, err == nil
-	case number > 1e8 && number < 1e10:
-		return time.Unix(int64(number), 0).UTC(), true
-	case number > 1e11 && number < 1e13:
-		return time.UnixMilli(int64(number)).UTC(), true
-	}
-	return time.Time{}, false
+func ambiguousDateError(place, cell string) error {
+	return fmt.Errorf("%s: the date %q is ambiguous, as it could be day-first or month-first: "+
+		"say which with --dates day-first or --dates month-first, or write dates as 2024-03-31", place, cell)
 }

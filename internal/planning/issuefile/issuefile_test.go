@@ -24,9 +24,21 @@ func read(content string) (*issuefile.File, error) {
 
 func TestDatesInOtherLanguages(t *testing.T) {
 	for _, date := range []string{
-		"19/Mär/25 2:30 PM", "19/Mrz/25 2:30 nachm.", "19/mars/25 14:30", "19/mrt/25 14:30", "19/мар/25 2:30 PM", "19 марта 2025 г., 14:30", "19/bře/25 2:30 odp.",
-		"19/三月/25 2:30 下午", "2025年3月19日 午後2:30", "2025. 3. 19. 오후 2:30", "19/mar/25 2:30 p. m.", "mié., 19 de marzo de 2025, 14:30",
-		"Wed Mar 19 2025 15:30:00 GMT+0100 (Mitteleuropäische Normalzeit)", "Wednesday, March 19th, 2025 at 2:30pm", "19. März 2025 um 14:30 Uhr",
+		"19/Mär/25 2:30 PM",
+		"19/Mrz/25 2:30 nachm.",
+		"19/mars/25 14:30",
+		"19/mrt/25 14:30",
+		"19/мар/25 2:30 PM",
+		"19 марта 2025 г., 14:30",
+		"19/bře/25 2:30 odp.",
+		"19/三月/25 2:30 下午",
+		"2025年3月19日 午後2:30",
+		"2025. 3. 19. 오후 2:30",
+		"19/mar/25 2:30 p. m.",
+		"mié., 19 de marzo de 2025, 14:30",
+		"Wed Mar 19 2025 15:30:00 GMT+0100 (Mitteleuropäische Normalzeit)",
+		"Wednesday, March 19th, 2025 at 2:30pm",
+		"19. März 2025 um 14:30 Uhr",
 	} {
 		file, err := read(fmt.Sprintf("title,points,created\nA,3,%q", date))
 		if want := time.Date(2025, 3, 19, 14, 30, 0, 0, time.UTC); err != nil || !file.Issues[0].Created.Equal(want) {
@@ -82,10 +94,7 @@ func TestAnExportIsReadBackUnchanged(t *testing.T) {
 		issues := make([]issuefile.Issue, rapid.IntRange(1, 5).Draw(t, "issues"))
 		for i := range issues {
 			issues[i] = issuefile.Issue{
-				ID: fmt.Sprint(
-					"acme/shop#",
-					i,
-				),
+				ID:      fmt.Sprint("acme/shop#", i),
 				Project: "acme/shop",
 				Created: date.Draw(t, "created"),
 				Closed:  date.Draw(t, "closed"),

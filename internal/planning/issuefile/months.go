@@ -29,33 +29,60 @@ import (
 	"pointbot/internal/plumbing/words"
 )
 
-// monthNamed returns the month of a name or its start, or 0.
-func monthNamed(name string) time.Month { return months()[words.Fold(name)] }
+// monthNamed returns the month that a name, an abbreviation or the start of a
+// name stands for, or 0 if there is none.
+func monthNamed(name string) time.Month {
+	return monthsByName()[words.Fold(name)]
+}
 
-// months holds the names and abbreviations in Jira's common languages, and each
-// start of a name from three letters on that belongs to one month only.
-var months = sync.OnceValue(func() map[string]time.Month {
-	// Java's older German data has an abbreviation that the library lacks.
-	starts, names := map[string]time.Month{}, map[string]time.Month{"mrz": time.March}
-	for _, language := range []locales.Translator{
+// monthsByName covers the languages that Jira is commonly used in. Its keys have been through words.Fold.
+var monthsByName = sync.OnceValue(func() map[string]time.Month {
+	languages := []locales.Translator{
 		en.New(), de.New(), fr.New(), es.New(), pt.New(), it.New(), nl.New(), pl.New(), cs.New(),
 		sv.New(), da.New(), nb.New(), fi.New(), hu.New(), tr.New(), ru.New(), uk.New(), zh.New(),
-	} {
+	}
+	months := monthPrefixes(languages)
+	maps.Copy(months, monthNames(languages))
+	return months
+})
+
+// monthNames returns the full names and the abbreviations of the months. Where
+// languages use the same one for different months, the earlier language wins.
+func monthNames(languages []locales.Translator) map[string]time.Month {
+	// Older versions of Java write "Mrz" in German, which the library lacks.
+	names := map[string]time.Month{"mrz": time.March}
+	for _, language := range languages {
 		for month := time.January; month <= time.December; month++ {
-			wide := words.Fold(language.MonthWide(month))
-			for _, name := range []string{wide, words.Fold(language.MonthAbbreviated(month))} {
-				if _, taken := names[name]; !taken && !strings.ContainsAny(name, "0123456789") {
+			for _, name := range []string{language.MonthWide(month), language.MonthAbbreviated(month)} {
+				name = words.Fold(name)
+				_, taken := names[name]
+				if !taken && !strings.ContainsAny(name, "0123456789") {
 					names[name] = month
-				}
-			}
-			for letters := []rune(wide); len(letters) >= 3; letters = letters[:len(letters)-1] {
-				other, taken := starts[string(letters)]
-				if starts[string(letters)] = month; taken && other != month {
-					starts[string(letters)] = 0
 				}
 			}
 		}
 	}
-	maps.Copy(starts, names)
-	return starts
-})
+	return names
+}
+
+// monthPrefixes returns each start of a month's name that has at least three
+// letters. A prefix that fits different months maps to 0.
+func monthPrefixes(languages []locales.Translator) map[string]time.Month {
+	const minLetters = 3
+	prefixes := map[string]time.Month{}
+	for _, language := range languages {
+		for month := time.January; month <= time.December; month++ {
+			letters := []rune(words.Fold(language.MonthWide(month)))
+			for length := minLetters; length <= len(letters); length++ {
+				prefix := string(letters[:length])
+				other, taken := prefixes[prefix]
+				if taken && other != month {
+					prefixes[prefix] = 0
+				} else {
+					prefixes[prefix] = month
+				}
+			}
+		}
+	}
+	return prefixes
+}

@@ -1,7 +1,6 @@
 package issuefile
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,34 +17,144 @@ import (
 	"pointbot/internal/plumbing/words"
 )
 
-// mostPoints is the largest number that is taken for points without a warning.
-const mostPoints = 150
+// maxPoints is the largest number that is taken for points without a warning.
+const maxPoints = 150
 
 // readPoints takes the points from the table's columns, or else from its labels, or else from its titles.
 func (f *File) readPoints(scale points.Scale) error {
-	headers, err := f.pointsColumns(scale)
+	headers, err := f.choosePointsColumns(scale)
 	if err != nil {
 		return err
 	}
 	if len(headers) > 0 {
-		f.pointsFrom, err = table.List(headers), f.readColumns(headers, scale)
-	} else if f.readLabels(scale) {
+		if err := f.readPointsColumns(headers, scale); err != nil {
+			return err
+		}
+		f.pointsFrom = table.List(headers)
+	} else if f.readPointsLabels(scale) {
 		f.pointsFrom = "the labels"
 	}
-	if f.takePointsFromTitles() && f.pointsFrom == "" {
+
+	// Points are removed from the titles even if they were found elsewhere.
+	titlesHadPoints := f.takePointsFromTitles()
+	if f.pointsFrom != "" {
+		return nil
+	}
+	if titlesHadPoints {
 		f.pointsFrom = "the titles"
+		return nil
 	}
-	if f.pointsFrom == "" && f.table.Has(table.Points) && !f.table.PointsColumns[0].Unnamed() {
+	// A file may have a column for points in which no issue has any yet.
+	if f.table.Has(table.Points) && !f.table.PointsColumns[0].Unnamed() {
 		f.pointsFrom = table.List(f.table.Headers(table.Points))
+		return nil
 	}
-	if f.pointsFrom == "" {
-		return fmt.Errorf(`found no "story_points" column among %s, and no points in labels or titles: name the column with --column points=NAME`, table.List(f.table.Names))
-	}
-	return err
+	return fmt.Errorf(`found no "story_points" column among %s, and no points in labels or titles: `+
+		"name the column with --column points=NAME", table.List(f.table.Names))
 }
 
-func (i Issue) cell(header string) string {
-	for _, cell := range i.row.Points {
+// columnStats describes the cells of a column that may hold points.
+type columnStats struct {
+	// filled counts the cells that have a value.
+	filled int
+	// overlapping counts the filled cells in rows where a likelier column is filled too.
+	overlapping int
+	// hasOtherValues is true if some cell cannot be points.
+	hasOtherValues bool
+}
+
+// choosePointsColumns returns the headers of the columns to read the points from.
+// The first is the likeliest column that is not empty. Another is added if it is
+// equally likely, or if it only has points for issues that the likelier ones have
+// none for, as happens when types of issues use different fields. A Jira field
+// without a name is the last resort.
+func (f *File) choosePointsColumns(scale points.Scale) ([]string, error) {
+	var likeliest table.PointsColumn
+	var named, unnamed []string
+	statsByHeader := f.pointsColumnStats(scale)
+	for _, column := range f.table.PointsColumns {
+		stats := statsByHeader[column.Header]
+		if stats.filled == 0 {
+			continue
+		}
+		if column.Unnamed() {
+			if !stats.hasOtherValues {
+				unnamed = append(unnamed, column.Header)
+			}
+			continue
+		}
+		if len(named) == 0 {
+			likeliest = column
+		}
+		fillsGaps := !stats.hasOtherValues && stats.overlapping == 0
+		if column.SameRank(likeliest) || fillsGaps {
+			named = append(named, column.Header)
+		}
+	}
+	if len(named) > 0 {
+		return named, nil
+	}
+	if len(unnamed) > 1 {
+		return nil, fmt.Errorf("the points could be in any of %s: say which with --column points=%s",
+			table.List(unnamed), unnamed[0])
+	}
+	return unnamed, nil
+}
+
+// pointsColumnStats describes each column that may hold points, by its header.
+func (f *File) pointsColumnStats(scale points.Scale) map[string]columnStats {
+	statsByHeader := map[string]columnStats{}
+	for _, issue := range f.Issues {
+		likelierIsFilled := false
+		for _, cell := range issue.row.Points {
+			given, ok := parsePointsCell(cell.Text, scale)
+			if ok && given == 0 {
+				continue
+			}
+			stats := statsByHeader[cell.Header]
+			stats.filled++
+			if likelierIsFilled {
+				stats.overlapping++
+			}
+			if !ok || given > maxPoints {
+				stats.hasOtherValues = true
+			}
+			statsByHeader[cell.Header] = stats
+			likelierIsFilled = true
+		}
+	}
+	return statsByHeader
+}
+
+// readPointsColumns gives each issue the points in the first of the columns that
+// has any. If the cells hold T-shirt sizes, it also sets f.Sizes.
+func (f *File) readPointsColumns(headers []string, scale points.Scale) error {
+	sizes := map[string]bool{}
+	for i := range f.Issues {
+		issue := &f.Issues[i]
+		for _, header := range headers {
+			cell := pointsCell(issue.row, header)
+			given, ok := parsePointsCell(cell, scale)
+			if !ok {
+				return notPointsError(f.table.Place(issue.row), cell)
+			}
+			if issue.Points == 0 {
+				issue.Points = given
+			}
+			if given > 0 && !strings.ContainsAny(cell, "0123456789½") {
+				sizes[withoutEmoji(cell)] = true
+			}
+		}
+	}
+	sizeScale, ok := points.ScaleOfSizes(slices.Sorted(maps.Keys(sizes)))
+	if ok && !scale.HasNames() {
+		f.Sizes = sizeScale
+	}
+	return nil
+}
+
+func pointsCell(row table.Row, header string) string {
+	for _, cell := range row.Points {
 		if cell.Header == header {
 			return cell.Text
 		}
@@ -53,146 +162,101 @@ func (i Issue) cell(header string) string {
 	return ""
 }
 
-// columnUse says how a column that may hold points is filled.
-type columnUse struct {
-	// filled counts its cells with a value, and shared those of rows where a surer column has one too.
-	filled, shared int
-	// odd says that a cell cannot be points.
-	odd bool
-}
-
-// pointsColumns returns the surest column that is filled, and each other that
-// holds points where those before it hold none, as for another type of issue.
-func (f *File) pointsColumns(scale points.Scale) (headers []string, _ error) {
-	var first table.PointsColumn
-	var unnamed []string
-	uses := f.columnUses(scale)
-	for _, column := range f.table.PointsColumns {
-		switch use := uses[column.Header]; {
-		case use.filled == 0:
-		case column.Unnamed():
-			if !use.odd {
-				unnamed = append(unnamed, column.Header)
-			}
-		case headers == nil:
-			first, headers = column, []string{column.Header}
-		case column.SameRank(first) || !use.odd && use.shared == 0:
-			headers = append(headers, column.Header)
-		}
-	}
-	switch {
-	case headers != nil:
-		return headers, nil
-	case len(unnamed) > 1:
-		return nil, fmt.Errorf("the points could be in any of %s: say which with --column points=%s", table.List(unnamed), unnamed[0])
-	default:
-		return unnamed, nil
-	}
-}
-
-func (f *File) columnUses(scale points.Scale) map[string]columnUse {
-	uses := map[string]columnUse{}
-	for _, issue := range f.Issues {
-		surer := false
-		for _, cell := range issue.row.Points {
-			given, ok := readCell(cell.Text, scale)
-			if ok && given == 0 {
-				continue
-			}
-			use := uses[cell.Header]
-			if use.filled++; surer {
-				use.shared++
-			}
-			use.odd = use.odd || !ok || given > mostPoints
-			uses[cell.Header], surer = use, true
-		}
-	}
-	return uses
-}
-
-func (f *File) readColumns(headers []string, scale points.Scale) error {
-	sizes := map[string]bool{}
-	for i := range f.Issues {
-		issue := &f.Issues[i]
-		for _, header := range headers {
-			cell := issue.cell(header)
-			given, ok := readCell(cell, scale)
-			if !ok {
-				return fmt.Errorf("%s: %.40q is not a number of story points: give a number from 0 up, or leave the cell empty. "+
-					`For sizes with names use --scale, as in --scale "S:1 M:3 L:8", and for another column --column points=NAME`, f.table.Place(issue.row), cell)
-			}
-			if issue.Points = cmp.Or(issue.Points, given); given > 0 && !strings.ContainsAny(cell, "0123456789½") {
-				sizes[withoutEmoji(cell)] = true
-			}
-		}
-	}
-	if found, ok := points.ScaleOfSizes(slices.Sorted(maps.Keys(sizes))); ok && !scale.HasNames() {
-		f.Sizes = found
-	}
-	return nil
+func notPointsError(place, cell string) error {
+	return fmt.Errorf("%s: %.40q is not a number of story points: give a number from 0 up, or leave the cell empty. "+
+		`For sizes with names use --scale, as in --scale "S:1 M:3 L:8", and for another column --column points=NAME`,
+		place, cell)
 }
 
 var (
-	blank      = regexp.MustCompile(`^(\\N|-1|[^\pL\pN]*)$`)
-	somePoints = regexp.MustCompile(`(?i)^\+?(\d*[.,]?\d+(?:e[+-]?\d+)?)\.?\s*(?:sp|pts?|(?:story )?points?)?$`)
-	half       = strings.NewReplacer("½", ".5", "1/2", ".5")
+	// blankCell matches a cell that has no value: a database's \N, -1, or only signs such as "?".
+	blankCell = regexp.MustCompile(`^(\\N|-1|[^\pL\pN]*)$`)
+	// numberCell matches "5", "0,5", "1e1" or "3 pts". Its group is the number.
+	numberCell = regexp.MustCompile(`(?i)^\+?(\d*[.,]?\d+(?:e[+-]?\d+)?)\.?\s*(?:sp|pts?|(?:story )?points?)?$`)
+	// halfAsDecimal turns "1½" into "1.5".
+	halfAsDecimal = strings.NewReplacer("½", ".5", "1/2", ".5")
 )
 
 // ReadPoints reads "5", "0,5", "½" or "3 pts". A comma is always the decimal
 // mark, as no story has thousands of points.
 func ReadPoints(cell string) (points.Given, error) {
-	match := somePoints.FindStringSubmatch(norm.NFKC.String(half.Replace(cell)))
+	// NFKC turns full-width digits into ordinary ones.
+	match := numberCell.FindStringSubmatch(norm.NFKC.String(halfAsDecimal.Replace(cell)))
 	if match == nil {
 		return 0, strconv.ErrSyntax
 	}
-	number, err := strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64)
-	return points.Given(number), err
+	number, err := parseDecimal(match[1])
+	if err != nil {
+		return 0, err
+	}
+	return points.Given(number), nil
 }
 
-// readCell also reads sizes such as "XL". A pause card, such as a cup of coffee, is 0.
-func readCell(cell string, scale points.Scale) (points.Given, bool) {
+// parsePointsCell reads a number, or a size such as "XL". It returns 0 and true
+// for a cell that means "no points", such as "n/a" or planning poker's coffee cup.
+func parsePointsCell(cell string, scale points.Scale) (points.Given, bool) {
 	if given, err := ReadPoints(cell); err == nil {
 		return given, true
 	}
-	if blank.MatchString(cell) || words.KindOf(cell) == words.NoPoints {
+	if blankCell.MatchString(cell) || words.KindOf(cell) == words.NoPoints {
 		return 0, true
 	}
 	return scale.ReadSize(withoutEmoji(cell))
 }
 
+// withoutEmoji trims emoji and spaces from a size such as "🐋 X-Large".
 func withoutEmoji(cell string) string {
 	return strings.TrimFunc(cell, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Mn, unicode.Z) })
 }
 
-// readLabels reports whether any issue has points in a label. Beside a confidence
-// label they are the bot's own guess, and two that differ say nothing.
-func (f *File) readLabels(scale points.Scale) (found bool) {
+// confidenceLabel matches the label that the bot puts beside its own points.
+var confidenceLabel = regexp.MustCompile(`\bconfidence[/-](low|medium|high)\b`)
+
+// readPointsLabels gives each issue the points in its labels, and reports whether
+// any issue has such a label. An issue gets none if its labels disagree, or if the
+// points are the bot's own estimate.
+func (f *File) readPointsLabels(scale points.Scale) bool {
+	foundAny := false
 	for i := range f.Issues {
-		var values []points.Given
 		labels := f.Issues[i].row.Get(table.Labels)
-		for label := range strings.FieldsFuncSeq(labels, func(r rune) bool { return strings.ContainsRune("\n,;", r) }) {
-			if given, ok := pointslabel.Read(strings.Trim(label, `[]"' `), scale); ok {
-				values, found = append(values, given), true
-			}
+		values := pointsInLabels(labels, scale)
+		if len(values) == 0 {
+			continue
 		}
-		if values = slices.Compact(values); len(values) == 1 && !confidenceLabel.MatchString(labels) {
+		foundAny = true
+		allAgree := len(slices.Compact(values)) == 1
+		if allAgree && !confidenceLabel.MatchString(labels) {
 			f.Issues[i].Points = values[0]
 		}
 	}
-	return found
+	return foundAny
 }
 
-var confidenceLabel = regexp.MustCompile(`\bconfidence[/-](low|medium|high)\b`)
+// pointsInLabels reads a cell that lists labels, such as "bug, sp/3" or `["bug", "sp/3"]`.
+func pointsInLabels(labels string, scale points.Scale) []points.Given {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("\n,;", r) }
+	var values []points.Given
+	for label := range strings.FieldsFuncSeq(labels, isSeparator) {
+		if given, ok := pointslabel.Read(strings.Trim(label, `[]"' `), scale); ok {
+			values = append(values, given)
+		}
+	}
+	return values
+}
 
 func (f *File) warnOfHugeNumbers() {
 	var huge []Issue
 	for _, issue := range f.Issues {
-		if issue.Points > mostPoints {
+		if issue.Points > maxPoints {
 			huge = append(huge, issue)
 		}
 	}
-	if len(huge) > 0 {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("Numbers such as %s (%s) are too large for a scale of story points, and %d of the issues have one. "+
-			"If they are minutes or ids, name the right column with --column points=NAME.", huge[0].Points, table.Printable(huge[0].ID), len(huge)))
+	if len(huge) == 0 {
+		return
 	}
+	warning := fmt.Sprintf(
+		"Numbers such as %s (%s) are too large for a scale of story points, and %d of the issues have one. "+
+			"If they are minutes or ids, name the right column with --column points=NAME.",
+		huge[0].Points, table.Printable(huge[0].ID), len(huge))
+	f.Warnings = append(f.Warnings, warning)
 }

@@ -1,0 +1,177 @@
+package issuefile
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/k3a/html2text"
+	"golang.org/x/text/unicode/norm"
+
+	"pointbot/estimator/story"
+	"pointbot/internal/plumbing/jiramarkup"
+	"pointbot/internal/plumbing/table"
+	"pointbot/internal/plumbing/words"
+)
+
+// Stories reads a table as a backlog: it reads the stories, but not the columns of points and dates.
+func Stories(t *table.Table) *File {
+	f := newFile(t)
+	if t.Source() == table.Trello {
+		f.leaveOut("that are archived", isArchivedCard)
+	}
+	f.takePointsFromTitles()
+	return f
+}
+
+// newFile makes an issue of each row that has a story, without points or dates.
+func newFile(t *table.Table) *File {
+	f := &File{
+		Issues:     make([]Issue, len(t.Rows)),
+		table:      t,
+		leftOut:    Reasons{},
+		notLearned: Reasons{},
+	}
+	source := t.Source()
+	project := projectColumn(t)
+	spellings := projectSpellings{}
+	for i, row := range t.Rows {
+		f.Issues[i] = Issue{
+			ID:      row.Get(table.ID),
+			Project: spellings.first(row.Get(project)),
+			Story:   storyOf(row, t.Format, source),
+			Dropped: words.KindOf(row.Get(table.Resolution)) == words.Dropped,
+			Unsized: isEpicOrSubTask(row.Get(table.Type), source),
+			row:     row,
+		}
+	}
+	f.leaveOut("without a title", func(issue Issue) bool { return issue.Story == story.Story{} })
+	f.leaveOut("that are pull requests", isPullRequest)
+	f.mergeRepeats()
+	return f
+}
+
+// projectColumn returns the column that says which project an issue belongs to.
+// For Linear that is the team, because its projects are short-lived parts of a team's work.
+func projectColumn(t *table.Table) table.Column {
+	if t.Source() == table.Linear && !t.Mapped(table.Project) {
+		return table.Team
+	}
+	return table.Project
+}
+
+// projectSpellings makes "Shop", "SHOP" and "shop." one project. It maps a
+// normalised name to the spelling that came first.
+type projectSpellings map[string]string
+
+func (s projectSpellings) first(name string) string {
+	key := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), "."))
+	if s[key] == "" {
+		s[key] = name
+	}
+	return s[key]
+}
+
+func isEpicOrSubTask(issueType string, source table.Source) bool {
+	// In Azure DevOps a feature holds stories, and a task is a part of a story.
+	if source == table.Azure && (issueType == "Feature" || issueType == "Task") {
+		return true
+	}
+	kind := words.KindOf(issueType)
+	return kind == words.Epic || kind == words.SubTask
+}
+
+// pullRequestURL matches a URL that ends in "/pull/7", "/pulls/7" or "/merge_requests/7".
+var pullRequestURL = regexp.MustCompile(`/(pulls?|merge_requests)/\d+$`)
+
+func isPullRequest(issue Issue) bool {
+	kind := words.KindOf(issue.row.Get(table.Type))
+	return kind == words.PullRequest || pullRequestURL.MatchString(issue.row.Get(table.URL))
+}
+
+// isArchivedCard reads Trello's flag, which is "closed" in its JSON and "Archived"
+// in its CSV. A file has only one of the two.
+func isArchivedCard(issue Issue) bool {
+	flag := issue.row.Get(table.Closed) + issue.row.Get(table.Archived)
+	return flag == "true"
+}
+
+// leaveOut removes the unwanted issues, and counts them under a reason.
+func (f *File) leaveOut(reason string, unwanted func(Issue) bool) {
+	before := len(f.Issues)
+	f.Issues = slices.DeleteFunc(f.Issues, unwanted)
+	if removed := before - len(f.Issues); removed > 0 {
+		f.leftOut[reason] = removed
+	}
+}
+
+// trackerKey matches an id such as "SHOP-12".
+var trackerKey = regexp.MustCompile(`^[A-Z][A-Z\d]+-\d+$`)
+
+// identity is what two rows share if they are the same issue.
+type identity struct{ project, id, title string }
+
+// identityOf includes the title unless the id comes from a tracker, because
+// hand-written lists that each count from 1 give different issues the same id.
+func (f *File) identityOf(issue Issue) identity {
+	key := identity{project: issue.Project, id: issue.ID}
+	idIsUnique := trackerKey.MatchString(issue.ID) && f.table.Format != table.MarkdownTables
+	if !idIsUnique {
+		key.title = issue.Story.Title
+	}
+	return key
+}
+
+// mergeRepeats keeps one of each issue that has several rows, such as one for each
+// of its sprints. The issue keeps the position and the story of its first row. Its
+// points and dates come from its last row, unless that has fewer points cells.
+func (f *File) mergeRepeats() {
+	indexes := map[identity]int{}
+	kept := f.Issues[:0]
+	for _, issue := range f.Issues {
+		key := f.identityOf(issue)
+		first, seen := indexes[key]
+		if !seen || issue.ID == "" {
+			indexes[key] = len(kept)
+			kept = append(kept, issue)
+			continue
+		}
+		f.leftOut["that repeat a key"]++
+		if len(issue.row.Points) >= len(kept[first].row.Points) {
+			kept[first].row = issue.row
+		}
+	}
+	f.Issues = kept
+}
+
+func storyOf(row table.Row, format table.Format, source table.Source) story.Story {
+	return story.Story{
+		Title:              row.Get(table.Title),
+		Description:        strings.TrimSpace(toMarkdown(row.Get(table.Description), format, source)),
+		AcceptanceCriteria: strings.TrimSpace(toMarkdown(row.Get(table.Acceptance), format, source)),
+	}
+}
+
+// toMarkdown converts a cell from the kind of rich text that its source writes.
+func toMarkdown(cell string, format table.Format, source table.Source) string {
+	switch {
+	case source == table.Pointbot || cell == "":
+		return cell
+	case isAtlassianDocument(cell):
+		return jiramarkup.Document([]byte(cell), nil)
+	case format == table.XML || source == table.Azure:
+		return html2text.HTML2TextWithOptions(cell,
+			html2text.WithUnixLineBreaks(),
+			html2text.WithLinksInnerText(),
+			html2text.WithListSupport())
+	case source == table.Jira:
+		return jiramarkup.Wiki(cell, nil)
+	default:
+		return cell
+	}
+}
+
+func isAtlassianDocument(cell string) bool {
+	return strings.HasPrefix(cell, "{") && strings.Contains(cell, `"doc"`) && json.Valid([]byte(cell))
+}
