@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/test/testbed"
-
-	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 )
 
 var today = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
@@ -30,13 +30,13 @@ func steady(int) float64 { return 2 }
 
 func TestTooLittleHistoryGivesNoDate(t *testing.T) {
 	for name, finished := range map[string][]forecast.Finished{
-		"none": nil, "five weeks": team(35, steady), "a team that stopped": team(300, func(ago int) float64 { return float64(ago / 70) }),
+		"none":                nil,
+		"five weeks":          team(35, steady),
+		"a team that stopped": team(300, func(ago int) float64 { return float64(ago / 70) }),
 	} {
 		var out strings.Builder
-		testbed.Check(
-			t,
-			forecast.Make(forecast.Question{At: today, Finished: finished, Points: 20}).Write(&out, "json"),
-		)
+		f := forecast.Make(forecast.Question{At: today, Finished: finished, Points: 20})
+		testbed.Check(t, f.Write(&out, "json"))
 		if !strings.Contains(out.String(), `"p85": null`) || !strings.Contains(out.String(), "too little history") {
 			t.Errorf("%s: %s", name, &out)
 		}
@@ -48,11 +48,9 @@ func TestATeamsOwnPastSetsTheRange(t *testing.T) {
 		finish := forecast.Make(forecast.Question{At: today, Finished: team(700, points), Points: 56}).Finish
 		return finish.P85.Sub(finish.P50.Time)
 	}
-	if calm, wild := width(
-		steady,
-	), width(
-		func(ago int) float64 { return []float64{0.3, 3.7}[(ago+21)/42%2] },
-	); 2*calm > wild {
+	calm := width(steady)
+	wild := width(func(ago int) float64 { return []float64{0.3, 3.7}[(ago+21)/42%2] })
+	if 2*calm > wild {
 		t.Errorf("a steady team's range is %v, and an erratic one's %v", calm, wild)
 	}
 }
@@ -62,13 +60,8 @@ func TestDatesAreOrderedAndIndependentOfTheUnit(t *testing.T) {
 		seed, work := rapid.Uint64().Draw(t, "seed"), float64(rapid.IntRange(1, 500).Draw(t, "work"))
 		in := func(unit float64) forecast.Forecast {
 			random := rand.New(rand.NewPCG(seed, 0))
-			return forecast.Make(
-				forecast.Question{
-					At:       today,
-					Points:   unit * work,
-					Finished: team(400, func(int) float64 { return unit * float64(random.IntN(6)) }),
-				},
-			)
+			finished := team(400, func(int) float64 { return unit * float64(random.IntN(6)) })
+			return forecast.Make(forecast.Question{At: today, Points: unit * work, Finished: finished})
 		}
 		f, fourfold := in(1), in(4)
 		if f.Finish.P50.Before(f.At.Time) || f.Finish.P85.Before(f.Finish.P50.Time) ||
@@ -90,32 +83,26 @@ func TestASprint(t *testing.T) {
 		Finished: team(400, steady),
 		Usual:    points.Usage{2: 1, 4: 1},
 		Past: []forecast.Sprint{{
-			ID: "9", Name: "Now", Due: time.Date(2027, 1, 16, 0, 0, 0, 0, berlin), Issues: []forecast.Issue{
-				{
-					Title:  "Done",
-					Points: 8,
-					Closed: day(-1),
-				},
+			ID:   "9",
+			Name: "Now",
+			Due:  time.Date(2027, 1, 16, 0, 0, 0, 0, berlin),
+			Issues: []forecast.Issue{
+				{Title: "Done", Points: 8, Closed: day(-1)},
 				{Title: "Dropped", Points: 21, Closed: day(-1), Dropped: true},
 				{Title: "Sized", Points: 13},
-				{
-					Title:  "Guessed",
-					Points: 5,
-					Guess:  guess,
-					Unseen: true,
-				},
+				{Title: "Guessed", Points: 5, Guess: guess, Unseen: true},
 				{Title: "Unsized"},
 				{Title: "Filed later", Points: 21, Created: day(1)},
 			},
 		}},
 	}
 	for i, done := range []points.Given{31, 48, 40, 20, 60} {
-		q.Past = append(
-			q.Past,
-			forecast.Sprint{Name: "Past", ID: fmt.Sprint(i), Ended: day(-14 * (i + 1)), Issues: []forecast.Issue{
-				{Points: done, Closed: day(-100)}, {Points: 5}, {Points: 5, Closed: day(-1)},
-			}},
-		)
+		q.Past = append(q.Past, forecast.Sprint{
+			ID:     fmt.Sprint(i),
+			Name:   "Past",
+			Ended:  day(-14 * (i + 1)),
+			Issues: []forecast.Issue{{Points: done, Closed: day(-100)}, {Points: 5}, {Points: 5, Closed: day(-1)}},
+		})
 	}
 	forecast.Order(q.Past, q.At)
 	testbed.Check(t, q.Choose("", 0))
@@ -133,11 +120,8 @@ func TestASprint(t *testing.T) {
 		f.Open[1].Points != 0 {
 		t.Errorf("the list is %+v", f.Open)
 	}
-	if err := q.Choose(
-		"past",
-		0,
-	); !errors.Is(err, forecast.ErrNoSprint) || !strings.Contains(err.Error(), "id:0") ||
-		q.Choose("id:3", 0) != nil {
+	err = q.Choose("past", 0)
+	if !errors.Is(err, forecast.ErrNoSprint) || !strings.Contains(err.Error(), "id:0") || q.Choose("id:3", 0) != nil {
 		t.Errorf("of a name that five have: %v", err)
 	}
 }
@@ -145,10 +129,8 @@ func TestASprint(t *testing.T) {
 func TestWhatASizeTakes(t *testing.T) {
 	var issues []forecast.Issue
 	for _, hours := range []int{3, 4, 5, 40, 0} {
-		issues = append(
-			issues,
-			forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: time.Duration(hours) * time.Hour},
-		)
+		tracked := time.Duration(hours) * time.Hour
+		issues = append(issues, forecast.Issue{Title: "An issue", Points: 3, Closed: today, Tracked: tracked})
 	}
 	want := forecast.Sizes{
 		Tracked:  true,

@@ -2,132 +2,226 @@ package forecast
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// The time that some work takes is taken to be log-normal around the time at the
-// team's recent pace. docs/forecast.md says how these were chosen.
+// The time that some work takes is modelled as log-normal around the time that it
+// would take at the team's recent pace. The "error" of a pace is the logarithm of
+// the real time divided by the time at that pace. docs/reference/accuracy.md says
+// how these constants were chosen.
 const (
-	// halfLife is the age, in weeks, at which a week counts half towards the pace.
-	halfLife  = 5
+	// paceWeeks is the number of recent weeks that the pace is averaged over.
 	paceWeeks = 52
-	// usualDelay and usualDrift are the mean and the deviation of the logarithm
-	// of the real time over that at the recent pace, for a team with no record.
-	usualDelay = 0.2
-	usualDrift = 0.5
-	// noiseShare is the part of the weeks' variance that does not even out between neighbours.
-	noiseShare = 0.5
-	// A team's own past outweighs the usual delay and drift after this many periods.
-	delayPrior = 10
-	driftPrior = 5
-	// A past error counts half after errorHalfLife weeks, and at most as worstError.
-	errorHalfLife = 26
-	worstError    = 2
+	// paceHalfLife is the age, in weeks, at which a week counts half towards the pace.
+	paceHalfLife = 5
 
-	// A date needs leastWeeks of history, with work finished in leastActive of the last twelve.
-	leastWeeks  = 6
-	leastActive = 4
+	// priorBias and priorDeviation are the mean and the standard deviation of the
+	// error for a team whose own errors are not known yet.
+	priorBias      = 0.2
+	priorDeviation = 0.5
+	// biasPriorWeight and variancePriorWeight are the numbers of past periods that
+	// count as much as those two priors.
+	biasPriorWeight     = 10
+	variancePriorWeight = 5
+	// noiseShare is the share of the variance between weeks that adds to the
+	// error's variance. The rest cancels out between neighbouring weeks.
+	noiseShare = 0.5
+
+	// The team's own errors are measured every errorStepWeeks, over the last errorWeeks.
+	errorStepWeeks = 2
+	errorWeeks     = 104
+	// Each is measured over a period as long as the work, but within these limits.
+	minPeriodWeeks = 2
+	maxPeriodWeeks = 12
+	// errorHalfLife is the age, in weeks, at which a past error counts half.
+	errorHalfLife = 26
+	// maxError limits the size of a past error, which is infinite if nothing was finished.
+	maxError = 2
+
+	// A forecast gives dates only with minHistoryWeeks of history, and if work was
+	// finished in minActiveWeeks of the last recentWeeks.
+	minHistoryWeeks = 6
+	minActiveWeeks  = 4
+	recentWeeks     = 12
 )
 
-// days holds the points that were finished on each day, up to the one before the forecast.
-type days []float64
+// history holds the points that were finished on each day, oldest first. Its last
+// day is the one before the forecast.
+type history []float64
 
-// sum adds the weeks that end a number of weeks ago.
-func (d days) sum(weeks, ago int) (total float64) {
-	for _, points := range d[max(len(d)-7*(ago+weeks), 0):max(len(d)-7*ago, 0)] {
+// historyOf adds up finished work by day, from the first day on which there was any.
+func historyOf(finished []Finished, today Date) history {
+	var h history // This is newest first until it is reversed.
+	for _, work := range finished {
+		daysAgo := today.daysSince(DateOf(work.At.In(today.Location())))
+		if daysAgo < 1 || work.Points <= 0 || today.Sub(work.At) > Lookback {
+			continue
+		}
+		for len(h) < daysAgo {
+			h = append(h, 0)
+		}
+		h[daysAgo-1] += work.Points
+	}
+	slices.Reverse(h)
+	return h
+}
+
+// sum returns the points that were finished in a number of weeks, the last of which ended weeksAgo.
+func (h history) sum(weeks, weeksAgo int) float64 {
+	start := max(len(h)-7*(weeksAgo+weeks), 0)
+	end := max(len(h)-7*weeksAgo, 0)
+	var total float64
+	for _, points := range h[start:end] {
 		total += points
 	}
 	return total
 }
 
-func (d days) suffice() bool {
-	active := 0
-	for ago := range 12 {
-		if d.sum(1, ago) > 0 {
-			active++
+// isEnough reports whether there is enough history to give dates.
+func (h history) isEnough() bool {
+	activeWeeks := 0
+	for weeksAgo := range recentWeeks {
+		if h.sum(1, weeksAgo) > 0 {
+			activeWeeks++
 		}
 	}
-	return len(d) >= 7*leastWeeks && active >= leastActive
+	return len(h) >= 7*minHistoryWeeks && activeWeeks >= minActiveWeeks
 }
 
-// pace returns the recent points a week, and the variance of a week relative to that.
-func (d days) pace() (mean, noise float64) {
-	var weights, squares float64
-	for ago := range min(len(d)/7, paceWeeks) {
-		weight, week := math.Exp2(-float64(ago)/halfLife), d.sum(1, ago)
-		weights, mean, squares = weights+weight, mean+weight*week, squares+weight*week*week
+// pace returns the mean of the points finished in a week, with more weight on
+// recent weeks. noise is the variance of the weeks divided by the square of that mean.
+func (h history) pace() (mean, noise float64) {
+	var weights, sum, squares float64
+	for weeksAgo := range min(len(h)/7, paceWeeks) {
+		weight := math.Exp2(-float64(weeksAgo) / paceHalfLife)
+		points := h.sum(1, weeksAgo)
+		weights += weight
+		sum += weight * points
+		squares += weight * points * points
 	}
-	if mean == 0 {
+	if sum == 0 {
 		return 0, 0
 	}
-	mean /= weights
+	mean = sum / weights
 	return mean, max(squares/weights/(mean*mean)-1, 0)
 }
 
-func usualVariance(noise, weeks float64) float64 {
-	return usualDrift*usualDrift + noiseShare*noise/max(weeks, 1)
+// priorVariance returns the variance of the error over a number of weeks, for a
+// team whose own errors are not known yet. Uneven weeks matter less for longer work.
+func priorVariance(noise, weeks float64) float64 {
+	return priorDeviation*priorDeviation + noiseShare*noise/max(weeks, 1)
 }
 
-// duration is a log-normal number of days.
+// pastErrors holds weighted sums over the errors that a team's pace has had.
+type pastErrors struct {
+	// periods is the sum of the weights.
+	periods float64
+	// bias is the sum of the errors, each less priorBias.
+	bias float64
+	// squares is the sum of the squares of the same, each divided by its priorVariance.
+	squares float64
+}
+
+// pastErrors compares what the team finished in past periods of a number of weeks
+// with what its pace before each period predicted.
+func (h history) pastErrors(periodWeeks int) pastErrors {
+	var sums pastErrors
+	length := float64(periodWeeks)
+	for weeksAgo := 0; weeksAgo < errorWeeks; weeksAgo += errorStepWeeks {
+		start := len(h) - 7*(weeksAgo+periodWeeks)
+		if start < 7*minHistoryWeeks {
+			break
+		}
+		pace, noise := h[:start].pace()
+		if pace == 0 {
+			continue
+		}
+		logError := math.Log(pace * length / h.sum(periodWeeks, weeksAgo))
+		excess := min(max(logError, -maxError), maxError) - priorBias
+		// The periods overlap, so each counts only for the share of its weeks that are new.
+		weight := math.Exp2(-float64(weeksAgo)/errorHalfLife) * errorStepWeeks / length
+		sums.periods += weight
+		sums.bias += weight * excess
+		sums.squares += weight * excess * excess / priorVariance(noise, length)
+	}
+	return sums
+}
+
+// timeFor returns how long some work will take. The bias and the variance start
+// from the priors, and move towards the team's own errors over periods of a similar length.
+func (h history) timeFor(work size) duration {
+	pace, noise := h.pace()
+	weeks := work.mean / pace
+	periodWeeks := int(min(max(math.Round(weeks), minPeriodWeeks), maxPeriodWeeks))
+	past := h.pastErrors(periodWeeks)
+
+	bias := priorBias + past.bias/(biasPriorWeight+past.periods)
+	prior := priorVariance(noise, weeks)
+	paceVariance := prior * (variancePriorWeight + past.squares) / (variancePriorWeight + past.periods)
+	sizeVariance := work.variance / (work.mean * work.mean)
+	return duration{
+		median: 7 * weeks * math.Exp(bias),
+		sigma:  math.Sqrt(paceVariance + sizeVariance),
+	}
+}
+
+// duration is an uncertain number of days, with a log-normal distribution.
 type duration struct{ median, sigma float64 }
 
-// within returns the chance that it is at most a number of days.
-func (t duration) within(days float64) float64 {
+func (d duration) distribution() distuv.LogNormal {
+	return distuv.LogNormal{Mu: math.Log(d.median), Sigma: d.sigma}
+}
+
+// chanceWithin returns the chance that the duration is at most a number of days.
+func (d duration) chanceWithin(days float64) float64 {
 	if days <= 0 {
 		return 0
 	}
-	return distuv.LogNormal{Mu: math.Log(t.median), Sigma: t.sigma}.CDF(days)
+	return d.distribution().CDF(days)
 }
 
-// quantile returns the whole days that suffice with a chance.
-func (t duration) quantile(chance float64) int {
-	const century = 36500
-	return int(min(math.Ceil(distuv.LogNormal{Mu: math.Log(t.median), Sigma: t.sigma}.Quantile(chance)), century))
+// quantile returns the number of whole days that is enough with the given chance.
+func (d duration) quantile(chance float64) int {
+	const daysInCentury = 36500
+	days := math.Ceil(d.distribution().Quantile(chance))
+	return int(min(days, daysInCentury))
 }
 
-// timeFor returns how long some work takes. The team's past errors over a like span set its bias and its width.
-func (d days) timeFor(work size) duration {
-	pace, noise := d.pace()
-	weeks := work.mean / pace
-	span := int(min(max(math.Round(weeks), 2), 12))
-	var periods, delay, spread float64
-	for ago := 0; ago < 2*paceWeeks && len(d)-7*(ago+span) >= 7*leastWeeks; ago += 2 {
-		expected, noiseThen := d[:len(d)-7*(ago+span)].pace()
-		if expected == 0 {
-			continue
-		}
-		off := min(max(math.Log(expected*float64(span)/d.sum(span, ago)), -worstError), worstError) - usualDelay
-		// The periods overlap, so each counts as the part that is its own.
-		weight := math.Exp2(-float64(ago)/errorHalfLife) * 2 / float64(span)
-		periods, delay, spread = periods+weight, delay+weight*off, spread+weight*off*off/usualVariance(noiseThen, float64(span))
-	}
-	variance := usualVariance(noise, weeks)*(driftPrior+spread)/(driftPrior+periods) + work.variance/(work.mean*work.mean)
-	return duration{median: 7 * weeks * math.Exp(usualDelay+delay/(delayPrior+periods)), sigma: math.Sqrt(variance)}
-}
-
-// Record counts the 85% dates that would have been given in the past, and those that held.
+// Record shows how reliable the 85% date has been for a team.
 type Record struct {
+	// Dates is the number of past forecasts that were checked.
 	Dates int `json:"dates"`
-	Held  int `json:"held"`
+	// Held is the number of those in which the work was done by the 85% date.
+	Held int `json:"held"`
 }
 
-// record forecasts as many weeks of work, every fourth week back. A date that has
-// not come yet is left out even if the work is done, as that would favour those that held.
-func (d days) record(weeks float64) (r Record) {
-	const mostDates = 20
-	for end := len(d) - 28; end > 0 && r.Dates < mostDates; end -= 28 {
-		past := d[:end]
-		if !past.suffice() {
+// record repeats the forecast for a number of weeks of work, as it would have been
+// made every fourth week in the past. A date that is still in the future is left
+// out even if its work is done, because counting it would favour the dates that held.
+func (h history) record(weeks float64) Record {
+	const (
+		maxDates = 20
+		stepDays = 28
+	)
+	var record Record
+	for day := len(h) - stepDays; day > 0 && record.Dates < maxDates; day -= stepDays {
+		known := h[:day]
+		if !known.isEnough() {
 			continue
 		}
-		pace, _ := past.pace()
-		if due := end + past.timeFor(size{mean: pace * weeks}).quantile(0.85); due <= len(d) {
-			if r.Dates++; floats.Sum(d[end:due]) >= pace*weeks {
-				r.Held++
-			}
+		pace, _ := known.pace()
+		work := size{mean: pace * weeks}
+		due := day + known.timeFor(work).quantile(0.85)
+		if due > len(h) {
+			continue
+		}
+		record.Dates++
+		if floats.Sum(h[day:due]) >= work.mean {
+			record.Held++
 		}
 	}
-	return r
+	return record
 }

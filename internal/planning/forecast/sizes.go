@@ -9,23 +9,24 @@ import (
 	"pointbot/estimator/points"
 )
 
-// Sizes says what each size takes. It has no figure by person.
+// Sizes says how long the issues of each size took. It has no figures about individual people.
 type Sizes struct {
-	// Tracked says that the times are those that people logged, and not those from opening to closing.
+	// Tracked is true if the times are those that people logged. Otherwise they
+	// run from the opening of an issue to its closing.
 	Tracked bool       `json:"tracked"`
 	Typical []SizeTime `json:"typical"`
-	// Furthest are the issues whose time is most unlike their size's.
+	// Furthest are the issues whose time differs most from the typical time of their size.
 	Furthest []Outlier `json:"furthest"`
 }
 
-// SizeTime is the middle time of a size's issues.
+// SizeTime is the median time of the issues of one size.
 type SizeTime struct {
 	Points points.Given `json:"points"`
 	Issues int          `json:"issues"`
 	Hours  float64      `json:"hours"`
 }
 
-// Outlier is an issue's time beside its size's.
+// Outlier is an issue with the time that it took, and the median time of its size.
 type Outlier struct {
 	Key     string       `json:"story_id"`
 	Title   string       `json:"title"`
@@ -35,47 +36,84 @@ type Outlier struct {
 	Typical float64      `json:"typical_hours"`
 }
 
-// factor treats times below an hour alike.
+// factor says how many times longer or shorter than typical the issue took. An
+// hour is added to both times, so that a few minutes do not give a huge factor.
 func (o Outlier) factor() float64 {
 	return (max(o.Hours, o.Typical) + 1) / (min(o.Hours, o.Typical) + 1)
 }
 
-// SizesOf reads finished issues. It goes by tracked time if at least half of them have any.
+// SizesOf works out Sizes from the issues that have points and are done. It uses
+// tracked time if at least half of them have any.
 func SizesOf(issues []Issue) Sizes {
-	const leastIssues, shown, leastFactor = 3, 5, 3
-	issues = slices.DeleteFunc(slices.Clone(issues), func(i Issue) bool { return i.Points == 0 || i.Dropped || i.Closed.IsZero() })
-	tracked := slices.DeleteFunc(slices.Clone(issues), func(i Issue) bool { return i.Tracked == 0 })
-	sizes := Sizes{Tracked: len(tracked) > 0 && 2*len(tracked) >= len(issues), Typical: []SizeTime{}, Furthest: []Outlier{}}
-	bySize := map[points.Given][]Outlier{}
-	for _, issue := range issues {
-		took := issue.Tracked
-		if !sizes.Tracked && !issue.Created.IsZero() {
-			took = issue.Closed.Sub(issue.Created)
-		}
-		if took > 0 {
-			bySize[issue.Points] = append(bySize[issue.Points], Outlier{Key: issue.Key, Title: issue.Title, URL: issue.URL, Points: issue.Points, Hours: rounded(took.Hours())})
-		}
+	const (
+		minIssuesOfSize  = 3
+		minOutlierFactor = 3
+		maxOutliers      = 5
+	)
+	done := slices.DeleteFunc(slices.Clone(issues), func(issue Issue) bool {
+		return issue.Points == 0 || issue.Dropped || issue.Closed.IsZero()
+	})
+	sizes := Sizes{
+		Tracked:  mostlyTracked(done),
+		Typical:  []SizeTime{},
+		Furthest: []Outlier{},
 	}
-	for _, size := range slices.Sorted(maps.Keys(bySize)) {
-		group := bySize[size]
-		if len(group) < leastIssues {
+	bySize := timesBySize(done, sizes.Tracked)
+	for _, given := range slices.Sorted(maps.Keys(bySize)) {
+		group := bySize[given]
+		if len(group) < minIssuesOfSize {
 			continue
 		}
 		slices.SortStableFunc(group, func(a, b Outlier) int { return cmp.Compare(a.Hours, b.Hours) })
-		typical := group[len(group)/2].Hours
-		sizes.Typical = append(sizes.Typical, SizeTime{size, len(group), typical})
+		median := group[len(group)/2].Hours
+		sizes.Typical = append(sizes.Typical, SizeTime{Points: given, Issues: len(group), Hours: median})
 		for _, issue := range group {
-			if issue.Typical = typical; issue.Title != "" && issue.factor() >= leastFactor {
+			issue.Typical = median
+			if issue.Title != "" && issue.factor() >= minOutlierFactor {
 				sizes.Furthest = append(sizes.Furthest, issue)
 			}
 		}
 	}
 	slices.SortStableFunc(sizes.Furthest, func(a, b Outlier) int { return cmp.Compare(b.factor(), a.factor()) })
-	sizes.Furthest = sizes.Furthest[:min(shown, len(sizes.Furthest))]
+	sizes.Furthest = sizes.Furthest[:min(maxOutliers, len(sizes.Furthest))]
 	return sizes
 }
 
-// Time words a number of hours. Tracked time stays in hours, as a working day is not 24 of them.
+// mostlyTracked reports whether at least half of the issues have tracked time.
+func mostlyTracked(issues []Issue) bool {
+	tracked := 0
+	for _, issue := range issues {
+		if issue.Tracked != 0 {
+			tracked++
+		}
+	}
+	return tracked > 0 && 2*tracked >= len(issues)
+}
+
+// timesBySize groups the issues whose time is known by their points. It leaves Outlier.Typical unset.
+func timesBySize(issues []Issue, useTracked bool) map[points.Given][]Outlier {
+	bySize := map[points.Given][]Outlier{}
+	for _, issue := range issues {
+		took := issue.Tracked
+		if !useTracked && !issue.Created.IsZero() {
+			took = issue.Closed.Sub(issue.Created)
+		}
+		if took <= 0 {
+			continue
+		}
+		bySize[issue.Points] = append(bySize[issue.Points], Outlier{
+			Key:    issue.Key,
+			Title:  issue.Title,
+			URL:    issue.URL,
+			Points: issue.Points,
+			Hours:  roundToTenth(took.Hours()),
+		})
+	}
+	return bySize
+}
+
+// Time formats a number of hours as "5 h", or from two days on as "3 days".
+// Tracked time always stays in hours, because a working day does not have 24.
 func (s Sizes) Time(hours float64) string {
 	if s.Tracked || hours < 48 {
 		return fmt.Sprintf("%v h", hours)

@@ -11,63 +11,100 @@ import (
 	"pointbot/internal/plumbing/table"
 )
 
-// Order sorts sprints as a lead looks for them: the coming ones by their due
-// date, then open ones without a date, and then past ones, the latest first.
-func Order(sprints []Sprint, at time.Time) {
-	group := func(s Sprint) int {
-		switch {
-		case !s.Ended.IsZero() && s.Ended.Before(at) || !s.Due.IsZero() && s.Due.Before(at):
-			return 2
-		case s.Due.IsZero():
-			return 1
-		default:
-			return 0
-		}
+// phase is a group of sprints in the order that Order gives them.
+type phase int
+
+const (
+	upcoming phase = iota
+	undated
+	over
+)
+
+func (s Sprint) phaseAt(at time.Time) phase {
+	switch {
+	case isSetAndBefore(s.Ended, at) || isSetAndBefore(s.Due, at):
+		return over
+	case s.Due.IsZero():
+		return undated
+	default:
+		return upcoming
 	}
+}
+
+// Order sorts sprints for a list: first the upcoming ones by their due date, then
+// the open ones without a date, and then the past ones, the latest first.
+func Order(sprints []Sprint, at time.Time) {
 	slices.SortStableFunc(sprints, func(a, b Sprint) int {
-		if group(a) == 2 && group(b) == 2 {
-			return cmp.Or(cmp.Or(b.Due, b.Ended).Compare(cmp.Or(a.Due, a.Ended)), len(b.ID)-len(a.ID), cmp.Compare(b.ID, a.ID))
+		phaseA := a.phaseAt(at)
+		phaseB := b.phaseAt(at)
+		switch {
+		case phaseA != phaseB:
+			return cmp.Compare(phaseA, phaseB)
+		case phaseA == over:
+			return comparePastSprints(b, a)
+		default:
+			return a.Due.Compare(b.Due)
 		}
-		return cmp.Or(group(a)-group(b), a.Due.Compare(b.Due))
 	})
 }
 
-// current returns the first of some ordered sprints that is not closed and has open issues, or nil.
-func current(sprints []Sprint, at time.Time) *Sprint {
+// comparePastSprints orders sprints by their due date, or by when they were closed
+// if they have none, and then by id. An id is a number, so a shorter one is smaller.
+func comparePastSprints(a, b Sprint) int {
+	endA := cmp.Or(a.Due, a.Ended)
+	endB := cmp.Or(b.Due, b.Ended)
+	return cmp.Or(
+		endA.Compare(endB),
+		cmp.Compare(len(a.ID), len(b.ID)),
+		cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// currentSprint returns the first sprint that is not closed and has open issues, or nil.
+func currentSprint(sprints []Sprint, at time.Time) *Sprint {
 	for i, sprint := range sprints {
-		if (sprint.Ended.IsZero() || sprint.Ended.After(at)) && len(sprint.openAt(at)) > 0 {
+		isOpen := sprint.Ended.IsZero() || sprint.Ended.After(at)
+		if isOpen && len(sprint.openAt(at)) > 0 {
 			return &sprints[i]
 		}
 	}
 	return nil
 }
 
-// Choose sets the work to a named sprint or, if none is named and no points are
-// asked about, to the current one. Past must be in order.
-func (q *Question) Choose(milestone string, points float64) (err error) {
-	if q.Points = points; milestone != "" {
-		q.Sprint, err = Find(q.Past, milestone)
-	} else if points == 0 {
-		q.Sprint = current(q.Past, q.At)
+// Choose sets the work to forecast: the named milestone, if any, plus some points.
+// With neither, it chooses the current sprint. q.Past must have been sorted by Order.
+func (q *Question) Choose(milestone string, points float64) error {
+	q.Points = points
+	if milestone == "" {
+		if points == 0 {
+			q.Sprint = currentSprint(q.Past, q.At)
+		}
+		return nil
 	}
-	return err
+	sprint, err := Find(q.Past, milestone)
+	if err != nil {
+		return err
+	}
+	q.Sprint = sprint
+	return nil
 }
 
-// ErrNoSprint says that a name is that of no sprint, or of several.
+// ErrNoSprint means that no sprint has a name, or that several have it.
 var ErrNoSprint = errors.New("there is no such milestone")
 
-// Find returns the sprint with a name, in any letter case, or else with an id.
-// Of several with one name it takes the open one, if there is only one.
+// Find returns the sprint that has a name, in any letter case, or an id, given as
+// "id:7". If several have the name and only one of them is open, it returns that one.
 func Find(sprints []Sprint, name string) (*Sprint, error) {
 	var named, open []*Sprint
-	var names, ids []string
-	for i, sprint := range sprints {
-		if names = append(names, sprint.Name); strings.EqualFold(strings.TrimSpace(name), sprint.Name) {
-			if named, ids = append(named, &sprints[i]), append(ids, "id:"+sprint.ID); sprint.Ended.IsZero() {
-				open = append(open, &sprints[i])
+	for i := range sprints {
+		sprint := &sprints[i]
+		if strings.EqualFold(strings.TrimSpace(name), sprint.Name) {
+			named = append(named, sprint)
+			if sprint.Ended.IsZero() {
+				open = append(open, sprint)
 			}
 		} else if name == "id:"+sprint.ID {
-			return &sprints[i], nil
+			return sprint, nil
 		}
 	}
 	switch {
@@ -76,8 +113,24 @@ func Find(sprints []Sprint, name string) (*Sprint, error) {
 	case len(open) == 1:
 		return open[0], nil
 	case len(named) > 1:
-		return nil, fmt.Errorf("%w as %q alone: name one of %s", ErrNoSprint, name, strings.Join(ids, ", "))
+		return nil, ambiguousNameError(name, named)
 	default:
-		return nil, fmt.Errorf("%w as %q. There are: %s", ErrNoSprint, name, cmp.Or(table.List(names), "none"))
+		return nil, unknownNameError(name, sprints)
 	}
+}
+
+func ambiguousNameError(name string, named []*Sprint) error {
+	ids := make([]string, len(named))
+	for i, sprint := range named {
+		ids[i] = "id:" + sprint.ID
+	}
+	return fmt.Errorf("%w as %q alone: name one of %s", ErrNoSprint, name, strings.Join(ids, ", "))
+}
+
+func unknownNameError(name string, sprints []Sprint) error {
+	names := make([]string, len(sprints))
+	for i, sprint := range sprints {
+		names[i] = sprint.Name
+	}
+	return fmt.Errorf("%w as %q. There are: %s", ErrNoSprint, name, cmp.Or(table.List(names), "none"))
 }

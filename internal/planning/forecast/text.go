@@ -1,0 +1,157 @@
+package forecast
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// This file holds the sentences that the command line, the report and the dashboard show.
+
+// Day formats a date as "8 January". It adds the year if the date is far from the day of the forecast.
+func (f Forecast) Day(date Date) string {
+	const farDays = 300
+	farAhead := date.Year() != f.At.Year() && date.daysSince(f.At) > farDays
+	farBehind := f.At.daysSince(date) > farDays
+	if farAhead || farBehind {
+		return date.Format("2 January 2006")
+	}
+	return date.Format("2 January")
+}
+
+// Headline says how much is left, and when it will be done.
+func (f Forecast) Headline() string {
+	if f.Remaining == 0 && f.Milestone == "" {
+		return fmt.Sprintf("Lately the team finishes %v points a week.", f.Pace)
+	}
+	if f.Remaining == 0 && f.Unsized == 0 {
+		return "Nothing is left."
+	}
+	text := plural(f.Remaining, "point") + " left."
+	if f.Unsized > 0 {
+		text = "About " + plural(math.Round(f.Remaining), "point") + " left."
+	}
+	if f.Finish.P50.IsZero() {
+		return text
+	}
+	text += fmt.Sprintf(" Half the time by %s, 85%% by %s.", f.Day(f.Finish.P50), f.Day(f.Finish.P85))
+	if f.DueChance == nil {
+		return text
+	}
+	if f.Due.Before(f.At.Time) {
+		return text + fmt.Sprintf(" The due date, %s, has passed.", f.Day(f.Due))
+	}
+	return text + fmt.Sprintf(" The due date, %s, has %s chance.", f.Day(f.Due), withArticle(Chance(f.DueChance)))
+}
+
+// withArticle adds "a" or "an" to a result of Chance: "a 64%", "an 80%", "over a 95%".
+func withArticle(chance string) string {
+	if bound, percent, found := strings.Cut(chance, " "); found {
+		return bound + " a " + percent
+	}
+	startsWithVowelSound := chance[0] == '8' || chance == "11%" || chance == "18%"
+	if startsWithVowelSound {
+		return "an " + chance
+	}
+	return "a " + chance
+}
+
+// Chance formats a chance as a percentage, or returns "" for nil. It never says
+// 0% or 100%, because no forecast is certain.
+func Chance(chance *float64) string {
+	switch {
+	case chance == nil:
+		return ""
+	case *chance < 0.05:
+		return "under 5%"
+	case *chance > 0.95:
+		return "over 95%"
+	default:
+		return fmt.Sprintf("%.0f%%", *chance*100)
+	}
+}
+
+// Capacity compares the sprint's points with what the team usually finishes in a
+// sprint. It returns "" if that is not known.
+func (f Forecast) Capacity() string {
+	if f.Velocity.Usual == nil {
+		return ""
+	}
+	low := f.Velocity.Usual[0]
+	high := f.Velocity.Usual[1]
+	text := fmt.Sprintf("You usually finish %v to %v in a sprint.", low, high)
+	if low == high {
+		text = fmt.Sprintf("You usually finish %v in a sprint.", low)
+	}
+	if f.Milestone != "" {
+		text += fmt.Sprintf(" This one holds %v.", f.Total())
+	}
+	return text
+}
+
+// Total returns the sum of the points that are done and those that are left. It is
+// rounded to whole points if it includes a guess for issues without points.
+func (f Forecast) Total() float64 {
+	if f.Unsized > 0 {
+		return math.Round(f.Done + f.Remaining)
+	}
+	return roundToTenth(f.Done + f.Remaining)
+}
+
+// Left returns the points that are left, rounded so that Done and Left add up to Total.
+func (f Forecast) Left() float64 {
+	return roundToTenth(f.Total() - f.Done)
+}
+
+// Promise says how often the 85% date has held for this team. It returns "" if the forecast has no dates.
+func (f Forecast) Promise() string {
+	const minDates = 5
+	switch {
+	case f.Finish.P85.IsZero():
+		return ""
+	case f.Record.Dates < minDates:
+		return "The team's past is too short to show how often such an 85% date holds."
+	default:
+		return fmt.Sprintf("Of %d such 85%% dates in the past, %d held.", f.Record.Dates, f.Record.Held)
+	}
+}
+
+// notes says what the forecast assumes, or why it has no dates.
+func (f Forecast) notes(enoughHistory bool, sizedByBot int, averagePoints float64) []string {
+	notes := []string{}
+	if !enoughHistory {
+		notes = append(notes, fmt.Sprintf("There is too little history for a date. "+
+			"It takes %d weeks of finished issues with points, and some in %d of the last twelve weeks.",
+			minHistoryWeeks, minActiveWeeks))
+	}
+	if !f.Finish.P50.IsZero() {
+		notes = append(notes, "The dates assume that the team works on nothing else, and that nothing is added.")
+	}
+	if sizedByBot > 0 {
+		issues := plural(float64(sizedByBot), "issue")
+		notes = append(notes, fmt.Sprintf("The bot's points count with their uncertainty, for %s.", issues))
+	}
+	if f.Unsized > 0 {
+		issues := plural(float64(f.Unsized), "issue")
+		note := fmt.Sprintf("The team's average size, %.1f, stands in for %s without points.", averagePoints, issues)
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// plural returns "1 point" or "2 points".
+func plural(n float64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%v %s", n, noun)
+}
+
+// Size returns the issue's points as the team names them, or "?" if it has none.
+func (i OpenIssue) Size() string {
+	if i.Points == 0 {
+		return "?"
+	}
+	return cmp.Or(i.Name, i.Points.String())
+}
