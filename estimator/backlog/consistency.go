@@ -10,18 +10,18 @@ import (
 )
 
 const (
-	// shownPairs is how many inconsistencies are spelt out.
-	shownPairs = 10
-	// maxRivals limits the smaller rows that one row is compared with, which
+	// maxPairs is the number of inconsistencies that are described. The others are only counted.
+	maxPairs = 10
+	// maxCandidates limits the smaller rows that one row is compared with, which
 	// keeps a backlog of near copies from taking quadratic time.
-	maxRivals = 200
+	maxCandidates = 200
 )
 
 // Row is a story with its final points.
 type Row struct {
 	Story  story.Story
 	Points points.Points
-	// Size and Scale take the place of Points on another scale than the default.
+	// Size and Scale are used in place of Points if the team does not use the default scale.
 	Size  points.Given
 	Scale points.Scale
 }
@@ -29,101 +29,133 @@ type Row struct {
 func (r Row) size() points.Given { return cmp.Or(r.Size, r.Points.Given()) }
 func (r Row) step() int          { return r.Scale.Step(r.size()) }
 
+// isFarAbove reports whether the row is much larger than the value at a step of its
+// scale. The two must not be near each other, and must differ by at least the
+// scale's middle value, which is 5 by default.
+func (r Row) isFarAbove(step int) bool {
+	gap := r.size() - r.Scale.At(step)
+	return gap >= r.Scale.Placeholder() && !r.Scale.NearSteps(step, r.step())
+}
+
 // Pair is two rows of comparable scope whose points lie far apart. A is the smaller.
 type Pair struct {
-	A, B     Row
+	A, B Row
+	// strength is higher the more alike the stories are, and the further apart their points.
 	strength float64
 }
 
 func (p Pair) String() string {
-	return fmt.Sprintf("Possible inconsistency: '%s' (%s) vs '%s' (%s) — comparable scope, no stated reason for the gap.",
-		p.A.Story.Title, pts(p.A.Scale, p.A.size()), p.B.Story.Title, pts(p.B.Scale, p.B.size()))
+	return fmt.Sprintf(
+		"Possible inconsistency: '%s' (%s) vs '%s' (%s) — comparable scope, no stated reason for the gap.",
+		p.A.Story.Title, formatPoints(p.A.Scale, p.A.size()),
+		p.B.Story.Title, formatPoints(p.B.Scale, p.B.size()))
 }
 
-func (r Row) farAbove(step int) bool {
-	return r.size()-r.Scale.At(step) >= r.Scale.Placeholder() && !r.Scale.NearSteps(step, r.step())
-}
-
-// pts names points in a note.
-func pts(scale points.Scale, given points.Given) string {
+// formatPoints returns "3 pts", or a name such as "M" if the scale has names.
+func formatPoints(scale points.Scale, given points.Given) string {
 	if scale.HasNames() {
 		return scale.Name(given)
 	}
 	return given.String() + " pts"
 }
 
-// Inconsistencies finds the pairs of comparable scope that are not near each other
-// and as far apart as the middle of the scale, by default 5 points, with no reason in either story. It returns the ten
-// strongest and the number of all, which beyond 200 rows is a lower bound.
+// Inconsistencies finds the pairs of rows that have a comparable scope but very
+// different points, with no reason for that in either story. On the default scale,
+// that means at least 5 points and two steps apart. It returns the ten strongest
+// pairs and the number of all. With more than 200 rows, that number is a lower bound.
 func Inconsistencies(rows []Row) (strongest []Pair, total int) {
-	index := newIndex(rows)
-	for b, large := range rows {
-		for _, a := range index.rivals(b) {
-			likeness := index.scopes[a].likeness(index.scopes[b])
-			if likeness == 0 {
+	index := newKeywordIndex(rows)
+	for large := range rows {
+		for _, small := range index.candidates(large) {
+			similarity := index.scopes[small].similarity(index.scopes[large])
+			if similarity == 0 {
 				continue
 			}
 			total++
-			pair := Pair{A: rows[a], B: large, strength: likeness * float64(large.step()-rows[a].step())}
-			if len(strongest) < shownPairs || pair.strength > strongest[shownPairs-1].strength {
-				strongest = append(strongest, pair)
-				slices.SortStableFunc(strongest, func(p, q Pair) int { return cmp.Compare(q.strength, p.strength) })
-				strongest = strongest[:min(len(strongest), shownPairs)]
-			}
+			steps := rows[large].step() - rows[small].step()
+			pair := Pair{A: rows[small], B: rows[large], strength: similarity * float64(steps)}
+			strongest = keepStrongest(strongest, pair)
 		}
 	}
 	return strongest, total
 }
 
-// index finds rows by their keywords.
-type index struct {
-	rows     []Row
-	scopes   []scope
-	postings map[string]*[points.MaxSteps][]int
-	// seen holds, for each row, the last row that it was offered to, plus one.
-	seen []int
+// keepStrongest adds a pair to a list of at most maxPairs, which is sorted with the strongest first.
+func keepStrongest(pairs []Pair, pair Pair) []Pair {
+	if len(pairs) == maxPairs && pair.strength <= pairs[maxPairs-1].strength {
+		return pairs
+	}
+	pairs = append(pairs, pair)
+	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.strength, a.strength) })
+	return pairs[:min(len(pairs), maxPairs)]
 }
 
-func newIndex(rows []Row) index {
-	x := index{rows: rows, scopes: make([]scope, len(rows)), postings: map[string]*[points.MaxSteps][]int{}, seen: make([]int, len(rows))}
+// keywordIndex finds rows by the keywords of their titles. It refers to a row by its index in rows.
+type keywordIndex struct {
+	rows   []Row
+	scopes []scope
+	// byKeyword holds the rows that have a keyword, grouped by the step of their points.
+	byKeyword map[string]*[points.MaxSteps][]int
+	// candidateFor holds, for each row, the last row that it was a candidate for, or
+	// -1. This keeps a row with several shared keywords from being returned twice.
+	candidateFor []int
+}
+
+func newKeywordIndex(rows []Row) keywordIndex {
+	x := keywordIndex{
+		rows:         rows,
+		scopes:       make([]scope, len(rows)),
+		byKeyword:    map[string]*[points.MaxSteps][]int{},
+		candidateFor: slices.Repeat([]int{-1}, len(rows)),
+	}
 	for i, row := range rows {
 		if row.size() == 0 {
 			continue
 		}
 		x.scopes[i] = scopeOf(row.Story)
+		step := row.step()
 		for _, word := range x.scopes[i].keywords {
-			if x.postings[word] == nil {
-				x.postings[word] = new([points.MaxSteps][]int)
+			if x.byKeyword[word] == nil {
+				x.byKeyword[word] = new([points.MaxSteps][]int)
 			}
-			x.postings[word][row.step()] = append(x.postings[word][row.step()], i)
+			x.byKeyword[word][step] = append(x.byKeyword[word][step], i)
 		}
 	}
 	return x
 }
 
-// rivals returns the much smaller rows that may be comparable to a row. Those
-// share half its keywords, and so one of its rarer half.
-func (x index) rivals(row int) []int {
-	frequency := func(word string) (count int) {
-		for _, rows := range x.postings[word] {
-			count += len(rows)
-		}
-		return count
-	}
-	words := slices.Clone(x.scopes[row].keywords)
-	slices.SortStableFunc(words, func(a, b string) int { return frequency(a) - frequency(b) })
+// candidates returns the much smaller rows that may be comparable to a row.
+func (x keywordIndex) candidates(row int) []int {
 	var found []int
-	for _, word := range words[:min(len(words), len(words)/2+1)] {
-		for step := 0; x.rows[row].farAbove(step); step++ {
-			for _, other := range x.postings[word][step] {
-				if len(found) == maxRivals {
+	for _, word := range x.rarerKeywords(row) {
+		for step := 0; x.rows[row].isFarAbove(step); step++ {
+			for _, other := range x.byKeyword[word][step] {
+				if len(found) == maxCandidates {
 					return found
 				}
-				if x.seen[other] != row+1 && x.rows[other].Scale == x.rows[row].Scale {
-					x.seen[other], found = row+1, append(found, other)
+				if x.candidateFor[other] != row && x.rows[other].Scale == x.rows[row].Scale {
+					x.candidateFor[other] = row
+					found = append(found, other)
 				}
 			}
 		}
 	}
 	return found
+}
+
+// rarerKeywords returns just over half of a row's keywords, the rarest first. A
+// comparable row shares at least half of all the keywords, so it has one of these.
+func (x keywordIndex) rarerKeywords(row int) []string {
+	words := slices.Clone(x.scopes[row].keywords)
+	slices.SortStableFunc(words, func(a, b string) int { return x.frequency(a) - x.frequency(b) })
+	return words[:min(len(words), len(words)/2+1)]
+}
+
+// frequency counts the rows that have a keyword.
+func (x keywordIndex) frequency(word string) int {
+	count := 0
+	for _, rows := range x.byKeyword[word] {
+		count += len(rows)
+	}
+	return count
 }

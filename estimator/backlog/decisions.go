@@ -12,73 +12,139 @@ import (
 	"pointbot/estimator/story"
 )
 
-// The events of a decision, in their order.
+// question is something that the backlog's owner is asked.
+type question struct {
+	id, text string
+	// options is empty, but not nil, for a question that is answered in free text.
+	options []string
+	// required is true if the item cannot be estimated without an answer.
+	required bool
+}
+
+// answer is the reply to a question.
+type answer struct {
+	// text is one of the question's options, or free text.
+	text string
+	// items are the sub-items that were agreed on, if the question was about those.
+	items []story.Story
+}
+
+// The log has up to three events for each question, in this order.
 const (
-	opened      = "open"
-	closed      = "close"
-	implemented = "implement"
+	eventAsked    = "open"
+	eventAnswered = "close"
+	eventApplied  = "implement"
 )
 
-// entry is one line of the decision log.
+// entry is one line of the decision log's file, which is in JSON Lines.
 type entry struct {
-	Event    string    `json:"event"`
-	ID       string    `json:"id"`
-	Time     time.Time `json:"time"`
-	Question string    `json:"question,omitzero"`
-	// Options is empty for a question that is answered in free text.
+	Event string    `json:"event"`
+	ID    string    `json:"id"`
+	Time  time.Time `json:"time"`
+
+	// These fields are set for eventAsked.
+	Question string   `json:"question,omitzero"`
 	Options  []string `json:"options,omitzero"`
 	Required *bool    `json:"required,omitzero"`
-	Answer   *string  `json:"answer,omitzero"`
-	// Items are the sub-items that were agreed on.
-	Items []story.Story `json:"items,omitzero"`
-	Where string        `json:"where,omitzero"`
+
+	// These fields are set for eventAnswered.
+	Answer *string       `json:"answer,omitzero"`
+	Items  []story.Story `json:"items,omitzero"`
+
+	// Where is set for eventApplied. It says which rows or items the answer changed.
+	Where string `json:"where,omitzero"`
 }
 
-// decisions is the log of questions and answers. Without a path it lasts for one run.
-type decisions struct {
-	path    string
-	answers map[string]entry
+// decisionLog records questions and answers, so that a later run need not ask them again.
+type decisionLog struct {
+	// path is empty if the log is kept only in memory.
+	path string
+	// answers and applied are keyed by the id of a question.
+	answers map[string]answer
 	applied map[string]bool
-	// torn says that the file does not end with a line break.
-	torn bool
+	// needsNewline is true if the file's last line is not ended, as after a crash.
+	needsNewline bool
 }
 
-func loadDecisions(path string) (*decisions, error) {
-	d := &decisions{path: path, answers: map[string]entry{}, applied: map[string]bool{}}
+// loadDecisionLog reads a log's file. The file need not exist yet.
+func loadDecisionLog(path string) (*decisionLog, error) {
+	log := &decisionLog{path: path, answers: map[string]answer{}, applied: map[string]bool{}}
 	if path == "" {
-		return d, nil
+		return log, nil
 	}
 	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return log, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	text := strings.TrimPrefix(string(data), "\uFEFF")
-	d.torn = text != "" && !strings.HasSuffix(text, "\n")
-	for number, line := range strings.Split(text, "\n") {
-		var read entry
-		err := json.Unmarshal([]byte(line), &read)
-		switch {
-		case err == nil && read.Event != "":
-			d.remember(read)
-		case strings.TrimSpace(line) == "", strings.HasPrefix(line, `{"event"`):
-			// A line that a crash cut short is a question that is asked again.
-		default:
-			return nil, fmt.Errorf("line %d of %s is not a decision: give --decisions a file of its own", number+1, path)
+	const byteOrderMark = "\uFEFF"
+	text := strings.TrimPrefix(string(data), byteOrderMark)
+	log.needsNewline = text != "" && !strings.HasSuffix(text, "\n")
+	for i, line := range strings.Split(text, "\n") {
+		if e, ok := parseEntry(line); ok {
+			log.remember(e)
+			continue
+		}
+		// An entry that a crash cut short is ignored, so its question is asked again.
+		isCutShort := strings.HasPrefix(line, `{"event"`)
+		if !isCutShort && strings.TrimSpace(line) != "" {
+			return nil, fmt.Errorf("line %d of %s is not a decision: give --decisions a file of its own", i+1, path)
 		}
 	}
-	return d, nil
+	return log, nil
 }
 
-func (d *decisions) remember(e entry) {
-	if e.Event == closed && e.Answer != nil {
-		d.answers[e.ID] = e
+func parseEntry(line string) (entry, bool) {
+	var e entry
+	if err := json.Unmarshal([]byte(line), &e); err != nil {
+		return entry{}, false
 	}
-	d.applied[e.ID] = e.Event == implemented
+	return e, e.Event != ""
 }
 
-func (d *decisions) append(e entry) error {
-	d.remember(e)
-	if d.path == "" {
+func (l *decisionLog) recordQuestion(q question) error {
+	return l.record(entry{
+		Event:    eventAsked,
+		ID:       q.id,
+		Question: q.text,
+		Options:  q.options,
+		Required: &q.required,
+	})
+}
+
+func (l *decisionLog) recordAnswer(id string, a answer) error {
+	return l.record(entry{
+		Event:  eventAnswered,
+		ID:     id,
+		Answer: &a.text,
+		Items:  a.items,
+	})
+}
+
+// recordApplied records where an answer took effect. It does nothing if the
+// question has no answer, or if that has been recorded before.
+func (l *decisionLog) recordApplied(id, where string) error {
+	_, answered := l.answers[id]
+	if !answered || l.applied[id] {
+		return nil
+	}
+	return l.record(entry{Event: eventApplied, ID: id, Where: where})
+}
+
+// remember updates the log's maps with an entry.
+func (l *decisionLog) remember(e entry) {
+	if e.Event == eventAnswered && e.Answer != nil {
+		l.answers[e.ID] = answer{text: *e.Answer, items: e.Items}
+	}
+	l.applied[e.ID] = e.Event == eventApplied
+}
+
+// record remembers an entry, and appends it to the file if there is one.
+func (l *decisionLog) record(e entry) error {
+	l.remember(e)
+	if l.path == "" {
 		return nil
 	}
 	e.Time = time.Now().UTC().Truncate(time.Second)
@@ -86,42 +152,14 @@ func (d *decisions) append(e entry) error {
 	if err != nil {
 		return err
 	}
-	if d.torn {
-		line, d.torn = append([]byte("\n"), line...), false
+	if l.needsNewline {
+		line = append([]byte("\n"), line...)
+		l.needsNewline = false
 	}
-	file, err := os.OpenFile(d.path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	file, err := os.OpenFile(l.path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(append(line, '\n'))
 	return errors.Join(err, file.Close())
-}
-
-// decide returns the answer on record, or has ask get one. It returns nil if
-// there is nobody to ask, or they left.
-func (d *decisions) decide(question entry, ask func() (entry, bool)) (*entry, error) {
-	if known, ok := d.answers[question.ID]; ok {
-		return &known, nil
-	}
-	if ask == nil {
-		return nil, nil
-	}
-	question.Event = opened
-	if err := d.append(question); err != nil {
-		return nil, err
-	}
-	answer, answered := ask()
-	if !answered {
-		return nil, nil
-	}
-	answer.Event, answer.ID = closed, question.ID
-	return &answer, d.append(answer)
-}
-
-// implement records where an answer took effect, once.
-func (d *decisions) implement(id, where string) error {
-	if _, answered := d.answers[id]; !answered || d.applied[id] {
-		return nil
-	}
-	return d.append(entry{Event: implemented, ID: id, Where: where})
 }

@@ -14,52 +14,106 @@ import (
 	"pointbot/internal/plumbing/table"
 )
 
-// typedBullet finds the list marks of word processors, and boxes without a bullet.
-var typedBullet = regexp.MustCompile(`(?m)^([ \t]*)(?:[•●▪‣◦–·][ \t]*|(\[[ xX]\] ))`)
+// A backlog in Markdown or plain lines is read in three steps. asides.go removes
+// the sections that are about the plan itself. outline.go walks the remaining
+// blocks, and makes a draft of each item. merge.go then joins the drafts that are
+// the same item.
 
+// reader holds the state of reading one document.
 type reader struct {
 	markdown.Document
-	list    List
-	columns table.Mapping
-	// unknown says why a table was passed over.
-	unknown error
-	// headed holds the places in drafts of the items that are headings.
-	headed map[int]bool
-	// drafts are the items so far. Their descriptions are still Markdown.
-	drafts []estimator.Request
-	// details collects what belongs to the last draft.
+	mapping table.Mapping
+
+	drafts []draft
+	// details collects Markdown for the description of the last draft.
 	details strings.Builder
+	// skipped becomes List.Skipped.
+	skipped []string
+	// tableErr is the error of the last table that could not be read.
+	tableErr error
 }
 
-func fromMarkdown(text string, columns table.Mapping) (List, error) {
+// draft is an item whose description is still Markdown, and may include its acceptance criteria.
+type draft struct {
+	item estimator.Request
+	// isHeading is true if the item's title is a heading in the document.
+	isHeading bool
+}
+
+// fromMarkdown reads the items of a document of Markdown or plain lines.
+func fromMarkdown(text string, mapping table.Mapping) (List, error) {
 	if len(text) > table.MaxMarkdownBytes || strings.Count(text, "\n") > table.MaxMarkdownLines {
-		return List{}, fmt.Errorf("a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
+		return List{}, fmt.Errorf(
+			"a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
 			MaxItems, table.MaxMarkdownLines, table.MaxMarkdownBytes>>20)
 	}
-	text = strings.ReplaceAll(text[len(frontMatter.FindString(text)):], "\u00a0", " ")
-	text = typedBullet.ReplaceAllString(dedent(text), "$1- $2")
-	r := &reader{Document: markdown.ParseAll(text).WithoutComments(), columns: columns, headed: map[int]bool{}}
-	// A file whose only list stands under "Goals" or "Overview" has its items there.
-	if r.outline(r.withoutAsides(children(r.Root))); len(r.drafts) == 0 {
-		r.list.Skipped = nil
-		r.outline(children(r.Root))
+	document := markdown.ParseAll(normalize(text)).WithoutComments()
+	r := &reader{Document: document, mapping: mapping}
+	r.readOutline(r.withoutAsides(children(r.Root)))
+	if len(r.drafts) == 0 {
+		// The only list may be under a heading such as "Goals" or "Overview", so read the asides too.
+		r.skipped = nil
+		r.readOutline(children(r.Root))
 	}
-	r.add(estimator.Request{})
-	for _, draft := range r.merged(r.drafts[:len(r.drafts)-1]) {
-		if len(r.drafts) <= MaxItems+1 && draft.Story.Description != "" && draft.Story.AcceptanceCriteria == "" {
-			draft.Story, _ = story.Parse(draft.Story.Title, draft.Story.Description)
+	r.flushDetails()
+
+	items := r.mergeDrafts()
+	if len(items) == 0 && r.tableErr != nil {
+		return List{}, r.tableErr
+	}
+	tooMany := len(r.drafts) > MaxItems // Parsing the descriptions would then only delay the refusal.
+	for i := range items {
+		s := items[i].Story
+		if !tooMany && s.Description != "" && s.AcceptanceCriteria == "" {
+			s, _ = story.Parse(s.Title, s.Description)
 		}
-		draft.Story = draft.Story.Trimmed()
-		r.list.Items = append(r.list.Items, draft)
+		items[i].Story = s.Trimmed()
 	}
-	if len(r.list.Items) == 0 && r.unknown != nil {
-		return List{}, r.unknown
-	}
-	r.list.Summary = fmt.Sprintf("Read %d items of a list.", len(r.list.Items))
-	return r.list, nil
+	return List{
+		Items:   items,
+		Skipped: r.skipped,
+		Summary: fmt.Sprintf("Read %d items of a list.", len(items)),
+	}, nil
 }
 
-var frontMatter = regexp.MustCompile(`\A---\n(\w[\w-]*:.*\n)([\w ].*\n)*---\n`)
+var (
+	// frontMatter matches a block of YAML between two "---" lines at the start of a document.
+	frontMatter = regexp.MustCompile(`\A---\n(\w[\w-]*:.*\n)([\w ].*\n)*---\n`)
+	// typedBullet matches a word processor's bullet such as "•", or a checkbox
+	// without a bullet. Its groups are the indentation and the checkbox.
+	typedBullet = regexp.MustCompile(`(?m)^([ \t]*)(?:[•●▪‣◦–·][ \t]*|(\[[ xX]\] ))`)
+)
+
+// normalize turns text that was pasted from other programs into ordinary Markdown.
+func normalize(text string) string {
+	text = strings.TrimPrefix(text, frontMatter.FindString(text))
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	text = dedent(text)
+	return typedBullet.ReplaceAllString(text, "$1- $2")
+}
+
+// dedent removes the indentation and the quote marks that all lines share.
+func dedent(text string) string {
+	shared := len(text)
+	for line := range strings.Lines(text) {
+		if strings.Trim(line, " \t\n>") != "" {
+			shared = min(shared, indentation(line))
+		}
+	}
+	if shared == 0 {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(line[min(shared, indentation(line)):])
+	}
+	return out.String()
+}
+
+// indentation counts the spaces, tabs and quote marks at the start of a line.
+func indentation(line string) int {
+	return len(line) - len(strings.TrimLeft(line, " \t>"))
+}
 
 func children(parent ast.Node) []ast.Node {
 	var nodes []ast.Node
@@ -69,97 +123,82 @@ func children(parent ast.Node) []ast.Node {
 	return nodes
 }
 
-// add closes the last item and opens the next.
-func (r *reader) add(item estimator.Request) {
-	if last := len(r.drafts) - 1; last >= 0 && r.details.Len() > 0 {
-		r.drafts[last].Story.Description = strings.TrimSpace(r.drafts[last].Story.Description + "\n" + r.details.String())
+// add finishes the last draft, and starts a new one.
+func (r *reader) add(d draft) {
+	r.flushDetails()
+	r.drafts = append(r.drafts, d)
+}
+
+// addText starts a draft from a text that is not a heading.
+func (r *reader) addText(text string) {
+	r.add(draft{item: itemOf(text)})
+}
+
+// itemOf makes an item of a text. If the text is long, only its first sentence is the title.
+func itemOf(text string) estimator.Request {
+	const longTitle = 120
+	if len(text) <= longTitle {
+		return estimator.Request{Story: story.Story{Title: text}}
+	}
+	title, description := cutFirstSentence(text)
+	if len(title) > story.MaxTitle {
+		description = text // The title is going to be cut, so the description keeps all of it.
+	}
+	return estimator.Request{Story: story.Story{Title: title, Description: description}}
+}
+
+// flushDetails moves the collected details into the description of the last draft.
+func (r *reader) flushDetails() {
+	if len(r.drafts) > 0 && r.details.Len() > 0 {
+		last := &r.drafts[len(r.drafts)-1].item.Story
+		last.Description = strings.TrimSpace(last.Description + "\n" + r.details.String())
 	}
 	r.details.Reset()
-	r.drafts = append(r.drafts, item)
 }
 
-// addText makes an item of a text. Of a long one, the first sentence is the title.
-func (r *reader) addText(text string) {
-	const longTitle = 120
-	title, rest := text, ""
-	if len(text) > longTitle {
-		if title, rest = firstSentence(text); len(title) > story.MaxTitle {
-			rest = text
-		}
-	}
-	r.add(estimator.Request{Story: story.Story{Title: title, Description: rest}})
+// skip records a text that is not read as an item, so that the user can be told.
+func (r *reader) skip(text string) {
+	r.skipped = append(r.skipped, text)
 }
 
-// describe adds the source of blocks to the last item.
-func (r *reader) describe(blocks ...ast.Node) {
+// addDetails adds the source of some consecutive blocks to the description of the last draft.
+func (r *reader) addDetails(blocks ...ast.Node) {
 	if len(blocks) > 0 {
-		r.describeFrom(r.start(blocks[0]), blocks[len(blocks)-1])
+		r.addDetailsFrom(r.blockStart(blocks[0]), blocks[len(blocks)-1])
 	}
 }
 
-func (r *reader) describeFrom(start int, last ast.Node) {
-	for last != nil && last.NextSibling() == nil {
-		last = last.Parent()
-	}
-	end := len(r.Source)
-	if last != nil {
-		end = r.start(last.NextSibling())
-	}
-	if start < end {
+// addDetailsFrom adds the source from an offset to the end of a block.
+func (r *reader) addDetailsFrom(start int, last ast.Node) {
+	if end := r.blockEnd(last); start < end {
 		r.details.WriteString(dedent(string(r.Source[start:end])))
 	}
 }
 
-// start returns where a block's first line begins.
-func (r *reader) start(block ast.Node) int {
-	at := block.Pos()
-	if _, ok := block.(*ast.Heading); (ok || at < 0) && block.Lines().Len() > 0 {
-		at = block.Lines().At(0).Start
+// blockStart returns the offset of the start of a block's first line.
+func (r *reader) blockStart(block ast.Node) int {
+	offset := block.Pos()
+	// A heading is located by its text, and so is a block for which goldmark records no position.
+	locateByText := block.Kind() == ast.KindHeading || offset < 0
+	if locateByText && block.Lines().Len() > 0 {
+		offset = block.Lines().At(0).Start
 	}
-	return r.lineStart(at)
+	return r.lineStart(offset)
 }
 
-func (r *reader) lineStart(at int) int {
-	return bytes.LastIndexByte(r.Source[:min(max(at, 0), len(r.Source))], '\n') + 1
-}
-
-// listItem takes the first line for the title, and all else for the description.
-func (r *reader) listItem(item ast.Node) {
-	head := item.FirstChild()
-	if head == nil {
-		return
-	}
-	lines := r.Lines(head)
-	if head.Kind() == ast.KindList || len(lines) == 0 {
-		r.group(children(item), false)
-		return
-	}
-	if isStatus(lines[0].Text) {
-		r.list.Skipped = append(r.list.Skipped, lines[0].Text)
-		return
-	}
-	title, used := lines[0].Text, 1
-	for ; used < len(lines) && wraps(lines[used-1].Text, lines[used].Text); used++ {
-		if len(title) > story.MaxTitle {
-			break
+// blockEnd returns the offset at which whatever follows a block starts. goldmark
+// does not record where a block ends.
+func (r *reader) blockEnd(block ast.Node) int {
+	for node := block; node != nil; node = node.Parent() {
+		if next := node.NextSibling(); next != nil {
+			return r.blockStart(next)
 		}
-		title += " " + lines[used].Text
 	}
-	r.addText(title)
-	if used < len(lines) {
-		r.describeFrom(r.lineStart(lines[used].Offset), item)
-	} else {
-		r.describe(children(item)[1:]...)
-	}
+	return len(r.Source)
 }
 
-// table passes over one without a column of titles, such as a team's capacity.
-func (r *reader) table(node ast.Node) {
-	rows, err := table.FromMarkdown(r.Document, node, r.columns)
-	if err != nil {
-		r.unknown, r.list.Skipped = err, append(r.list.Skipped, "a table without a column of titles")
-	}
-	for _, item := range fromTable(rows).Items {
-		r.add(item)
-	}
+// lineStart returns the offset of the start of the line that an offset is on.
+func (r *reader) lineStart(offset int) int {
+	offset = min(max(offset, 0), len(r.Source))
+	return bytes.LastIndexByte(r.Source[:offset], '\n') + 1
 }

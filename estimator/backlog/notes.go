@@ -2,71 +2,101 @@ package backlog
 
 import (
 	"fmt"
-	"slices"
 
 	"pointbot/estimator"
 )
 
-// Summarize totals the results of the requests, and adds the notes that stand
-// below the table: failures, questions, items to split and inconsistencies.
+// Summarize totals the results of the requests, and adds the notes that go below
+// the table: failures, questions, items to split and inconsistencies.
 func Summarize(requests []estimator.Request, results []estimator.Result) estimator.Batch {
 	batch := estimator.NewBatch(results...)
 	estimates := batch.Sheet().Items
 	batch.Notes = append(batch.Notes, failureNotes(estimates)...)
-	var rows []Row
-	for i, result := range estimates {
-		switch {
-		case result.Question != "":
-			batch.Notes = append(batch.Notes, fmt.Sprintf("'%s' is too vague to estimate. %s", result.Title, result.Question))
-		case result.TooLarge():
-			batch.Notes = append(batch.Notes, fmt.Sprintf("'%s' (%s): Consider breaking this down into smaller stories.", result.Title, pts(result.Scale, result.Points)))
-		}
-		if result.Question == "" && !result.Fallback {
-			rows = append(rows, Row{Story: requests[i].Story.Trimmed(), Size: result.Points, Scale: result.Scale})
-		}
-	}
-	pairs, total := Inconsistencies(rows)
-	for _, pair := range pairs {
-		batch.Notes = append(batch.Notes, pair.String())
-	}
-	if more := total - len(pairs); more > 0 {
-		bound := ""
-		if len(rows) > maxRivals {
-			bound = "at least "
-		}
-		batch.Notes = append(batch.Notes, fmt.Sprintf("And %s%s.", bound, count(more, "more possible inconsistency", "more possible inconsistencies")))
-	}
+	batch.Notes = append(batch.Notes, itemNotes(estimates)...)
+	batch.Notes = append(batch.Notes, inconsistencyNotes(requests, estimates)...)
 	return batch
 }
 
-// failureNotes has one note for each cause, however many items it struck.
-func failureNotes(results []estimator.Estimate) []string {
-	type outcome struct {
+// failureNotes returns one note for each way in which the model failed, however many items it affected.
+func failureNotes(estimates []estimator.Estimate) []string {
+	type failure struct {
 		cause    string
 		fallback bool
 	}
-	var outcomes []outcome
-	struck := map[outcome]int{}
-	for _, result := range results {
-		if o := (outcome{result.Failure.Cause, result.Fallback}); o.cause != "" {
-			if !slices.Contains(outcomes, o) {
-				outcomes = append(outcomes, o)
-			}
-			struck[o]++
+	var failures []failure
+	affected := map[failure]int{}
+	for _, estimate := range estimates {
+		f := failure{cause: estimate.Failure.Cause, fallback: estimate.Fallback}
+		if f.cause == "" {
+			continue
 		}
+		if affected[f] == 0 {
+			failures = append(failures, f)
+		}
+		affected[f]++
 	}
-	notes := make([]string, len(outcomes))
-	for i, o := range outcomes {
-		what := "estimated from the history alone"
-		if o.fallback {
-			what = "not estimated, with " + results[0].Scale.Name(results[0].Scale.Placeholder()) + " as a placeholder"
+
+	notes := make([]string, len(failures))
+	for i, f := range failures {
+		outcome := "estimated from the history alone"
+		if f.fallback {
+			scale := estimates[0].Scale
+			outcome = fmt.Sprintf("not estimated, with %s as a placeholder", scale.Name(scale.Placeholder()))
 		}
-		notes[i] = fmt.Sprintf("%s %s: %s.", count(struck[o], "item was", "items were"), what, o.cause)
+		notes[i] = fmt.Sprintf("%s %s: %s.", plural(affected[f], "item was", "items were"), outcome, f.cause)
 	}
 	return notes
 }
 
-func count(n int, one, many string) string {
+// itemNotes returns a note for each item that is too vague or too large.
+func itemNotes(estimates []estimator.Estimate) []string {
+	var notes []string
+	for _, estimate := range estimates {
+		switch {
+		case estimate.Question != "":
+			notes = append(notes, vagueNote(estimate.Title, estimate.Question))
+		case estimate.TooLarge():
+			size := formatPoints(estimate.Scale, estimate.Points)
+			note := fmt.Sprintf("'%s' (%s): Consider breaking this down into smaller stories.", estimate.Title, size)
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+func vagueNote(title, question string) string {
+	return fmt.Sprintf("'%s' is too vague to estimate. %s", title, question)
+}
+
+// inconsistencyNotes describes the strongest inconsistencies, and counts the others.
+func inconsistencyNotes(requests []estimator.Request, estimates []estimator.Estimate) []string {
+	var rows []Row
+	for i, estimate := range estimates {
+		if hasPoints(estimate) {
+			rows = append(rows, Row{Story: requests[i].Story.Trimmed(), Size: estimate.Points, Scale: estimate.Scale})
+		}
+	}
+	pairs, total := Inconsistencies(rows)
+	var notes []string
+	for _, pair := range pairs {
+		notes = append(notes, pair.String())
+	}
+	if total == len(pairs) {
+		return notes
+	}
+	others := plural(total-len(pairs), "more possible inconsistency", "more possible inconsistencies")
+	if len(rows) > maxCandidates {
+		others = "at least " + others
+	}
+	return append(notes, fmt.Sprintf("And %s.", others))
+}
+
+// hasPoints reports whether an item was really estimated: it is not too vague, and its points are no placeholder.
+func hasPoints(estimate estimator.Estimate) bool {
+	return estimate.Question == "" && !estimate.Fallback
+}
+
+func plural(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}

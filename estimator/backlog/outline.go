@@ -1,100 +1,132 @@
 package backlog
 
 import (
-	"regexp"
 	"slices"
-
-	"pointbot/internal/plumbing/words"
 
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
+
+	"pointbot/estimator/story"
+	"pointbot/internal/plumbing/table"
+	"pointbot/internal/plumbing/words"
 )
 
-var (
-	// groupName finds the words of a heading or sentence that stands over items.
-	groupName = regexp.MustCompile(`(?i)^\W*((product|project|sprint|team|user|feature|open|new|my|our|the|q?\d+) ){0,2}` +
-		`(backlog|roadmap|to[ -]?dos?|ideas|stories|tasks|items|wish ?list)\W*$|^\W*(sprint|milestone|release|phase|iteration) v?[\d.]+(\W.*)?$`)
-	introduction = regexp.MustCompile(`(?i):$|\b(backlog|sprint|following|below|here (is|are)|these|please estimate)\b`)
-	// detailName finds the headings and labels that belong to the item above them.
-	detailName = regexp.MustCompile(`(?i)^\W*(description|details|notes?|context( estimate)?|background|acceptance( criteria)?|ac|` +
-		`definition of done|dependencies|difficulty|steps to reproduce|(expected|actual) (behaviou?r|result))\s*(:|$)`)
-)
-
-func namesDetail(text string) bool { return detailName.MatchString(text) || words.HeadsCriteria(text) }
-
-// level is that of a heading which opens an item or a group, or 0.
-func (r *reader) level(block ast.Node) int {
-	if heading, ok := block.(*ast.Heading); ok && heading.HasChildren() && !namesDetail(r.Text(heading)) && !asideName.MatchString(r.Text(heading)) {
-		return heading.Level
-	}
-	return 0
+// section is a heading with the blocks up to the next section. It is either one
+// item with its description, or a group of items.
+type section struct {
+	heading ast.Node
+	level   int
+	body    []ast.Node
 }
 
-// outline reads each heading with the blocks up to the next.
-func (r *reader) outline(blocks []ast.Node) {
-	var headings []int
-	for i, block := range blocks {
-		if r.level(block) > 0 {
-			headings = append(headings, i)
-		}
+// sectionLevel returns the level of a heading that starts a section. It returns 0
+// for any other block, including a heading such as "Acceptance criteria" or "Notes".
+func (r *reader) sectionLevel(block ast.Node) int {
+	heading, ok := block.(*ast.Heading)
+	if !ok || !heading.HasChildren() {
+		return 0
 	}
-	ends := append(slices.Clone(headings), len(blocks))
-	r.group(blocks[:ends[0]], false)
-	grouping := map[int]bool{} // the levels at which a heading stands over a list
-	for _, at := range headings {
-		if next := blocks[at].NextSibling(); next != nil && isCollection(next) {
-			grouping[r.level(blocks[at])] = true
-		}
+	title := r.Text(heading)
+	if isDetailName(title) || asideName.MatchString(title) {
+		return 0
 	}
-	for n, at := range headings {
-		title, body := r.Text(blocks[at]), blocks[at+1:ends[n+1]]
-		parent := n+1 < len(headings) && r.level(blocks[ends[n+1]]) > r.level(blocks[at])
+	return heading.Level
+}
+
+// splitSections returns the blocks before the first section, and the sections.
+func (r *reader) splitSections(blocks []ast.Node) (preamble []ast.Node, sections []section) {
+	for _, block := range blocks {
+		level := r.sectionLevel(block)
 		switch {
-		case parent || groupName.MatchString(title) || !storyID.MatchString(title) && r.holdsItems(body, len(headings) == 1 && at == 0):
-			r.group(body, parent || slices.ContainsFunc(body, isCollection))
-		case len(body) == 0 && grouping[r.level(blocks[at])]:
-			r.list.Skipped = append(r.list.Skipped, title)
+		case level > 0:
+			sections = append(sections, section{heading: block, level: level})
+		case len(sections) == 0:
+			preamble = append(preamble, block)
 		default:
-			r.headed[len(r.drafts)] = true
-			r.addText(title)
-			r.describe(body...)
+			last := &sections[len(sections)-1]
+			last.body = append(last.body, block)
+		}
+	}
+	return preamble, sections
+}
+
+// readOutline makes drafts of the items in a document's blocks.
+func (r *reader) readOutline(blocks []ast.Node) {
+	preamble, sections := r.splitSections(blocks)
+	r.readGroup(preamble, false)
+
+	// If some heading of a level is above a list, an empty section of that level is an empty group.
+	groupLevels := map[int]bool{}
+	for _, s := range sections {
+		if isListOrTable(s.heading.NextSibling()) {
+			groupLevels[s.level] = true
+		}
+	}
+	isWholeDocument := len(sections) == 1 && len(preamble) == 0
+	for i, s := range sections {
+		title := r.Text(s.heading)
+		hasSubsections := i+1 < len(sections) && sections[i+1].level > s.level
+		switch {
+		case hasSubsections:
+			r.readGroup(s.body, true)
+		case r.isGroup(title, s.body, isWholeDocument):
+			r.readGroup(s.body, slices.ContainsFunc(s.body, isListOrTable))
+		case len(s.body) == 0 && groupLevels[s.level]:
+			r.skip(title)
+		default:
+			r.add(draft{item: itemOf(title), isHeading: true})
+			r.addDetails(s.body...)
 		}
 	}
 }
 
-func isCollection(block ast.Node) bool {
+// isListOrTable accepts a nil block.
+func isListOrTable(block ast.Node) bool {
+	if block == nil {
+		return false
+	}
 	return block.Kind() == ast.KindList || block.Kind() == tables.KindTable
 }
 
-// holdsItems tells a group's body from an item's description. A heading over a
-// list is a group, and so is a document's only heading over a list or titles.
-func (r *reader) holdsItems(body []ast.Node, only bool) bool {
-	if len(body) == 0 || slices.ContainsFunc(body, r.isDetail) {
-		return false
-	}
-	if r.isStatusList(body[0]) && !only {
-		return false
-	}
-	if isCollection(body[0]) || only && slices.ContainsFunc(body, isCollection) {
+func isHeadingOrParagraph(block ast.Node) bool {
+	return block.Kind() == ast.KindHeading || block.Kind() == ast.KindParagraph
+}
+
+// isGroup reports whether a section is a group of items, rather than one item with its description.
+func (r *reader) isGroup(title string, body []ast.Node, isWholeDocument bool) bool {
+	if groupName.MatchString(title) {
 		return true
 	}
-	titles := 0
-	for _, block := range body {
+	if storyID.MatchString(title) || len(body) == 0 || slices.ContainsFunc(body, r.startsDetail) {
+		return false
+	}
+	if isWholeDocument {
+		return slices.ContainsFunc(body, isListOrTable) || r.areTitles(body)
+	}
+	return isListOrTable(body[0]) && !r.isStatusList(body[0])
+}
+
+// areTitles reports whether some blocks are paragraphs that hold several lines, but no sentences.
+func (r *reader) areTitles(blocks []ast.Node) bool {
+	lines := 0
+	for _, block := range blocks {
 		if block.Kind() != ast.KindParagraph || endsSentence(r.Text(block)) {
 			return false
 		}
-		titles += block.Lines().Len()
+		lines += block.Lines().Len()
 	}
-	return only && titles > 1
+	return lines > 1
 }
 
-func (r *reader) isDetail(block ast.Node) bool {
-	return (block.Kind() == ast.KindHeading || block.Kind() == ast.KindParagraph) && namesDetail(r.Text(block))
+// startsDetail reports whether a block starts a part of an item's description, as "Notes: see the wiki" does.
+func (r *reader) startsDetail(block ast.Node) bool {
+	return isHeadingOrParagraph(block) && isDetailName(r.Text(block))
 }
 
-// announcesDetail reports whether a block ends with a label such as "Acceptance criteria:".
-func (r *reader) announcesDetail(block ast.Node) bool {
-	if block.Kind() != ast.KindHeading && block.Kind() != ast.KindParagraph {
+// endsWithDetailLabel reports whether the last line of a block is a label such as
+// "Acceptance criteria:". The next block is then a part of the same item.
+func (r *reader) endsWithDetailLabel(block ast.Node) bool {
+	if !isHeadingOrParagraph(block) {
 		return false
 	}
 	lines := r.Lines(block)
@@ -105,28 +137,79 @@ func (r *reader) announcesDetail(block ast.Node) bool {
 	return detailName.FindString(last) == last || words.HeadsCriteria(last)
 }
 
-// group reads blocks that stand for items. Under a heading, sentences before
-// the first list are its introduction.
-func (r *reader) group(blocks []ast.Node, introduced bool) {
-	first := len(r.drafts)
+// readGroup makes drafts of the items in some blocks. If mayHaveIntroduction is
+// true, sentences before the first item are skipped, and not read as items.
+func (r *reader) readGroup(blocks []ast.Node, mayHaveIntroduction bool) {
+	draftsBefore := len(r.drafts)
 	for i, block := range blocks {
+		hasItem := len(r.drafts) > draftsBefore
 		switch {
-		case len(r.drafts) > first && (r.isDetail(block) || r.announcesDetail(blocks[i-1])):
-			r.describe(block)
+		case hasItem && (r.startsDetail(block) || r.endsWithDetailLabel(blocks[i-1])):
+			r.addDetails(block)
 		case r.isDecoration(block):
-			r.skip(block)
+			if isHeadingOrParagraph(block) {
+				r.skip(r.Text(block))
+			}
 		case block.Kind() == ast.KindList:
 			for _, item := range children(block) {
-				r.listItem(item)
+				r.readListItem(item)
 			}
 		case block.Kind() == tables.KindTable:
-			r.table(block)
-		case block.Kind() == ast.KindBlockquote && len(r.drafts) == first:
-			r.group(children(block), introduced)
+			r.readTable(block)
+		case block.Kind() == ast.KindBlockquote && !hasItem:
+			r.readGroup(children(block), mayHaveIntroduction)
 		case block.Kind() == ast.KindParagraph:
-			r.paragraph(block, introduced && len(r.drafts) == first)
-		case block.Kind() != ast.KindThematicBreak && len(r.drafts) > first:
-			r.describe(block)
+			r.readParagraph(block, mayHaveIntroduction && !hasItem)
+		case block.Kind() != ast.KindThematicBreak && hasItem:
+			r.addDetails(block)
 		}
+	}
+}
+
+// readListItem takes the first line of a list item as the title, and the rest as the description.
+func (r *reader) readListItem(item ast.Node) {
+	first := item.FirstChild()
+	if first == nil {
+		return
+	}
+	lines := r.Lines(first)
+	if first.Kind() == ast.KindList || len(lines) == 0 {
+		r.readGroup(children(item), false)
+		return
+	}
+	title := lines[0].Text
+	if isStatusLine(title) {
+		r.skip(title)
+		return
+	}
+
+	// A long title may have been wrapped onto several lines.
+	next := 1
+	for next < len(lines) && len(title) <= story.MaxTitle && continuesLine(lines[next-1].Text, lines[next].Text) {
+		title += " " + lines[next].Text
+		next++
+	}
+	r.addText(title)
+	if next < len(lines) {
+		r.addDetailsFrom(r.lineStart(lines[next].Offset), item)
+	} else {
+		r.addDetails(children(item)[1:]...)
+	}
+}
+
+// readTable makes a draft of each row. It skips a table that has no column of
+// titles, such as one of the team's capacity.
+func (r *reader) readTable(node ast.Node) {
+	rows, err := table.FromMarkdown(r.Document, node, r.mapping)
+	if err != nil {
+		r.tableErr = err
+		r.skip("a table without a column of titles")
+	}
+	// There can be rows in spite of an error: see FromMarkdown.
+	if rows == nil {
+		return
+	}
+	for _, item := range fromTable(rows).Items {
+		r.add(draft{item: item})
 	}
 }

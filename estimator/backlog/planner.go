@@ -10,123 +10,145 @@ import (
 	"pointbot/estimator/story"
 )
 
-// Planner estimates a backlog together with its owner.
+// Planner estimates a backlog, and asks its owner about vague and large items.
 type Planner struct {
 	Estimator *estimator.Estimator
 	// Terminal is nil when there is nobody to ask.
 	Terminal *Terminal
-	// Decisions is the path of the decision log, if one is kept. Its answers
-	// are applied without asking again.
+	// Decisions is the path of the decision log, or empty if none is kept. A
+	// question that is answered in the log is not asked again.
 	Decisions string
-	// Progress is told of each round of estimates, as by EstimateAll.
+	// Progress, if set, is passed to each call of the Estimator's EstimateAll.
 	Progress func(done, total int)
 }
 
-// Plan is a finished backlog, and what it took: split items and all.
+// Plan is an estimated backlog.
 type Plan struct {
 	estimator.Batch
+	// Grams is the CO2 of all the estimates, including those of items that were then split.
 	Grams float64
 }
 
-// run is one planning.
+// run holds the state of one call of Planner.Run.
 type run struct {
 	Planner
-	log   *decisions
+	log   *decisionLog
 	grams float64
+}
+
+// estimated is an item with its estimate.
+type estimated struct {
+	item   estimator.Request
+	result estimator.Result
 }
 
 // Run asks for what vague items lack, estimates all items, and offers to split
 // those that are too large.
 func (p Planner) Run(ctx context.Context, items []estimator.Request) (Plan, error) {
-	log, err := loadDecisions(p.Decisions)
+	log, err := loadDecisionLog(p.Decisions)
 	if err != nil {
 		return Plan{}, err
 	}
 	r := &run{Planner: p, log: log}
+
 	items = slices.Clone(items)
 	for i := range items {
 		if err := r.clarify(ctx, &items[i], i+1); err != nil {
 			return Plan{}, err
 		}
 	}
-	var requests []estimator.Request
-	var results []estimator.Result
-	for i, result := range r.estimate(ctx, items) {
-		parts, estimates := items[i:i+1], []estimator.Result{result}
-		if result.TooLarge() {
-			if parts, estimates, err = r.split(ctx, items[i], result, len(results)+1); err != nil {
-				return Plan{}, err
-			}
+
+	var rows []estimated
+	for _, row := range r.estimate(ctx, items) {
+		if !row.result.TooLarge() {
+			rows = append(rows, row)
+			continue
 		}
-		requests, results = append(requests, parts...), append(results, estimates...)
+		parts, err := r.split(ctx, row, len(rows)+1)
+		if err != nil {
+			return Plan{}, err
+		}
+		rows = append(rows, parts...)
 	}
-	return Plan{Batch: Summarize(requests, results), Grams: r.grams}, ctx.Err()
+	return r.plan(rows), ctx.Err()
 }
 
-func (r *run) estimate(ctx context.Context, items []estimator.Request) []estimator.Result {
+func (r *run) estimate(ctx context.Context, items []estimator.Request) []estimated {
 	results := r.Estimator.EstimateAll(ctx, items, r.Progress)
-	for _, result := range results {
+	rows := make([]estimated, len(results))
+	for i, result := range results {
+		rows[i] = estimated{item: items[i], result: result}
 		r.grams += result.Grams
 	}
-	return results
+	return rows
 }
 
-// asking returns ask if there is somebody to answer, and else nil.
-func (r *run) asking(ctx context.Context, ask func() (entry, bool)) func() (entry, bool) {
-	if r.Terminal == nil || r.Terminal.gone || ctx.Err() != nil {
-		return nil
+func (r *run) plan(rows []estimated) Plan {
+	var requests []estimator.Request
+	var results []estimator.Result
+	for _, row := range rows {
+		requests = append(requests, row.item)
+		results = append(results, row.result)
 	}
-	return ask
+	return Plan{Batch: Summarize(requests, results), Grams: r.grams}
 }
 
-func decisionID(kind string, s story.Story) string { return kind + "-" + s.Fingerprint()[:12] }
+// decide returns the answer to a question from the log. If the log has none, it
+// calls ask, and logs both the question and the answer. answered is false if there
+// is nobody to ask, or if they left without answering.
+func (r *run) decide(ctx context.Context, q question, ask func() (answer, bool)) (a answer, answered bool, err error) {
+	if logged, ok := r.log.answers[q.id]; ok {
+		return logged, true, nil
+	}
+	if r.Terminal == nil || r.Terminal.closed || ctx.Err() != nil {
+		return answer{}, false, nil
+	}
+	if err := r.log.recordQuestion(q); err != nil {
+		return answer{}, false, err
+	}
+	a, answered = ask()
+	if !answered {
+		return answer{}, false, nil
+	}
+	if err := r.log.recordAnswer(q.id, a); err != nil {
+		return answer{}, false, err
+	}
+	return a, true, nil
+}
 
+// questionID names a kind of question about a story. It changes when the story's
+// text does, so an edited story is asked about again.
+func questionID(kind string, s story.Story) string {
+	const fingerprintDigits = 12
+	return kind + "-" + s.Fingerprint()[:fingerprintDigits]
+}
+
+// clarify asks what a vague item lacks, and adds the answer to its description.
+// number is the item's position in the list, counted from 1.
 func (r *run) clarify(ctx context.Context, item *estimator.Request, number int) error {
-	lacks := estimator.Question(item.Story)
-	if lacks == "" {
+	missing := estimator.Question(item.Story)
+	if missing == "" {
 		return nil
 	}
-	question := entry{
-		ID: decisionID("clarify", item.Story), Options: []string{}, Required: new(true),
-		Question: fmt.Sprintf("'%s' is too vague to estimate. %s", item.Story.Title, lacks),
+	q := question{
+		id:       questionID("clarify", item.Story),
+		text:     vagueNote(item.Story.Title, missing),
+		options:  []string{},
+		required: true,
 	}
-	decision, err := r.log.decide(question, r.asking(ctx, func() (entry, bool) {
-		detail, answered := r.Terminal.ask(ctx, question.Question+" (Enter skips it.)")
-		return entry{Answer: &detail}, answered
-	}))
-	if decision == nil || err != nil {
+	detail, answered, err := r.decide(ctx, q, func() (answer, bool) {
+		text, answered := r.Terminal.ask(ctx, q.text+" (Enter skips it.)")
+		return answer{text: text}, answered
+	})
+	if err != nil {
 		return err
 	}
-	if *decision.Answer == "" {
-		return r.log.implement(question.ID, fmt.Sprintf("item %d, left without an estimate", number))
+	if !answered {
+		return nil
 	}
-	item.Story.Description = strings.TrimSpace(item.Story.Description + "\n\n" + *decision.Answer)
-	return r.log.implement(question.ID, fmt.Sprintf("the description of item %d", number))
-}
-
-// split returns the rows that stand for a large item: its sub-items, or itself.
-func (r *run) split(ctx context.Context, item estimator.Request, result estimator.Result, row int) ([]estimator.Request, []estimator.Result, error) {
-	offerID, partsID := decisionID("split", item.Story), decisionID("sub-items", item.Story)
-	stories, err := r.agreeOnParts(ctx, item, result, offerID, partsID)
-	if err != nil {
-		return nil, nil, err
+	if detail.text == "" {
+		return r.log.recordApplied(q.id, fmt.Sprintf("item %d, left without an estimate", number))
 	}
-	parts, results := []estimator.Request{item}, []estimator.Result{result}
-	where := fmt.Sprintf("row %d, kept whole", row)
-	if len(stories) > 0 {
-		parts = slices.Repeat(parts, len(stories))
-		for i := range parts {
-			if parts[i].Story = stories[i]; item.StoryID != "" {
-				parts[i].StoryID = fmt.Sprintf("%s.%d", item.StoryID, i+1)
-			}
-		}
-		results = r.estimate(ctx, parts)
-		where = fmt.Sprintf("rows %d to %d, in place of '%s'", row, row+len(parts)-1, item.Story.Title)
-	}
-	for _, id := range []string{offerID, partsID} {
-		if err := r.log.implement(id, where); err != nil {
-			return nil, nil, err
-		}
-	}
-	return parts, results, nil
+	item.Story.Description = strings.TrimSpace(item.Story.Description + "\n\n" + detail.text)
+	return r.log.recordApplied(q.id, fmt.Sprintf("the description of item %d", number))
 }

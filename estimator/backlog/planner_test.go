@@ -29,12 +29,8 @@ func planner(t *testing.T) (backlog.Planner, *testbed.FakeOllama) {
 		}
 		var reply strings.Builder
 		for _, match := range regexp.MustCompile(`Title: ((Rebuild)?.*)`).FindAllStringSubmatch(request.Messages[1].Content, -1) {
-			fmt.Fprintf(
-				&reply,
-				`{"item_name": %q, "points": %d}`,
-				match[1],
-				map[string]int{"": 2, "Rebuild": 13}[match[2]],
-			)
+			size := map[string]int{"": 2, "Rebuild": 13}[match[2]]
+			fmt.Fprintf(&reply, `{"item_name": %q, "points": %d}`, match[1], size)
 		}
 		return testbed.Reply{Content: reply.String()}
 	})
@@ -54,10 +50,14 @@ func plan(t *testing.T, p backlog.Planner, typed io.Reader) string {
 	testbed.Check(t, err)
 	var rows []string
 	for _, item := range planned.Items {
-		rows = append(
-			rows,
-			item.Title+strings.Repeat("?", min(1, len(item.Question)))+strings.Repeat("*", min(1, len(item.Judges))),
-		)
+		row := item.Title
+		if item.Question != "" {
+			row += "?"
+		}
+		if len(item.Judges) > 0 {
+			row += "*"
+		}
+		rows = append(rows, row)
 	}
 	return strings.Join(rows, ", ")
 }
@@ -109,7 +109,8 @@ func TestDecisionLog(t *testing.T) {
 	p, server := planner(t)
 	var before string
 	plan(t, p, &witness{strings.NewReader("Search takes 4 s\ny\ny\n"), func() { before = events(t, p.Decisions) }})
-	const want = "open clarify, close clarify, implement clarify, open split, close split, open sub-items, close sub-items, implement split, implement sub-items"
+	const want = "open clarify, close clarify, implement clarify, " +
+		"open split, close split, open sub-items, close sub-items, implement split, implement sub-items"
 	if got := events(t, p.Decisions); got != want || before != "open clarify" {
 		t.Errorf("logged %s; before the first answer: %s", got, before)
 	}
@@ -122,16 +123,9 @@ func TestDecisionLog(t *testing.T) {
 func TestDamagedAndForeignLogs(t *testing.T) {
 	p, _ := planner(t)
 	testbed.Check(t, os.WriteFile(p.Decisions, []byte(`{"event":"close","id":"clar`), 0o600))
-	if first, again := plan(
-		t,
-		p,
-		strings.NewReader("Search\nn\n"),
-	), plan(
-		t,
-		p,
-		nil,
-	); first != again ||
-		strings.Contains(again, "?") {
+	first := plan(t, p, strings.NewReader("Search\nn\n"))
+	again := plan(t, p, nil)
+	if first != again || strings.Contains(again, "?") {
 		t.Errorf("after a torn line: %s, then %s", first, again)
 	}
 	testbed.Check(t, os.WriteFile(p.Decisions, []byte(plannedList), 0o600))

@@ -2,7 +2,6 @@ package backlog_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,10 +21,8 @@ type file struct{ Name, Content string }
 // items writes each item as "title|description|criteria", without the empty ends.
 func items(list backlog.List) (texts []string) {
 	for _, item := range list.Items {
-		texts = append(
-			texts,
-			strings.TrimRight(item.Story.Title+"|"+item.Story.Description+"|"+item.Story.AcceptanceCriteria, "|"),
-		)
+		text := item.Story.Title + "|" + item.Story.Description + "|" + item.Story.AcceptanceCriteria
+		texts = append(texts, strings.TrimRight(text, "|"))
 	}
 	return texts
 }
@@ -113,25 +110,15 @@ func TestSkippedTextIsReported(t *testing.T) {
 
 func TestSpreadsheets(t *testing.T) {
 	book := excelize.NewFile()
-	testbed.Check(
-		t,
-		errors.Join(
-			book.SetSheetRow("Sheet1", "A2", &[]string{"Issue key", "Summary"}),
-			book.SetSheetRow("Sheet1", "A3", &[]string{"SHOP-1", "Add tags"}),
-		),
-	)
+	testbed.Check(t, book.SetSheetRow("Sheet1", "A2", &[]string{"Issue key", "Summary"}))
+	testbed.Check(t, book.SetSheetRow("Sheet1", "A3", &[]string{"SHOP-1", "Add tags"}))
 	data, err := book.WriteToBuffer()
 	testbed.Check(t, err)
 	if list, err := backlog.Read(data, ""); err != nil || list.Items[0].StoryID != "SHOP-1" {
 		t.Errorf("xlsx gives %+v, %v", list, err)
 	}
-	if list, err := backlog.Read(
-		strings.NewReader("\"Add tags, notes\"\nFix login\n"),
-		"plan.CSV",
-	); !slices.Equal(
-		titles(list),
-		[]string{"Add tags, notes", "Fix login"},
-	) {
+	list, err := backlog.Read(strings.NewReader("\"Add tags, notes\"\nFix login\n"), "plan.CSV")
+	if !slices.Equal(titles(list), []string{"Add tags, notes", "Fix login"}) {
 		t.Errorf("a column without a header gives %+v, %v", list, err)
 	}
 }
@@ -248,11 +235,8 @@ Customers ask for one.
 	for _, item := range list.Items {
 		titles = append(titles, item.Story.Title)
 	}
-	if diff := cmp.Diff(
-		[]string{"Search by order number", "Refund part of an order", "US-4: Mail a receipt"},
-		titles,
-	); err != nil ||
-		diff != "" {
+	want := []string{"Search by order number", "Refund part of an order", "US-4: Mail a receipt"}
+	if diff := cmp.Diff(want, titles); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
 	if !strings.Contains(list.Items[0].Story.AcceptanceCriteria, "partial number") ||

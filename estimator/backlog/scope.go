@@ -8,19 +8,24 @@ import (
 	"pointbot/estimator/story"
 )
 
-// scope is what the consistency pass knows of a story's size.
+// scope holds the features of a story by which Inconsistencies compares it with others.
 type scope struct {
-	// keywords are the title's, sorted.
+	// keywords are the stems of the title's words, without stop words, sorted.
 	keywords []string
-	length   int
-	// surfaces and reasons have a bit for each line of their word lists.
-	surfaces, reasons uint
+	// length is the number of words in the whole story.
+	length int
+	// areas and reasons are bit sets. They have a bit for each list in areaWords
+	// and reasonWords that the story uses a word of.
+	areas, reasons uint
 }
 
 var (
-	grammar = wordBits("a an the and or of in on at for to with from by as is are be it its that this so i we can should want user")
-	// surfaces are the parts of a system that a story can touch.
-	surfaces = wordBits(
+	// stopWords say nothing about what a story is about.
+	stopWords = wordBits(
+		"a an the and or of in on at for to with from by as is are be it its that this so i we can should want user",
+	)
+	// areaWords name the parts of a system that a story can touch.
+	areaWords = wordBits(
 		"ui page screen button form dialog modal css layout frontend theme icon label",
 		"api endpoint backend server webhook service",
 		"database schema sql query index",
@@ -28,8 +33,8 @@ var (
 		"ios android mobile",
 		"doc documentation readme guide",
 	)
-	// reasons explain why one story is larger or smaller than its like.
-	reasons = wordBits(
+	// reasonWords can explain why a story is larger or smaller than a similar one.
+	reasonWords = wordBits(
 		"because since due",
 		"migration migrate backfill legacy rewrite redesign architecture",
 		"third external vendor integration integrate dependency depend require",
@@ -41,7 +46,7 @@ var (
 	)
 )
 
-// wordBits maps each word to a bit that stands for its list.
+// wordBits maps the stem of each word to a bit that stands for its list.
 func wordBits(lists ...string) map[string]uint {
 	bits := map[string]uint{}
 	for i, list := range lists {
@@ -52,41 +57,44 @@ func wordBits(lists ...string) map[string]uint {
 	return bits
 }
 
-// stem makes a word's common English forms alike.
+// stem removes a common English ending, so that "cache" and "caching" compare equal.
 func stem(word string) string {
-	const shortest = 3
+	const shortestStem = 3
 	for _, ending := range []string{"ies", "ing", "ed", "es", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortest {
+		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortestStem {
 			return rest
 		}
 	}
 	return word
 }
 
-func scopeOf(s story.Story) scope {
-	var read scope
-	for part, text := range []string{s.Title, s.Description, s.AcceptanceCriteria} {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
-			word = stem(strings.ToLower(word))
-			read.length++
-			read.surfaces |= surfaces[word]
-			read.reasons |= reasons[word]
-			if part == 0 && grammar[word] == 0 {
-				read.keywords = append(read.keywords, word)
-			}
-		}
+// stemsOf returns the stems of a text's words, in lower case.
+func stemsOf(text string) []string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	for i, word := range words {
+		words[i] = stem(strings.ToLower(word))
 	}
-	slices.Sort(read.keywords)
-	read.keywords = slices.Compact(read.keywords)
-	return read
+	return words
 }
 
-// likeness is the share of keywords that two comparable stories have in common,
-// from a half up, and 0 for all others. A reason that both give explains no gap.
-func (s scope) likeness(other scope) float64 {
-	const slack = 10 // words by which short texts may differ anyway
-	if s.reasons != other.reasons || max(s.length, other.length) > 2*min(s.length, other.length)+slack ||
-		s.surfaces != 0 && other.surfaces != 0 && s.surfaces != other.surfaces {
+func scopeOf(s story.Story) scope {
+	title := stemsOf(s.Title)
+	all := slices.Concat(title, stemsOf(s.Description), stemsOf(s.AcceptanceCriteria))
+	result := scope{length: len(all)}
+	for _, word := range all {
+		result.areas |= areaWords[word]
+		result.reasons |= reasonWords[word]
+	}
+	keywords := slices.DeleteFunc(title, func(word string) bool { return stopWords[word] != 0 })
+	slices.Sort(keywords)
+	result.keywords = slices.Compact(keywords)
+	return result
+}
+
+// similarity returns the share of their keywords that two stories have in common.
+// It returns 0 if that is less than half, or if something explains why their points differ.
+func (s scope) similarity(other scope) float64 {
+	if s.explainsGapTo(other) {
 		return 0
 	}
 	shared := 0
@@ -95,8 +103,20 @@ func (s scope) likeness(other scope) float64 {
 			shared++
 		}
 	}
-	if all := len(s.keywords) + len(other.keywords) - shared; shared > 0 && 2*shared >= all {
-		return float64(shared) / float64(all)
+	all := len(s.keywords) + len(other.keywords) - shared
+	if shared == 0 || 2*shared < all {
+		return 0
 	}
-	return 0
+	return float64(shared) / float64(all)
+}
+
+// explainsGapTo reports whether two stories differ in a way that could justify
+// different points. A reason that both stories give explains nothing.
+func (s scope) explainsGapTo(other scope) bool {
+	// Short texts may differ by this many words, even if one is then more than twice as long.
+	const slack = 10
+	differentReasons := s.reasons != other.reasons
+	differentLengths := max(s.length, other.length) > 2*min(s.length, other.length)+slack
+	differentAreas := s.areas != 0 && other.areas != 0 && s.areas != other.areas
+	return differentReasons || differentLengths || differentAreas
 }

@@ -68,10 +68,8 @@ func TestTenStrongestAreShownAndTheRestCounted(t *testing.T) {
 			{Title: "Export orders as CSV", Points: points.Snap(1)},
 		}
 		for i := range small {
-			results = append(
-				results,
-				estimator.Result{Title: fmt.Sprint("Export orders as CSV ", i), Points: points.Snap(3)},
-			)
+			title := fmt.Sprint("Export orders as CSV ", i)
+			results = append(results, estimator.Result{Title: title, Points: points.Snap(3)})
 		}
 		notes := summarize(results...).Notes
 		if len(notes) != 11 || notes[10] != want || !strings.Contains(notes[0], "(1 pts)") {
@@ -96,34 +94,16 @@ func TestOutputs(t *testing.T) {
 			Factors:     estimator.Factors{Complexity: p(2), Effort: p(size), Risk: p(1)},
 		}
 	}
-	vague, down := judged(
-		"Improve performance",
-		8,
-		p(8),
-		p(8),
-		p(8),
-	), estimator.Failure{
-		Cause: "the model server could not be reached",
-	}
+	down := estimator.Failure{Cause: "the model server could not be reached"}
+	vague := judged("Improve performance", 8, p(8), p(8), p(8))
 	vague.Question = "What should be faster, and by how much?"
 	batch := summarize(
 		judged("Export orders as CSV", 3, p(3), p(3), p(5)),
 		judged("Export invoices as CSV", 13, p(5), p(13), p(13)),
-		judged(
-			"=SUM(A1) | <b>*user_id*</b>\x1b[2J",
-			5,
-			p(3),
-			points.Points{},
-			p(8),
-		),
+		judged("=SUM(A1) | <b>*user_id*</b>\x1b[2J", 5, p(3), points.Points{}, p(8)),
 		judged("导出订单", 2, p(2), p(2), p(2)),
 		vague,
-		estimator.Result{
-			Title:    "Add tags",
-			Points:   p(5),
-			Fallback: true,
-			Failure:  down,
-		},
+		estimator.Result{Title: "Add tags", Points: p(5), Fallback: true, Failure: down},
 		estimator.Result{Title: "Fix login", Points: p(2), Failure: down},
 	)
 	for name, write := range map[string]func(io.Writer) error{
@@ -182,7 +162,8 @@ func BenchmarkTenTimesTheItems(b *testing.B) {
 	plan(1) // The history is built at the first estimate, and would flatter the ratio.
 	var small, large time.Duration
 	for b.Loop() {
-		small, large = small+plan(1000), large+plan(10_000)
+		small += plan(1000)
+		large += plan(10_000)
 	}
 	b.ReportMetric(float64(large)/float64(small), "x-1000")
 	b.ReportMetric(large.Seconds()/float64(b.N), "s/10000")

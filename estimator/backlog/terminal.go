@@ -5,18 +5,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"pointbot/internal/plumbing/table"
 )
 
-// Terminal is the person who can be asked.
+// Terminal asks a person questions, and reads their answers.
 type Terminal struct {
 	in  *bufio.Reader
 	out io.Writer
-	// gone says that they ended the input, or interrupted.
-	gone bool
+	// closed is true once the person has ended the input or interrupted a question.
+	closed bool
 }
 
 // NewTerminal asks on out and reads the answers from in.
@@ -24,16 +23,17 @@ func NewTerminal(in io.Reader, out io.Writer) *Terminal {
 	return &Terminal{in: bufio.NewReader(in), out: out}
 }
 
-// Paste asks for the backlog itself.
+// Paste asks the person to type or paste a backlog, and reads it.
 func (t *Terminal) Paste(ctx context.Context) (List, error) {
-	t.say("Type or paste the items, one a line or as Markdown. End with Ctrl-D, or a line with only a full stop.\n")
+	t.printf("Type or paste the items, one a line or as Markdown. End with Ctrl-D, or a line with only a full stop.\n")
 	var text strings.Builder
 	for {
-		line, more := t.line(ctx)
+		line, more := t.readLine(ctx)
 		if strings.TrimSpace(line) == "." {
 			break
 		}
-		if text.WriteString(line); !more {
+		text.WriteString(line)
+		if !more {
 			break
 		}
 	}
@@ -43,14 +43,17 @@ func (t *Terminal) Paste(ctx context.Context) (List, error) {
 	return Read(strings.NewReader(text.String()), "")
 }
 
-func (t *Terminal) say(format string, args ...any) { _, _ = fmt.Fprintf(t.out, format, args...) }
+func (t *Terminal) printf(format string, args ...any) {
+	_, _ = fmt.Fprintf(t.out, format, args...)
+}
 
-// line gives way to an interrupt, which a read from a terminal does not. The
-// read then ends with the process.
-func (t *Terminal) line(ctx context.Context) (line string, more bool) {
+// readLine reads one line. more is false at the end of the input, or if ctx ends.
+// A read from a terminal cannot be cancelled, so it runs in a goroutine, which after
+// an interrupt stays blocked until the process exits.
+func (t *Terminal) readLine(ctx context.Context) (line string, more bool) {
 	lines := make(chan string, 1)
 	go func() {
-		line, _ := t.in.ReadString('\n')
+		line, _ := t.in.ReadString('\n') // After any error, the line lacks its "\n".
 		lines <- line
 	}()
 	select {
@@ -61,25 +64,30 @@ func (t *Terminal) line(ctx context.Context) (line string, more bool) {
 	}
 }
 
-func (t *Terminal) ask(ctx context.Context, prompt string) (answer string, answered bool) {
-	t.say("%s ", table.Printable(prompt))
-	line, more := t.line(ctx)
+// ask prints a prompt and reads one line. answered is false if the line was not ended with Enter.
+func (t *Terminal) ask(ctx context.Context, prompt string) (reply string, answered bool) {
+	t.printf("%s ", table.Printable(prompt))
+	line, more := t.readLine(ctx)
 	if !more {
-		t.gone = true
-		t.say("\n")
+		t.closed = true
+		t.printf("\n")
 	}
 	return strings.TrimSpace(line), more
 }
 
-// choose asks until the answer starts one of the options. Enter takes the first.
-func (t *Terminal) choose(ctx context.Context, question string, options []string) (option string, answered bool) {
+// choose repeats a question until the reply is the start of one of the options.
+// An empty reply chooses the first option.
+func (t *Terminal) choose(ctx context.Context, text string, options []string) (chosen string, answered bool) {
+	prompt := fmt.Sprintf("%s [%s; Enter = %s]", text, strings.Join(options, "/"), options[0])
 	for {
-		answer, answered := t.ask(ctx, fmt.Sprintf("%s [%s; Enter = %s]", question, strings.Join(options, "/"), options[0]))
+		reply, answered := t.ask(ctx, prompt)
 		if !answered {
 			return "", false
 		}
-		if i := slices.IndexFunc(options, func(option string) bool { return strings.HasPrefix(option, strings.ToLower(answer)) }); i >= 0 {
-			return options[i], true
+		for _, option := range options {
+			if strings.HasPrefix(option, strings.ToLower(reply)) {
+				return option, true
+			}
 		}
 	}
 }
