@@ -17,51 +17,67 @@ import (
 
 const checksumsFile = "checksums.txt"
 
-// checksumLine is a line as sha256sum writes it, in text or binary mode.
+// checksumLine matches a line that sha256sum writes, in text or binary mode. Its
+// groups are the checksum and the name of the file.
 var checksumLine = regexp.MustCompile(`^([0-9a-fA-F]{64}) [ *]?(.+)$`)
 
-// Check is the verification of one file.
+// Check is the result of verifying one file.
 type Check struct {
 	File string
 	// Problem is empty if the file has the recorded checksum.
 	Problem string
 }
 
-// VerifySubsets checks the files that checksums.txt in dir lists, and any
-// subset there that it leaves out.
+// VerifySubsets compares each file that checksums.txt in dir lists with its
+// checksum. A subset in dir that is not listed is reported as a problem too.
 func VerifySubsets(dir string) ([]Check, error) {
 	sums, err := readChecksums(dir)
 	if err != nil {
 		return nil, err
 	}
 	if len(sums) == 0 {
-		return nil, fmt.Errorf("%s is missing or empty: make a subset first, with pointbot dataset tawos FILE", filepath.Join(dir, checksumsFile))
+		return nil, fmt.Errorf("%s is missing or empty: make a subset first, with pointbot dataset tawos FILE",
+			filepath.Join(dir, checksumsFile))
 	}
 	for _, recipe := range datasets {
-		if _, err := os.Stat(filepath.Join(dir, recipe.file)); err == nil && sums[recipe.file] == "" {
-			sums[recipe.file] = "none"
+		if sums[recipe.file] == "" && exists(filepath.Join(dir, recipe.file)) {
+			sums[recipe.file] = "none" // No checksum equals this, so the check fails.
 		}
 	}
 	var checks []Check
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
-		check := Check{File: name}
-		if content, err := os.ReadFile(filepath.Join(dir, name)); err != nil {
-			check.Problem = err.Error()
-		} else if sum := checksum(content); sum != sums[name] {
-			check.Problem = fmt.Sprintf("its SHA-256 is %s, but %s has %s", sum, checksumsFile, sums[name])
-		}
-		checks = append(checks, check)
+		checks = append(checks, verifyFile(dir, name, sums[name]))
 	}
 	return checks, nil
 }
 
+func verifyFile(dir, name, want string) Check {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return Check{File: name, Problem: err.Error()}
+	}
+	if got := checksum(content); got != want {
+		return Check{File: name, Problem: fmt.Sprintf("its SHA-256 is %s, but %s has %s", got, checksumsFile, want)}
+	}
+	return Check{File: name}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// readChecksums returns the recorded sums by file name: none if there is no list.
+// readChecksums returns the checksums in checksums.txt by file name. The map is
+// empty if that file does not exist.
 func readChecksums(dir string) (map[string]string, error) {
 	path := filepath.Join(dir, checksumsFile)
 	content, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return map[string]string{}, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	text, err := table.Text(content)
@@ -71,16 +87,19 @@ func readChecksums(dir string) (map[string]string, error) {
 	sums := map[string]string{}
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
-		if match := checksumLine.FindStringSubmatch(line); match != nil {
-			sums[match[2]] = strings.ToLower(match[1])
-		} else if line != "" && !strings.HasPrefix(line, "#") {
+		if line == "" || strings.HasPrefix(line, "#") {
+			continue
+		}
+		match := checksumLine.FindStringSubmatch(line)
+		if match == nil {
 			return nil, fmt.Errorf("%s: line %d is not a SHA-256 and a file name", path, i+1)
 		}
+		sums[match[2]] = strings.ToLower(match[1])
 	}
 	return sums, nil
 }
 
-// store writes a subset, and puts its checksum beside those of the others.
+// store writes a subset's file, and adds its checksum to checksums.txt.
 func store(dir, name string, content []byte) (Subset, error) {
 	sums, err := readChecksums(dir)
 	if err != nil {

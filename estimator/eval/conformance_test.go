@@ -61,10 +61,8 @@ func split(t *testing.T, issues []estimator.Example) (items []eval.Item) {
 	slices.Sort(known)
 	for _, issue := range issues[cut:] {
 		result := engine.Estimate(t.Context(), estimator.Request{Team: issue.Team, Story: issue.Story})
-		items = append(
-			items,
-			eval.Item{Result: result, Actual: issue.Points, Median: (known[(cut-1)/2] + known[cut/2]) / 2},
-		)
+		median := (known[(cut-1)/2] + known[cut/2]) / 2
+		items = append(items, eval.Item{Result: result, Actual: issue.Points, Median: median})
 	}
 	return items
 }
@@ -128,7 +126,8 @@ func coverage(items []eval.Item, size int) (share float64) {
 		var results []estimator.Result
 		var total float64
 		for _, item := range items[start : start+size] {
-			results, total = append(results, item.Result), total+float64(item.Actual)
+			results = append(results, item.Result)
+			total += float64(item.Actual)
 		}
 		if low, high := estimator.TotalRange(results...); float64(low) <= total && total <= float64(high) {
 			share += 1 / float64(sprints)

@@ -12,62 +12,87 @@ import (
 	"pointbot/internal/plumbing/table"
 )
 
+// classSize is the number of rows that are sampled from each class.
 const classSize = 50
 
-// dataset is the recipe of one subset.
+// dataset is the recipe for a subset of one public data set. The rows are divided
+// into classes by the value of one column, and each class is sampled separately.
 type dataset struct {
-	file string
-	// header names the subset's columns, which are taken from sources.
-	header  []string
-	sources []table.Column
-	// class is the column that rows are grouped by, and classes are the groups
-	// to keep, in the order that pandas sorts them.
-	class   table.Column
+	// file is the name of the subset's file.
+	file    string
+	columns []subsetColumn
+	// classColumn is the column that the rows are divided by.
+	classColumn table.Column
+	// classes are the values of that column to keep, in the order that pandas sorts them.
 	classes []string
-	// classOf spells a cell of the class column as classes does.
+	// classOf converts a cell of that column to the spelling in classes.
 	classOf func(cell string) string
-	check   func(groups [][]table.Row, classes []string) error
+	// check fails if the sample, which has a group of rows for each class, is not fit for use.
+	check func(groups [][]table.Row, classes []string) error
+}
+
+// subsetColumn is a column of a subset's file, and the column of the export that it is taken from.
+type subsetColumn struct {
+	header string
+	source table.Column
 }
 
 var datasets = map[string]dataset{
 	"jira-sr": {
-		file:    "jira_sr_subset_seed42.csv",
-		header:  []string{"issue_id", "summary", "description", "priority"},
-		sources: []table.Column{table.ID, table.Title, table.Description, table.Priority},
-		class:   table.Priority,
-		classes: []string{"Critical", "High", "Low", "Medium"},
-		classOf: func(cell string) string { return cell },
-		check:   checkFullClasses,
+		file: "jira_sr_subset_seed42.csv",
+		columns: []subsetColumn{
+			{"issue_id", table.ID},
+			{"summary", table.Title},
+			{"description", table.Description},
+			{"priority", table.Priority},
+		},
+		classColumn: table.Priority,
+		classes:     []string{"Critical", "High", "Low", "Medium"},
+		classOf:     func(cell string) string { return cell },
+		check:       checkFullClasses,
 	},
 	"tawos": {
-		file:    "tawos_subset_seed42.csv",
-		header:  []string{"story_id", "title", "description", "acceptance_criteria", "story_points", "project"},
-		sources: []table.Column{table.ID, table.Title, table.Description, table.Acceptance, table.Points, table.Project},
-		class:   table.Points,
-		classes: []string{"1", "2", "3", "5", "8", "13", "21"},
-		classOf: func(cell string) string {
-			given, _ := issuefile.ReadPoints(cell) // What is no number is in no class.
-			return given.String()
+		file: "tawos_subset_seed42.csv",
+		columns: []subsetColumn{
+			{"story_id", table.ID},
+			{"title", table.Title},
+			{"description", table.Description},
+			{"acceptance_criteria", table.Acceptance},
+			{"story_points", table.Points},
+			{"project", table.Project},
 		},
-		check: checkDescribed,
+		classColumn: table.Points,
+		classes:     []string{"1", "2", "3", "5", "8", "13", "21"},
+		classOf:     pointsClass,
+		check:       checkDescribed,
 	},
 }
 
-// Subset is a data set's file, as written.
+// pointsClass spells "2.0" as "2". It returns "" for a cell that is not a number.
+func pointsClass(cell string) string {
+	given, err := issuefile.ReadPoints(cell)
+	if err != nil {
+		return ""
+	}
+	return given.String()
+}
+
+// Subset describes the file that MakeSubset wrote.
 type Subset struct {
 	Path   string
 	Rows   int
 	SHA256 string
 }
 
-// MakeSubset writes the seeded subset of a "jira-sr" or "tawos" export into
-// dir, and records its SHA-256 in checksums.txt there. If the subset fails its
-// check, nothing is written.
+// MakeSubset writes a reproducible sample of a "jira-sr" or "tawos" export into
+// dir, and records its SHA-256 in checksums.txt there. If the export has too few
+// usable rows, nothing is written.
 func MakeSubset(name string, export io.Reader, dir string) (Subset, error) {
 	return MakeSubsetWith(name, export, dir, nil)
 }
 
-// MakeSubsetWith is MakeSubset for an export whose columns have to be named, each as "FIELD=HEADER".
+// MakeSubsetWith is like MakeSubset, but lets the caller say which headers the export's
+// columns have. Each of columns has the form "FIELD=HEADER", such as "title=Betreff".
 func MakeSubsetWith(name string, export io.Reader, dir string, columns []string) (Subset, error) {
 	mapping, err := table.ParseMapping(columns)
 	if err != nil {
@@ -81,8 +106,8 @@ func MakeSubsetWith(name string, export io.Reader, dir string, columns []string)
 	if err != nil {
 		return Subset{}, err
 	}
-	if !source.Has(recipe.class) {
-		return Subset{}, fmt.Errorf("found no %q column", recipe.header[slices.Index(recipe.sources, recipe.class)])
+	if !source.Has(recipe.classColumn) {
+		return Subset{}, fmt.Errorf("found no %q column", recipe.classHeader())
 	}
 	groups := recipe.sample(source.Rows)
 	if err := recipe.check(groups, recipe.classes); err != nil {
@@ -94,16 +119,26 @@ func MakeSubsetWith(name string, export io.Reader, dir string, columns []string)
 		return Subset{}, err
 	}
 	subset, err := store(dir, recipe.file, content.Bytes())
+	if err != nil {
+		return Subset{}, err
+	}
 	subset.Rows = len(records) - 1
-	return subset, err
+	return subset, nil
 }
 
+// classHeader returns the subset's header for the class column.
+func (d dataset) classHeader() string {
+	i := slices.IndexFunc(d.columns, func(column subsetColumn) bool { return column.source == d.classColumn })
+	return d.columns[i].header
+}
+
+// sample returns, for each class, a sample of its rows that have a title.
 func (d dataset) sample(rows []table.Row) [][]table.Row {
 	groups := make([][]table.Row, len(d.classes))
 	for _, row := range rows {
-		class := d.classOf(row.Get(d.class))
+		class := d.classOf(row.Get(d.classColumn))
 		i := slices.IndexFunc(d.classes, func(name string) bool { return strings.EqualFold(name, class) })
-		if i >= 0 && present(row.Get(table.Title)) {
+		if i >= 0 && hasValue(row.Get(table.Title)) {
 			groups[i] = append(groups[i], row)
 		}
 	}
@@ -113,33 +148,44 @@ func (d dataset) sample(rows []table.Row) [][]table.Row {
 	return groups
 }
 
+// records returns the subset's header, followed by the rows of each class.
 func (d dataset) records(groups [][]table.Row) [][]string {
-	records := [][]string{d.header}
-	for class, group := range groups {
+	var header []string
+	for _, column := range d.columns {
+		header = append(header, column.header)
+	}
+	records := [][]string{header}
+	for i, group := range groups {
 		for _, row := range group {
-			record := make([]string, len(d.sources))
-			for i, column := range d.sources {
-				if column == d.class {
-					record[i] = d.classes[class]
-				} else if present(row.Get(column)) {
-					record[i] = row.Get(column)
-				}
-			}
-			records = append(records, record)
+			records = append(records, d.record(row, d.classes[i]))
 		}
 	}
 	return records
 }
 
-// missing are the cells that pandas reads as no value. One row more or less in
-// a class would change its whole sample.
-var missing = []string{
+func (d dataset) record(row table.Row, class string) []string {
+	record := make([]string, len(d.columns))
+	for i, column := range d.columns {
+		cell := row.Get(column.source)
+		if column.source == d.classColumn {
+			record[i] = class
+		} else if hasValue(cell) {
+			record[i] = cell
+		}
+	}
+	return record
+}
+
+// missingValues are the cells that pandas reads as having no value. They must be
+// the same here, because one row more or less in a class changes its whole sample.
+var missingValues = []string{
 	"", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
 	"<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null",
 }
 
-func present(cell string) bool { return !slices.Contains(missing, cell) }
+func hasValue(cell string) bool { return !slices.Contains(missingValues, cell) }
 
+// checkFullClasses requires classSize rows in every class.
 func checkFullClasses(groups [][]table.Row, classes []string) error {
 	var short []string
 	for i, group := range groups {
@@ -153,15 +199,22 @@ func checkFullClasses(groups [][]table.Row, classes []string) error {
 	return nil
 }
 
+// checkDescribed requires that at least 90% of the rows have a description.
 func checkDescribed(groups [][]table.Row, _ []string) error {
 	rows := slices.Concat(groups...)
 	total := len(rows)
 	if total == 0 {
 		return errors.New("no row has a title and 1, 2, 3, 5, 8, 13 or 21 story points")
 	}
-	described := len(slices.DeleteFunc(rows, func(row table.Row) bool { return !present(row.Get(table.Description)) }))
+	described := 0
+	for _, row := range rows {
+		if hasValue(row.Get(table.Description)) {
+			described++
+		}
+	}
 	if 10*described < 9*total {
-		return fmt.Errorf("90%% of the sampled rows need a title and a description, but only %d of %d have both", described, total)
+		return fmt.Errorf("90%% of the sampled rows need a title and a description, but only %d of %d have both",
+			described, total)
 	}
 	return nil
 }

@@ -28,12 +28,8 @@ func jiraExport(rows int) io.Reader {
 		} else if i%101 == 0 {
 			summary = "NA"
 		}
-		return fmt.Sprintf(
-			"J-%d,%s,text,%s",
-			i,
-			summary,
-			[]string{"Critical", "High", "Medium", "Low", "Trivial", ""}[i*i/7%6],
-		)
+		priority := []string{"Critical", "High", "Medium", "Low", "Trivial", ""}[i*i/7%6]
+		return fmt.Sprintf("J-%d,%s,text,%s", i, summary, priority)
 	})
 }
 

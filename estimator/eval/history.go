@@ -12,9 +12,11 @@ import (
 
 // ReadHistory reads a CSV, TSV, xlsx, JSON or Markdown file of issues with their
 // points, and returns them in the file's order. An example's Team is its project
-// column. Issues with no points are kept, with Points 0, and teach nothing.
+// column. Issues without points are kept, with Points 0, and the estimator does
+// not learn from them.
 //
-// Without a created column every Created is zero, and the order is the time.
+// If the file has no column of creation dates, every Created is zero, and Replay
+// takes the file's order as the order in time.
 func ReadHistory(r io.Reader, order DateOrder) ([]estimator.Example, error) {
 	file, err := issuefile.ReadHistory(r, issuefile.Options{Dates: string(order)})
 	if err != nil {
@@ -24,10 +26,11 @@ func ReadHistory(r io.Reader, order DateOrder) ([]estimator.Example, error) {
 }
 
 // DateOrder says how to read a date such as 03/04/2024. The zero DateOrder
-// lets the file's other dates decide, and refuses a file where none does.
+// takes the order from a date in the file that is valid in only one, such as
+// 25/03/2024. If there is none, an ambiguous date is an error.
 type DateOrder string
 
-// The orders.
+// These are the two orders.
 const (
 	DayFirst   DateOrder = "day-first"
 	MonthFirst DateOrder = "month-first"

@@ -77,10 +77,8 @@ func TestAColumnOfDatesIsReadAsAWhole(t *testing.T) {
 		{"04/03/2024", "25/03/2024"}, {"03/04/2024", "03/25/2024"}, {"", "March 4th, 2024"},
 		{"45355"}, {"20240304"}, {"1709510400"}, {"1709510400000"},
 	} {
-		if got, err := dated(
-			"",
-			cells...); err != nil ||
-			!got[0].Created.Equal(time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC)) {
+		got, err := dated("", cells...)
+		if err != nil || !got[0].Created.Equal(time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC)) {
 			t.Errorf("%q: got %v, %v", cells, got, err)
 		}
 	}
@@ -97,11 +95,8 @@ func TestAFaultInAHistoryIsNamed(t *testing.T) {
 		"title,colour\nA,red":                                  `no "story_points" column`,
 		"title,points\n":                                       "holds no issues",
 	} {
-		if _, err := eval.ReadHistory(
-			strings.NewReader(content),
-			"",
-		); err == nil ||
-			!strings.Contains(err.Error(), want) {
+		_, err := eval.ReadHistory(strings.NewReader(content), "")
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}

@@ -3,33 +3,38 @@ package eval
 import (
 	"fmt"
 	"slices"
-
-	"pointbot/estimator"
 )
 
-// notes say what a reader should know before trusting the figures.
+// notes returns what a reader should know before trusting the figures.
 func (r *replay) notes(report Report) []string {
-	notes := append([]string{}, r.advice...)
-	add := func(when bool, format string, args ...any) {
-		if when {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
-	summary, estimated := report.Summary, len(report.Items)
-	dated := slices.ContainsFunc(r.issues, func(issue estimator.Example) bool { return !issue.Created.IsZero() })
-	add(r.sorted, "The file has no dates and is sorted by points, so it was not replayed: the model is scored alone, "+
-		"and the median and mean are those of each whole project.")
-	add(!dated && !r.sorted, "The file has no dates, so its order is taken as the order in time, with no lag.")
-	add(summary.Issues < estimated, "Not scored, having no points: %d of %d issues.", estimated-summary.Issues, estimated)
+	summary := report.Summary
+	estimated := len(report.Items)
+	dated := hasDates(r.issues)
 
-	if i := slices.IndexFunc(report.Items, modelFailed); i >= 0 {
-		add(true, "%s gave no estimate for %s of the issues (%s). The history stood in where there was one.",
-			summary.Model, percent(summary.FailureRate), report.Items[i].Failure.Cause)
+	notes := append([]string{}, r.scaleNotes...)
+	if r.sortedByPoints {
+		notes = append(notes, "The file has no dates and is sorted by points, so it was not replayed: "+
+			"the model is scored alone, and the median and mean are those of each whole project.")
+	} else if !dated {
+		notes = append(notes, "The file has no dates, so its order is taken as the order in time, with no lag.")
 	}
-	add(summary.Fallbacks > 0, "Scored as the fallback of %s points, with nothing to estimate from: %d of %d issues.", summary.Scale.Placeholder(), summary.Fallbacks, estimated)
-	add(summary.Fallbacks > estimated/2 && summary.History && dated && r.Lag > 0,
-		"Most issues are too close in time to teach each other. If they were created in bulk, try --lag 0.")
+	if unscored := estimated - summary.Issues; unscored > 0 {
+		notes = append(notes, fmt.Sprintf("Not scored, having no points: %d of %d issues.", unscored, estimated))
+	}
+	if i := slices.IndexFunc(report.Items, modelFailed); i >= 0 {
+		note := fmt.Sprintf("%s gave no estimate for %s of the issues (%s). The history stood in where there was one.",
+			summary.Model, percent(summary.FailureRate), report.Items[i].Failure.Cause)
+		notes = append(notes, note)
+	}
+	if summary.Fallbacks > 0 {
+		note := fmt.Sprintf("Scored as the fallback of %s points, with nothing to estimate from: %d of %d issues.",
+			summary.Scale.Placeholder(), summary.Fallbacks, estimated)
+		notes = append(notes, note)
+	}
+	lagApplied := summary.History && dated && r.Lag > 0
+	if lagApplied && summary.Fallbacks > estimated/2 {
+		notes = append(notes,
+			"Most issues are too close in time to teach each other. If they were created in bulk, try --lag 0.")
+	}
 	return notes
 }
-
-func modelFailed(item Item) bool { return item.Model != estimator.NoModel && item.ModelPoints.IsZero() }

@@ -16,91 +16,131 @@ import (
 //go:embed plot.svg.tmpl
 var plotTemplate string
 
-// The sizes that plot.svg.tmpl leaves for the chart and for the matrix.
+// These are the sizes, in pixels, that plot.svg.tmpl leaves for the chart and for the matrix.
 const (
-	chartWidth, chartHeight = 460.0, 280.0
-	matrixSize              = 280
+	chartWidth  = 460.0
+	chartHeight = 280.0
+	matrixSize  = 280
 )
 
+// plot is the data of plot.svg.tmpl.
 type plot struct {
-	Title             string
-	Estimates, Median []mark
-	XTicks, YTicks    []mark
-	Steps             []mark
-	Cells             []cell
-	// Cell is the size of a cell's square, and where its count stands in it.
-	Cell struct{ Side, TextX, TextY int }
+	Title  string
+	Chart  chart
+	Matrix matrix
 }
 
-// mark is a position with its label.
-type mark struct {
+// chart has two lines: the error of the estimates over time, and that of the team's median.
+type chart struct {
+	Estimates, Median []position
+	XTicks, YTicks    []position
+}
+
+// position is a point in the drawing. It has a label if it is a tick on an axis.
+type position struct {
 	X, Y  float64
 	Label string
 }
 
+// matrix is the confusion matrix, drawn as a grid of squares.
+type matrix struct {
+	// Ticks serve both axes, which have the same steps.
+	Ticks []position
+	Cells []cell
+	// Side is the length of a square's side. TextX and TextY place the count within its square.
+	Side, TextX, TextY int
+}
+
 type cell struct {
 	X, Y, Count int
-	// Shade is the cell's share of the largest.
-	Shade    float64
+	// Shade is Count divided by the largest count.
+	Shade float64
+	// Diagonal is true where the estimate equals the team's points.
 	Diagonal bool
 }
 
-// WriteSVG draws the error over time beside the median's, and the confusion matrix.
+// WriteSVG draws the error of the estimates and of the median over time, and the confusion matrix.
 func (s Summary) WriteSVG(w io.Writer) error {
 	drawing, err := template.New("plot").Parse(plotTemplate)
 	if err != nil {
 		return err
 	}
-	p := plot{Title: fmt.Sprintf("%s: %s (%d issues)", s.name(), s.Verdict, s.Issues)}
-	p.chart(s.OverTime)
 	confusion := s.ScaleConfusion
-	for step := range points.Steps {
-		if s.Scale.IsZero() {
+	if s.Scale.IsZero() {
+		for step := range points.Steps {
 			confusion = append(confusion, s.Confusion[step][:])
 		}
 	}
-	p.matrix(s.Scale, confusion)
-	return drawing.Execute(w, p)
+	return drawing.Execute(w, plot{
+		Title:  fmt.Sprintf("%s: %s (%d issues)", s.name(), s.Verdict, s.Issues),
+		Chart:  newChart(s.OverTime),
+		Matrix: newMatrix(s.Scale, confusion),
+	})
 }
 
-func (p *plot) chart(periods []Period) {
-	const ticks = 4
+func newChart(periods []Period) chart {
+	const (
+		yIntervals = 4
+		maxXTicks  = 5
+	)
 	top := 1.0
 	for _, period := range periods {
 		top = max(top, math.Ceil(period.MAE), math.Ceil(period.MedianMAE))
 	}
-	y := func(mae float64) float64 { return math.Round(chartHeight * (1 - mae/top)) }
-	for i := range ticks + 1 {
-		mae := top * float64(i) / ticks
-		p.YTicks = append(p.YTicks, mark{Y: y(mae), Label: strconv.FormatFloat(mae, 'g', 4, 64)})
+	yOf := func(mae float64) float64 { return math.Round(chartHeight * (1 - mae/top)) }
+
+	var c chart
+	for i := range yIntervals + 1 {
+		mae := top * float64(i) / yIntervals
+		c.YTicks = append(c.YTicks, position{Y: yOf(mae), Label: strconv.FormatFloat(mae, 'g', 4, 64)})
 	}
-	issues := 0
+	periodsPerTick := len(periods)/maxXTicks + 1
+	issuesSoFar := 0
 	for i, period := range periods {
 		x := math.Round(chartWidth * (float64(i) + 0.5) / float64(len(periods)))
-		p.Estimates = append(p.Estimates, mark{X: x, Y: y(period.MAE)})
-		p.Median = append(p.Median, mark{X: x, Y: y(period.MedianMAE)})
-		issues += period.Issues
+		c.Estimates = append(c.Estimates, position{X: x, Y: yOf(period.MAE)})
+		c.Median = append(c.Median, position{X: x, Y: yOf(period.MedianMAE)})
+		issuesSoFar += period.Issues
+		if i%periodsPerTick != 0 {
+			continue
+		}
 		label := period.Until.Format(time.DateOnly)
 		if period.Until.IsZero() {
-			label = strconv.Itoa(issues)
+			label = strconv.Itoa(issuesSoFar)
 		}
-		if i%(len(periods)/(ticks+1)+1) == 0 {
-			p.XTicks = append(p.XTicks, mark{X: x, Label: label})
-		}
+		c.XTicks = append(c.XTicks, position{X: x, Label: label})
 	}
+	return c
 }
 
-func (p *plot) matrix(scale points.Scale, confusion [][]int) {
-	largest, cellSize := 1, matrixSize/scale.Len()
-	p.Cell.Side, p.Cell.TextX, p.Cell.TextY = cellSize-1, cellSize/2, cellSize/2+4
+func newMatrix(scale points.Scale, confusion [][]int) matrix {
+	const (
+		gap = 1
+		// A text is placed by its baseline, which lies this far below its middle.
+		baselineOffset = 4
+	)
+	cellSize := matrixSize / scale.Len()
+	m := matrix{
+		Side:  cellSize - gap,
+		TextX: cellSize / 2,
+		TextY: cellSize/2 + baselineOffset,
+	}
+	largest := 1
 	for _, row := range confusion {
 		largest = max(largest, slices.Max(row))
 	}
 	for actual, row := range confusion {
 		middle := float64(actual*cellSize + cellSize/2)
-		p.Steps = append(p.Steps, mark{X: middle, Y: middle, Label: scale.Name(scale.At(actual))})
+		m.Ticks = append(m.Ticks, position{X: middle, Y: middle, Label: scale.Name(scale.At(actual))})
 		for estimate, count := range row {
-			p.Cells = append(p.Cells, cell{estimate * cellSize, actual * cellSize, count, float64(count) / float64(largest), actual == estimate})
+			m.Cells = append(m.Cells, cell{
+				X:        estimate * cellSize,
+				Y:        actual * cellSize,
+				Count:    count,
+				Shade:    float64(count) / float64(largest),
+				Diagonal: actual == estimate,
+			})
 		}
 	}
+	return m
 }

@@ -49,7 +49,8 @@ func shop(issues int) (history []estimator.Example) {
 // replay runs with the default lag, and without a model unless one is named.
 func replay(t *testing.T, issues []estimator.Example, options eval.Options) eval.Report {
 	t.Helper()
-	if options.Lag = eval.DefaultLag; options.Estimator.Model == "" {
+	options.Lag = eval.DefaultLag
+	if options.Estimator.Model == "" {
 		options.Estimator.Model = estimator.NoModel
 	}
 	report, err := eval.Replay(t.Context(), issues, options)
@@ -101,17 +102,10 @@ func TestVerdict(t *testing.T) {
 		{"a bad model alone", alternating, eval.Options{Estimator: always21, NoHistory: true}, eval.Worse},
 	} {
 		summary := replay(t, c.issues, c.options).Summary
-		if difference := summary.MAE - summary.MedianMAE; summary.Verdict != c.want ||
-			difference < summary.Interval[0] ||
-			difference > summary.Interval[1] {
-			t.Errorf(
-				"%s: got %q for %.2f in %.2f, want %q",
-				c.name,
-				summary.Verdict,
-				difference,
-				summary.Interval,
-				c.want,
-			)
+		difference := summary.MAE - summary.MedianMAE
+		if summary.Verdict != c.want || difference < summary.Interval[0] || difference > summary.Interval[1] {
+			t.Errorf("%s: got %q for %.2f in %.2f, want %q",
+				c.name, summary.Verdict, difference, summary.Interval, c.want)
 		}
 		checkHonest(t, estimator.Record{High: summary.High})
 	}
@@ -144,8 +138,8 @@ func TestProjectsAreReplayedApartAndInTimeOrder(t *testing.T) {
 	if diff := cmp.Diff(answers(replay(t, shop(60), eval.Options{}).Items), got); diff != "" {
 		t.Error(diff)
 	}
-	if projects := report.Summary.Projects; len(projects) != 2 || projects[0].Issues != 60 ||
-		projects[1].Name != "OTHER" {
+	projects := report.Summary.Projects
+	if len(projects) != 2 || projects[0].Issues != 60 || projects[1].Name != "OTHER" {
 		t.Errorf("projects: %+v", projects)
 	}
 }
@@ -183,12 +177,8 @@ func TestAFileSortedByPointsIsNotReplayed(t *testing.T) {
 	for i := range issues {
 		issues[i].Created = time.Time{}
 	}
-	if report := replay(
-		t,
-		issues,
-		eval.Options{},
-	); report.Summary.Fallbacks != 40 ||
-		!hasNote(report, "sorted by points") {
+	report := replay(t, issues, eval.Options{})
+	if report.Summary.Fallbacks != 40 || !hasNote(report, "sorted by points") {
 		t.Errorf("%d fallbacks, notes %q", report.Summary.Fallbacks, report.Notes)
 	}
 }
@@ -216,15 +206,8 @@ func TestASampleResumesFromTheCache(t *testing.T) {
 		t.Errorf("%d calls for 12 issues, summary %+v", calls, report.Summary)
 	}
 	sameIssue := func(a, b eval.Item) bool { return a.StoryID == b.StoryID }
-	if alone := replay(
-		t,
-		shop(100),
-		eval.Options{Sample: 12},
-	); !slices.EqualFunc(
-		report.Items,
-		alone.Items,
-		sameIssue,
-	) {
+	alone := replay(t, shop(100), eval.Options{Sample: 12})
+	if !slices.EqualFunc(report.Items, alone.Items, sameIssue) {
 		t.Error("two runs took different samples")
 	}
 }
@@ -242,12 +225,8 @@ func TestIssuesCreatedInBulkGetAHint(t *testing.T) {
 	for i := range issues {
 		issues[i].Created = issues[0].Created.Add(time.Duration(i) * day / 100)
 	}
-	if report := replay(
-		t,
-		issues,
-		eval.Options{},
-	); !hasNote(report, "--lag 0") ||
-		report.Summary.Verdict != eval.NotEnough {
+	report := replay(t, issues, eval.Options{})
+	if !hasNote(report, "--lag 0") || report.Summary.Verdict != eval.NotEnough {
 		t.Errorf("notes %q", report.Notes)
 	}
 }

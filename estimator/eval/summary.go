@@ -1,76 +1,45 @@
 package eval
 
 import (
-	"math"
-	"math/rand/v2"
 	"slices"
 	"time"
-
-	"gonum.org/v1/gonum/floats"
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 )
 
-// Verdict compares the estimates with always answering the team's median.
-type Verdict string
-
-// The verdicts. Better and Worse mean that the whole 95% interval says so.
-const (
-	NotEnough Verdict = "not enough evidence yet"
-	Better    Verdict = "better than the median"
-	NoBetter  Verdict = "no better than the median"
-	Worse     Verdict = "worse than the median"
-)
-
-// LeastIssues is the number that a verdict needs.
-const LeastIssues = 30
-
-const (
-	resamples   = 2000
-	mostPeriods = 24
-	seed        = 42
-)
-
-// Summary scores a replay.
+// Summary holds the scores and the cost of a replay.
 type Summary struct {
 	Model      string             `json:"model"`
 	Strategy   estimator.Strategy `json:"strategy"`
 	Digest     string             `json:"model_digest"`
 	PromptHash string             `json:"prompt_hash"`
-	// History is false if the model stood alone.
+	// History is false if the estimates were made without the team's earlier issues.
 	History bool `json:"history"`
 
 	Outcome
 	Baselines Baselines `json:"baselines"`
-	// ModelAlone scores the model's own answers, where it gave any.
+	// ModelAlone scores the model's own answers, on the issues for which it gave one.
 	ModelAlone Score `json:"model_alone,omitzero"`
-	// Projects is set if there are several.
+	// Projects has the outcome of each project. It is nil unless there are several.
 	Projects []Project `json:"projects,omitempty"`
 	OverTime []Period  `json:"over_time"`
-	// Confusion counts issues by the step of the team's points, then by that of
-	// the estimate.
+	// Confusion is the confusion matrix on the default scale. Its first index is
+	// the step of the team's points, and its second the step of the estimate.
 	Confusion [points.Steps][points.Steps]int `json:"confusion"`
-	// Scale is set where all projects share one that is not the default.
-	// ScaleConfusion is then Confusion by the steps of that scale.
+	// Scale is set if all projects share a scale that is not the default.
+	// ScaleConfusion is then the confusion matrix on that scale.
 	Scale          points.Scale `json:"scale,omitzero"`
 	ScaleConfusion [][]int      `json:"scale_confusion,omitempty"`
 
 	// FailureRate is the share of model calls that gave no estimate.
 	FailureRate float64 `json:"failure_rate"`
-	Fallbacks   int     `json:"fallbacks"`
-	Seconds     float64 `json:"latency_s"`
-	Grams       float64 `json:"emissions_gco2"`
-	// GramsMethod is "measured" only if all the grams were.
+	// Fallbacks is the number of issues that got a placeholder for lack of any estimate.
+	Fallbacks int     `json:"fallbacks"`
+	Seconds   float64 `json:"latency_s"`
+	Grams     float64 `json:"emissions_gco2"`
+	// GramsMethod is "measured" only if the emissions of every estimate were measured.
 	GramsMethod string `json:"emissions_method"`
-}
-
-// Outcome is a record with what can be concluded from it.
-type Outcome struct {
-	estimator.Record
-	// Interval holds MAE minus MedianMAE with 95% confidence.
-	Interval [2]float64 `json:"difference_interval"`
-	Verdict  Verdict    `json:"verdict"`
 }
 
 // Project is one project's part of a replay.
@@ -79,31 +48,32 @@ type Project struct {
 	Outcome
 }
 
-// Baselines score the guesses that read no text.
+// Baselines holds the scores of three guesses that ignore the text of a story: the
+// team's median so far, its mean so far, and the middle value of the scale.
 type Baselines struct {
 	Median   Score `json:"median"`
 	Mean     Score `json:"mean"`
 	Constant Score `json:"constant_5"`
 }
 
-// Score is how one way of guessing did. Its fields are as in estimator.Record.
+// Score is the accuracy of one way of guessing. Its fields are as in estimator.Record.
 type Score struct {
 	MAE           float64 `json:"mae"`
 	Exact         float64 `json:"exact"`
 	WithinOneStep float64 `json:"within_one_step"`
 }
 
-// Period is the error over a run of consecutive issues.
+// Period holds the mean absolute error over a run of consecutive issues.
 type Period struct {
-	// Until is when the last of them was created, if the history has dates.
+	// Until is when the last of the issues was created, if the history has dates.
 	Until     time.Time `json:"until,omitzero"`
 	Issues    int       `json:"issues"`
 	MAE       float64   `json:"mae"`
 	MedianMAE float64   `json:"median_mae"`
 }
 
-// summarize takes the cost from all items, and the scores from those with
-// points, which come project by project in order of time.
+// summarize takes the cost from all the items, and the accuracy from the scored
+// ones. Those must be grouped by project, and in order of creation within each.
 func summarize(all, scored []Item) Summary {
 	summary := Summary{
 		Outcome: OutcomeOf(scored),
@@ -119,30 +89,43 @@ func summarize(all, scored []Item) Summary {
 	for _, item := range scored {
 		summary.Confusion[item.Actual.Snap().Step()][item.Points.Step()]++
 	}
-	summary.Scale, summary.ScaleConfusion = confusionOf(scored)
-	var failures int
-	for _, item := range all {
-		summary.Model, summary.Strategy = item.Model, item.Strategy
-		if summary.Grams == 0 || item.Grams > 0 && item.GramsMethod != "measured" {
-			summary.GramsMethod = item.GramsMethod
+	summary.Scale, summary.ScaleConfusion = scaleConfusionOf(scored)
+	summary.addCosts(all)
+	return summary
+}
+
+// addCosts sets the fields that say which model ran, what it cost and how often it failed.
+func (s *Summary) addCosts(items []Item) {
+	failures := 0
+	for _, item := range items {
+		s.Model = item.Model
+		s.Strategy = item.Strategy
+		hasUnmeasuredGrams := item.Grams > 0 && item.GramsMethod != "measured"
+		if s.Grams == 0 || hasUnmeasuredGrams {
+			s.GramsMethod = item.GramsMethod
 		}
-		summary.Seconds += item.Seconds
-		summary.Grams += item.Grams
+		s.Seconds += item.Seconds
+		s.Grams += item.Grams
 		if item.Fallback {
-			summary.Fallbacks++
+			s.Fallbacks++
 		}
 		if modelFailed(item) {
 			failures++
 		}
 	}
-	summary.FailureRate = float64(failures) / float64(max(len(all), 1))
-	if summary.Strategy != "" {
-		summary.PromptHash = summary.Strategy.PromptHash()
+	s.FailureRate = float64(failures) / float64(max(len(items), 1))
+	if s.Strategy != "" {
+		s.PromptHash = s.Strategy.PromptHash()
 	}
-	return summary
 }
 
-func confusionOf(items []Item) (points.Scale, [][]int) {
+func modelFailed(item Item) bool {
+	return item.Model != estimator.NoModel && item.ModelPoints.IsZero()
+}
+
+// scaleConfusionOf returns the scale that all the items share, and their confusion
+// matrix on it. It returns zero values if that is the default scale, or if they share none.
+func scaleConfusionOf(items []Item) (points.Scale, [][]int) {
 	if len(items) == 0 || items[0].Scaled == nil {
 		return points.Scale{}, nil
 	}
@@ -160,7 +143,8 @@ func confusionOf(items []Item) (points.Scale, [][]int) {
 	return scale, counts
 }
 
-func recordOf(items []Item) (record estimator.Record) {
+func recordOf(items []Item) estimator.Record {
+	var record estimator.Record
 	for _, item := range items {
 		estimate := item.Estimate()
 		record.AddOn(estimate.Scale, estimate.Points, item.Confidence, item.Median, item.Actual)
@@ -168,83 +152,65 @@ func recordOf(items []Item) (record estimator.Record) {
 	return record
 }
 
-// scoreOf scores a guess, on the items for which it is not 0.
+// scoreOf scores a way of guessing. It skips the items for which the guess is 0.
 func scoreOf(items []Item, guess func(Item) points.Given) Score {
 	var record estimator.Record
 	for _, item := range items {
 		if given := guess(item); given > 0 {
+			// A Score does not depend on the confidence or on the median that are passed here.
 			record.AddOn(item.Estimate().Scale, given, points.Low, given, item.Actual)
 		}
 	}
-	return Score{MAE: record.MedianMAE, Exact: record.Exact, WithinOneStep: record.WithinOneStep}
+	return scoreIn(record)
 }
 
-// OutcomeOf judges items that have points, given in order of time.
-func OutcomeOf(items []Item) Outcome {
-	differences, fallbacks := make([]float64, len(items)), 0
+func scoreIn(record estimator.Record) Score {
+	return Score{MAE: record.MAE, Exact: record.Exact, WithinOneStep: record.WithinOneStep}
+}
+
+// projectsOf returns the outcome of each project, or nil if there are fewer than
+// two. The items must be grouped by project.
+func projectsOf(items []Item) []Project {
+	var groups [][]Item
+	start := 0
 	for i, item := range items {
-		if item.Fallback {
-			fallbacks++
-		}
-		differences[i] = math.Abs(float64(item.Estimate().Points-item.Actual)) - math.Abs(float64(item.Median-item.Actual))
-	}
-	outcome := Outcome{Record: recordOf(items), Interval: interval(differences), Verdict: NoBetter}
-	switch {
-	case len(items) < LeastIssues || fallbacks > len(items)/2:
-		outcome.Verdict = NotEnough
-	case outcome.Interval[1] < 0:
-		outcome.Verdict = Better
-	case outcome.Interval[0] > 0:
-		outcome.Verdict = Worse
-	}
-	return outcome
-}
-
-// interval is the 95% bootstrap interval of a mean. It resamples runs of
-// values, because the errors on neighbouring issues move together.
-func interval(values []float64) [2]float64 {
-	if len(values) == 0 {
-		return [2]float64{}
-	}
-	length := int(math.Ceil(math.Cbrt(float64(len(values)))))
-	runs := (len(values) + length - 1) / length
-	circle := slices.Concat([]float64{0}, values, values[:length])
-	sums := floats.CumSum(circle, circle)
-	random := rand.New(rand.NewPCG(seed, seed))
-	means := make([]float64, resamples)
-	for i := range means {
-		for range runs {
-			start := random.IntN(len(values))
-			means[i] += (sums[start+length] - sums[start]) / float64(runs*length)
+		isLastOfProject := i == len(items)-1 || items[i+1].Project != item.Project
+		if isLastOfProject {
+			groups = append(groups, items[start:i+1])
+			start = i + 1
 		}
 	}
-	slices.Sort(means)
-	return [2]float64{means[resamples/40], means[resamples-1-resamples/40]}
-}
-
-func projectsOf(items []Item) (projects []Project) {
-	for len(items) > 0 {
-		name := items[0].Project
-		end := slices.IndexFunc(items, func(item Item) bool { return item.Project != name })
-		if end < 0 && projects == nil {
-			return nil
-		} else if end < 0 {
-			end = len(items)
-		}
-		projects, items = append(projects, Project{name, OutcomeOf(items[:end])}), items[end:]
+	if len(groups) < 2 {
+		return nil
+	}
+	projects := make([]Project, len(groups))
+	for i, group := range groups {
+		projects[i] = Project{Name: group[0].Project, Outcome: OutcomeOf(group)}
 	}
 	return projects
 }
 
+// periodsOf sorts the items by time, and splits them into periods of about equal
+// size. A period has up to 20 issues, unless that would make too many periods.
 func periodsOf(items []Item) []Period {
-	const leastInPeriod = 20
+	const (
+		issuesPerPeriod = 20
+		maxPeriods      = 24
+	)
 	items = slices.Clone(items)
 	slices.SortStableFunc(items, func(a, b Item) int { return a.Created.Compare(b.Created) })
-	periods := make([]Period, min((len(items)+leastInPeriod-1)/leastInPeriod, mostPeriods))
+	count := min((len(items)+issuesPerPeriod-1)/issuesPerPeriod, maxPeriods)
+	periods := make([]Period, count)
 	for i := range periods {
-		run := items[i*len(items)/len(periods) : (i+1)*len(items)/len(periods)]
-		record := recordOf(run)
-		periods[i] = Period{Until: run[len(run)-1].Created, Issues: len(run), MAE: record.MAE, MedianMAE: record.MedianMAE}
+		start := i * len(items) / count
+		end := (i + 1) * len(items) / count
+		record := recordOf(items[start:end])
+		periods[i] = Period{
+			Until:     items[end-1].Created,
+			Issues:    end - start,
+			MAE:       record.MAE,
+			MedianMAE: record.MedianMAE,
+		}
 	}
 	return periods
 }

@@ -15,26 +15,39 @@ import (
 // Comparison is one or more replays of the same issues. The first is the main one.
 type Comparison []Report
 
-// WriteJSON writes the first report. If there are more, "comparison" holds the
-// summaries of all.
+// jsonReport is the document that WriteJSON writes.
+type jsonReport struct {
+	Items   []jsonItem `json:"items"`
+	Summary Summary    `json:"summary"`
+	Notes   []string   `json:"notes"`
+	// Total is the sum of the estimates.
+	Total      points.Given `json:"total"`
+	Comparison []Summary    `json:"comparison,omitempty"`
+}
+
+// jsonItem is an Item with its estimate on the project's own scale.
+type jsonItem struct {
+	estimator.Estimate
+	Project string       `json:"project,omitempty"`
+	Created time.Time    `json:"created,omitzero"`
+	Actual  points.Given `json:"story_points"`
+	Median  points.Given `json:"median_sp"`
+	Mean    points.Given `json:"mean_sp"`
+}
+
+// WriteJSON writes the first report. If there are more, the field "comparison"
+// holds the summaries of all.
 func (c Comparison) WriteJSON(w io.Writer) error {
-	type scaledItem struct {
-		estimator.Estimate
-		Project string       `json:"project,omitempty"`
-		Created time.Time    `json:"created,omitzero"`
-		Actual  points.Given `json:"story_points"`
-		Median  points.Given `json:"median_sp"`
-		Mean    points.Given `json:"mean_sp"`
-	}
-	document := struct {
-		Items      []scaledItem `json:"items"`
-		Summary    Summary      `json:"summary"`
-		Notes      []string     `json:"notes"`
-		Total      points.Given `json:"total"`
-		Comparison []Summary    `json:"comparison,omitempty"`
-	}{Items: []scaledItem{}, Summary: c[0].Summary, Notes: c.notes()}
+	document := jsonReport{Items: []jsonItem{}, Summary: c[0].Summary, Notes: c.notes()}
 	for _, item := range c[0].Items {
-		document.Items = append(document.Items, scaledItem{item.Estimate(), item.Project, item.Created, item.Actual, item.Median, item.Mean})
+		document.Items = append(document.Items, jsonItem{
+			Estimate: item.Estimate(),
+			Project:  item.Project,
+			Created:  item.Created,
+			Actual:   item.Actual,
+			Median:   item.Median,
+			Mean:     item.Mean,
+		})
 		document.Total = (document.Total + estimator.Sum(item.Estimate())).Rounded()
 	}
 	if len(c) > 1 {
@@ -49,31 +62,66 @@ func (c Comparison) WriteJSON(w io.Writer) error {
 
 // WriteCSV writes a row for each item of each report.
 func (c Comparison) WriteCSV(w io.Writer) error {
-	rows := [][]string{{
-		"story_id", "project", "created", "title", "story_points", "predicted_sp", "confidence", "fallback",
-		"model_sp", "median_sp", "latency_s", "emissions_gco2", "emissions_method", "model", "strategy",
-	}}
-	number := func(x float64) string { return strconv.FormatFloat(x, 'f', 6, 64) }
-	unless := func(none bool, cell string) string {
-		if none {
-			return ""
-		}
-		return cell
-	}
+	rows := [][]string{csvHeader}
 	for _, report := range c {
 		for _, item := range report.Items {
-			rows = append(rows, []string{
-				item.StoryID, item.Project, unless(item.Created.IsZero(), item.Created.Format(time.RFC3339)), item.Title,
-				unless(!item.Actual.Teaches(), item.Actual.String()), item.Estimate().Points.String(), string(item.Confidence),
-				strconv.FormatBool(item.Fallback), unless(item.ModelPoints.IsZero(), item.Estimate().ModelPoints.String()), item.Median.String(),
-				number(item.Seconds), number(item.Grams), item.GramsMethod, item.Model, string(item.Strategy),
-			})
+			rows = append(rows, csvRow(item))
 		}
 	}
 	return table.WriteCSV(w, rows)
 }
 
-// notes returns the notes of all the reports, each once.
+// csvHeader names the cells that csvRow returns.
+var csvHeader = []string{
+	"story_id",
+	"project",
+	"created",
+	"title",
+	"story_points",
+	"predicted_sp",
+	"confidence",
+	"fallback",
+	"model_sp",
+	"median_sp",
+	"latency_s",
+	"emissions_gco2",
+	"emissions_method",
+	"model",
+	"strategy",
+}
+
+func csvRow(item Item) []string {
+	estimate := item.Estimate()
+	var created, actual, modelPoints string
+	if !item.Created.IsZero() {
+		created = item.Created.Format(time.RFC3339)
+	}
+	if item.Actual.Teaches() {
+		actual = item.Actual.String()
+	}
+	if !item.ModelPoints.IsZero() {
+		modelPoints = estimate.ModelPoints.String()
+	}
+	return []string{
+		item.StoryID,
+		item.Project,
+		created,
+		item.Title,
+		actual,
+		estimate.Points.String(),
+		string(item.Confidence),
+		strconv.FormatBool(item.Fallback),
+		modelPoints,
+		item.Median.String(),
+		strconv.FormatFloat(item.Seconds, 'f', 6, 64),
+		strconv.FormatFloat(item.Grams, 'f', 6, 64),
+		item.GramsMethod,
+		item.Model,
+		string(item.Strategy),
+	}
+}
+
+// notes returns the notes of all the reports, without repeats.
 func (c Comparison) notes() []string {
 	notes := []string{}
 	for _, report := range c {
