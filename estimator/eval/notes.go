@@ -16,13 +16,14 @@ func (r *replay) notes(report Report) []string {
 		notes = append(notes, "The file has no dates and is sorted by points, so it was not replayed: "+
 			"the model is scored alone, and the median and mean are those of each whole project.")
 	} else if !dated {
-		notes = append(notes, "The file has no dates, so its order is taken as the order in time, with no lag.")
+		notes = append(notes, "The file has no dates, so its rows are read as oldest first, and --lag is ignored.")
 	}
 	if unscored := estimated - summary.Issues; unscored > 0 {
-		notes = append(notes, fmt.Sprintf("Not scored, having no points: %d of %d issues.", unscored, estimated))
+		notes = append(notes, fmt.Sprintf("%d of %d issues have no points and were not scored.", unscored, estimated))
 	}
 	if i := slices.IndexFunc(report.Items, modelFailed); i >= 0 {
-		note := fmt.Sprintf("%s gave no estimate for %s of the issues (%s). The history stood in where there was one.",
+		note := fmt.Sprintf("%s gave no estimate for %s of the issues (%s). "+
+			"Those were estimated from the history alone, where there was any.",
 			summary.Model, percent(summary.FailureRate), report.Items[i].Failure.Cause)
 		notes = append(notes, note)
 	}
@@ -33,8 +34,8 @@ func (r *replay) notes(report Report) []string {
 	}
 	lagApplied := summary.History && dated && r.Lag > 0
 	if lagApplied && summary.Fallbacks > estimated/2 {
-		notes = append(notes,
-			"Most issues are too close in time to teach each other. If they were created in bulk, try --lag 0.")
+		notes = append(notes, "Most issues were created too close together for one to be estimated from another. "+
+			"If they were created in bulk, try --lag 0.")
 	}
 	return notes
 }

@@ -163,7 +163,7 @@ func TestScoresUseTheTeamsOwnValues(t *testing.T) {
 	}
 	want := []float64{4, 3, (37 + 2.5 + 1) / 3, 1.0 / 3, (35 + 39.5 + 16.25) / 3, (35 + 4.5 + 1) / 3, 1}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) ||
-		!hasNote(report, "having no points: 1 of 4") {
+		!hasNote(report, "1 of 4 issues have no points") {
 		t.Errorf("got %v, want %v; notes %q", got, want, report.Notes)
 	}
 }
