@@ -44,7 +44,7 @@ type draft struct {
 func fromMarkdown(text string, mapping table.Mapping) (List, error) {
 	if len(text) > table.MaxMarkdownBytes || strings.Count(text, "\n") > table.MaxMarkdownLines {
 		return List{}, fmt.Errorf(
-			"a list may have %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
+			"a list may have at most %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
 			MaxItems, table.MaxMarkdownLines, table.MaxMarkdownBytes>>20)
 	}
 	document := markdown.ParseAll(normalize(text)).WithoutComments()

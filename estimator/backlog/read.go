@@ -22,7 +22,7 @@ const MaxItems = 50_000
 
 var (
 	// ErrEmpty means that the input holds no item.
-	ErrEmpty = errors.New("found no items: give a list, one title a line, a table or JSON")
+	ErrEmpty = errors.New("found no items: give a Markdown list, one title on each line, a table or JSON")
 	// ErrTooMany means that the input holds more than MaxItems.
 	ErrTooMany = fmt.Errorf("there are more than %d items: estimate them in parts", MaxItems)
 )

@@ -40,7 +40,7 @@ func HasMarkdownTable(text string) bool {
 // readMarkdown reads each of a document's tables that has a title column.
 func (t *Table) readMarkdown(text string) error {
 	if len(text) > MaxMarkdownBytes || strings.Count(text, "\n") > MaxMarkdownLines {
-		return fmt.Errorf("a Markdown file may have %d lines and %d MiB: save it as CSV",
+		return fmt.Errorf("a Markdown file may have at most %d lines and %d MiB: save it as CSV",
 			MaxMarkdownLines, MaxMarkdownBytes>>20)
 	}
 	document := markdown.ParseAll(text)

@@ -97,7 +97,7 @@ func nextElement(decoder *xml.Decoder) (xml.StartElement, error) {
 }
 
 func brokenXML(err error) error {
-	return fmt.Errorf("the XML is broken, so export it again, or as CSV: %w", err)
+	return fmt.Errorf("the XML is not valid, so export it again, or export the issues as CSV: %w", err)
 }
 
 // addItem adds an issue as a row. Each issue has a header of its own, because
