@@ -116,7 +116,7 @@ func (r *run) reviewProposal(ctx context.Context, item estimator.Request, review
 
 // editParts reads sub-items from the terminal, one on each line.
 func (r *run) editParts(ctx context.Context, proposed []story.Story) (answer, bool) {
-	r.Terminal.printf("Type the sub-items, one on each line, and end with an empty line.")
+	r.Terminal.printf("Type the sub-items, one a line, and end with an empty line.")
 	if len(proposed) > 0 {
 		r.Terminal.printf(" To keep a proposed one, type its number.")
 	}
