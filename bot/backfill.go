@@ -87,7 +87,7 @@ func (done *Backfilled) add(result reconcile.Result) error {
 		return nil
 	}
 	if estimate.Failure.Transient {
-		return fmt.Errorf("stopped because %s; run the backfill again to go on", estimate.Failure.Cause)
+		return fmt.Errorf("stopped because %s; run the backfill again to continue", estimate.Failure.Cause)
 	}
 	if estimate.Placeholder {
 		done.Failed++

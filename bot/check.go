@@ -61,7 +61,7 @@ func (c checker) checkDatabase(ctx context.Context) {
 			"Check POINTBOT_DATABASE, its permissions and the free space.", err)
 		return
 	}
-	c.ok("database", "It is up to date and takes writes.")
+	c.ok("database", "It is up to date and can be written to.")
 }
 
 // variable returns the name of one of a tracker's settings: "GITEA_URL" for "URL".

@@ -20,7 +20,7 @@ func (c checker) checkModel(ctx context.Context) {
 	}
 	if engine.Hosted() {
 		c.warn("model server", "The model is hosted, so the text of issues leaves your machines, "+
-			"and its grams are a rough guess.")
+			"and its CO2 figures are a rough guess.")
 	}
 	sample := story.Story{
 		Title:       "Export orders as CSV",
@@ -40,7 +40,7 @@ func (c checker) checkModel(ctx context.Context) {
 	}
 	hint := ""
 	if trial.GramsMethod != "measured" {
-		hint = " Measuring takes a local model and readable RAPL counters: see docs/carbon.md."
+		hint = " To measure it you need a local model and readable RAPL counters: see docs/carbon.md."
 	}
 	c.ok("carbon", "The trial cost %.2g gCO2, %s.%s", trial.Grams, trial.GramsMethod, hint)
 }

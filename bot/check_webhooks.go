@@ -78,8 +78,8 @@ func (c checker) checkWebhook(
 		case hasAdminToken:
 			c.warn(subject, "It was not checked: %v", err)
 		case !deliveryFollows:
-			c.warn(subject, "It was not checked: the bot's account may not see webhooks. Pass --%s-admin-token.",
-				tracker.Name())
+			c.warn(subject, "It was not checked: the bot's account is not allowed to see webhooks. "+
+				"Pass --%s-admin-token.", tracker.Name())
 		}
 		return hook, false
 	}
@@ -118,7 +118,7 @@ func (c checker) checkDelivery(
 	}
 	switch {
 	case strings.HasPrefix(status, "2"):
-		c.ok(subject, "A test delivery arrived, rightly signed.")
+		c.ok(subject, "A test delivery arrived, with the right signature.")
 		return true
 	case status == "":
 		c.reportNoDelivery(ctx, tracker, subject, hook)
@@ -167,13 +167,13 @@ func (c checker) reportNoDelivery(
 	cause := likelyCause(tracker, hook)
 	if hook.URL == "" {
 		c.broken(subject, "A test delivery never arrived. %s "+
-			"Or the webhook is missing or has a wrong address: --%s-admin-token shows that.", cause, tracker.Name())
+			"Or the webhook is missing or has a wrong address: pass --%s-admin-token to check.", cause, tracker.Name())
 		return
 	}
 	base := botURL(hook)
 	if _, err := get(ctx, base+"/healthz"); err != nil {
-		c.broken(subject, "A test delivery never arrived, and from here %s is not the bot either (%v). "+
-			"Run pointbot setup --bot-url URL. If only the tracker knows that name: %s", base, err, cause)
+		c.broken(subject, "A test delivery never arrived, and the bot does not answer at %s from here either (%v). "+
+			"Run pointbot setup --bot-url URL. If that address works only from the tracker: %s", base, err, cause)
 		return
 	}
 	c.broken(subject, "A test delivery never arrived, though the bot answers at %s. %s", base, cause)

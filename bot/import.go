@@ -119,7 +119,7 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 		return Imported{}, err
 	}
 	if known := len(rows) - learned; known > 0 {
-		tally.skipped["that the tracker has taught already"] = known
+		tally.skipped["that were already learned from the tracker"] = known
 	}
 	imported := tally.summary(project)
 	imported.Learned = learned

@@ -30,7 +30,7 @@ func (s *Scales) UnmarshalText(text []byte) error {
 		if err != nil {
 			if len(list) > 1 {
 				// The likely mistake is "1,2,4,8" for "1 2 4 8".
-				return fmt.Errorf("%w (commas part projects, and spaces part a scale's values)", err)
+				return fmt.Errorf("%w (commas separate projects, and spaces separate a scale's values)", err)
 			}
 			return err
 		}

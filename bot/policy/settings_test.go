@@ -106,7 +106,7 @@ func TestEverySettingFollowsARenamedProject(t *testing.T) {
 
 func TestWrongExceptionsAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"SCALE=1,2,4,8":                   "spaces part",
+		"SCALE=1,2,4,8":                   "spaces separate",
 		"SCALE=3 2 1":                     "small to large",
 		"SCALE=1 1":                       "twice",
 		"SCALE=1":                         "2 to 20",

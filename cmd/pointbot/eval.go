@@ -52,7 +52,7 @@ const maxLagDays = 36500
 func (l *lag) UnmarshalText(text []byte) error {
 	duration, err := parseDaysOrDuration(string(text))
 	if err != nil || duration < 0 {
-		return fmt.Errorf("%q is not a number of days, as 7, or a time, as 36h", text)
+		return fmt.Errorf("%q is not a number of days, such as 7, or a duration, such as 36h", text)
 	}
 	*l = lag(duration)
 	return nil

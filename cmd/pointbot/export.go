@@ -54,7 +54,7 @@ func (s settings) projectHistory(ctx context.Context, name string) (*issuefile.F
 	var exported bytes.Buffer
 	err := s.export(ctx, &exported, name)
 	if errors.Is(err, errNoTracker) {
-		return nil, fmt.Errorf("there is no file %s, and to read a project of that name %w", name, err)
+		return nil, fmt.Errorf("there is no file %s, and it cannot be read as a project because %w", name, err)
 	}
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (c forecastCommand) fromFile(s settings) error {
 		return err
 	}
 	if !slices.ContainsFunc(file.Issues, func(issue issuefile.Issue) bool { return !issue.Closed.IsZero() }) {
-		return fmt.Errorf("%s: no issue has a date of closing: "+
+		return fmt.Errorf("%s: no issue has a closing date: "+
 			"add a closed column, or name it with --column closed=NAME", c.Source)
 	}
 	question := forecast.FromFile(file.Issues, c.At.in(time.UTC))

@@ -115,7 +115,7 @@ func (s *setup) chooseStrategy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("Trying whether the model can read the team's issues in time.")
+	fmt.Println("Testing whether the model can read the team's past issues in time.")
 	last := len(examples) - 1
 	engine.Learn(examples[:last]...)
 	trial := engine.Size(ctx, estimator.Request{
@@ -125,7 +125,7 @@ func (s *setup) chooseStrategy(ctx context.Context) error {
 		Scale:    s.settings.forProject(project).Scale,
 	})
 	if trial.ModelPoints == 0 || trial.Seconds > s.settings.Timeout.Seconds()/2 {
-		fmt.Println("It cannot, so it is shown three similar issues only.")
+		fmt.Println("It cannot, so each estimate will show it only three similar issues.")
 		return nil
 	}
 	fmt.Printf("It took %.1f s, so POINTBOT_STRATEGY is team.\n", trial.Seconds)

@@ -71,7 +71,7 @@ func (s *setup) askProjects(ctx context.Context, fallback policy.Projects) (poli
 		return nil, usagef("--projects: %w", err)
 	}
 	if len(entries) == 0 {
-		return nil, usagef("--projects: it names none")
+		return nil, usagef("--projects: give at least one project")
 	}
 	return entries, nil
 }
