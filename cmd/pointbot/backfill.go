@@ -11,13 +11,13 @@ import (
 
 type backfillCommand struct {
 	Project  string `arg:"" help:"${project_forms}, or a pattern such as acme/*."`
-	Yes      bool   `help:"Carry the plan out."`
+	Yes      bool   `help:"Make the changes. Without this, only the plan is shown."`
 	Comments bool   `xor:"undo" help:"Post the bot's comment too, which notifies each issue's watchers."`
-	Undo     bool   `xor:"undo" help:"Remove the bot's labels, field values and comments from the project, and nothing of a person's."`
+	Undo     bool   `xor:"undo" help:"Remove the bot's labels, field values and comments from the project. Those of people stay."`
 }
 
 func (backfillCommand) Help() string {
-	return `Shows the plan, and writes only with --yes. A run that was stopped goes on where it was.
+	return `Shows the plan, and writes only with --yes. A run that was stopped continues where it left off.
 
 Example:
 

@@ -49,7 +49,8 @@ type restoreCommand struct {
 }
 
 func (restoreCommand) Help() string {
-	return `Copies into POINTBOT_DATABASE, which must be empty. This is also the way from SQLite to PostgreSQL.
+	return `Copies into POINTBOT_DATABASE, which must be empty.
+This is also how to move from SQLite to PostgreSQL.
 
 Example:
 

@@ -22,7 +22,7 @@ type estimateCommand struct {
 	Description string `help:"The story's description, in Markdown."`
 	Acceptance  string `help:"The story's acceptance criteria."`
 
-	Project   string `help:"Estimate this project's open issues, from its own points. With a file or a title, only name the project to the model."`
+	Project   string `help:"Estimate this project's open issues, from its own points. With a file or a title, the tracker is not read: this only says which project the items belong to."`
 	Milestone string `xor:"query" help:"Only the issues of this milestone or sprint."`
 	JQL       string `xor:"query" name:"jql" help:"Only the Jira issues that match this query."`
 

@@ -24,8 +24,8 @@ type evalCommand struct {
 	Strategy  []estimator.Strategy `placeholder:"NAME" help:"The strategy, or several to compare: zero-shot, few-shot-3 (default), team, cot or rubric."`
 	Scale     scaleFlag            `placeholder:"SCALE" help:"The team's scale, as \"1 2 4 8\" or t-shirt, or auto to read it from the points (POINTBOT_SCALE)."`
 	Format    string               `enum:"markdown,json,csv" default:"markdown" help:"The output: markdown, json or csv."`
-	Lag       lag                  `default:"7d" help:"How much older an issue must be to teach another: days, as 7 or 7d, or a time, as 36h."`
-	Sample    uint                 `placeholder:"N" help:"Estimate only N issues, the same in every run. The others still teach."`
+	Lag       lag                  `default:"7d" help:"How much older an issue must be to count as history for another: days, such as 7 or 7d, or a duration, such as 36h."`
+	Sample    uint                 `placeholder:"N" help:"Estimate only N issues, the same in every run. The others still count as history."`
 	NoHistory bool                 `help:"Score the model alone."`
 	historyFlags
 	Cache string `placeholder:"DIR" help:"Keep the model's replies here, so that a run that was stopped resumes."`

@@ -14,7 +14,7 @@ import (
 )
 
 type forecastCommand struct {
-	Source    string  `arg:"" name:"project-or-file" help:"A project that the bot has met, or a history file with a closed column; - for standard input."`
+	Source    string  `arg:"" name:"project-or-file" help:"A project in the bot's database, or a history file with a closed column; - for standard input."`
 	Milestone string  `placeholder:"NAME" help:"The milestone or sprint (default: the current one)."`
 	Points    float64 `placeholder:"N" help:"Ask about N points of work, or about that many more than the milestone holds."`
 	At        day     `placeholder:"DATE" help:"Forecast from the start of this day, such as 2027-01-04, knowing only what was closed before it."`

@@ -19,7 +19,7 @@ type importCommand struct {
 
 func (importCommand) Help() string {
 	return `Writes nothing to the tracker, and can run beside the bot.
-The bot does the same by itself when it first meets a project.
+The bot does the same by itself when it starts work in a project.
 
 Example:
 

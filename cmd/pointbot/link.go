@@ -11,9 +11,9 @@ import (
 type linkCommand struct {
 	Project string `arg:"" optional:"" help:"${project_forms}."`
 	Role    string `enum:"view,vote,lead" default:"view" help:"view reads the pages, vote also votes, and lead also opens rooms and writes their results."`
-	Days    int    `default:"30" placeholder:"N" help:"How many days it works (default: ${default})."`
+	Days    int    `default:"30" placeholder:"N" help:"How many days the link works (default: ${default})."`
 	List    bool   `xor:"job" help:"List the links that work."`
-	Revoke  string `xor:"job" placeholder:"ID" help:"End a link, also for those who have opened it."`
+	Revoke  string `xor:"job" placeholder:"ID" help:"Make a link stop working, also for those who have already opened it."`
 }
 
 func (linkCommand) Help() string {

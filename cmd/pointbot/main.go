@@ -45,7 +45,7 @@ type commandLine struct {
 
 	Backup      backupCommand      `cmd:"" group:"Operating:" help:"Copy the database into a SQLite file."`
 	Restore     restoreCommand     `cmd:"" group:"Operating:" help:"Fill an empty database from a backup."`
-	Purge       purgeCommand       `cmd:"" group:"Operating:" help:"Delete what is stored of a project's issues."`
+	Purge       purgeCommand       `cmd:"" group:"Operating:" help:"Delete a project's data from the database."`
 	Healthcheck healthcheckCommand `cmd:"" group:"Operating:" help:"Exit with 0 if the bot on this machine is alive."`
 }
 

@@ -15,27 +15,27 @@ import (
 )
 
 type setupCommand struct {
-	Tracker     string     `placeholder:"${tracker_names}" help:"The kind of tracker. By default the projects' names tell."`
+	Tracker     string     `placeholder:"${tracker_names}" help:"The kind of tracker. By default it is guessed from the other flags and the settings."`
 	URL         string     `name:"url" help:"The tracker's address."`
 	Token       string     `help:"The token of the bot's own account. ${token_variables} keeps it out of the process list."`
 	User        string     `placeholder:"EMAIL" help:"That account's email address, on Jira Cloud."`
 	CloudID     string     `name:"cloud-id" placeholder:"ID" help:"The site's id, for a Jira Cloud token with scopes."`
 	Projects    string     `placeholder:"LIST" help:"The projects to add: acme/shop,acme/site or acme/* or SHOP."`
-	Mode        string     `help:"Their mode: write, suggest, on-request or shadow."`
+	Mode        string     `help:"The projects' mode: write, suggest, on-request or shadow."`
 	BotURL      string     `name:"bot-url" placeholder:"URL" help:"The address at which the tracker reaches the bot, or none for no webhook."`
 	PageURL     string     `name:"page-url" placeholder:"URL" help:"The bot's address in a browser, which turns on signing in and links."`
 	Admin       adminFlags `embed:""`
 	NewSecret   bool       `help:"Replace the webhook secret."`
 	PointsLabel string     `placeholder:"PATTERN" help:"The points labels, such as sp/{n}. By default those that the team already uses."`
-	Scale       string     `help:"Their scale, as \"1 2 4 8\" or t-shirt. By default the one that their points show."`
+	Scale       string     `help:"The projects' scale, such as \"1 2 4 8\" or t-shirt. By default the one that their points are on."`
 	Model       modelFlags `embed:""`
-	NoImport    bool       `help:"Leave learning the projects' points to the running bot."`
+	NoImport    bool       `help:"Do not import the projects' points now. The running bot will."`
 	NoInput     bool       `help:"Ask nothing: take the default for what no flag gives."`
 }
 
 func (setupCommand) Help() string {
 	return `Writes .env, creates the labels and the webhook, learns the projects' points and downloads the model.
-At a terminal it asks for what the flags leave open.
+At a terminal it asks for anything that no flag gives.
 Run it again to add projects or a second tracker; what is already right is left alone.
 
 Example:
