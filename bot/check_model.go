@@ -40,7 +40,7 @@ func (c checker) checkModel(ctx context.Context) {
 	}
 	hint := ""
 	if trial.GramsMethod != "measured" {
-		hint = " To measure it you need a local model and readable RAPL counters: see docs/carbon.md."
+		hint = " To measure it you need a local model and readable RAPL counters: see docs/reference/carbon.md."
 	}
 	c.ok("carbon", "The trial cost %.2g gCO2, %s.%s", trial.Grams, trial.GramsMethod, hint)
 }

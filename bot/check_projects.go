@@ -35,7 +35,7 @@ func (c checker) checkTokens(ctx context.Context) []*site {
 		case errors.Is(err, trackers.ErrToken):
 			c.broken(subject, "%v", err)
 		case err != nil:
-			c.broken(subject, "%v. Check %s, and the scopes of %s in docs/%s.md.",
+			c.broken(subject, "%v. Check %s, and the scopes of %s in docs/admin/%s.md.",
 				err, variable(tracker, "URL"), variable(tracker, "TOKEN"), tracker.Name())
 		default:
 			c.ok(subject, "It belongs to %s.", self.Login)

@@ -18,7 +18,7 @@ const (
 	defaultTrials = 60
 )
 
-// Config holds every setting. docs/settings.md says what each means.
+// Config holds every setting. docs/reference/settings.md says what each means.
 type Config struct {
 	Addr        string          `env:"POINTBOT_ADDR" envDefault:":8080"`
 	Database    Secret          `env:"POINTBOT_DATABASE" envDefault:"pointbot.db"`

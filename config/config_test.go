@@ -100,8 +100,8 @@ func TestTheExampleAndTheManualFollowTheStruct(t *testing.T) {
 	}
 	want = slices.Compact(slices.Sorted(slices.Values(want))) // Some variables fill two fields.
 	for path, pattern := range map[string]string{
-		"../.env.example":     `(?m)^#?([A-Z_]+)=(.*)$`,
-		"../docs/settings.md": "(?m)^\\| `([A-Z_]+)` \\| (?:`([^`]*)`)?",
+		"../.env.example":               `(?m)^#?([A-Z_]+)=(.*)$`,
+		"../docs/reference/settings.md": "(?m)^\\| `([A-Z_]+)` \\| (?:`([^`]*)`)?",
 	} {
 		data, err := os.ReadFile(path)
 		if err != nil {

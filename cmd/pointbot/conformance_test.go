@@ -50,7 +50,7 @@ func TestConformanceOfForecasts(t *testing.T) {
 	wantBetween(t, figures, "ratio", 0, 0.74)
 }
 
-// The aim in replay is 0.78, which docs/accuracy.md reports as missed. This holds what is reached.
+// The aim in replay is 0.78, which docs/reference/accuracy.md reports as missed. This holds what is reached.
 func TestConformanceWithALargeModel(t *testing.T) {
 	t.Parallel()
 	figures := score(t, "score_model.py", filepath.Join(*data, "recorded", "large.csv"))
