@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing"
 
 	"code.gitea.io/sdk/gitea"
@@ -17,7 +17,7 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-// The project, its issues and its milestones are each asked for.
+// A sweep asks for the project, its issues and its milestones.
 func TestAQuietSweepCostsFiveRequests(t *testing.T) {
 	t.Parallel()
 	s := scene.NewGitea(t)
@@ -25,26 +25,45 @@ func TestAQuietSweepCostsFiveRequests(t *testing.T) {
 	nextSecond()
 	site, err := url.Parse(s.URL)
 	testbed.Check(t, err)
-	var requests, listings atomic.Int64
+
+	// Each sweep lists the milestones last, so that request ends a sweep's share of the log.
+	var lock sync.Mutex
+	var sweeps [][]string
+	var requests []string
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1); strings.HasSuffix(r.URL.Path, "/issues") {
-			listings.Add(1)
+		lock.Lock()
+		requests = append(requests, r.URL.Path)
+		if strings.HasSuffix(r.URL.Path, "/milestones") {
+			sweeps = append(sweeps, requests)
+			requests = nil
 		}
+		lock.Unlock()
 		httputil.NewSingleHostReverseProxy(site).ServeHTTP(w, r)
 	}))
 	t.Cleanup(proxy.Close)
 	w := newWorld(t, s, "GITEA_URL="+proxy.URL, "POINTBOT_SWEEP=1s", "POINTBOT_PROJECTS="+s.Project())
 	w.start()
-	after := func(sweeps int64) (int64, int64) {
-		until := listings.Load() + sweeps
-		testbed.Eventually(t, "sweeps", func() bool { return listings.Load() >= until })
-		w.idle()
-		return requests.Load(), listings.Load()
+
+	nextSweeps := func(count int) [][]string {
+		lock.Lock()
+		sweeps = nil
+		lock.Unlock()
+		var seen [][]string
+		testbed.Eventually(t, "sweeps", func() bool {
+			lock.Lock()
+			defer lock.Unlock()
+			seen = slices.Clone(sweeps)
+			return len(seen) >= count
+		})
+		return seen
 	}
-	requestsBefore, listingsBefore := after(2)
-	requestsAfter, listingsAfter := after(3)
-	if made, sweeps := requestsAfter-requestsBefore, listingsAfter-listingsBefore; made > 5*sweeps+3 {
-		t.Fatalf("%d sweeps made %d requests", sweeps, made)
+	nextSweeps(2)
+	w.idle()
+	// The first of these may hold the requests of the last visit.
+	for _, sweep := range nextSweeps(4)[1:] {
+		if len(sweep) > 5 {
+			t.Errorf("a sweep made %d requests: %v", len(sweep), sweep)
+		}
 	}
 }
 

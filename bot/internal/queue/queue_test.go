@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 	"pointbot/internal/test/memory"
 	"pointbot/internal/test/scene"
 	"pointbot/internal/test/testbed"
+	"pointbot/trackers"
 )
 
 func TestAKilledProcessesWorkGoesAheadOfTheBacklog(t *testing.T) {
@@ -49,6 +52,56 @@ func TestASweepThatIsCutShortIsSoonDueAgain(t *testing.T) {
 			t.Fatalf("%d sweeps are due, want %d (%v)", len(due), want, err)
 		}
 		r.Pass(schedule.LeaseLife)
+	}
+}
+
+// brokenListing is a tracker whose listings fail after their last issue, as if a further page could not be read.
+type brokenListing struct{ trackers.Tracker }
+
+func (b brokenListing) Issues(
+	ctx context.Context,
+	project trackers.Project,
+	query trackers.Query,
+) iter.Seq2[trackers.Issue, error] {
+	return func(yield func(trackers.Issue, error) bool) {
+		for issue, err := range b.Tracker.Issues(ctx, project, query) {
+			// This many hints are stored before the listing ends.
+			for range 50 {
+				if !yield(issue, err) {
+					return
+				}
+			}
+		}
+		yield(trackers.Issue{}, errors.New("the next page failed"))
+	}
+}
+
+// Update times may be whole seconds, so an issue can change again within the second in which it was listed.
+func TestAnIssueCountsAsSeenOnlyAfterItsSecondIsOver(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	issue := r.File(rig.Export)
+	isSeen := func() bool {
+		known, err := r.Store.KnownIssues(t.Context(), r.Served(r.Scene).Key(), time.Time{})
+		testbed.Check(t, err)
+		return !known[issue.ID()].Listed.IsZero()
+	}
+	tracker := r.Trackers["gitea"]
+
+	r.Trackers["gitea"] = brokenListing{tracker}
+	readsBefore := len(r.Calls())
+	r.Sweep()
+	visited := slices.ContainsFunc(r.Calls()[readsBefore:], func(call memory.Call) bool {
+		return call.Method == memory.Issue
+	})
+	if !visited || isSeen() {
+		t.Fatalf("after a listing that failed, visited is %v and seen is %v", visited, isSeen())
+	}
+
+	r.Trackers["gitea"] = tracker
+	r.Sweep()
+	if !isSeen() {
+		t.Fatal("a whole listing did not mark the issue as seen")
 	}
 }
 
