@@ -29,29 +29,32 @@ func fromDump(t *testing.T, dump, more string) string {
 	return file
 }
 
-// Each dump holds the same project: issue 1, estimated at 3 and set to 8 by a
-// command, and issue 2, estimated at 3, whose confidence label was removed.
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	checks := map[string]func(*testing.T, *store.Store){"format-1.sql": checkFormat1, "format-2.sql": checkFormat2}
 	dumps, err := filepath.Glob("testdata/format-*.sql")
 	testbed.Check(t, err)
-	if len(dumps) == 0 {
-		t.Fatal("there is no dump")
+	if len(dumps) != len(checks) {
+		t.Fatalf("there are %d checks for the dumps %v", len(checks), dumps)
 	}
 	for _, dump := range dumps {
-		file, postgres := fromDump(t, dump, ""), testbed.NewDatabase(t)
+		file := fromDump(t, dump, "")
+		postgres := testbed.NewDatabase(t)
 		testbed.Check(t, store.Restore(t.Context(), file, postgres))
 		for name, database := range map[string]string{"SQLite": file, "PostgreSQL": postgres} {
-			t.Run(filepath.Base(dump)+" in "+name, func(t *testing.T) { checkContents(t, database) })
+			t.Run(filepath.Base(dump)+" in "+name, func(t *testing.T) {
+				db, err := store.Open(t.Context(), database)
+				testbed.Check(t, err)
+				defer db.Close()
+				checks[filepath.Base(dump)](t, db)
+			})
 		}
 	}
 }
 
-func checkContents(t *testing.T, database string) {
+// The dump holds one project. Issue 1 was estimated at 3 and set to 8 by a command. Issue 2 was estimated at 3, and its
+// confidence label was removed.
+func checkFormat1(t *testing.T, db *store.Store) {
 	ctx := t.Context()
-	db, err := store.Open(ctx, database)
-	testbed.Check(t, err)
-	defer db.Close()
-
 	projects, err := db.Projects(ctx)
 	if err != nil || len(projects) != 1 || !projects[0].Public || projects[0].Arrived.IsZero() ||
 		projects[0].Cursor.Since.IsZero() {
@@ -80,11 +83,8 @@ func checkContents(t *testing.T, database string) {
 		commands[0].By.Login == "" {
 		t.Errorf("commands: %+v", commands)
 	}
-	if row, err := db.Issue(
-		ctx,
-		set.Issue,
-	); err != nil || row.Standing != reconcile.Corrected || row.Points != 3 ||
-		row.Team != 8 {
+	row, err := db.Issue(ctx, set.Issue)
+	if err != nil || row.Standing != reconcile.Corrected || row.Points != 3 || row.Team != 8 {
 		t.Errorf("issue 1 is %+v, %v", row, err)
 	}
 

@@ -37,3 +37,32 @@ func TestAMarkerOfFormat1IsStillRead(t *testing.T) {
 		t.Fatalf("the issue shows %+v", issue.Look())
 	}
 }
+
+// These are the markers that format 2 wrote in the story below.
+const (
+	format2Marker = "zIi4ujcFxaQmOSxNIXBqRHpHGeMIfm2ISAh09oYNSBPYQNzAwMTMiNtiLk4syC0rAQoRD2xg9tFMSjQySTFKTE1PNki0tzRJT" +
+		"LI1Tk1NTUs1STJOMzdJMMWODCxAAAP__"
+	format2ReplyMarker = "r3cdbc8fb6958"
+)
+
+func TestTheMarkersOfFormat2AreStillRead(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, "LABELS=points")
+	issue := r.Wrap(r.OpenWith(maintainer, rig.Export, memory.Details{}))
+	issue.As(scene.Bot).SetPoints(3)
+	issue.CommentWith(scene.Bot, trackers.Note{Body: "3 points", Marker: format2Marker})
+	// The reply's marker depends on the id and the time of the comment that it answers.
+	r.Pass(rig.Start.Add(16 * time.Second).Sub(r.Now()))
+	issue.Comment(maintainer, "/estimate 4\n/estimate help")
+	issue.CommentWith(scene.Bot, trackers.Note{Body: "Use 3 or 5.", Marker: format2ReplyMarker})
+
+	r.Settle()
+	comments := issue.Look().By(scene.Bot)
+	if len(comments) != 2 || len(r.Model.Requests()) > 0 || issue.Teaches() != 0 || issue.Row().Points != 3 {
+		t.Fatalf("the bot's comments are %+v, and it stored %+v", comments, issue.Row())
+	}
+	issue.Reword(5)
+	if pointsLabels(issue) != "points/5" || len(issue.Look().By(scene.Bot)) != 2 {
+		t.Fatalf("the issue shows %+v", issue.Look())
+	}
+}

@@ -1,0 +1,66 @@
+package store_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
+	"pointbot/internal/test/testbed"
+)
+
+// The dump holds one project with a milestone, a link and a room. Issue 1 was estimated at 3 and set to 8 by a command.
+// Issue 2 was estimated at 8.
+func checkFormat2(t *testing.T, db *store.Store) {
+	ctx := t.Context()
+	dump, err := os.ReadFile("testdata/format-2.sql")
+	testbed.Check(t, err)
+	// A value that is written back as the dump has it has lost nothing on the way.
+	checkWhole := func(what string, value any) {
+		t.Helper()
+		data, err := json.Marshal(value)
+		if err != nil || !strings.Contains(string(dump), "'"+string(data)+"'") {
+			t.Errorf("%s is not as in the dump: %s (%v)", what, data, err)
+		}
+	}
+
+	set, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
+	testbed.Check(t, err)
+	guessed, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, 0)
+	testbed.Check(t, err)
+	for _, claim := range []*store.Claim{set, guessed} {
+		checkWhole("a state", claim.Memory.State)
+		checkWhole("an issue's estimates", claim.Memory.Estimates)
+	}
+	if len(set.Memory.Commands) != 1 || set.Memory.Commands[0].Outcome != reconcile.Ran {
+		t.Fatalf("commands: %+v", set.Memory.Commands)
+	}
+	checkWhole("the command", set.Memory.Commands[0])
+
+	row, err := db.Issue(ctx, set.Issue)
+	if err != nil || row.Standing != reconcile.Corrected || row.Points != 3 || row.Team != 8 || row.MilestoneID != "1" {
+		t.Errorf("issue 1 is %+v, %v", row, err)
+	}
+	examples, err := db.ExamplesAfter(ctx, store.Model{Name: "qwen3:4b-instruct", Strategy: "few-shot-3"}, 0, 10)
+	if err != nil || len(examples) != 1 || examples[0].ModelPoints != 3 {
+		t.Fatalf("examples: %+v, %v", examples, err)
+	}
+	checkWhole("the example", examples[0].Example)
+
+	project := store.Key{Tracker: "gitea", ID: "1"}
+	rooms, err := db.Rooms(ctx, project, 10)
+	if err != nil || len(rooms) != 1 {
+		t.Fatalf("rooms: %+v, %v", rooms, err)
+	}
+	checkWhole("the room", rooms[0].Room)
+	milestones, err := db.Milestones(ctx, project)
+	if err != nil || len(milestones) != 1 || milestones[0].Name != "Sprint 1" || milestones[0].Due.IsZero() {
+		t.Errorf("milestones: %+v, %v", milestones, err)
+	}
+	links, err := db.Links(ctx)
+	if err != nil || len(links) != 1 || links[0].Project != project || links[0].Role != "vote" {
+		t.Errorf("links: %+v, %v", links, err)
+	}
+}
