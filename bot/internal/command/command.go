@@ -12,85 +12,93 @@ import (
 	"pointbot/estimator/points"
 )
 
-// Action is what a command asks for.
-type Action string
-
-// The actions.
-const (
-	Estimate Action = "estimate"
-	// Set is any argument that is no other action. Only the team's scale tells whether it is points.
-	Set     Action = "set"
-	Accept  Action = "accept"
-	Explain Action = "explain"
-	Split   Action = "split"
-	Help    Action = "help"
-	// Mistyped is a near miss of "/estimate" itself.
-	Mistyped Action = "mistyped"
-)
-
-// SetsPoints reports whether the action is for a project's editors only.
-func (a Action) SetsPoints() bool { return a == Set || a == Accept }
-
 // Command is one slash command. It is stored as JSON.
 type Command struct {
 	Action Action `json:"action"`
-	// Argument is the start of what followed, for Set and Mistyped.
+	// Argument is the first words after "/estimate". Only Set and Mistyped have one.
 	Argument string `json:"argument,omitempty"`
-	// Points take the place of Argument where they are known already.
+	// Points take the place of Argument in a command that was not typed, such as a room's result.
 	Points   points.Given       `json:"points,omitzero"`
 	Strategy estimator.Strategy `json:"strategy,omitempty"`
 	// Mention is the login that the command was addressed to, if any.
 	Mention string `json:"mention,omitempty"`
 }
 
-// For reports whether the command is addressed to nobody, or to the bot.
+// For reports whether the command is addressed to nobody, to "pointbot", or to one of the bot's logins.
 func (c Command) For(logins ...string) bool {
-	return slices.ContainsFunc(append(logins, "", "pointbot"), func(login string) bool { return strings.EqualFold(c.Mention, login) })
+	if c.Mention == "" {
+		return true
+	}
+	isMentioned := func(login string) bool { return strings.EqualFold(c.Mention, login) }
+	return isMentioned("pointbot") || slices.ContainsFunc(logins, isMentioned)
 }
 
 const (
-	// mostCommands are taken from one comment.
-	mostCommands = 10
-	// keptWords of an argument tell points from a time or a choice. A reason is not stored.
-	keptWords = 4
+	// maxCommands is how many commands are taken from one comment.
+	maxCommands = 10
+	// An argument is cut to this many words and letters. That is enough to tell points from a time or from a
+	// choice of two values, and it keeps most of a reason that follows out of the database.
+	maxArgumentWords   = 4
+	maxArgumentLetters = 60
 )
 
-var commandLine = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(?:@([^/@]{1,80}?)[:,]?[\s\p{Zs}]+)?/(?:re-?)?([a-z]{6,10})(?:[.!]?$|[:=][\s\p{Zs}]*(.*)$|[\s\p{Zs}]+(.*)$|(\d.*)$)`)
+// These are the parts of a line with a command, such as "@pointbot: /re-estimate 5".
+const (
+	space = `[\s\p{Zs}]`
+	// mentionPart captures the login. A login may hold spaces.
+	mentionPart = `(?:@([^/@]{1,80}?)[:,]?` + space + `+)?`
+	// namePart captures any word of about the length of "estimate", so that a misspelling is found too.
+	namePart = `/(?:re-?)?([a-z]{6,10})`
+	// argumentPart captures the argument in one of three groups: after ":" or "=", after a space, or joined on
+	// as in "/estimate8".
+	argumentPart = `(?:[.!]?$|[:=]` + space + `*(.*)$|` + space + `+(.*)$|(\d.*)$)`
+)
 
-// Parse returns the commands that start a line of a Markdown comment. Quotes,
-// lists, code blocks and HTML hold none. A login may hold spaces, so only the
-// caller can tell a mention of the bot from a sentence that starts with
-// someone else's.
-func Parse(comment string) (commands []Command) {
+var commandLine = regexp.MustCompile(`(?i)^` + space + `*` + mentionPart + namePart + argumentPart)
+
+// Parse returns the commands that start a line of a Markdown comment. It ignores quotes, lists, code blocks and
+// HTML. It also returns commands that are addressed to other people, so the caller must check Command.For.
+func Parse(comment string) []Command {
 	if !strings.Contains(comment, "/") {
 		return nil
 	}
+	var commands []Command
 	for _, line := range linesOf(comment) {
-		match := commandLine.FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		name, words := strings.ToLower(match[2]), strings.Fields(match[3]+match[4]+match[5])
-		command := withArgument(words)
-		if name != "estimate" {
-			if len(words) > 2 || !isNear(name, "estimate") {
-				continue
-			}
-			command = Command{Action: Mistyped, Argument: shortened(words)}
-		}
-		if command.Mention = match[1]; len(commands) < mostCommands && !slices.Contains(commands, command) {
+		command, found := parseLine(line)
+		if found && len(commands) < maxCommands && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}
 	return commands
 }
 
-func withArgument(words []string) Command {
+func parseLine(line string) (Command, bool) {
+	match := commandLine.FindStringSubmatch(line)
+	if match == nil {
+		return Command{}, false
+	}
+	mention := match[1]
+	name := strings.ToLower(match[2])
+	words := strings.Fields(match[3] + match[4] + match[5])
+	if name == "estimate" {
+		command := parseArgument(words)
+		command.Mention = mention
+		return command, true
+	}
+	// A longer line is more likely a sentence, such as "/estimated delivery is next week".
+	if len(words) <= 2 && isMisspelling(name, "estimate") {
+		return Command{Action: Mistyped, Argument: shortened(words), Mention: mention}, true
+	}
+	return Command{}, false
+}
+
+// parseArgument returns the command that "/estimate" is when these words follow it.
+func parseArgument(words []string) Command {
 	if len(words) == 0 {
 		return Command{Action: Estimate}
 	}
 	first := strings.ToLower(strings.TrimRight(words[0], ".,;:!"))
-	if action := Action(first); slices.Contains([]Action{Accept, Explain, Split, Help}, action) && (action != Accept || !hasNumber(words)) {
+	if action, found := actionOf(first); found && !acceptsANumber(action, words) {
 		return Command{Action: action}
 	}
 	var strategy estimator.Strategy
@@ -100,18 +108,19 @@ func withArgument(words []string) Command {
 	return Command{Action: Set, Argument: shortened(words)}
 }
 
-// hasNumber finds "accept 5", which may or may not be the bot's estimate.
-func hasNumber(words []string) bool {
-	return len(words) == 2 && strings.ContainsAny(words[1], "0123456789")
+// acceptsANumber reports whether the words are like "accept 5". That is not run as Accept, because the bot's
+// estimate may be another number.
+func acceptsANumber(action Action, words []string) bool {
+	return action == Accept && len(words) == 2 && strings.ContainsAny(words[1], "0123456789")
 }
 
 func shortened(words []string) string {
-	const mostLetters = 60
-	letters := []rune(strings.Join(words[:min(len(words), keptWords)], " "))
-	return string(letters[:min(len(letters), mostLetters)])
+	words = words[:min(len(words), maxArgumentWords)]
+	letters := []rune(strings.Join(words, " "))
+	return string(letters[:min(len(letters), maxArgumentLetters)])
 }
 
-// isNear reports whether a word looks like a slip for another.
-func isNear(typed, meant string) bool {
+// isMisspelling reports whether a typed word is at most two edits from another, or one edit from a short one.
+func isMisspelling(typed, meant string) bool {
 	return levenshtein.ComputeDistance(typed, meant) <= min(2, len(meant)/2-1)
 }

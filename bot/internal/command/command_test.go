@@ -49,12 +49,8 @@ func TestSharedCases(t *testing.T) {
 			continue
 		}
 		ran++
-		want, got := strings.TrimSpace(
-			fmt.Sprint(c.Expect.Command.Action, " ", c.Expect.Command.Strategy),
-		), read(
-			comment,
-			points.Scale{},
-		)
+		want := strings.TrimSpace(fmt.Sprint(c.Expect.Command.Action, " ", c.Expect.Command.Strategy))
+		got := read(comment, points.Scale{})
 		if given := c.Expect.Command.Points; given > 0 {
 			want += " " + given.String()
 		}
@@ -139,10 +135,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, comment string) {
 		for _, parsed := range command.Parse(comment) {
-			if given, err := parsed.PointsOn(
-				points.Scale{},
-			); parsed.Action == "" ||
-				err == nil && !(points.Scale{}).Has(given) {
+			given, err := parsed.PointsOn(points.Scale{})
+			if parsed.Action == "" || err == nil && !(points.Scale{}).Has(given) {
 				t.Fatalf("%q gave %+v and %v points", comment, parsed, given)
 			}
 		}

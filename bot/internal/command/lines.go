@@ -11,9 +11,8 @@ import (
 // linesOf returns the lines of a comment that may hold a command.
 func linesOf(comment string) []string {
 	document := markdown.Parse(comment)
-	// A command that was copied from the bot's help is code, and alone in its comment.
-	if only := document.Root.FirstChild(); document.Root.ChildCount() == 1 && only.Kind() == ast.KindParagraph &&
-		only.ChildCount() == 1 && only.FirstChild().Kind() == ast.KindCodeSpan {
+	// A command that was copied from the bot's help comes with its backticks.
+	if isOneCodeSpan(document.Root) {
 		return []string{strings.Trim(comment, "` \t\r\n")}
 	}
 	var lines []string
@@ -23,10 +22,22 @@ func linesOf(comment string) []string {
 	return lines
 }
 
+// isOneCodeSpan reports whether a document holds a single code span and nothing else.
+func isOneCodeSpan(root ast.Node) bool {
+	if root.ChildCount() != 1 {
+		return false
+	}
+	block := root.FirstChild()
+	if block.Kind() != ast.KindParagraph || block.ChildCount() != 1 {
+		return false
+	}
+	return block.FirstChild().Kind() == ast.KindCodeSpan
+}
+
 // plainLines returns the lines of a paragraph that start outside any code
 // span or HTML comment, which may have begun on an earlier line.
 func plainLines(block ast.Node, source []byte) []string {
-	// A paragraph above a line of dashes, such as a mail's signature, is a heading.
+	// Markdown reads a paragraph as a heading if a line of dashes follows it, as before a mail's signature.
 	if block.Kind() != ast.KindParagraph && block.Kind() != ast.KindHeading {
 		return nil
 	}
@@ -47,6 +58,7 @@ func plainLines(block ast.Node, source []byte) []string {
 	return lines
 }
 
+// startsLine reports whether only white space precedes a position on its line. It is false for a "# heading".
 func startsLine(source []byte, at int) bool {
 	for at > 0 && (source[at-1] == ' ' || source[at-1] == '\t') {
 		at--

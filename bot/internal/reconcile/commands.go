@@ -183,7 +183,7 @@ func (v *Visit) answeredWithinMinute(earlier []Command, at time.Time) (count int
 func (v *Visit) runLine(c Command, line command.Command, answer *reply) Outcome {
 	given, problem := v.check(c, line)
 	at, outcome := v.orderOf(c), Refused
-	if problem == "" && line.Action.SetsPoints() && at.Before(v.state.ledger.Changed) {
+	if problem == "" && line.Action.Form().SetsPoints && at.Before(v.state.ledger.Changed) {
 		problem, outcome = "Someone changed the points after this command, so it set nothing. Send it again if it still holds.", Superseded
 	}
 	if problem != "" {
@@ -234,13 +234,13 @@ func (v *Visit) check(c Command, line command.Command) (given points.Given, prob
 	switch {
 	case line.Action == command.Mistyped:
 		return 0, "That is not a command. Did you mean `" + strings.TrimSpace("/estimate "+strings.ReplaceAll(line.Argument, "`", "")) + "`?"
-	case line.Action.SetsPoints() && !c.byEditor():
+	case line.Action.Form().SetsPoints && !c.byEditor():
 		return 0, "Only people who can edit this project's issues may set its points."
 	case line.Action == command.Accept && (!estimate.isReal() || !v.setting.Scale.Has(estimate.Points)):
 		return 0, "There is no estimate on this team's scale to accept yet. Ask for one with `/estimate`."
 	case line.Action == command.Accept:
 		return estimate.Points, ""
-	case v.issue.Closed && line.Action != command.Set && line.Action != command.Help:
+	case v.issue.Closed && line.Action.Form().NeedsOpenIssue:
 		return 0, "This issue is closed, so it is not estimated. Reopen it, or set its points with `/estimate " + v.setting.Scale.Name(v.setting.Scale.Placeholder()) + "`."
 	}
 	return given, ""

@@ -113,15 +113,10 @@ func (v *Visit) words(r reply, cited []Citation) trackers.Comment {
 
 func help(scale points.Scale) []trackers.Block {
 	blocks := []trackers.Block{paragraph(plain("Commands start a line of a new comment:"))}
-	for _, line := range []string{
-		"`/estimate` estimates again.",
-		"`/estimate cot` does so with a strategy: zero-shot, few-shot-3, team, cot or rubric.",
-		"`/estimate " + scale.Name(scale.Placeholder()) + "` sets the team's points: " + scale.List() + ".",
-		"`/estimate accept` makes the bot's estimate the team's.",
-		"`/estimate explain` says how the estimate came about.",
-		"`/estimate split` proposes sub-items, each estimated.",
-	} {
-		blocks = append(blocks, item(sentence(line).Spans...))
+	for _, form := range command.Forms() {
+		if form.Does != "" {
+			blocks = append(blocks, item(sentence(form.Sentence(scale)).Spans...))
+		}
 	}
 	return blocks
 }
