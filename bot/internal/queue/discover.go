@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/retry"
 	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
@@ -23,7 +24,7 @@ func (q *Queue) discoverOn(ctx context.Context, tracker trackers.Tracker, starte
 		if err := q.discover(ctx, tracker, started); err != nil && ctx.Err() == nil {
 			q.failed(tracker.Name(), err)
 			q.parts.Log.Error("cannot find the projects of POINTBOT_PROJECTS", "tracker", tracker.Name(), "error", err)
-			interval = max(min(interval, sweepRetry), q.pauseLeft(tracker.Name()))
+			interval = max(min(interval, retry.Listing.First), q.pauseLeft(tracker.Name()))
 		}
 		if !wait(ctx, interval) {
 			return

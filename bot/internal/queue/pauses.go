@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pointbot/bot/internal/work"
-	"pointbot/trackers"
 )
 
 // pauses holds, for each tracker, until when it asked to be left alone.
@@ -29,9 +28,9 @@ func (q *Queue) failed(tracker string, err error) {
 		kind = "permanent"
 	}
 	q.parts.Metrics.TrackerErrors.WithLabelValues(tracker, kind).Inc()
-	if refusal, ok := errors.AsType[*trackers.Error](err); ok && refusal.RetryAfter > q.pauseLeft(tracker) {
+	if asked := work.RetryAfter(err); asked > q.pauseLeft(tracker) {
 		q.pauses.mu.Lock()
 		defer q.pauses.mu.Unlock()
-		q.pauses.until[tracker] = q.parts.Store.Now().Add(min(refusal.RetryAfter, work.LongestPause))
+		q.pauses.until[tracker] = q.parts.Store.Now().Add(asked)
 	}
 }

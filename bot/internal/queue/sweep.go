@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/retry"
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
@@ -20,7 +21,6 @@ const (
 	// fullListing is how often all of a project's issues are listed, to find
 	// the deleted and the newly restricted ones.
 	fullListing  = 24 * time.Hour
-	sweepRetry   = 10 * time.Second
 	sweepsAtOnce = 4
 )
 
@@ -70,13 +70,26 @@ func (q *Queue) Sweep(ctx context.Context, stored store.Project) {
 	if err != nil {
 		q.failed(stored.Tracker, err)
 		q.parts.Log.Error("sweep failed", "project", project.Name, "error", err)
-		if failure, interval = err.Error(), min(interval, sweepRetry); work.Permanent(err) {
-			// The longer access has been lost, the less often it is asked for.
-			interval = min(cmp.Or(q.options.Sweep, time.Hour), max(work.LostAccessRetry, db.Now().Sub(cmp.Or(stored.LostSince, db.Now()))/10))
+		if failure, interval = err.Error(), min(interval, retry.Listing.First); work.Permanent(err) {
+			interval = q.lostAccessWait(stored)
 			q.databaseFailed(ctx, db.LoseAccess(ctx, stored.Key(), failure, db.Now().Add(interval)))
 		}
 	}
 	q.databaseFailed(ctx, db.EndSweep(ctx, stored.Key(), project.Cursor, failure, db.Now().Add(interval)))
+}
+
+// lostAccessWait returns the time until the next sweep of a project that cannot be read. It grows as the loss
+// lasts, up to the usual time between sweeps.
+func (q *Queue) lostAccessWait(project store.Project) time.Duration {
+	var lasted time.Duration
+	if !project.LostSince.IsZero() {
+		lasted = q.parts.Store.Now().Sub(project.LostSince)
+	}
+	policy := retry.LostAccess
+	if q.options.Sweep > 0 {
+		policy.Longest = q.options.Sweep
+	}
+	return policy.AfterLasting(lasted)
 }
 
 // lookAt does a sweep's work, and returns the project with its next cursor.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pointbot/bot/internal/learning"
-	"pointbot/bot/internal/schedule"
+	"pointbot/bot/internal/retry"
 	"pointbot/estimator"
 )
 
@@ -34,7 +34,7 @@ func (q *Queue) tryModel(ctx context.Context) {
 		case err != nil || trial != nil && trial.Failure.Passing:
 			q.databaseFailed(ctx, err)
 			failures++
-			pause = schedule.BackOff(failures)
+			pause = retry.Request.AfterFailures(failures)
 		case trial == nil:
 			checkedSeq, checked = seq, q.parts.Store.Now()
 		default:

@@ -9,6 +9,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"pointbot/bot/internal/retry"
 	"pointbot/bot/internal/store"
 )
 
@@ -49,7 +50,7 @@ func (q *Queue) redoLimit(now time.Time, probed *time.Time) int {
 	switch down := q.worker.ModelDownFor(); {
 	case down == 0:
 		return redoneAtOnce
-	case now.Sub(*probed) < min(max(down/10, upkeepEvery), time.Minute):
+	case now.Sub(*probed) < retry.ModelProbe.AfterLasting(down):
 		return 0
 	default:
 		*probed = now

@@ -1,9 +1,9 @@
 package reconcile
 
 import (
-	"math"
 	"time"
 
+	"pointbot/bot/internal/retry"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
@@ -161,31 +161,37 @@ type redo struct {
 	Tries int       `json:"tries"`
 }
 
-const (
-	soonestRedo = 2 * time.Second
-	latestRedo  = time.Hour
-	// A model that answers without an estimate mostly does so again, so it gets few tries.
-	noAnswerRedo  = 30 * time.Second
-	noAnswerTries = 3
-)
+// maxUnansweredTries is small, because a model that answers without points mostly does so again.
+const maxUnansweredTries = 3
 
 // adopt makes the new estimate the latest, and plans the next try if the model failed.
 func (s *estimateState) adopt(now time.Time) {
 	s.Latest, s.New = s.New, nil
-	tries := s.Redo.Tries + 1
-	s.Redo = redo{}
-	growth := math.Pow(2, float64(min(tries-1, 20)))
-	switch {
-	case s.Latest.Failure.Transient:
-		// A refused connection costs nothing to try again; a time-out does.
-		wait := time.Duration(s.Latest.Seconds * float64(time.Second))
-		if wait > time.Second {
-			wait = time.Duration(min(float64(wait)*growth, float64(latestRedo)))
-		}
-		s.Redo = redo{At: now.Add(max(wait, soonestRedo)), Tries: tries}
-	case s.Latest.Failure.Cause != "" && s.Latest.Model != estimator.NoModel && tries < noAnswerTries:
-		s.Redo = redo{At: now.Add(noAnswerRedo * time.Duration(growth)), Tries: tries}
+	s.Redo = nextRedo(s.Latest, s.Redo.Tries+1, now)
+}
+
+// nextRedo returns the plan to make an estimate again, or the zero redo if it needs no further try.
+func nextRedo(estimate *Estimate, tries int, now time.Time) redo {
+	if estimate.Failure.Transient {
+		return redo{At: now.Add(modelDownWait(estimate, tries)), Tries: tries}
 	}
+	unanswered := estimate.Failure.Cause != "" && estimate.Model != estimator.NoModel
+	if unanswered && tries < maxUnansweredTries {
+		return redo{At: now.Add(retry.NoAnswer.AfterFailures(tries)), Tries: tries}
+	}
+	return redo{}
+}
+
+// modelDownWait returns the wait after the model's server failed. A quick failure, such as a refused connection,
+// is cheap to try again, so its wait does not grow. After a slow one the wait starts at the time that it took.
+func modelDownWait(failed *Estimate, tries int) time.Duration {
+	took := time.Duration(failed.Seconds * float64(time.Second))
+	if took <= time.Second {
+		return retry.ModelDown.First
+	}
+	policy := retry.ModelDown
+	policy.First = took
+	return max(policy.AfterFailures(tries), retry.ModelDown.First)
 }
 
 // isStale reports whether the story with this fingerprint lacks an estimate that will do.

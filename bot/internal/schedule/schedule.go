@@ -13,8 +13,9 @@ package schedule
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"time"
+
+	"pointbot/bot/internal/retry"
 )
 
 // Lane is the kind of work that an issue waits for. Higher is more urgent.
@@ -102,8 +103,7 @@ func (e *Entry) Queue(job int64, now time.Time) {
 // StillQueued sets the time to check again that the job exists. The checks
 // become rarer as the wait grows, so a long queue costs few of them.
 func (e *Entry) StillQueued(now time.Time) {
-	const soonest, latest = 10 * time.Second, 10 * time.Minute
-	e.WakeAt = now.Add(min(max(now.Sub(e.Since)/2, soonest), latest))
+	e.WakeAt = now.Add(retry.QueuedJob.AfterLasting(now.Sub(e.Since)))
 }
 
 // Claim gives the issue to a worker, and reports false if another has it or will
@@ -145,7 +145,7 @@ func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
 	e.Lease, e.WakeAt = "", ending.At
 	if ending.Outcome == Failed {
 		e.Failures++
-		e.WakeAt = now.Add(BackOff(e.Failures))
+		e.WakeAt = now.Add(retry.Request.AfterFailures(e.Failures))
 	} else {
 		e.Failures = 0
 	}
@@ -166,12 +166,4 @@ func (e *Entry) Wake(now time.Time) {
 	if e.Lane == 0 {
 		e.Lane, e.Since, e.Hints.Delivery = IssueLane, now, cmp.Or(e.Hints.Delivery, "redo")
 	}
-}
-
-// BackOff doubles with each failure, and is spread so that failures that came
-// together do not retry together.
-func BackOff(failures int) time.Duration {
-	const first, last = 500 * time.Millisecond, 2 * time.Minute
-	limit := min(first<<min(max(failures-1, 0), 16), last)
-	return limit/2 + rand.N(limit/2)
 }

@@ -56,18 +56,3 @@ func TestNoHintIsLost(t *testing.T) {
 		})
 	})
 }
-
-func TestBackOffGrowsToALimitAndIsSpread(t *testing.T) {
-	for failures, limit := range map[int]time.Duration{1: time.Second / 2, 3: 2 * time.Second, 1000: 2 * time.Minute} {
-		seen := map[time.Duration]bool{}
-		for range 20 {
-			wait := schedule.BackOff(failures)
-			if seen[wait] = true; wait < limit/2 || wait > limit {
-				t.Fatalf("failure %d waits %v", failures, wait)
-			}
-		}
-		if len(seen) == 1 {
-			t.Errorf("failure %d has no jitter", failures)
-		}
-	}
-}

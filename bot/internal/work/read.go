@@ -8,15 +8,13 @@ import (
 	"time"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/retry"
 	"pointbot/bot/internal/store"
 	"pointbot/trackers"
 )
 
 // ErrNoAccess says that the project's issues cannot be read. Nothing is concluded from what was not found.
 var ErrNoAccess = errors.New("no access")
-
-// LostAccessRetry is how soon a project that cannot be read is asked for again.
-const LostAccessRetry = 15 * time.Second
 
 func (v *visit) read(ctx context.Context, step reconcile.ReadIssue) error {
 	self, err := v.worker.Self(ctx, v.tracker)
@@ -147,7 +145,7 @@ func (v *visit) checkAccess(ctx context.Context) error {
 	if !Permanent(err) {
 		return err
 	}
-	return errors.Join(fmt.Errorf("%w: %s", ErrNoAccess, err.Error()), v.Store.LoseAccess(ctx, v.projectKey(), err.Error(), v.Store.Now().Add(LostAccessRetry)))
+	return errors.Join(fmt.Errorf("%w: %s", ErrNoAccess, err.Error()), v.Store.LoseAccess(ctx, v.projectKey(), err.Error(), v.Store.Now().Add(retry.LostAccess.First)))
 }
 
 // unlessRefused returns nil for a refusal that concerns one request alone, and otherwise an error that ends the visit.

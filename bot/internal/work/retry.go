@@ -5,35 +5,48 @@ import (
 	"errors"
 	"time"
 
-	"github.com/sethvargo/go-retry"
+	goretry "github.com/sethvargo/go-retry"
 
-	"pointbot/bot/internal/schedule"
+	"pointbot/bot/internal/retry"
 	"pointbot/trackers"
 )
 
-const (
-	attempts = 5
-	// LongestPause bounds what a Retry-After can ask for.
-	LongestPause = time.Hour
-)
+// maxAttempts is how often Retry calls its function.
+const maxAttempts = 5
 
-// Retry repeats an attempt while it fails for a transient reason. It is for
-// commands at the terminal: the queue's own retries are in the schedule.
+// Retry repeats an attempt while it fails for a transient reason. It is for commands at the terminal, where
+// someone waits for the result. A running bot keeps its retries in the schedule instead.
 func Retry(ctx context.Context, attempt func() error) error {
 	var failures int
-	var asked time.Duration
-	backOff := retry.BackoffFunc(func() (time.Duration, bool) {
+	var lastErr error
+	nextWait := goretry.BackoffFunc(func() (wait time.Duration, giveUp bool) {
 		failures++
-		return max(schedule.BackOff(failures), min(asked, LongestPause)), failures == attempts
+		return max(retry.Request.AfterFailures(failures), RetryAfter(lastErr)), failures == maxAttempts
 	})
-	return retry.Do(ctx, backOff, func(context.Context) error {
-		err := attempt()
-		if asked = 0; err == nil || Permanent(err) || errors.Is(err, trackers.ErrToken) || errors.Is(err, ErrNoAccess) {
-			return err
+	return goretry.Do(ctx, nextWait, func(context.Context) error {
+		lastErr = attempt()
+		if lastErr == nil || needsAPerson(lastErr) {
+			return lastErr
 		}
-		if refusal, ok := errors.AsType[*trackers.Error](err); ok {
-			asked = refusal.RetryAfter
-		}
-		return retry.RetryableError(err)
+		return goretry.RetryableError(lastErr)
 	})
+}
+
+// needsAPerson reports whether an error lasts until someone changes something.
+func needsAPerson(err error) bool {
+	return Permanent(err) || errors.Is(err, trackers.ErrToken) || errors.Is(err, ErrNoAccess)
+}
+
+// Permanent reports whether trying again cannot help.
+func Permanent(err error) bool {
+	return errors.Is(err, trackers.ErrRefused) || errors.Is(err, trackers.ErrNotFound)
+}
+
+// RetryAfter returns how long the tracker that caused an error asked the bot to wait, or 0.
+func RetryAfter(err error) time.Duration {
+	refusal, ok := errors.AsType[*trackers.Error](err)
+	if !ok {
+		return 0
+	}
+	return min(refusal.RetryAfter, retry.LongestRetryAfter)
 }

@@ -59,11 +59,6 @@ func (w *Worker) ModelDownFor() time.Duration {
 	return 0
 }
 
-// Permanent reports whether trying again cannot help.
-func Permanent(err error) bool {
-	return errors.Is(err, trackers.ErrRefused) || errors.Is(err, trackers.ErrNotFound)
-}
-
 // Self returns the bot's account on a tracker.
 func (w *Worker) Self(ctx context.Context, tracker trackers.Tracker) (trackers.User, error) {
 	cached, _ := w.accounts.Get(tracker.Name())
