@@ -3,15 +3,11 @@ package learning
 import (
 	"context"
 	"errors"
-	"time"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 )
-
-// trialTurn is how long a killed process keeps other replicas from trying the model.
-const trialTurn = 30 * time.Second
 
 // Trial is one answer of the model for one of a team's past issues.
 type Trial struct {
@@ -24,22 +20,42 @@ type Trial struct {
 // The answer is stored unless the model's server failed.
 func (h *History) TryOne(ctx context.Context, project projects.Project, latest int) (*Trial, error) {
 	request, found, err := h.nextTrial(ctx, project, latest)
-	if err != nil || !found {
+	if err != nil {
 		return nil, err
 	}
-	turn := "trial " + request.StoryID
-	if mine, err := h.store.TakeTurn(ctx, turn, h.store.Now().Add(trialTurn)); err != nil || !mine {
+	if !found {
+		return nil, nil
+	}
+	example := store.ParseKey(request.StoryID)
+	lease, err := h.store.LeaseTrial(ctx, example)
+	if errors.Is(err, store.ErrTaken) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	trial := &Trial{Project: h.directory.Get(store.ParseKey(request.Audience)), Estimate: h.engine.Size(ctx, request)}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+
+	trial := &Trial{Project: h.directory.Get(store.ParseKey(request.Audience))}
+	err = lease.Hold(ctx, func(ctx context.Context) error {
+		trial.Estimate = h.engine.Size(ctx, request)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
 	}
-	err = h.store.Spend(ctx, store.Spending{Project: trial.Project.Key(), Cost: trial.Cost()})
-	if err == nil && !trial.Failure.Passing {
-		err = h.store.KeepAnswer(ctx, store.ParseKey(request.StoryID), trial.Estimate, true)
+	err = h.storeTrial(ctx, example, trial)
+	return trial, errors.Join(err, h.store.EndTrial(ctx, example))
+}
+
+// storeTrial stores a trial's cost, and its answer unless the model's server failed.
+func (h *History) storeTrial(ctx context.Context, example store.Key, trial *Trial) error {
+	if err := h.store.Spend(ctx, store.Spending{Project: trial.Project.Key(), Cost: trial.Cost()}); err != nil {
+		return err
 	}
-	return trial, errors.Join(err, h.store.EndTurn(ctx, turn))
+	if trial.Failure.Passing {
+		return nil
+	}
+	return h.store.KeepAnswer(ctx, example, trial.Estimate, true)
 }
 
 func (h *History) nextTrial(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {

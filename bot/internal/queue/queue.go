@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// storeTimeout bounds a database write that must outlast its request.
-	storeTimeout = 10 * time.Second
 	// stopGrace is how long visits may go on after a shutdown begins.
 	stopGrace = 3 * time.Second
 	// keepFinished is how long finished jobs stay in the database.
@@ -136,7 +134,7 @@ func (q *Queue) Add(ctx context.Context, hint store.Hint) error {
 		q.open = nil
 		q.openLock.Unlock()
 
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), store.WriteTimeout)
 		defer cancel()
 		joined.err = q.parts.Store.Want(ctx, q.enqueue, joined.hints...)
 		q.wakeSweeper()

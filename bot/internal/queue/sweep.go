@@ -55,14 +55,15 @@ func (q *Queue) sweepOn(ctx context.Context) {
 func (q *Queue) Sweep(ctx context.Context, stored store.Project) {
 	defer q.wakeSweeper()
 	db := q.parts.Store
-	if taken, err := db.TakeSweep(ctx, stored.Key(), db.Now().Add(schedule.LeaseLife)); err != nil || !taken {
-		return // The upkeep reports a database that fails, and the project stays due.
+	lease, err := db.LeaseSweep(ctx, stored.Key())
+	if err != nil {
+		return // Another process has the sweep, or the database fails, which the upkeep reports.
 	}
-	stop := renewing(ctx, func(ctx context.Context) {
-		_ = db.PutOffSweep(ctx, stored.Key(), db.Now().Add(schedule.LeaseLife)) // At worst, two processes sweep.
+	var project projects.Project
+	err = lease.Hold(ctx, func(ctx context.Context) (err error) {
+		project, err = q.lookAt(ctx, stored)
+		return err
 	})
-	project, err := q.lookAt(ctx, stored)
-	stop()
 	if ctx.Err() != nil {
 		return
 	}

@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -93,15 +92,11 @@ func (q *Queue) VisitNow(ctx context.Context, issue store.Key, project string, t
 
 // visit holds the claim for as long as the task takes, and releases it.
 func (q *Queue) visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (reconcile.Result, error) {
-	leased, end := context.WithCancelCause(ctx)
-	defer end(nil)
-	stop := renewing(leased, func(ctx context.Context) {
-		if err := claim.Renew(ctx); errors.Is(err, store.ErrLeaseLost) {
-			end(err)
-		}
+	var result reconcile.Result
+	err := claim.Hold(ctx, func(ctx context.Context) (err error) {
+		result, err = q.worker.Visit(ctx, claim, task)
+		return err
 	})
-	result, err := q.worker.Visit(leased, claim, task)
-	stop()
 
 	now, failure := q.parts.Store.Now(), result.Trouble
 	ending := schedule.Ending{Outcome: schedule.Done, At: result.RedoAt}
@@ -119,25 +114,7 @@ func (q *Queue) visit(ctx context.Context, claim *store.Claim, task reconcile.Ta
 	case result.Importing:
 		ending = schedule.Ending{Outcome: schedule.Postponed, At: now.Add(poll)}
 	}
-	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), store.WriteTimeout)
 	defer cancel()
 	return result, errors.Join(err, claim.Release(releasing, q.enqueue, ending, failure))
-}
-
-// renewing renews a lease in good time, until stop is called.
-func renewing(ctx context.Context, renew func(context.Context)) (stop func()) {
-	stopped, cancel := context.WithCancel(ctx)
-	var loop sync.WaitGroup
-	loop.Go(func() {
-		for wait(stopped, schedule.LeaseLife/4) {
-			// A renewal is not cancelled by stop: it might then reach the database after the release.
-			timely, done := context.WithTimeout(ctx, storeTimeout)
-			renew(timely)
-			done()
-		}
-	})
-	return func() {
-		cancel()
-		loop.Wait()
-	}
 }

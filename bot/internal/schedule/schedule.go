@@ -29,7 +29,7 @@ const (
 	CommandLane
 )
 
-// LeaseLife is how long an issue stays with a process that stops renewing.
+// LeaseLife is how long a visit, a sweep or a trial stays with a process that has stopped renewing its lease.
 const LeaseLife = 12 * time.Second
 
 // Hints are what is known of why an issue needs a visit. They are stored as JSON.

@@ -35,7 +35,7 @@ func changeExamplesOf(ctx context.Context, tx *sql.Tx, issue Key, change func(Ke
 
 // MarkMissing stops the claimed issue from being cited, listed or learned from, and deletes nothing.
 func (c *Claim) MarkMissing(ctx context.Context) error {
-	return c.holding(ctx, func(tx *sql.Tx) error {
+	return c.inTx(ctx, func(tx *sql.Tx) error {
 		newly, err := changed(tx.ExecContext(ctx, `UPDATE issues SET missing_since = $3, listed = 0 WHERE tracker = $1 AND id = $2 AND missing_since = 0`,
 			c.Issue.Tracker, c.Issue.ID, nanos(c.store.Now())))
 		if err != nil || !newly {
@@ -47,7 +47,7 @@ func (c *Claim) MarkMissing(ctx context.Context) error {
 
 // MarkFound undoes MarkMissing for a row from a file. Save and Teach do the rest.
 func (c *Claim) MarkFound(ctx context.Context) error {
-	return c.holding(ctx, func(tx *sql.Tx) error {
+	return c.inTx(ctx, func(tx *sql.Tx) error {
 		return changeExamplesOf(ctx, tx, c.Issue, func(id Key) error { return changeExample(ctx, tx, id, `, hidden = FALSE`) })
 	})
 }
@@ -120,7 +120,7 @@ func asidePrefix(now time.Time) string { return fmt.Sprintf("aside/%d/", now.Uni
 // SetAside moves away all that is stored under the claimed issue's id, which
 // the tracker has given to another issue.
 func (c *Claim) SetAside(ctx context.Context) error {
-	return c.holding(ctx, func(tx *sql.Tx) error {
+	return c.inTx(ctx, func(tx *sql.Tx) error {
 		args := []any{c.Issue.Tracker, c.Issue.ID, asidePrefix(c.store.Now())}
 		err := execAll(ctx, tx, args, copyExamplesAside+`id = $2`,
 			`UPDATE answers SET id = $3 || id WHERE tracker = $1 AND id = $2`,

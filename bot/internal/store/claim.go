@@ -4,23 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"errors"
 	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/schedule"
 )
 
-var (
-	// ErrTaken says that another worker has the issue, or will have it.
-	ErrTaken = errors.New("another worker has the issue")
-	// ErrLeaseLost says that a claim ran out and another worker took over.
-	ErrLeaseLost = errors.New("the lease on the issue was lost")
-)
-
 // Claim is one worker's exclusive hold on an issue.
 type Claim struct {
+	Lease
 	Issue Key
 	// Entry is as it was when the claim was made.
 	Entry schedule.Entry
@@ -32,8 +24,8 @@ type Claim struct {
 	Missing bool
 	Memory  reconcile.Memory
 
-	store *Store
-	lease string
+	// token tells this claim from a later one on the same issue.
+	token string
 	// saved and tag are the estimates in the database, and their version.
 	saved reconcile.Estimates
 	tag   string
@@ -42,10 +34,11 @@ type Claim struct {
 // Claim takes an issue for the job that was queued for it, or for a task outside
 // the queue if job is 0. It fails with ErrTaken.
 func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error) {
-	c := &Claim{Issue: issue, store: s, lease: rand.Text()}
+	token := rand.Text()
+	c := &Claim{Lease: s.visitLease(issue, token), Issue: issue, token: token}
 	err := s.changeVisits(ctx, nil, func(v *visits) error {
 		row, err := v.lock(ctx, issue)
-		if err == nil && !row.Claim(job, c.lease, v.now) {
+		if err == nil && !row.Claim(job, c.token, v.now) {
 			return ErrTaken
 		}
 		c.Entry, c.Project = row.Entry, row.project
@@ -75,28 +68,11 @@ func (c *Claim) Load(ctx context.Context) error {
 	return err
 }
 
-// Renew extends the lease, or fails with ErrLeaseLost.
-func (c *Claim) Renew(ctx context.Context) error {
-	return c.holding(ctx, func(*sql.Tx) error { return nil })
-}
-
-// holding renews the lease, and does some work in the same transaction.
-func (c *Claim) holding(ctx context.Context, work func(*sql.Tx) error) error {
-	return c.store.inTx(ctx, func(tx *sql.Tx) error {
-		held, err := changed(tx.ExecContext(ctx, `UPDATE visits SET wake_at = $4 WHERE tracker = $1 AND id = $2 AND lease = $3`,
-			c.Issue.Tracker, c.Issue.ID, c.lease, nanos(c.store.Now().Add(schedule.LeaseLife))))
-		if err != nil || !held {
-			return cmp.Or(err, ErrLeaseLost)
-		}
-		return work(tx)
-	})
-}
-
 // Release gives the issue up. Failure is for the administrator to see, and empty if all went well.
 func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
 	return c.store.changeVisits(ctx, enqueue, func(v *visits) error {
 		row, err := v.lock(ctx, c.Issue)
-		if err != nil || row.Lease != c.lease {
+		if err != nil || row.Lease != c.token {
 			return err
 		}
 		row.project, row.needsJob = cmp.Or(c.Project, row.project), row.Finish(ending, v.now)

@@ -8,7 +8,7 @@ import (
 // Purge deletes all that is stored of the claimed issue.
 func (c *Claim) Purge(ctx context.Context) error {
 	c.store.estimates.Delete(c.Issue.String())
-	err := c.holding(ctx, func(tx *sql.Tx) error {
+	err := c.inTx(ctx, func(tx *sql.Tx) error {
 		if err := changeExamplesOf(ctx, tx, c.Issue, func(id Key) error { return forget(ctx, tx, id) }); err != nil {
 			return err
 		}

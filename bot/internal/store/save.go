@@ -54,7 +54,7 @@ func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
 		tag = rand.Text()
 		columns = append(columns, column{"estimates", asDocument(&save.Estimates)}, column{"estimates_tag", tag})
 	}
-	err := c.holding(ctx, func(tx *sql.Tx) error {
+	err := c.inTx(ctx, func(tx *sql.Tx) error {
 		for _, command := range save.Ran {
 			if err := storeOutcome(ctx, tx, c.Issue, command); err != nil {
 				return err

@@ -146,20 +146,6 @@ func (s *Store) SetTime(ctx context.Context, name string, at time.Time) error {
 	return err
 }
 
-// TakeTurn reports whether this process is the first to ask for a named turn since
-// the last one ran out. The turn is then its own until a time.
-func (s *Store) TakeTurn(ctx context.Context, name string, until time.Time) (bool, error) {
-	return changed(s.writer.ExecContext(ctx, `
-		INSERT INTO counters AS c (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2 WHERE c.value <= $3`,
-		name, nanos(until), nanos(s.Now())))
-}
-
-// EndTurn gives up a turn.
-func (s *Store) EndTurn(ctx context.Context, name string) error {
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM counters WHERE name = $1`, name)
-	return err
-}
-
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {

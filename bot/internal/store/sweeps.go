@@ -31,18 +31,6 @@ func (s *Store) DueForSweep(ctx context.Context) ([]Project, error) {
 		`SELECT `+projectColumns+` FROM projects WHERE sweep_at <= $1 ORDER BY sweep_at, met DESC`, nanos(s.Now()))
 }
 
-// TakeSweep puts off a due sweep, and reports whether this process was first to.
-func (s *Store) TakeSweep(ctx context.Context, project Key, until time.Time) (bool, error) {
-	return changed(s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = $3 WHERE tracker = $1 AND id = $2 AND sweep_at <= $4`,
-		project.Tracker, project.ID, nanos(until), nanos(s.Now())))
-}
-
-// PutOffSweep keeps other processes from a sweep that is under way.
-func (s *Store) PutOffSweep(ctx context.Context, project Key, until time.Time) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = $3 WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, nanos(until))
-	return err
-}
-
 // EndSweep stores a sweep's cursor and failure, and the time of the next.
 func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failure string, next time.Time) error {
 	_, err := s.writer.ExecContext(ctx, `
