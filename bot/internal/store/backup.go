@@ -96,9 +96,12 @@ func (s *Store) copyFrom(ctx context.Context, from *Store) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM counters`); err != nil {
 			return err
 		}
-		for _, table := range []string{"projects", "issues", "commands", "examples", "counters", "calls", "visits", "answers", "milestones", "links", "rooms"} {
-			if err := copyTable(ctx, snapshot, tx, table); err != nil {
-				return fmt.Errorf("copying %s: %w", table, err)
+		for _, table := range tables() {
+			if table.notBackedUp {
+				continue
+			}
+			if err := copyTable(ctx, snapshot, tx, table.name); err != nil {
+				return fmt.Errorf("copying %s: %w", table.name, err)
 			}
 		}
 		_, err := tx.ExecContext(ctx, `UPDATE visits SET job = 0, lease = '', wake_at = 1 WHERE job <> 0 OR lease <> ''`)

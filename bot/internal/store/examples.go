@@ -164,9 +164,12 @@ func changeExample(ctx context.Context, tx *sql.Tx, id Key, assignments string) 
 	return err
 }
 
+// emptyExample holds the assignments that take all text out of an example's row.
+const emptyExample = `issue_key = '', url = '', body = ''`
+
 // forget leaves an empty row, which tells other processes that the example is gone.
 func forget(ctx context.Context, tx *sql.Tx, id Key) error {
-	return changeExample(ctx, tx, id, `, issue_key = '', url = '', body = ''`)
+	return changeExample(ctx, tx, id, `, `+emptyExample)
 }
 
 // nextSeq locks the counter until the transaction ends, so changes become

@@ -3,43 +3,53 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
+	"time"
 )
 
 // Purge deletes all that is stored of the claimed issue.
 func (c *Claim) Purge(ctx context.Context) error {
 	c.store.estimates.Delete(c.Issue.String())
-	err := c.inTx(ctx, func(tx *sql.Tx) error {
-		if err := changeExamplesOf(ctx, tx, c.Issue, func(id Key) error { return forget(ctx, tx, id) }); err != nil {
-			return err
-		}
-		return execAll(ctx, tx, []any{c.Issue.Tracker, c.Issue.ID},
-			`DELETE FROM issues WHERE tracker = $1 AND id = $2`,
-			`DELETE FROM answers WHERE tracker = $1 AND id = $2`,
-			`DELETE FROM commands WHERE tracker = $1 AND issue = $2`)
-	})
-	if err != nil || c.Created.IsZero() {
+	err := c.inTx(ctx, func(tx *sql.Tx) error { return purgeIssue(ctx, tx, c.Issue) })
+	if err != nil {
 		return err
 	}
-	return c.store.scrub(ctx)
+	if c.Created.IsZero() {
+		return nil // The issue was never saved, so none of its text is in the log.
+	}
+	return c.store.emptyLog(ctx)
 }
 
-// PurgeProject deletes all that is stored of a project's issues, and what was
-// set aside under its id. Its own row stays, and so do empty rows for its
-// examples, which tell other processes that they are gone.
+func purgeIssue(ctx context.Context, tx *sql.Tx, issue Key) error {
+	err := forEachExampleOf(ctx, tx, issue, func(example Key) error { return forget(ctx, tx, example) })
+	if err != nil {
+		return err
+	}
+	var statements []string
+	for _, table := range tables() {
+		if rows := table.issueRows(); rows != "" {
+			statements = append(statements, table.deleteWhere(rows))
+		}
+	}
+	return execAll(ctx, tx, []any{issue.Tracker, issue.ID}, statements...)
+}
+
+// PurgeProject deletes all that is stored of a project's issues, and what was set aside under its id. The
+// project's own row stays. So do empty rows for its examples, which tell other processes that they are gone.
 func (s *Store) PurgeProject(ctx context.Context, project Key) error {
-	const (
-		its    = ` WHERE tracker = $1 AND (project = $2 OR project LIKE 'aside/%/' || $2)`
-		issues = `(SELECT id FROM issues` + its + ` UNION SELECT id FROM examples` + its + `)`
-	)
+	var statements []string
+	for _, table := range tables() {
+		if rows := table.projectRows(ofProjectOrAside); rows != "" {
+			statements = append(statements, table.deleteWhere(rows))
+		}
+	}
+	statements = append(statements,
+		`UPDATE examples SET `+emptyExample+` WHERE `+ofProjectOrAside,
+		`UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`)
+
 	s.estimates.Flush()
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		err := execAll(ctx, tx, []any{project.Tracker, project.ID},
-			`DELETE FROM commands WHERE tracker = $1 AND issue IN `+issues,
-			`DELETE FROM answers WHERE tracker = $1 AND id IN `+issues,
-			`DELETE FROM issues`+its, `DELETE FROM visits`+its, `DELETE FROM milestones`+its, `DELETE FROM rooms`+its, `DELETE FROM links`+its,
-			`UPDATE examples SET issue_key = '', url = '', body = ''`+its,
-			`UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`)
-		if err != nil {
+		if err := execAll(ctx, tx, []any{project.Tracker, project.ID}, statements...); err != nil {
 			return err
 		}
 		return reissueExamples(ctx, tx, project)
@@ -47,11 +57,41 @@ func (s *Store) PurgeProject(ctx context.Context, project Key) error {
 	if err != nil {
 		return err
 	}
-	return s.scrub(ctx)
+	return s.emptyLog(ctx)
 }
 
-// scrub empties SQLite's log, which would hold deleted text for a while.
-func (s *Store) scrub(ctx context.Context) error {
+// A project may lose one in purgeDivisor of its issues each day without a webhook, or fewestPurges if that is more.
+const (
+	purgeDivisor = 20
+	fewestPurges = 3
+)
+
+// MayPurge counts a deletion that no webhook told of, and reports whether the project has had few enough of them
+// today. Many at once suggest that the tracker was restored from a backup.
+func (s *Store) MayPurge(ctx context.Context, project Key) (bool, error) {
+	prefix := fmt.Sprintf("purged %s ", project)
+	today := prefix + s.Now().UTC().Format(time.DateOnly)
+	var issues, purged int64
+	err := s.inTx(ctx, func(tx *sql.Tx) error {
+		row := tx.QueryRowContext(ctx, `SELECT count(*) FROM issues WHERE `+ofProject, project.Tracker, project.ID)
+		if err := row.Scan(&issues); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM counters WHERE name LIKE $1 AND name <> $2`, prefix+"%", today)
+		if err != nil {
+			return err
+		}
+		purged, err = increment(ctx, tx, today)
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	return purged <= max(fewestPurges, issues/purgeDivisor), nil
+}
+
+// emptyLog empties SQLite's write-ahead log, which would otherwise hold deleted text for a while.
+func (s *Store) emptyLog(ctx context.Context) error {
 	if s.pool != nil {
 		return nil
 	}
