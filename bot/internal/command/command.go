@@ -12,16 +12,16 @@ import (
 	"pointbot/estimator/points"
 )
 
-// Command is one slash command. It is stored as JSON.
+// Command is one slash command.
 type Command struct {
-	Action Action `json:"action"`
+	Action Action
 	// Argument is the first words after "/estimate". Only Set and Mistyped have one.
-	Argument string `json:"argument,omitempty"`
+	Argument string
 	// Points take the place of Argument in a command that was not typed, such as a room's result.
-	Points   points.Given       `json:"points,omitzero"`
-	Strategy estimator.Strategy `json:"strategy,omitempty"`
+	Points   points.Given
+	Strategy estimator.Strategy
 	// Mention is the login that the command was addressed to, if any.
-	Mention string `json:"mention,omitempty"`
+	Mention string
 }
 
 // For reports whether the command is addressed to nobody, to "pointbot", or to one of the bot's logins.

@@ -15,22 +15,22 @@ import (
 )
 
 // Command is what somebody asked of the bot at one time, in a comment or on a
-// page. It is stored as JSON.
+// page.
 type Command struct {
 	command.Command
 	// More are the comment's further commands.
-	More []command.Command `json:"more,omitempty"`
+	More []command.Command
 	// ID is the comment's, or else any that is unique within the issue.
-	ID string `json:"note_id"`
+	ID string
 	// OnPage says that there is no comment to answer.
-	OnPage bool            `json:"on_page,omitempty"`
-	By     trackers.User   `json:"by"`
-	At     time.Time       `json:"at"`
-	Rights trackers.Rights `json:"rights,omitempty"`
+	OnPage bool
+	By     trackers.User
+	At     time.Time
+	Rights trackers.Rights
 	// Vote is the middle of the votes that were cast before the bot's number was shown.
-	Vote points.Given `json:"vote,omitempty"`
+	Vote points.Given
 	// Outcome is empty until it has run.
-	Outcome Outcome `json:"-"`
+	Outcome Outcome
 
 	// editedAt is set where it was refused once, and its comment has been edited since.
 	editedAt time.Time
@@ -68,25 +68,25 @@ const (
 // commandState is the part of the State that is about commands.
 type commandState struct {
 	// Request is what commands have asked for and not yet got.
-	Request *request `json:"ask,omitempty"`
+	Request *request
 	// Replies have yet to be given.
-	Replies []reply `json:"replies,omitempty"`
+	Replies []Reply
 	// Last is the time of the latest command that was run.
-	Last time.Time `json:"last_command,omitzero"`
+	Last time.Time
 	// Recovered is the Last of a marker that was newer than the database.
 	// Commands up to then have run, though they are not on record.
-	Recovered time.Time `json:"recovered,omitzero"`
+	Recovered time.Time
 	// LimitTold is when a reply last said that the issue was over a limit.
-	LimitTold time.Time `json:"limit_told,omitzero"`
+	LimitTold time.Time
 }
 
 // request is a wish to see an estimate.
 type request struct {
-	By trackers.User `json:"by"`
+	By trackers.User
 	// Fresh asks for a new estimate even if the story is unchanged.
-	Fresh    bool               `json:"fresh,omitempty"`
-	Strategy estimator.Strategy `json:"strategy,omitempty"`
-	Split    bool               `json:"split,omitempty"`
+	Fresh    bool
+	Strategy estimator.Strategy
+	Split    bool
 }
 
 // commandsPerMinute is how many commands one issue takes from those who may give them.
@@ -180,7 +180,7 @@ func (v *Visit) answeredWithinMinute(earlier []Command, at time.Time) (count int
 	return count
 }
 
-func (v *Visit) runLine(c Command, line command.Command, answer *reply) Outcome {
+func (v *Visit) runLine(c Command, line command.Command, answer *Reply) Outcome {
 	given, problem := v.check(c, line)
 	at, outcome := v.orderOf(c), Refused
 	if problem == "" && line.Action.Form().SetsPoints && at.Before(v.state.ledger.Changed) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pointbot/bot/internal/short"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/trackers"
@@ -36,7 +37,7 @@ func (v *Visit) comment(cited []Citation) trackers.Comment {
 	if chosen && teams.Source != inDoubt {
 		line := paragraph(plain("The team's estimate: "), strong(size(v.setting.Scale, teams.Mark.Points())))
 		if teams.By != "" {
-			line.Spans = append(line.Spans, plain(", set by "+cut(teams.By, maxTitle)))
+			line.Spans = append(line.Spans, plain(", set by "+short.Text(teams.By, short.TitleLength)))
 		}
 		comment.Body = append(comment.Body, line)
 	}
@@ -106,7 +107,7 @@ func (v *Visit) support(cited []Citation, besideTeams bool) (blocks []trackers.B
 		blocks = append(blocks, paragraph(plain("Similar issues:")))
 	}
 	for _, other := range cited {
-		blocks = append(blocks, item(other.link(), plain(" "+cut(other.Title, maxTitle)+" ("+size(e.Scale, other.Points)+")")))
+		blocks = append(blocks, item(other.link(), plain(" "+short.Text(other.Title, short.TitleLength)+" ("+size(e.Scale, other.Points)+")")))
 	}
 	if e.Scale.TooLarge(e.Points) && e.Question == "" && len(e.Parts) == 0 && !v.state.comment.Display.Split && !besideTeams {
 		blocks = append(blocks, sentence("This is a large story. Should it be split? Reply `/estimate split` for a proposal."))
@@ -142,7 +143,7 @@ func (r Record) Sentence(scale points.Scale) (words string) {
 }
 
 func details(e *Estimate) (blocks []trackers.Block) {
-	cost := said("Cost: %s gCO2 (%s).", strconv.FormatFloat(significant(e.Grams, 3), 'f', -1, 64), e.GramsMethod)
+	cost := said("Cost: %s gCO2 (%s).", strconv.FormatFloat(short.Number(e.Grams, 3), 'f', -1, 64), e.GramsMethod)
 	for _, spans := range [][]trackers.Span{e.factors(), e.reasons(), e.chances(), cost} {
 		if len(spans) > 0 {
 			blocks = append(blocks, paragraph(spans...))

@@ -9,65 +9,64 @@ import (
 	"pointbot/estimator/story"
 )
 
-// Estimate is an estimate as the database and the marker hold it. Its JSON keys
-// are part of both formats, and it is never changed once made.
+// Estimate is an issue's estimate. It is never changed once it is made.
 type Estimate struct {
-	Points      points.Given       `json:"predicted_sp"`
-	Scale       points.Scale       `json:"scale,omitzero"`
-	Confidence  points.Confidence  `json:"confidence"`
-	Placeholder bool               `json:"fallback,omitempty"`
-	Failure     Failure            `json:"failure,omitzero"`
-	Seconds     float64            `json:"latency_s,omitempty"`
-	Grams       float64            `json:"emissions_gco2"`
-	GramsMethod string             `json:"emissions_method"`
-	Model       string             `json:"model"`
-	Strategy    estimator.Strategy `json:"strategy"`
-	ModelPoints points.Given       `json:"model_sp,omitzero"`
+	Points      points.Given
+	Scale       points.Scale
+	Confidence  points.Confidence
+	Placeholder bool
+	Failure     Failure
+	Seconds     float64
+	Grams       float64
+	GramsMethod string
+	Model       string
+	Strategy    estimator.Strategy
+	ModelPoints points.Given
 	// Fingerprint is that of the story that was estimated.
-	Fingerprint string `json:"fingerprint"`
+	Fingerprint string
 	// Untried says that neither the history nor the model had a record on the team.
-	Untried bool `json:"untried,omitempty"`
+	Untried bool
 	// Thin says that the story had nothing but its title.
-	Thin bool `json:"thin,omitempty"`
+	Thin bool
 
-	Question  string           `json:"question,omitempty"`
-	Reasoning string           `json:"reasoning,omitempty"`
-	Chances   points.Chances   `json:"distribution,omitzero"`
-	Factors   estimator.Scores `json:"factors,omitzero"`
-	Basis     estimator.Basis  `json:"basis,omitzero"`
+	Question  string
+	Reasoning string
+	Chances   points.Chances
+	Factors   estimator.Scores
+	Basis     estimator.Basis
 	// Cites are the ids of the similar issues. Their text is looked up for each
 	// comment, so that it is stored in one place and can be deleted there.
-	Cites []string `json:"cites,omitempty"`
+	Cites []string
 	// Record is how the bot had done for the team at the time.
-	Record Record `json:"record,omitzero"`
+	Record Record
 	// Parts are proposed sub-items, which format 1 kept in the comment.
-	Parts []Part `json:"parts,omitempty"`
+	Parts []Part
 }
 
 // Failure says why the model gave no answer.
 type Failure struct {
-	Cause string `json:"cause"`
+	Cause string
 	// Transient says that the same request may succeed later.
-	Transient bool `json:"passing"`
+	Transient bool
 }
 
 // Record is the bot's error on a team's issues beside that of their median.
 type Record struct {
-	Issues      int     `json:"issues"`
-	Error       float64 `json:"error"`
-	MedianError float64 `json:"median_error"`
-	Near        float64 `json:"within_step"`
+	Issues      int
+	Error       float64
+	MedianError float64
+	Near        float64
 	// Blind says that the issues are the bot's real estimates, and not a replay.
-	Blind bool `json:"blind,omitempty"`
+	Blind bool
 	// Of the latest Answered estimates that the team saw and gave points for, it changed Corrected.
-	Answered  int `json:"answered,omitempty"`
-	Corrected int `json:"corrected,omitempty"`
+	Answered  int
+	Corrected int
 }
 
 // Part is a proposed sub-item. It has no points if the model gave none.
 type Part struct {
-	Title  string       `json:"title"`
-	Points points.Given `json:"points"`
+	Title  string
+	Points points.Given
 }
 
 // leastRecord is the number of trials from which an estimate can promise anything.
@@ -105,11 +104,11 @@ func (e *Estimate) redacted() *Estimate {
 // Estimates are an issue's newest estimate and the one that it shows. They
 // differ where the mode keeps estimates silent.
 type Estimates struct {
-	Latest *Estimate `json:"latest,omitempty"`
-	Shown  *Estimate `json:"shown,omitempty"`
+	Latest *Estimate
+	Shown  *Estimate
 	// New waits for the next reading of the issue. Points that this reading
 	// finds were set before the estimate was made, and do not score it.
-	New *Estimate `json:"new,omitempty"`
+	New *Estimate
 }
 
 // Redacted returns the estimates without the model's words.
@@ -119,32 +118,32 @@ func (e Estimates) Redacted() Estimates {
 
 // estimateState is the part of the State that is about the estimate.
 type estimateState struct {
-	Estimates `json:"-"`
+	Estimates
 	// Known is false until the issue has been read once.
-	Known bool `json:"known,omitempty"`
+	Known bool
 	// Assigned is the time of the latest assignment that has been acted on.
-	Assigned time.Time `json:"handled,omitzero"`
+	Assigned time.Time
 	// Redo is set while the latest estimate is to be made again.
-	Redo redo `json:"redo,omitzero"`
+	Redo redo
 	// Answers are the ids of the comments that answered the bot's question.
-	Answers []string `json:"answers,omitempty"`
+	Answers []string
 	// Revealed says that the team has been shown a number.
-	Revealed bool `json:"revealed,omitempty"`
+	Revealed bool
 	// ForRoom says that the issue was not due, and is estimated only for a room. It shows nothing until it is due.
-	ForRoom bool `json:"for_room,omitempty"`
+	ForRoom bool
 	// Undone says that the latest estimate was taken off the issue by backfill --undo.
-	Undone bool  `json:"undone,omitempty"`
-	Score  score `json:"score,omitzero"`
+	Undone bool
+	Score  score
 }
 
 // score holds the last estimate that was made before the team set its points.
 type score struct {
-	Points     points.Given      `json:"points"`
-	Confidence points.Confidence `json:"confidence"`
+	Points     points.Given
+	Confidence points.Confidence
 	// Blind says that the team had not been shown a number.
-	Blind bool `json:"blind,omitempty"`
+	Blind bool
 	// Vote is the middle of the votes that were cast before a number was shown.
-	Vote points.Given `json:"vote,omitempty"`
+	Vote points.Given
 }
 
 // rescore is for when the team's points have changed.
@@ -157,8 +156,8 @@ func (s *estimateState) rescore(hasPoints bool) {
 
 // redo is the plan to estimate again.
 type redo struct {
-	At    time.Time `json:"at"`
-	Tries int       `json:"tries"`
+	At    time.Time
+	Tries int
 }
 
 // maxUnansweredTries is small, because a model that answers without points mostly does so again.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pointbot/bot/internal/short"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/trackers"
@@ -95,7 +96,7 @@ func (e *Estimate) reasons() []trackers.Span {
 	if e.Reasoning == "" {
 		return nil
 	}
-	return said("The model's reasoning: %s", cut(e.Reasoning, maxQuoted))
+	return said("The model's reasoning: %s", short.Text(e.Reasoning, maxQuoted))
 }
 
 func (e *Estimate) chances() []trackers.Span {

@@ -13,32 +13,32 @@ import (
 type ledger struct {
 	// Read and ReadThen place the last change that was read: its time, and
 	// how many changes have that time.
-	Read     time.Time `json:"read,omitzero"`
-	ReadThen int       `json:"read_then,omitempty"`
+	Read     time.Time
+	ReadThen int
 	// Adding and Removing are intended writes that no change has confirmed yet.
-	Adding   []trackers.Mark `json:"adding,omitempty"`
-	Removing []trackers.Mark `json:"removing,omitempty"`
+	Adding   []trackers.Mark
+	Removing []trackers.Mark
 	// Own are the marks that the bot wrote.
-	Own []trackers.Mark `json:"own,omitempty"`
+	Own []trackers.Mark
 	// Off holds the slots that a person emptied, and when.
-	Off map[trackers.Slot]time.Time `json:"off,omitempty"`
+	Off map[trackers.Slot]time.Time
 	// Team is the latest choice of points by a person, while it stands.
-	Team *choice `json:"team,omitempty"`
+	Team *choice
 	// Changed is when a person last set or removed points.
-	Changed time.Time `json:"changed,omitzero"`
+	Changed time.Time
 	// Labels holds, by the label's id, how the marks of Own and Team last read.
-	Labels map[string]trackers.Mark `json:"labels,omitempty"`
+	Labels map[string]trackers.Mark
 }
 
 // choice is points that are not the bot's to change.
 type choice struct {
-	Mark   trackers.Mark `json:"mark"`
-	Source source        `json:"source"`
+	Mark   trackers.Mark
+	Source source
 	// Unwritten says that the issue lacks the choice, because it came by a
 	// command or because a write of the bot's displaced it.
-	Unwritten bool `json:"unwritten,omitempty"`
+	Unwritten bool
 	// By names who set the points, where no comment or change on the issue shows it.
-	By string `json:"by,omitempty"`
+	By string
 }
 
 // source is where a choice came from.

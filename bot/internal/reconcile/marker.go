@@ -1,93 +1,98 @@
 package reconcile
 
 import (
-	"bytes"
-	"compress/flate"
-	"encoding/base64"
-	"encoding/json"
-	"io"
-	"strings"
 	"time"
 
+	"pointbot/bot/internal/short"
+	"pointbot/bot/internal/stored"
 	"pointbot/trackers"
 )
 
-// marker is the part of the state that travels in the comment, so that a lost
-// database causes no second comment and no guess is taken for a person's.
-// Comments outlive releases: its fields may be added to, never renamed.
-type marker struct {
-	Revision    int       `json:"revision"`
-	Ledger      ledger    `json:"ledger"`
-	Display     display   `json:"display,omitzero"`
-	Revealed    bool      `json:"revealed,omitempty"`
-	Score       score     `json:"score,omitzero"`
-	LastCommand time.Time `json:"last_command,omitzero"`
-	Answers     []string  `json:"answers,omitempty"`
-	Shown       *Estimate `json:"shown,omitempty"`
+// marker returns what the estimate comment hides of the state.
+func (s State) marker() string {
+	return stored.Marker{
+		Revision:    s.comment.Revision,
+		Ledger:      s.ledger.stored(),
+		Display:     stored.Display(s.comment.Display),
+		Revealed:    s.estimate.Revealed,
+		Score:       stored.Score(s.estimate.Score),
+		LastCommand: s.commands.Last,
+		Answers:     s.estimate.Answers,
+		Shown:       figuresOf(s.estimate.Shown),
+	}.Encode()
 }
 
-// A marker's first letter tells its kind. Format 1 wrote plain JSON in base64, which starts with "e".
-const (
-	compressedMarker = "z"
-	replyMarker      = "r"
-	// longestMarker bounds what a pasted marker can unpack to, in bytes.
-	longestMarker = 64 << 10
-)
-
-// markerWords is the dictionary that markers are compressed with. It is part of
-// their format, so it never changes.
-const markerWords = `"off":{"points":"20"team":{"mark":{"slot":"field","value":"8"},"source":"command"hand"},"changed":"20` +
-	`"display":{"hidden":true},"score":{"points":3,"confidence":"high"},"last_command":"20","scale":"t-shirt","measured","none","team",` +
-	`{"revision":1,"ledger":{"read":"2027-01-01T00:00:00.000000000Z","read_then":1,"own":[{"slot":"points","value":"5"},` +
-	`{"slot":"confidence","value":"low"},{"slot":"gco2","value":"under-0.01"}],"labels":{"1":{"slot":"confidence","value":"medium"},"` +
-	`}},"revealed":true,"shown":{"predicted_sp":5,"confidence":"medium","emissions_gco2":0.00,"emissions_method":"modelled",` +
-	`"model":"qwen3:4b-instruct","strategy":"few-shot-3","model_sp":5,"fingerprint":"","untried":true}}`
-
-func (s *State) marker() string {
-	m := marker{
-		Revision: s.comment.Revision, Ledger: s.ledger, Display: s.comment.Display, LastCommand: s.commands.Last,
-		Revealed: s.estimate.Revealed, Score: s.estimate.Score, Answers: s.estimate.Answers,
+// markerOf returns a comment's marker. One that cannot be read proves nothing, so it counts as empty.
+func markerOf(note trackers.Note) stored.Marker {
+	marker, err := stored.DecodeMarker(note.Marker)
+	if err != nil {
+		return stored.Marker{}
 	}
-	if shown := s.estimate.Shown; shown != nil {
-		// Only the figures: no text of this or any other issue.
-		m.Shown = &Estimate{
-			Fingerprint: shown.Fingerprint, Points: shown.Points, Scale: shown.Scale, Confidence: shown.Confidence,
-			Placeholder: shown.Placeholder, Failure: shown.Failure, Grams: significant(shown.Grams, 3), GramsMethod: shown.GramsMethod,
-			Model: shown.Model, Strategy: shown.Strategy, ModelPoints: shown.ModelPoints, Untried: shown.Untried,
-		}
-	}
-	// With a valid level and a buffer to write to, none of this can fail.
-	var packed bytes.Buffer
-	packer, _ := flate.NewWriterDict(&packed, flate.BestCompression, []byte(markerWords))
-	_ = json.NewEncoder(packer).Encode(m)
-	_ = packer.Close()
-	return compressedMarker + base64.RawURLEncoding.EncodeToString(packed.Bytes())
+	return marker
 }
 
-func readMarker(text string) (marker, bool) {
-	text, compressed := strings.CutPrefix(text, compressedMarker)
-	data := base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(text))
-	if compressed {
-		data = flate.NewReaderDict(data, []byte(markerWords))
-	}
-	var m marker
-	if json.NewDecoder(io.LimitReader(data, longestMarker)).Decode(&m) != nil {
-		return marker{}, false
-	}
-	return m, true
-}
+func isReply(note trackers.Note) bool { return stored.IsReplyMarker(note.Marker) }
 
-func isReply(note trackers.Note) bool { return strings.HasPrefix(note.Marker, replyMarker) }
-
-// recoverFrom replaces a state that is older than the comment's.
-func (s *State) recoverFrom(m marker) {
-	*s = State{
-		ledger:   m.Ledger,
-		estimate: estimateState{Estimates: Estimates{Latest: m.Shown, Shown: m.Shown}, Revealed: m.Revealed, Score: m.Score, Answers: m.Answers},
-		comment:  commentState{NoteID: s.comment.NoteID, Revision: m.Revision, Posted: m.Revision, Display: m.Display},
-		commands: commandState{Last: m.LastCommand, Recovered: m.LastCommand},
+// recoverFrom replaces the state by what a marker records. It is for a database that was lost, or is older than
+// the comment.
+func (s *State) recoverFrom(marker stored.Marker) {
+	shown := estimateFrom(marker.Shown)
+	s.ledger = loadLedger(marker.Ledger)
+	s.estimate = estimateState{
+		Estimates: Estimates{Latest: shown, Shown: shown},
+		Revealed:  marker.Revealed,
+		Score:     score(marker.Score),
+		Answers:   marker.Answers,
 	}
-	if m.Shown != nil && m.Shown.Failure.Transient {
+	s.comment = commentState{
+		NoteID:   s.comment.NoteID,
+		Revision: marker.Revision,
+		Posted:   marker.Revision,
+		Display:  display(marker.Display),
+	}
+	s.commands = commandState{Last: marker.LastCommand, Recovered: marker.LastCommand}
+	if shown != nil && shown.Failure.Transient {
+		// The time of the next try is lost, so it is set to one that has passed.
 		s.estimate.Redo = redo{Tries: 1, At: time.Unix(0, 0)}
+	}
+}
+
+func figuresOf(e *Estimate) *stored.Figures {
+	if e == nil {
+		return nil
+	}
+	return &stored.Figures{
+		Points:      e.Points,
+		Scale:       e.Scale,
+		Confidence:  e.Confidence,
+		Placeholder: e.Placeholder,
+		Failure:     stored.Failure(e.Failure),
+		Grams:       short.Number(e.Grams, 3),
+		GramsMethod: e.GramsMethod,
+		Model:       e.Model,
+		Strategy:    e.Strategy,
+		ModelPoints: e.ModelPoints,
+		Fingerprint: e.Fingerprint,
+		Untried:     e.Untried,
+	}
+}
+
+func estimateFrom(figures *stored.Figures) *Estimate {
+	if figures == nil {
+		return nil
+	}
+	return &Estimate{
+		Points:      figures.Points,
+		Scale:       figures.Scale,
+		Confidence:  figures.Confidence,
+		Placeholder: figures.Placeholder,
+		Failure:     Failure(figures.Failure),
+		Grams:       figures.Grams,
+		GramsMethod: figures.GramsMethod,
+		Model:       figures.Model,
+		Strategy:    figures.Strategy,
+		ModelPoints: figures.ModelPoints,
+		Fingerprint: figures.Fingerprint,
+		Untried:     figures.Untried,
 	}
 }

@@ -8,36 +8,36 @@ import (
 
 // commentState is the part of the State that is about what the issue shows.
 type commentState struct {
-	Display display `json:"display,omitzero"`
+	Display display
 	// MarksDue says that labels and fields may be out of line with the state.
 	// Without it nothing is written, so a new mode or release rewrites nothing.
-	MarksDue bool `json:"marks_due,omitempty"`
+	MarksDue bool
 	// Revision counts the changes to what the comment should say, and Posted
 	// is the last of them that it is known to say.
-	Revision int `json:"revision,omitempty"`
-	Posted   int `json:"posted,omitempty"`
+	Revision int
+	Posted   int
 	// NoteID is the bot's comment, once it has been seen.
-	NoteID string `json:"note_id,omitempty"`
+	NoteID string
 	// Locked is a comment of an earlier account that the bot may not edit.
-	Locked string `json:"locked,omitempty"`
+	Locked string
 	// NoComment holds after a person removed the comment, or a backfill left
 	// it out, until the next command.
-	NoComment bool `json:"no_comment,omitempty"`
+	NoComment bool
 	// Advice says why a label or field could not be written.
-	Advice string `json:"advice,omitempty"`
+	Advice string
 }
 
 // display is how the shown estimate is shown.
 type display struct {
 	// Hidden keeps the number out of sight, and writes no marks.
-	Hidden bool `json:"hidden,omitempty"`
+	Hidden bool
 	// Explained says that someone asked for the number, so the comment hides it no longer.
-	Explained bool `json:"explained,omitempty"`
+	Explained bool
 	// Asked says that a command called for the marks, so a field may be
 	// written even on an issue that is in progress.
-	Asked bool `json:"asked,omitempty"`
+	Asked bool
 	// Split says that sub-items were proposed, so the comment does not offer that again.
-	Split bool `json:"split,omitempty"`
+	Split bool
 }
 
 // advise has the comment say why a write was refused.
@@ -68,7 +68,7 @@ func (v *Visit) ownNotes() []trackers.Note {
 // isByEarlierAccount reports whether the bot wrote a comment under another account.
 // Anyone can paste a marker, so its author must also have made the writes that it records.
 func (v *Visit) isByEarlierAccount(note trackers.Note) bool {
-	m, _ := readMarker(note.Marker)
+	m := markerOf(note)
 	unproven := func(mark trackers.Mark) bool {
 		return !slices.ContainsFunc(v.issue.Changes, func(c trackers.Change) bool {
 			return sameValue(c.Mark, mark) && c.Added && !c.Opening && c.By.ID == note.Author.ID && !c.At.After(m.Ledger.Read)
@@ -81,7 +81,7 @@ func (v *Visit) isByEarlierAccount(note trackers.Note) bool {
 func (v *Visit) commentIsDue() bool {
 	comment, written := v.state.comment, 0
 	if own := v.ownNotes(); len(own) > 0 {
-		m, _ := readMarker(own[0].Marker)
+		m := markerOf(own[0])
 		written = m.Revision
 	}
 	return !comment.NoComment && comment.Revision > max(written, comment.Posted)

@@ -41,8 +41,8 @@ func (v *Visit) findComment() (recovered bool) {
 		return false
 	}
 	comment.NoteID = own[0].ID
-	m, ok := readMarker(own[0].Marker)
-	if recovered = ok && m.Revision > comment.Revision; recovered {
+	m := markerOf(own[0])
+	if recovered = m.Revision > comment.Revision; recovered {
 		v.state.recoverFrom(m)
 	}
 	return recovered

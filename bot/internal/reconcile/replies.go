@@ -2,42 +2,41 @@ package reconcile
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"pointbot/bot/internal/command"
+	"pointbot/bot/internal/short"
+	"pointbot/bot/internal/stored"
 	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
 
-// reply is what a comment's commands are still owed: a thumb, and perhaps words.
+// Reply is what a comment's commands are still owed: a thumb, and perhaps words.
 // It is stored until it has been given.
-type reply struct {
-	NoteID string `json:"note_id"`
+type Reply struct {
+	NoteID string
 	// Marker goes into the reply's comment, and tells whether it has been posted.
-	Marker string `json:"marker"`
+	Marker string
 	// Says are the actions that are answered in words.
-	Says []command.Action `json:"says,omitempty"`
+	Says []command.Action
 	// Waiting holds the reply back until the estimate that it is about is made.
-	Waiting bool `json:"waiting,omitempty"`
+	Waiting bool
 	// Failed gets a thumb down. Reasons say why, with what to type between backticks.
-	Failed  bool     `json:"failed,omitempty"`
-	Reasons []string `json:"reasons,omitempty"`
+	Failed  bool
+	Reasons []string
 	// Before is the estimate that was shown when the command came.
-	Before points.Given `json:"before,omitempty"`
-	Parts  []Part       `json:"parts,omitempty"`
+	Before points.Given
+	Parts  []Part
 }
 
-func newReply(c Command) reply {
-	sum := sha256.Sum256(fmt.Append(nil, c.ID, c.At.UnixNano(), c.lines()))
-	return reply{NoteID: c.ID, Marker: fmt.Sprintf("%s%x", replyMarker, sum[:6])}
+func newReply(c Command) Reply {
+	return Reply{NoteID: c.ID, Marker: stored.ReplyMarker(c.Stored())}
 }
 
 // refuse names the command too, if its comment has several.
-func (r *reply) refuse(line command.Command, reason string, several bool) {
+func (r *Reply) refuse(line command.Command, reason string, several bool) {
 	if several {
 		typed := cmp.Or(line.Argument, string(line.Strategy), strings.TrimPrefix(string(line.Action), string(command.Estimate)))
 		reason = "`" + strings.TrimSpace("/estimate "+strings.ReplaceAll(typed, "`", "")) + "` did not run. " + reason
@@ -46,7 +45,7 @@ func (r *reply) refuse(line command.Command, reason string, several bool) {
 }
 
 // refuseOverLimit gives its reason once a minute, so that the bot cannot be made to flood an issue.
-func (v *Visit) refuseOverLimit(r *reply, reason string) {
+func (v *Visit) refuseOverLimit(r *Reply, reason string) {
 	r.Failed, r.Says, r.Waiting = true, nil, false
 	if told := &v.state.commands.LimitTold; v.now().Sub(*told) >= time.Minute {
 		r.Reasons, *told = append(r.Reasons, reason), v.now()
@@ -54,7 +53,7 @@ func (v *Visit) refuseOverLimit(r *reply, reason string) {
 }
 
 // waitingReplies calls change for each reply that waits for an estimate.
-func (v *Visit) waitingReplies(change func(*reply)) {
+func (v *Visit) waitingReplies(change func(*Reply)) {
 	for i := range v.state.commands.Replies {
 		if r := &v.state.commands.Replies[i]; r.Waiting {
 			change(r)
@@ -63,7 +62,7 @@ func (v *Visit) waitingReplies(change func(*reply)) {
 }
 
 // fail turns the promise of some actions into a refusal.
-func (r *reply) fail(reason string, actions ...command.Action) {
+func (r *Reply) fail(reason string, actions ...command.Action) {
 	promised := len(r.Says)
 	if r.Says = slices.DeleteFunc(r.Says, func(a command.Action) bool { return slices.Contains(actions, a) }); len(r.Says) < promised {
 		r.Failed, r.Reasons = true, append(r.Reasons, reason)
@@ -73,7 +72,7 @@ func (r *reply) fail(reason string, actions ...command.Action) {
 // releaseReplies is for when the visit has estimated all that it will.
 func (v *Visit) releaseReplies() {
 	latest := v.state.estimate.Latest
-	v.waitingReplies(func(r *reply) {
+	v.waitingReplies(func(r *Reply) {
 		switch r.Waiting = false; {
 		case v.issue.Closed || latest == nil:
 			r.fail("The issue was closed or came to be ignored, so it was not estimated.", command.Estimate, command.Explain, command.Split)
@@ -86,7 +85,7 @@ func (v *Visit) releaseReplies() {
 }
 
 // words returns the reply's comment, which is empty if a thumb says it all.
-func (v *Visit) words(r reply, cited []Citation) trackers.Comment {
+func (v *Visit) words(r Reply, cited []Citation) trackers.Comment {
 	comment := trackers.Comment{Marker: r.Marker}
 	for _, reason := range r.Reasons {
 		comment.Body = append(comment.Body, sentence(reason))
@@ -131,7 +130,7 @@ func parts(proposed []Part, scale points.Scale) []trackers.Block {
 		if part.Points > 0 {
 			words = size(scale, part.Points)
 		}
-		blocks = append(blocks, item(plain(cut(part.Title, maxTitle)+" ("+words+")")))
+		blocks = append(blocks, item(plain(short.Text(part.Title, short.TitleLength)+" ("+words+")")))
 	}
 	return blocks
 }

@@ -4,10 +4,10 @@
 package reconcile
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
+	"pointbot/bot/internal/stored"
 	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
@@ -22,34 +22,9 @@ type State struct {
 	commands commandState
 }
 
-// storedState is State as JSON. Its keys, and those of its parts, are part of
-// the database's format.
-type storedState struct {
-	Ledger ledger `json:"ledger"`
-	estimateState
-	commentState
-	commandState
-}
-
-// MarshalJSON leaves out the estimates, which are large and seldom change.
-func (s State) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedState{s.ledger, s.estimate, s.comment, s.commands})
-}
-
-// UnmarshalJSON reads what MarshalJSON writes.
-func (s *State) UnmarshalJSON(data []byte) error {
-	var stored storedState
-	err := json.Unmarshal(data, &stored)
-	*s = State{stored.Ledger, stored.estimateState, stored.commentState, stored.commandState}
-	return err
-}
-
-// Revealed reports whether the team has been shown a number.
-func (s State) Revealed() bool { return s.estimate.Revealed }
-
 // Memory is what the database has of an issue when a visit starts.
 type Memory struct {
-	State     State
+	State     stored.State
 	Estimates Estimates
 	Commands  []Command
 	// Due says that the issue is to be estimated, whatever its age.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"pointbot/bot/internal/stored"
 	"pointbot/estimator"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
@@ -34,7 +35,7 @@ type CheckRights struct {
 type Save struct {
 	step
 	Issue     trackers.Issue
-	State     State
+	State     stored.State
 	Estimates Estimates
 	Summary   Summary
 	Due       bool

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pointbot/bot/internal/command"
+	"pointbot/bot/internal/short"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
 )
@@ -26,7 +27,7 @@ func (v *Visit) story() story.Story {
 		}
 	}
 	if len(answers) > 0 {
-		parsed.Description = strings.TrimSpace(parsed.Description + "\n\n" + cut(strings.Join(answers, "\n\n"), answerLength))
+		parsed.Description = strings.TrimSpace(parsed.Description + "\n\n" + short.Text(strings.Join(answers, "\n\n"), answerLength))
 	}
 	return parsed
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"pointbot/bot/internal/short"
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
@@ -62,7 +63,7 @@ func (v *Visit) summary() Summary {
 		summary.Silent = v.numberIsHidden() || shown.Fingerprint != s.estimate.Latest.Fingerprint
 	}
 	if summary.Team, _ = v.teamsPoints(); !v.issue.Restricted {
-		summary.Title = cut(v.issue.Title, maxTitle)
+		summary.Title = short.Text(v.issue.Title, short.TitleLength)
 	}
 	_, chosen := v.choice()
 	switch latest, score := s.estimate.Latest, s.estimate.Score; {
@@ -126,13 +127,13 @@ func (v *Visit) teamsPoints() (points.Given, Skip) {
 	}
 }
 
-// Example is a story with its team's points. It is stored as JSON.
+// Example is a story with its team's points.
 type Example struct {
-	Story   story.Story  `json:"story"`
-	Points  points.Given `json:"points"`
-	Created time.Time    `json:"created,omitzero"`
+	Story   story.Story
+	Points  points.Given
+	Created time.Time
 	// Anchored says that the team set the points after seeing the bot's.
-	Anchored bool `json:"anchored,omitempty"`
+	Anchored bool
 }
 
 // maxExample limits, in bytes, each stored part of a story. The history reads less.

@@ -78,8 +78,7 @@ type Visit struct {
 
 // NewVisit starts a visit.
 func NewVisit(memory Memory, reason Reason, now func() time.Time) *Visit {
-	v := &Visit{reason: reason, now: now, state: memory.State, commands: memory.Commands, due: memory.Due, shown: memory.Shown, editors: map[string]bool{}}
-	v.state.estimate.Estimates = memory.Estimates
+	v := &Visit{reason: reason, now: now, state: loadState(memory.State, memory.Estimates), commands: memory.Commands, due: memory.Due, shown: memory.Shown, editors: map[string]bool{}}
 	return v
 }
 
@@ -132,7 +131,7 @@ func (v *Visit) lookUp(user trackers.User) bool {
 }
 
 func (v *Visit) save() bool {
-	save := Save{Issue: v.issue, State: v.state, Estimates: v.state.estimate.Estimates, Summary: v.summary(), Due: v.due, Ran: v.ran}
+	save := Save{Issue: v.issue, State: v.state.stored(), Estimates: v.state.estimate.Estimates, Summary: v.summary(), Due: v.due, Ran: v.ran}
 	if v.ran = nil; v.issue.Restricted {
 		save.Estimates = save.Estimates.Redacted()
 	}

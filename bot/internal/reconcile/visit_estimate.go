@@ -132,7 +132,7 @@ func (v *Visit) checkLoad(account string) (overLimit, goesOn bool) {
 	if wish := v.state.commands.Request; wish != nil {
 		wish.Split = false
 	}
-	v.waitingReplies(func(r *reply) {
+	v.waitingReplies(func(r *Reply) {
 		v.refuseOverLimit(r, "Too many estimates were asked for within an hour. The next one follows later.")
 	})
 	return true, v.do(NoteSkip{Reason: "too many model calls within an hour, so it is put off"})
@@ -148,7 +148,7 @@ func (v *Visit) takeParts(estimates []estimator.Estimate, err error) {
 		proposed = append(proposed, Part{Title: estimate.Title, Points: estimate.Points})
 	}
 	v.state.comment.Display.Split = v.state.comment.Display.Split || err == nil
-	v.waitingReplies(func(r *reply) {
+	v.waitingReplies(func(r *Reply) {
 		if err != nil {
 			r.fail("There is no proposal: "+err.Error()+".", command.Split)
 		} else if slices.Contains(r.Says, command.Split) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pointbot/bot/internal/short"
 	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
@@ -12,7 +13,6 @@ import (
 const (
 	// maxQuoted limits, in characters, any text that a comment quotes.
 	maxQuoted = 1500
-	maxTitle  = 120
 )
 
 // size is "5 points", or "M" on a scale with names.
@@ -38,23 +38,11 @@ func count(n int, thing string) string {
 func Mass(grams float64) string {
 	unit := "g"
 	for _, smaller := range []string{"mg", "µg"} {
-		if grams = significant(grams, 2); grams > 0 && grams < 1 {
+		if grams = short.Number(grams, 2); grams > 0 && grams < 1 {
 			grams, unit = grams*1000, smaller
 		}
 	}
-	return strconv.FormatFloat(significant(grams, 2), 'f', -1, 64) + " " + unit
-}
-
-func significant(x float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // It reads its own format.
-	return rounded
-}
-
-func cut(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return text
+	return strconv.FormatFloat(short.Number(grams, 2), 'f', -1, 64) + " " + unit
 }
 
 // sentence makes a paragraph of the bot's own words, with code between backticks.

@@ -32,21 +32,21 @@ const (
 // LeaseLife is how long a visit, a sweep or a trial stays with a process that has stopped renewing its lease.
 const LeaseLife = 12 * time.Second
 
-// Hints are what is known of why an issue needs a visit. They are stored as JSON.
+// Hints are what is known of why an issue needs a visit.
 type Hints struct {
 	// Due says that the issue is to be estimated, whatever its age.
-	Due      bool `json:"due,omitempty"`
-	Assigned bool `json:"assigned,omitempty"`
+	Due      bool
+	Assigned bool
 	// Deleted says that a webhook told of the issue's deletion.
-	Deleted bool `json:"deleted,omitempty"`
+	Deleted bool
 	// RetryPlaceholder says that there is now another model, or a history.
-	RetryPlaceholder bool `json:"retry_placeholder,omitempty"`
+	RetryPlaceholder bool
 	// Quiet says that a room needs an estimate, which the issue must not show.
-	Quiet bool `json:"quiet,omitempty"`
+	Quiet bool
 	// Listed is the issue's update time, where a listing gave the hint.
-	Listed time.Time `json:"listed,omitzero"`
+	Listed time.Time
 	// Delivery names the webhook, for the logs.
-	Delivery string `json:"delivery,omitempty"`
+	Delivery string
 }
 
 // and returns both h and the later hints.

@@ -5,27 +5,46 @@ import (
 	"database/sql"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
 )
 
-// storeCommand keeps the first version of a comment. That may be delivered
-// after an edit, and then takes its place.
+const upsertCommand = `
+	INSERT INTO commands AS c (tracker, issue, note, body, outcome) VALUES ($1, $2, $3, $4, $5)
+	ON CONFLICT (tracker, issue, note) DO UPDATE SET body = excluded.body, outcome = excluded.outcome`
+
+func commandValues(issue Key, command reconcile.Command) []any {
+	body := command.Stored()
+	return []any{issue.Tracker, issue.ID, text(command.ID), asDocument(&body), string(command.Outcome)}
+}
+
+// storeCommand stores a command that a webhook or a room gave. Only a comment's first text counts, so a stored
+// command stays. The exception is one that came from an edit, whose webhook overtook that of the first text.
 func storeCommand(ctx context.Context, tx *sql.Tx, issue Key, command reconcile.Command) error {
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO commands AS c (tracker, issue, note, body, outcome) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (tracker, issue, note) DO UPDATE SET body = excluded.body, outcome = excluded.outcome WHERE c.outcome = $6`,
-		issue.Tracker, issue.ID, text(command.ID), asDocument(&command), string(command.Outcome), string(reconcile.Edited))
+	values := append(commandValues(issue, command), string(reconcile.Edited))
+	_, err := tx.ExecContext(ctx, upsertCommand+` WHERE c.outcome = $6`, values...)
 	return err
 }
 
+// storeOutcome stores a command that has just been run or refused.
 func storeOutcome(ctx context.Context, tx *sql.Tx, issue Key, command reconcile.Command) error {
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO commands (tracker, issue, note, body, outcome) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (tracker, issue, note) DO UPDATE SET body = excluded.body, outcome = excluded.outcome`,
-		issue.Tracker, issue.ID, text(command.ID), asDocument(&command), string(command.Outcome))
+	_, err := tx.ExecContext(ctx, upsertCommand, commandValues(issue, command)...)
 	return err
 }
 
 func (s *Store) commands(ctx context.Context, issue Key) ([]reconcile.Command, error) {
-	return collect(ctx, s.reader, func(c *reconcile.Command) []any { return []any{asDocument(c), &c.Outcome} },
-		`SELECT body, outcome FROM commands WHERE tracker = $1 AND issue = $2`, issue.Tracker, issue.ID)
+	type row struct {
+		body    stored.Command
+		outcome reconcile.Outcome
+	}
+	columns := func(r *row) []any { return []any{asDocument(&r.body), &r.outcome} }
+	const query = `SELECT body, outcome FROM commands WHERE tracker = $1 AND issue = $2`
+	rows, err := collect(ctx, s.reader, columns, query, issue.Tracker, issue.ID)
+	if err != nil {
+		return nil, err
+	}
+	commands := make([]reconcile.Command, len(rows))
+	for i, row := range rows {
+		commands[i] = reconcile.LoadCommand(row.body, row.outcome)
+	}
+	return commands, nil
 }

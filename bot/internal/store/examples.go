@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
 	"pointbot/estimator/points"
 )
 
@@ -46,7 +47,17 @@ const selectExamples = `
 	FROM examples e LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
 
 func (e *Example) columns() []any {
-	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, asDocument(&e.Example), &e.ModelPoints, &e.Seq}
+	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, exampleColumn{&e.Example}, &e.ModelPoints, &e.Seq}
+}
+
+// exampleColumn scans the column examples.body. An empty one leaves its target nil.
+type exampleColumn struct{ target **reconcile.Example }
+
+func (c exampleColumn) Scan(value any) error {
+	var example *stored.Example
+	err := asDocument(&example).Scan(value)
+	*c.target = (*reconcile.Example)(example)
+	return err
 }
 
 // LastSeq returns the number of the latest change to the examples.
@@ -91,13 +102,13 @@ func (s *Store) Teach(ctx context.Context, example Example) error {
 	if err != nil {
 		return err
 	}
-	var stored struct {
+	var old struct {
 		body, key, project string
 		hidden             bool
 	}
 	err = s.reader.QueryRowContext(ctx, `SELECT body, issue_key, project, hidden FROM examples WHERE tracker = $1 AND id = $2`, example.ID.Tracker, example.ID.ID).
-		Scan(&stored.body, &stored.key, &stored.project, &stored.hidden)
-	unchanged := body == stored.body && (body == "" || stored.key == example.Key && stored.project == example.Project && !stored.hidden)
+		Scan(&old.body, &old.key, &old.project, &old.hidden)
+	unchanged := body == old.body && (body == "" || old.key == example.Key && old.project == example.Project && !old.hidden)
 	if err = ignoreNoRows(err); err != nil || unchanged {
 		return err
 	}
@@ -139,7 +150,7 @@ func (e Example) body() (string, error) {
 	if e.Example == nil {
 		return "", nil
 	}
-	body, err := json.Marshal(e.Example)
+	body, err := json.Marshal(stored.Example(*e.Example))
 	return string(body), err
 }
 
@@ -149,7 +160,7 @@ func putExample(ctx context.Context, tx *sql.Tx, example Example) error {
 		return err
 	}
 	return upsert(ctx, tx, "examples", example.ID, column{"project", example.Project}, column{"seq", seq}, column{"issue_key", text(example.Key)},
-		column{"url", text(example.URL)}, column{"body", asDocument(example.Example)}, column{"created", nanos(example.Created)}, column{"hidden", false})
+		column{"url", text(example.URL)}, column{"body", asDocument((*stored.Example)(example.Example))}, column{"created", nanos(example.Created)}, column{"hidden", false})
 }
 
 // changeExample sets some columns of an example that is not gone, as a change

@@ -8,6 +8,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/stored"
 	"pointbot/internal/test/testbed"
 )
 
@@ -32,12 +33,12 @@ func checkFormat2(t *testing.T, db *store.Store) {
 	testbed.Check(t, err)
 	for _, claim := range []*store.Claim{set, guessed} {
 		checkWhole("a state", claim.Memory.State)
-		checkWhole("an issue's estimates", claim.Memory.Estimates)
+		checkWhole("an issue's estimates", claim.Memory.Estimates.Stored())
 	}
 	if len(set.Memory.Commands) != 1 || set.Memory.Commands[0].Outcome != reconcile.Ran {
 		t.Fatalf("commands: %+v", set.Memory.Commands)
 	}
-	checkWhole("the command", set.Memory.Commands[0])
+	checkWhole("the command", set.Memory.Commands[0].Stored())
 
 	row, err := db.Issue(ctx, set.Issue)
 	if err != nil || row.Standing != reconcile.Corrected || row.Points != 3 || row.Team != 8 || row.MilestoneID != "1" {
@@ -47,7 +48,7 @@ func checkFormat2(t *testing.T, db *store.Store) {
 	if err != nil || len(examples) != 1 || examples[0].ModelPoints != 3 {
 		t.Fatalf("examples: %+v, %v", examples, err)
 	}
-	checkWhole("the example", examples[0].Example)
+	checkWhole("the example", stored.Example(*examples[0].Example))
 
 	project := store.Key{Tracker: "gitea", ID: "1"}
 	rooms, err := db.Rooms(ctx, project, 10)

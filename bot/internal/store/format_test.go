@@ -10,6 +10,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/stored"
 	"pointbot/internal/test/testbed"
 )
 
@@ -97,7 +98,7 @@ func checkFormat1(t *testing.T, db *store.Store) {
 	}
 }
 
-func wantState(t *testing.T, state reconcile.State, parts ...string) {
+func wantState(t *testing.T, state stored.State, parts ...string) {
 	t.Helper()
 	data, err := json.Marshal(state)
 	for _, part := range parts {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
 	"pointbot/estimator/story"
 )
 
@@ -74,12 +75,12 @@ func (s *Store) DropMissingText(ctx context.Context) (int, error) {
 
 func dropText(ctx context.Context, tx *sql.Tx, issue Key, redacted reconcile.Estimates) error {
 	_, err := tx.ExecContext(ctx, `UPDATE issues SET title = '', url = '', estimates = $3, estimates_tag = $4 WHERE tracker = $1 AND id = $2`,
-		issue.Tracker, issue.ID, asDocument(&redacted), rand.Text())
+		issue.Tracker, issue.ID, asDocument(new(redacted.Stored())), rand.Text())
 	if err != nil {
 		return err
 	}
 	return forEachExampleOf(ctx, tx, issue, func(id Key) error {
-		var example *reconcile.Example
+		var example *stored.Example
 		err := tx.QueryRowContext(ctx, `SELECT body FROM examples WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID).Scan(asDocument(&example))
 		if err != nil || example == nil {
 			return ignoreNoRows(err)

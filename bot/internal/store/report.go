@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 )
@@ -139,9 +140,9 @@ func (s *Store) Issues(ctx context.Context, project Key, ids []string) ([]Issue,
 
 // WasShown reports whether an issue's estimate has been shown anywhere: on the issue, in a report or in a room.
 func (s *Store) WasShown(ctx context.Context, issue Key) (shown bool, _ error) {
-	var state reconcile.State
+	var state stored.State
 	err := s.reader.QueryRowContext(ctx, `SELECT shown_at > 0, state FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).Scan(&shown, asDocument(&state))
-	return shown || state.Revealed(), ignoreNoRows(err)
+	return shown || state.Revealed, ignoreNoRows(err)
 }
 
 // NoteShown records that estimates were shown outside their issues, so that the

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
 )
 
 // maxCached bounds the cache in a burst, when entries come faster than they expire.
@@ -34,9 +35,11 @@ func (s *Store) loadEstimates(ctx context.Context, issue Key, tag string) (recon
 }
 
 // Estimates returns an issue's estimates, which are empty if it has none.
-func (s *Store) Estimates(ctx context.Context, issue Key) (estimates reconcile.Estimates, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
-	return estimates, ignoreNoRows(err)
+func (s *Store) Estimates(ctx context.Context, issue Key) (reconcile.Estimates, error) {
+	const query = `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`
+	var estimates stored.Estimates
+	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
+	return reconcile.LoadEstimates(estimates), ignoreNoRows(err)
 }
 
 func (s *Store) cache(issue Key, entry cached) {
@@ -52,7 +55,7 @@ func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
 	columns, tag := columnsOf(save), c.tag
 	if save.Estimates != c.saved {
 		tag = rand.Text()
-		columns = append(columns, column{"estimates", asDocument(&save.Estimates)}, column{"estimates_tag", tag})
+		columns = append(columns, column{"estimates", asDocument(new(save.Estimates.Stored()))}, column{"estimates_tag", tag})
 	}
 	err := c.inTx(ctx, func(tx *sql.Tx) error {
 		for _, command := range save.Ran {

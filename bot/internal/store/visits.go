@@ -9,6 +9,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/schedule"
+	"pointbot/bot/internal/stored"
 	"pointbot/trackers"
 )
 
@@ -60,6 +61,10 @@ type visit struct {
 	needsJob bool
 }
 
+func hintsColumn(hints *schedule.Hints) document[stored.Hints] {
+	return asDocument((*stored.Hints)(hints))
+}
+
 // visits changes rows within one transaction. Compiling a statement costs SQLite
 // more than running it, so each is compiled once.
 type visits struct {
@@ -98,7 +103,7 @@ func (v *visits) lock(ctx context.Context, issue Key) (*visit, error) {
 	row := &visit{issue: issue}
 	v.rows = append(v.rows, row)
 	return row, v.locking.QueryRowContext(ctx, issue.Tracker, issue.ID).Scan(
-		&row.project, asDocument(&row.Hints), &row.Lane, instant{&row.Since}, &row.Job, &row.Lease, &row.Again, instant{&row.WakeAt}, &row.Failures)
+		&row.project, hintsColumn(&row.Hints), &row.Lane, instant{&row.Since}, &row.Job, &row.Lease, &row.Again, instant{&row.WakeAt}, &row.Failures)
 }
 
 func (v *visits) queue(ctx context.Context, enqueue Enqueue) error {
@@ -154,7 +159,7 @@ func (v *visits) store(ctx context.Context) error {
 		if row.IsDone() {
 			_, err = v.tx.ExecContext(ctx, `DELETE FROM visits WHERE tracker = $1 AND id = $2`, row.issue.Tracker, row.issue.ID)
 		} else {
-			_, err = storing.ExecContext(ctx, row.issue.Tracker, row.issue.ID, row.project, asDocument(&row.Hints), row.Lane, nanos(row.Since),
+			_, err = storing.ExecContext(ctx, row.issue.Tracker, row.issue.ID, row.project, hintsColumn(&row.Hints), row.Lane, nanos(row.Since),
 				row.Job, row.Lease, row.Again, nanos(row.WakeAt), row.Failures)
 		}
 		if err != nil {

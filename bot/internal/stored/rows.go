@@ -1,0 +1,51 @@
+package stored
+
+import (
+	"time"
+
+	"pointbot/estimator"
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+	"pointbot/trackers"
+)
+
+// Command is the column commands.body. It holds a reconcile.Command.
+type Command struct {
+	// Line is the comment's first command, and More are its others.
+	Line
+	More   []Line          `json:"more,omitempty"`
+	ID     string          `json:"note_id"`
+	OnPage bool            `json:"on_page,omitempty"`
+	By     User            `json:"by"`
+	At     time.Time       `json:"at"`
+	Rights trackers.Rights `json:"rights,omitempty"`
+	Vote   points.Given    `json:"vote,omitempty"`
+}
+
+// Line is one slash command.
+type Line struct {
+	Action   string             `json:"action"`
+	Argument string             `json:"argument,omitempty"`
+	Points   points.Given       `json:"points,omitzero"`
+	Strategy estimator.Strategy `json:"strategy,omitempty"`
+	Mention  string             `json:"mention,omitempty"`
+}
+
+// Example is the column examples.body. It holds a reconcile.Example.
+type Example struct {
+	Story    story.Story  `json:"story"`
+	Points   points.Given `json:"points"`
+	Created  time.Time    `json:"created,omitzero"`
+	Anchored bool         `json:"anchored,omitempty"`
+}
+
+// Hints is the column visits.hints. It holds a schedule.Hints.
+type Hints struct {
+	Due              bool      `json:"due,omitempty"`
+	Assigned         bool      `json:"assigned,omitempty"`
+	Deleted          bool      `json:"deleted,omitempty"`
+	RetryPlaceholder bool      `json:"retry_placeholder,omitempty"`
+	Quiet            bool      `json:"quiet,omitempty"`
+	Listed           time.Time `json:"listed,omitzero"`
+	Delivery         string    `json:"delivery,omitempty"`
+}

@@ -1,0 +1,107 @@
+package stored
+
+import (
+	"time"
+
+	"pointbot/estimator"
+	"pointbot/estimator/points"
+	"pointbot/trackers"
+)
+
+// State is the column issues.state. It holds a reconcile.State without its estimates.
+type State struct {
+	Ledger Ledger `json:"ledger"`
+
+	Known    bool      `json:"known,omitempty"`
+	Assigned time.Time `json:"handled,omitzero"`
+	Redo     Redo      `json:"redo,omitzero"`
+	Answers  []string  `json:"answers,omitempty"`
+	Revealed bool      `json:"revealed,omitempty"`
+	ForRoom  bool      `json:"for_room,omitempty"`
+	Undone   bool      `json:"undone,omitempty"`
+	Score    Score     `json:"score,omitzero"`
+
+	Display   Display `json:"display,omitzero"`
+	MarksDue  bool    `json:"marks_due,omitempty"`
+	Revision  int     `json:"revision,omitempty"`
+	Posted    int     `json:"posted,omitempty"`
+	NoteID    string  `json:"note_id,omitempty"`
+	Locked    string  `json:"locked,omitempty"`
+	NoComment bool    `json:"no_comment,omitempty"`
+	Advice    string  `json:"advice,omitempty"`
+
+	Request     *Request  `json:"ask,omitempty"`
+	Replies     []Reply   `json:"replies,omitempty"`
+	LastCommand time.Time `json:"last_command,omitzero"`
+	Recovered   time.Time `json:"recovered,omitzero"`
+	LimitTold   time.Time `json:"limit_told,omitzero"`
+}
+
+// Ledger records whose an issue's marks are. It is part of a State and of a Marker.
+type Ledger struct {
+	Read     time.Time                   `json:"read,omitzero"`
+	ReadThen int                         `json:"read_then,omitempty"`
+	Adding   []trackers.Mark             `json:"adding,omitempty"`
+	Removing []trackers.Mark             `json:"removing,omitempty"`
+	Own      []trackers.Mark             `json:"own,omitempty"`
+	Off      map[trackers.Slot]time.Time `json:"off,omitempty"`
+	Team     *Choice                     `json:"team,omitempty"`
+	Changed  time.Time                   `json:"changed,omitzero"`
+	Labels   map[string]trackers.Mark    `json:"labels,omitempty"`
+}
+
+// Choice is the points that a person chose. Source is "hand", "command", "opening" or "doubt".
+type Choice struct {
+	Mark      trackers.Mark `json:"mark"`
+	Source    string        `json:"source"`
+	Unwritten bool          `json:"unwritten,omitempty"`
+	By        string        `json:"by,omitempty"`
+}
+
+// Redo is the plan to estimate again.
+type Redo struct {
+	At    time.Time `json:"at"`
+	Tries int       `json:"tries"`
+}
+
+// Score is the estimate that the team's points are compared with.
+type Score struct {
+	Points     points.Given      `json:"points"`
+	Confidence points.Confidence `json:"confidence"`
+	Blind      bool              `json:"blind,omitempty"`
+	Vote       points.Given      `json:"vote,omitempty"`
+}
+
+// Display is how the comment shows its estimate.
+type Display struct {
+	Hidden    bool `json:"hidden,omitempty"`
+	Explained bool `json:"explained,omitempty"`
+	Asked     bool `json:"asked,omitempty"`
+	Split     bool `json:"split,omitempty"`
+}
+
+// Request is what commands have asked for and not yet got.
+type Request struct {
+	By       User               `json:"by"`
+	Fresh    bool               `json:"fresh,omitempty"`
+	Strategy estimator.Strategy `json:"strategy,omitempty"`
+	Split    bool               `json:"split,omitempty"`
+}
+
+// Reply is an answer that a comment's commands are still owed.
+type Reply struct {
+	NoteID  string       `json:"note_id"`
+	Marker  string       `json:"marker"`
+	Says    []string     `json:"says,omitempty"`
+	Waiting bool         `json:"waiting,omitempty"`
+	Failed  bool         `json:"failed,omitempty"`
+	Reasons []string     `json:"reasons,omitempty"`
+	Before  points.Given `json:"before,omitempty"`
+	Parts   []Part       `json:"parts,omitempty"`
+}
+
+// User is an account on a tracker.
+type User struct {
+	ID    string `json:"ID"`
+	Login string `json:"Login"`
+}
