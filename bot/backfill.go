@@ -7,6 +7,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/visit"
 	"pointbot/bot/policy"
 	"pointbot/estimator/story"
 	"pointbot/trackers"
@@ -81,7 +82,7 @@ type Backfilled struct {
 
 // add counts one issue's result. It returns an error if the model is down, since
 // the remaining issues would fail too.
-func (done *Backfilled) add(result reconcile.Result) error {
+func (done *Backfilled) add(result visit.Result) error {
 	estimate := result.Estimate
 	if estimate == nil {
 		return nil
@@ -149,7 +150,7 @@ func (b *Bot) Undo(ctx context.Context, name string, progress Progress) (int, er
 		task:     reconcile.Undo,
 		atOnce:   issuesAtOnce,
 		progress: progress,
-		onResult: func(result reconcile.Result) error {
+		onResult: func(result visit.Result) error {
 			if result.Wrote {
 				changed++
 			}

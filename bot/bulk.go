@@ -9,6 +9,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/visit"
 	"pointbot/bot/internal/work"
 	"pointbot/trackers"
 )
@@ -55,7 +56,7 @@ type bulkVisit struct {
 	atOnce   int
 	progress Progress
 	// onResult is called after each visit, never concurrently. An error from it stops the task.
-	onResult func(reconcile.Result) error
+	onResult func(visit.Result) error
 }
 
 // visitAll visits each issue, and stops at the first error.

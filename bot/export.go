@@ -14,6 +14,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/visit"
 	"pointbot/bot/internal/work"
 	"pointbot/bot/policy"
 	"pointbot/estimator/story"
@@ -111,8 +112,8 @@ func oldestFirst(a, b trackers.Issue) int {
 }
 
 // readAll returns the result of read for each listed issue, in the same order.
-func (e *export) readAll(ctx context.Context, progress Progress) ([]reconcile.Result, error) {
-	results := make([]reconcile.Result, len(e.issues))
+func (e *export) readAll(ctx context.Context, progress Progress) ([]visit.Result, error) {
+	results := make([]visit.Result, len(e.issues))
 	var (
 		mutex sync.Mutex
 		done  int
@@ -148,11 +149,11 @@ func (e *export) readAll(ctx context.Context, progress Progress) ([]reconcile.Re
 
 // read works out what can be learned from a listed issue. An issue that has points
 // is fetched whole, because a listing does not say who set them.
-func (e *export) read(ctx context.Context, issue trackers.Issue) (reconcile.Result, error) {
+func (e *export) read(ctx context.Context, issue trackers.Issue) (visit.Result, error) {
 	if issue.HasPoints() && !issue.Restricted {
 		whole, err := e.tracker.Issue(ctx, issue.ID)
 		if err != nil {
-			return reconcile.Result{}, fmt.Errorf("reading %s: %w", issue.Key, err)
+			return visit.Result{}, fmt.Errorf("reading %s: %w", issue.Key, err)
 		}
 		issue = whole
 	}
@@ -163,9 +164,9 @@ func (e *export) read(ctx context.Context, issue trackers.Issue) (reconcile.Resu
 		return editor
 	})
 	if rightsErr != nil {
-		return reconcile.Result{}, rightsErr
+		return visit.Result{}, rightsErr
 	}
-	return reconcile.Result{Example: example, Skip: skip}, nil
+	return visit.Result{Example: example, Skip: skip}, nil
 }
 
 // canEdit reports whether a user may edit the project's issues. It asks the tracker

@@ -11,6 +11,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/visit"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/issuefile"
@@ -39,7 +40,7 @@ func newImportTally() importTally {
 	return importTally{usage: points.Usage{}, skipped: issuefile.Reasons{}}
 }
 
-func (t importTally) add(result reconcile.Result) {
+func (t importTally) add(result visit.Result) {
 	if result.Example != nil {
 		t.usage[result.Example.Points]++
 		return
@@ -81,7 +82,7 @@ func (b *Bot) Import(ctx context.Context, name string, progress Progress) (Impor
 		task:     reconcile.Learn,
 		atOnce:   issuesAtOnce,
 		progress: progress,
-		onResult: func(result reconcile.Result) error {
+		onResult: func(result visit.Result) error {
 			if result.Skip != reconcile.NoPoints {
 				tally.add(result)
 			}

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unique"
 
+	"pointbot/bot/internal/comment"
 	"pointbot/bot/internal/projects"
-	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 )
@@ -112,14 +112,14 @@ func (h *History) learn(examples []store.Example) {
 
 // Citations looks up similar issues by their ids. It leaves out those that have
 // since been deleted, gone missing, lost their points, or become too private for the project.
-func (h *History) Citations(ctx context.Context, project projects.Project, ids []string) (cited []reconcile.Citation, _ error) {
+func (h *History) Citations(ctx context.Context, project projects.Project, ids []string) (cited []comment.Citation, _ error) {
 	for _, id := range ids {
 		example, err := h.store.Example(ctx, store.ParseKey(id))
 		if err != nil {
 			return nil, err
 		}
 		if example.Example != nil && project.MayCite(h.directory.Get(example.ProjectKey())) {
-			cited = append(cited, reconcile.Citation{ID: example.ID.String(), Key: example.Key, URL: example.URL, Title: example.Story.Title, Points: example.Points, Project: example.Project})
+			cited = append(cited, comment.Citation{ID: example.ID.String(), Key: example.Key, URL: example.URL, Title: example.Story.Title, Points: example.Points, Project: example.Project})
 		}
 	}
 	return cited, nil

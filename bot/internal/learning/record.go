@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"pointbot/bot/internal/comment"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
@@ -170,7 +171,7 @@ func (w Worth) Sentence() string {
 		return w.Model.Name + " has not been tried on this team's issues yet."
 	}
 	words := fmt.Sprintf("On %d of the team's issues the history alone is off by %.2f points on average, and with %s (%s) by %.2f. "+
-		"The model takes %.1f s and %s CO2 an issue.", w.Issues, w.Without, w.Model.Name, w.Model.Strategy, w.With, w.Cost.Seconds, reconcile.Mass(w.Cost.Grams))
+		"The model takes %.1f s and %s CO2 an issue.", w.Issues, w.Without, w.Model.Name, w.Model.Strategy, w.With, w.Cost.Seconds, comment.Mass(w.Cost.Grams))
 	switch {
 	case w.AddsNothing():
 		return words + " It adds nothing here. Set POINTBOT_MODEL=none to save its cost, or try a larger model, or POINTBOT_STRATEGY=team."

@@ -22,7 +22,7 @@ func (q *Queue) discoverOn(ctx context.Context, tracker trackers.Tracker, starte
 	for {
 		interval := q.options.Sweep
 		if err := q.discover(ctx, tracker, started); err != nil && ctx.Err() == nil {
-			q.failed(tracker.Name(), err)
+			q.noteTrackerError(tracker.Name(), err)
 			q.parts.Log.Error("cannot find the projects of POINTBOT_PROJECTS", "tracker", tracker.Name(), "error", err)
 			interval = max(min(interval, retry.Listing.First), q.pauseLeft(tracker.Name()))
 		}

@@ -20,9 +20,9 @@ func (q *Queue) pauseLeft(tracker string) time.Duration {
 	return max(q.pauses.until[tracker].Sub(q.parts.Store.Now()), 0)
 }
 
-// failed counts a failure, and honours its Retry-After for all of this
+// noteTrackerError counts a failure, and honours its Retry-After for all of this
 // process's work on the tracker.
-func (q *Queue) failed(tracker string, err error) {
+func (q *Queue) noteTrackerError(tracker string, err error) {
 	kind := "passing"
 	if work.Permanent(err) || errors.Is(err, work.ErrNoAccess) {
 		kind = "permanent"

@@ -61,7 +61,7 @@ type Queue struct {
 func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error) {
 	q := &Queue{parts: parts, worker: worker, options: options, stored: make(chan struct{}, 1), pauses: pauses{until: map[string]time.Time{}}}
 	workers := river.NewWorkers()
-	river.AddWorker(workers, &visitor{queue: q})
+	river.AddWorker(workers, &jobWorker{queue: q})
 	var err error
 	q.river, err = river.NewClient(parts.Store.Driver(), &river.Config{
 		Workers: workers,
@@ -142,9 +142,9 @@ func (q *Queue) Add(ctx context.Context, hint store.Hint) error {
 	return joined.err
 }
 
-// giveWay holds a visit back, for a second at most, while hints wait to be
+// waitForHints holds a visit back, for a second at most, while hints wait to be
 // stored: a tracker gives up on a slow webhook, and a visit can wait.
-func (q *Queue) giveWay(ctx context.Context) {
+func (q *Queue) waitForHints(ctx context.Context) {
 	for range 20 {
 		q.openLock.Lock()
 		waiting := q.open != nil
@@ -165,7 +165,7 @@ func (q *Queue) wakeSweeper() {
 func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, wanted []store.Job) (map[store.Key]int64, error) {
 	jobs := make([]river.InsertManyParams, len(wanted))
 	for i, job := range wanted {
-		jobs[i].Args = visitJob{Issue: job.Issue}
+		jobs[i].Args = jobArgs{Issue: job.Issue}
 		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[job.Lane], Priority: int(job.Place)}
 	}
 	inserted, err := q.river.InsertManyTx(ctx, tx, jobs)
@@ -175,7 +175,7 @@ func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, wanted []store.Job) (ma
 	// Neither database promises to return rows in the order of their insertion.
 	ids := make(map[store.Key]int64, len(inserted))
 	for _, result := range inserted {
-		var job visitJob
+		var job jobArgs
 		if err := json.Unmarshal(result.Job.EncodedArgs, &job); err != nil {
 			return nil, err
 		}

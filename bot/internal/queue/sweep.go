@@ -30,10 +30,10 @@ func (q *Queue) sweepOn(ctx context.Context) {
 	var sweeps errgroup.Group
 	sweeps.SetLimit(sweepsAtOnce)
 	defer sweeps.Wait() //nolint:errcheck // A sweep reports its own failure.
-	q.databaseFailed(ctx, q.parts.Store.SweepAll(ctx))
+	q.logDatabaseError(ctx, q.parts.Store.SweepAll(ctx))
 	for {
 		due, err := q.parts.Store.DueForSweep(ctx)
-		q.databaseFailed(ctx, err)
+		q.logDatabaseError(ctx, err)
 		for _, project := range due {
 			if _, ok := q.parts.Trackers[project.Tracker]; ok && q.pauseLeft(project.Tracker) == 0 {
 				sweeps.TryGo(func() error { q.Sweep(ctx, project); return nil })
@@ -69,14 +69,14 @@ func (q *Queue) Sweep(ctx context.Context, stored store.Project) {
 	}
 	interval, failure := cmp.Or(q.options.Sweep, fullListing), project.Conflict
 	if err != nil {
-		q.failed(stored.Tracker, err)
+		q.noteTrackerError(stored.Tracker, err)
 		q.parts.Log.Error("sweep failed", "project", project.Name, "error", err)
 		if failure, interval = err.Error(), min(interval, retry.Listing.First); work.Permanent(err) {
 			interval = q.lostAccessWait(stored)
-			q.databaseFailed(ctx, db.LoseAccess(ctx, stored.Key(), failure, db.Now().Add(interval)))
+			q.logDatabaseError(ctx, db.LoseAccess(ctx, stored.Key(), failure, db.Now().Add(interval)))
 		}
 	}
-	q.databaseFailed(ctx, db.EndSweep(ctx, stored.Key(), project.Cursor, failure, db.Now().Add(interval)))
+	q.logDatabaseError(ctx, db.EndSweep(ctx, stored.Key(), project.Cursor, failure, db.Now().Add(interval)))
 }
 
 // lostAccessWait returns the time until the next sweep of a project that cannot be read. It grows as the loss

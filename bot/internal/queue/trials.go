@@ -32,7 +32,7 @@ func (q *Queue) tryModel(ctx context.Context) {
 		}
 		switch trial, err := q.Try(ctx); {
 		case err != nil || trial != nil && trial.Failure.Passing:
-			q.databaseFailed(ctx, err)
+			q.logDatabaseError(ctx, err)
 			failures++
 			pause = retry.Request.AfterFailures(failures)
 		case trial == nil:

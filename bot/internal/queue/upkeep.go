@@ -22,7 +22,7 @@ const (
 // keepUp wakes the entries whose time has come, and keeps the projects and the history current.
 func (q *Queue) keepUp(ctx context.Context) {
 	var probed, refreshed, tidied time.Time
-	for wait(ctx, poll) {
+	for wait(ctx, pollEvery) {
 		now := q.parts.Store.Now()
 		err := q.Wake(ctx, q.redoLimit(now, &probed))
 		if now.Sub(refreshed) >= upkeepEvery {
@@ -32,13 +32,13 @@ func (q *Queue) keepUp(ctx context.Context) {
 		if now.Sub(tidied) >= time.Hour && err == nil {
 			err, tidied = q.dropMissingText(ctx), now
 		}
-		if q.databaseFailed(ctx, err); err != nil {
+		if q.logDatabaseError(ctx, err); err != nil {
 			wait(ctx, upkeepEvery)
 		}
 	}
 }
 
-func (q *Queue) databaseFailed(ctx context.Context, err error) {
+func (q *Queue) logDatabaseError(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
 		q.parts.Log.Error("the database failed", "error", err)
 	}

@@ -1,160 +1,187 @@
 package reconcile
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
-	"pointbot/bot/internal/short"
-	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/trackers"
 )
 
-// Citation is a similar issue as it is now.
-type Citation struct {
-	// ID is the example's.
-	ID              string
-	Key, URL, Title string
-	Points          points.Given
-	// Project is the id of its project.
-	Project string
+// This file holds the rules for the bot's one estimate comment. Package comment puts it into words.
+
+// commentState is the part of the State that is about what the issue shows.
+type commentState struct {
+	Display display
+	// MarksDue says that the labels and fields may be out of line with the state. Without it none is written, so a
+	// new mode or release rewrites nothing.
+	MarksDue bool
+	// Revision counts the changes to what the comment should say. Posted is the last revision that it is known to say.
+	Revision int
+	Posted   int
+	// NoteID is the id of the bot's comment, once that has been seen.
+	NoteID string
+	// Locked is the id of a comment by one of the bot's earlier accounts that the bot may not edit.
+	Locked string
+	// NoComment says that a person removed the comment, or that a backfill left it out. It holds until a command.
+	NoComment bool
+	// Advice says why a label or field could not be written.
+	Advice string
 }
 
-func (c Citation) link() trackers.Span {
-	return trackers.Span{Text: c.Key, Style: trackers.Code, URL: c.URL}
+// display says how the shown estimate is shown.
+type display struct {
+	// Hidden says that the estimate is a suggestion. Its number is kept out of sight, and it gets no marks.
+	Hidden bool
+	// Explained says that someone asked for an explanation, so the comment no longer hides the number.
+	Explained bool
+	// Asked says that a command called for the marks, so a field may be written even after work has started.
+	Asked bool
+	// Split says that sub-items were proposed, so the comment does not offer that again.
+	Split bool
 }
 
-func (v *Visit) numberIsHidden() bool {
-	return v.state.comment.Display.Hidden && !v.state.comment.Display.Explained
-}
+func (d display) hidesNumber() bool { return d.Hidden && !d.Explained }
 
-// comment returns what the bot's comment should say.
-func (v *Visit) comment(cited []Citation) trackers.Comment {
-	comment, shown := trackers.Comment{Marker: v.state.marker()}, v.state.estimate.Shown
-	teams, chosen := v.choice()
-	if chosen && teams.Source != inDoubt {
-		line := paragraph(plain("The team's estimate: "), strong(size(v.setting.Scale, teams.Mark.Points())))
-		if teams.By != "" {
-			line.Spans = append(line.Spans, plain(", set by "+short.Text(teams.By, short.TitleLength)))
+// ownComments returns the bot's estimate comments, oldest first. There should be at most one. A comment by an
+// earlier account counts only if the present account has none.
+func (s State) ownComments(r Reading) []trackers.Note {
+	var own []trackers.Note
+	for _, note := range r.Issue.Notes {
+		// Someone may have edited the marker out of the comment that the bot knows as its own.
+		isEstimate := !isReply(note) && (note.Marker != "" || note.ID == s.comment.NoteID)
+		if isEstimate && note.Author.ID == r.Setting.Self.ID {
+			own = append(own, note)
 		}
-		comment.Body = append(comment.Body, line)
 	}
-	switch {
-	case shown == nil:
-	case shown.Placeholder:
-		comment.Body = append(comment.Body, v.placeholder())
-	case v.numberIsHidden():
-		comment.Body = append(comment.Body,
-			sentence("An estimate is ready, and kept out of sight so that it sways nobody. Reply `/estimate explain` to show it, or `/estimate accept` to take it."))
-		comment.Body = append(comment.Body, question(shown, chosen)...)
-		comment.Fold, comment.Folded = "Show the estimate", slices.Concat(headline(shown, chosen), v.support(cited, chosen), details(shown))
-	default:
-		comment.Body = slices.Concat(comment.Body, headline(shown, chosen), question(shown, chosen), v.support(cited, chosen))
-		comment.Fold, comment.Folded = "Details", details(shown)
+	if len(own) > 0 {
+		return own
 	}
-	if advice := v.state.comment.Advice; advice != "" {
-		comment.Body = append(comment.Body, paragraph(plain(advice)))
+	for _, note := range r.Issue.Notes {
+		if s.isByEarlierAccount(note, r.Issue) {
+			return []trackers.Note{note}
+		}
 	}
-	if shown.isReal() {
-		comment.Body, comment.Footer = append(comment.Body, parts(shown.Parts, shown.Scale)...), said("%s · ", maker(shown))
-	}
-	comment.Footer = append(comment.Footer, sentence("Correct it with `/estimate N`, or see `/estimate help`").Spans...)
-	return comment
+	return nil
 }
 
-func (v *Visit) placeholder() trackers.Block {
-	failure := v.state.estimate.Shown.Failure
-	text := ": " + failure.Cause + ". This comment is a placeholder, and no points were set"
-	if len(v.state.ledger.Own) > 0 {
-		text += "; the labels are those of an earlier estimate"
+// isByEarlierAccount reports whether a comment is an estimate comment that the bot wrote under another account.
+func (s State) isByEarlierAccount(note trackers.Note, issue trackers.Issue) bool {
+	if note.Marker == "" || isReply(note) || note.ID == s.comment.Locked {
+		return false
 	}
-	if failure.Transient {
-		return paragraph(strong("No estimate yet"), plain(text+". The estimate follows when the model is back."))
+	if s.comment.NoteID != "" {
+		return note.ID == s.comment.NoteID
 	}
-	return paragraph(strong("No estimate yet"), plain(text+". Reply "), code("/estimate"), plain(" to try again."))
+	// Anyone can paste a marker, so the comment's author must also have written the marks that it records.
+	recorded := markerOf(note).Ledger
+	for _, mark := range recorded.Own {
+		isAuthorsWrite := func(change trackers.Change) bool {
+			isAddition := change.Added && !change.Opening && sameValue(change.Mark, mark)
+			return isAddition && change.By.ID == note.Author.ID && !change.At.After(recorded.Read)
+		}
+		if !slices.ContainsFunc(issue.Changes, isAuthorsWrite) {
+			return false
+		}
+	}
+	return len(recorded.Own) > 0
 }
 
-func headline(e *Estimate, besideTeams bool) []trackers.Block {
-	line := paragraph(strong(size(e.Scale, e.Points)), plain(fmt.Sprintf(" · %s confidence · %s CO2 (%s)", e.Confidence, Mass(e.Grams), e.GramsMethod)))
-	if besideTeams {
-		line.Spans = append(said("The bot's estimate: "), line.Spans...)
-	}
-	if e.Failure.Cause != "" {
-		return []trackers.Block{line, paragraph(plain("This is from the team's history alone, because " + e.Failure.Cause + "."))}
-	}
-	return []trackers.Block{line}
-}
-
-func question(e *Estimate, besideTeams bool) []trackers.Block {
-	switch {
-	case e.Question != "" && besideTeams:
-		return []trackers.Block{paragraph(said("The story needs more detail: %s", e.Question)...)}
-	case e.Question != "":
-		return []trackers.Block{paragraph(said("The story needs more detail: %s Answer in a comment, or edit the description, and it is estimated again.", e.Question)...)}
-	case e.Thin && e.Confidence == points.Low && !besideTeams:
-		return []trackers.Block{paragraph(said("There is little to go on but the title. Add detail to the description, and it is estimated again.")...)}
-	default:
+// SpareComments returns the bot's estimate comments other than the oldest. They are to be deleted.
+func (s State) SpareComments(r Reading) []trackers.Note {
+	own := s.ownComments(r)
+	if len(own) == 0 {
 		return nil
 	}
+	return own[1:]
 }
 
-// support is what stands below the number: similar issues, and how far to trust it.
-func (v *Visit) support(cited []Citation, besideTeams bool) (blocks []trackers.Block) {
-	e := v.state.estimate.Shown
-	if len(cited) > 0 {
-		blocks = append(blocks, paragraph(plain("Similar issues:")))
-	}
-	for _, other := range cited {
-		blocks = append(blocks, item(other.link(), plain(" "+short.Text(other.Title, short.TitleLength)+" ("+size(e.Scale, other.Points)+")")))
-	}
-	if e.Scale.TooLarge(e.Points) && e.Question == "" && len(e.Parts) == 0 && !v.state.comment.Display.Split && !besideTeams {
-		blocks = append(blocks, sentence("This is a large story. Should it be split? Reply `/estimate split` for a proposal."))
-	}
-	if e.Untried {
-		blocks = append(blocks, sentence("pointbot has not learned this team yet, so it promises nothing. "+
-			"Teach it by setting points on a dozen issues, or with `pointbot import`."))
-	}
-	if words := e.Record.Sentence(e.Scale); words != "" {
-		blocks = append(blocks, paragraph(plain(words)))
-	}
-	return blocks
+// CommentID returns the id of the comment to edit, or "" if one has to be posted.
+func (s State) CommentID() string { return s.comment.NoteID }
+
+// CommentIsEarlierAccounts reports whether the comment to edit was written under another account than the bot's.
+func (s State) CommentIsEarlierAccounts(r Reading) bool {
+	own := s.ownComments(r)
+	return s.comment.NoteID != "" && len(own) > 0 && own[0].Author.ID != r.Setting.Self.ID
 }
 
-// shortestRecord is the fewest issues that a record is given for.
-const shortestRecord = 20
-
-// Sentence says how the bot has done, and on which issues. It is empty for a short record.
-func (r Record) Sentence(scale points.Scale) (words string) {
-	const fewestCorrections = 3
-	if r.Issues >= shortestRecord {
-		which := fmt.Sprintf("Replayed on the last %d issues that the team sized without seeing an estimate, pointbot", r.Issues)
-		if r.Blind {
-			which = fmt.Sprintf("On the last %d issues that the team sized without seeing its estimate, pointbot", r.Issues)
-		}
-		words = fmt.Sprintf("%s was %s %.0f%% of the time, and off by %.1f points on average; always guessing the team's middle size is off by %.1f. ",
-			which, scale.NearWords(), 100*r.Near, r.Error, r.MedianError)
+// CommentIsDue reports whether the comment must be posted or edited.
+func (s State) CommentIsDue(r Reading) bool {
+	if s.comment.NoComment || s.comment.Revision <= s.comment.Posted {
+		return false
 	}
-	if r.Corrected >= fewestCorrections && 3*r.Corrected >= r.Answered {
-		words += fmt.Sprintf("Lately the team has corrected %d of the %d estimates that it saw and answered.", r.Corrected, r.Answered)
-	}
-	return strings.TrimSpace(words)
+	// The last write may have succeeded although its response was lost. The marker then has its revision.
+	own := s.ownComments(r)
+	return len(own) == 0 || markerOf(own[0]).Revision < s.comment.Revision
 }
 
-func details(e *Estimate) (blocks []trackers.Block) {
-	cost := said("Cost: %s gCO2 (%s).", strconv.FormatFloat(short.Number(e.Grams, 3), 'f', -1, 64), e.GramsMethod)
-	for _, spans := range [][]trackers.Span{e.factors(), e.reasons(), e.chances(), cost} {
-		if len(spans) > 0 {
-			blocks = append(blocks, paragraph(spans...))
-		}
-	}
-	return blocks
+// CommentWritten takes in that the comment with an id says what it should. The id is "" if the issue is to have none.
+func (s State) CommentWritten(noteID string) State {
+	s = s.clone()
+	s.comment.NoteID = noteID
+	s.comment.Posted = s.comment.Revision
+	return s
 }
 
-func maker(e *Estimate) string {
-	if e.Model == estimator.NoModel || e.Failure.Cause != "" {
-		return "pointbot, from the team's history"
+// CommentLocked takes in that the tracker refused an edit of an earlier account's comment. The bot posts a new one.
+func (s State) CommentLocked() State {
+	s = s.clone()
+	s.comment.Locked = s.comment.NoteID
+	s.comment.NoteID = ""
+	return s
+}
+
+// Content is what the estimate comment and the replies have to tell.
+type Content struct {
+	// Scale is the project's scale now. The estimate may have been made on another.
+	Scale points.Scale
+	// Estimate is the estimate to show, or nil.
+	Estimate *Estimate
+	// HidesNumber says that the estimate's number is to be kept out of sight.
+	HidesNumber bool
+	// HasTeamsPoints says that the issue has points that the bot will not replace.
+	HasTeamsPoints bool
+	// Team is those points, if they are known to be a person's, and otherwise nil.
+	Team *TeamsPoints
+	// HasOwnMarks says that the issue has labels or fields that the bot wrote.
+	HasOwnMarks bool
+	// WasSplit says that sub-items have been proposed.
+	WasSplit bool
+	// Advice says why a label or field could not be written.
+	Advice string
+	// Reacts says that the tracker answers commands with a thumb.
+	Reacts bool
+}
+
+// TeamsPoints are the points that a person set.
+type TeamsPoints struct {
+	Points points.Given
+	// By names the person, if nothing on the issue shows who it was.
+	By string
+}
+
+// Content returns what the bot's comments on the issue have to tell.
+func (s State) Content(r Reading) Content {
+	team, chosen := s.choice(r)
+	content := Content{
+		Scale:          r.Setting.Scale,
+		Estimate:       s.estimate.Shown,
+		HidesNumber:    s.comment.Display.hidesNumber(),
+		HasTeamsPoints: chosen,
+		HasOwnMarks:    len(s.ledger.Own) > 0,
+		WasSplit:       s.comment.Display.Split,
+		Advice:         s.comment.Advice,
+		Reacts:         r.Setting.Reacts,
 	}
-	return fmt.Sprintf("pointbot with %s (%s)", e.Model, e.Strategy)
+	if chosen && team.Source != inDoubt {
+		content.Team = &TeamsPoints{Points: team.Mark.Points(), By: team.By}
+	}
+	return content
+}
+
+// Cites returns the ids of the similar issues that the estimate names.
+func (c Content) Cites() []string {
+	if c.Estimate == nil {
+		return nil
+	}
+	return c.Estimate.Cites
 }

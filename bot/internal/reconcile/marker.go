@@ -8,8 +8,8 @@ import (
 	"pointbot/trackers"
 )
 
-// marker returns what the estimate comment hides of the state.
-func (s State) marker() string {
+// Marker returns the part of the state that is hidden in the estimate comment.
+func (s State) Marker() string {
 	return stored.Marker{
 		Revision:    s.comment.Revision,
 		Ledger:      s.ledger.stored(),

@@ -31,7 +31,7 @@ func TestAMarkerIsShortAndReadsBack(t *testing.T) {
 		given := points.Given(rapid.IntRange(1, 400).Draw(t, "quarters")) / 4
 		at := time.Unix(0, rapid.Int64Range(0, 4e18).Draw(t, "time")).UTC()
 		s := shownState(given, at)
-		text := s.marker()
+		text := s.Marker()
 		var recovered State
 		recovered.recoverFrom(markerOf(trackers.Note{Marker: text}))
 		diff := cmp.Diff(s.ledger, recovered.ledger) + cmp.Diff(s.estimate.Shown, recovered.estimate.Shown)
@@ -42,7 +42,7 @@ func TestAMarkerIsShortAndReadsBack(t *testing.T) {
 }
 
 func FuzzReadMarker(f *testing.F) {
-	f.Add(shownState(3, time.Unix(1e9, 0)).marker())
+	f.Add(shownState(3, time.Unix(1e9, 0)).Marker())
 	f.Add("eyJyZXZpc2lvbiI6MX0")
 	f.Fuzz(func(t *testing.T, text string) {
 		marker, err := stored.DecodeMarker(text)
@@ -51,7 +51,7 @@ func FuzzReadMarker(f *testing.F) {
 		}
 		var recovered State
 		recovered.recoverFrom(marker)
-		again := markerOf(trackers.Note{Marker: recovered.marker()})
+		again := markerOf(trackers.Note{Marker: recovered.Marker()})
 		if again.Revision != marker.Revision && len(text) < 100 {
 			t.Fatalf("revision %d became %d", marker.Revision, again.Revision)
 		}

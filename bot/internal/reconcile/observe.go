@@ -4,71 +4,126 @@ import (
 	"slices"
 
 	"pointbot/bot/policy"
+	"pointbot/trackers"
 )
 
-// observe brings the state up to date with a fresh reading of the issue.
-func (v *Visit) observe() {
-	s := &v.state
-	recovered := v.findComment()
-	v.bot = v.botAccounts(recovered)
+// Observe takes in what has changed on an issue since it was last read: points that were set or removed, labels
+// that were renamed, and the bot's comment. It also returns the Reading that the other rules take.
+func (s State) Observe(issue trackers.Issue, setting Setting, reason Reason) (State, Reading) {
+	s = s.clone()
+	if setting.Mode == policy.OnRequest && reason.Task.IsBackfill() {
+		setting.Mode = policy.Write // A backfill is the request that this mode waits for.
+	}
+	r := Reading{Issue: issue, Setting: setting, Reason: reason}
+
+	recovered := s.findComment(r)
+	r.bot = s.botAccounts(r, recovered)
 	s.estimate.Known = true
-	s.estimate.Revealed = s.estimate.Revealed || v.shown
-
-	v.issue = s.ledger.followRenames(v.issue, v.bot)
-	before, changed := s.ledger.teamsValue(), s.ledger.Changed
-	s.ledger.read(v.issue.Changes, v.bot)
-	s.ledger.listLabels(v.issue)
-
-	shown := s.estimate.Shown != nil
-	// A person's change of the points may end the bot's labels, even where it writes only on request.
-	if s.ledger.Team != nil && s.ledger.Team.Unwritten || shown && !changed.Equal(s.ledger.Changed) && v.setting.Mode != policy.Suggest {
-		s.comment.MarksDue = true
+	if s.shownElsewhere {
+		s.estimate.Revealed = true
 	}
-	if before != s.ledger.teamsValue() {
-		s.estimate.rescore(s.ledger.Team != nil)
-		if shown && v.setting.writesUnasked() {
-			s.comment.Revision++
-		}
-	}
+	r.Issue = s.ledger.followRenames(r.Issue, r.bot)
+	s.readChanges(r)
+	return s, r
 }
 
-// findComment notes which comment is the bot's, or that a person removed it. It
-// reports whether the comment's marker was newer than the state, and replaced it.
-func (v *Visit) findComment() (recovered bool) {
-	comment, own := &v.state.comment, v.ownNotes()
+// findComment notes which comment is the bot's, or that a person removed it. If the comment's marker is newer than
+// the state, it replaces the state, and findComment reports true.
+func (s *State) findComment(r Reading) (recovered bool) {
+	own := s.ownComments(r)
 	if len(own) == 0 {
-		comment.NoteID, comment.NoComment = "", comment.NoComment || comment.NoteID != ""
+		if s.comment.NoteID != "" {
+			s.comment.NoComment = true
+		}
+		s.comment.NoteID = ""
 		return false
 	}
-	comment.NoteID = own[0].ID
-	m := markerOf(own[0])
-	if recovered = m.Revision > comment.Revision; recovered {
-		v.state.recoverFrom(m)
+	s.comment.NoteID = own[0].ID
+	marker := markerOf(own[0])
+	if marker.Revision <= s.comment.Revision {
+		return false
 	}
-	return recovered
+	s.recoverFrom(marker)
+	return true
 }
 
 // botAccounts returns the accounts that may have written to the issue as the bot.
-// The bot leaves its other labels beside its points. So on an issue of which
-// there is no record, whoever added those may be the bot, and an account of the
-// bot's that added none was in a person's hands.
-func (v *Visit) botAccounts(recovered bool) accounts {
-	bot := accounts{all: []string{v.setting.Self.ID}}
-	if own := v.ownNotes(); len(own) > 0 {
+//
+// An issue that has no record may still have points from a bot whose database was lost. The bot writes its
+// confidence and carbon labels beside its points, so any account that added one of those may have been the bot's.
+// If the bot's own account added none, a person was using it.
+func (s State) botAccounts(r Reading, recovered bool) accounts {
+	bot := accounts{all: []string{r.Setting.Self.ID}}
+	if own := s.ownComments(r); len(own) > 0 {
 		bot.all = append(bot.all, own[0].Author.ID)
 	}
-	if v.state.estimate.Known {
+	if s.estimate.Known {
 		return bot
 	}
-	if recovered || !v.setting.leavesLabels() {
+	if recovered || !r.Setting.writesOtherLabels() {
 		bot.unrecorded = slices.Clone(bot.all)
 	}
-	for _, change := range v.issue.Changes {
-		if !recovered && change.Added && !change.Opening && !change.Mark.Slot.HoldsPoints() {
-			bot.all, bot.unrecorded = append(bot.all, change.By.ID), append(bot.unrecorded, change.By.ID)
+	if recovered {
+		return bot
+	}
+	for _, change := range r.Issue.Changes {
+		if change.Added && !change.Opening && !change.Mark.Slot.HoldsPoints() {
+			bot.all = append(bot.all, change.By.ID)
+			bot.unrecorded = append(bot.unrecorded, change.By.ID)
 		}
 	}
 	return bot
 }
 
-func (v *Visit) choice() (choice, bool) { return v.state.ledger.choiceOn(v.issue, v.bot) }
+// readChanges has the ledger read the issue's new changes, and notes what they leave out of date.
+func (s *State) readChanges(r Reading) {
+	valueBefore := s.ledger.teamsValue()
+	changedBefore := s.ledger.Changed
+	s.ledger.read(r.Issue.Changes, r.bot)
+	s.ledger.listLabels(r.Issue)
+
+	if s.ledger.Team != nil && s.ledger.Team.Unwritten {
+		s.comment.MarksDue = true
+	}
+	// A person's change of the points ends the bot's labels, even in a mode that otherwise writes only on request.
+	isShown := s.estimate.Shown != nil
+	personChanged := !s.ledger.Changed.Equal(changedBefore)
+	if isShown && personChanged && r.Setting.Mode != policy.Suggest {
+		s.comment.MarksDue = true
+	}
+	if s.ledger.teamsValue() == valueBefore {
+		return
+	}
+	s.estimate.rescore(s.ledger.Team != nil)
+	if isShown && r.Setting.writesUnasked() {
+		s.comment.Revision++
+	}
+}
+
+// NeedsAuthorsRights reports whether the issue's points are those that it was opened with. A template can add such
+// points for anyone, so they teach only if the author can edit issues.
+func (s State) NeedsAuthorsRights(r Reading) bool {
+	team, _ := s.choice(r)
+	return team.Source == atOpening
+}
+
+// IsNewlyAssigned reports whether the issue has got an assignee that the bot has not acted on.
+func (s State) IsNewlyAssigned(r Reading) bool {
+	if r.IsIgnored() {
+		return false
+	}
+	if r.Reason.Assigned && s.estimate.Assigned.IsZero() {
+		return true
+	}
+	isUnseen := r.Issue.AssignedAt.After(s.estimate.Assigned)
+	isSinceArrival := !r.Issue.AssignedAt.Before(r.Setting.Arrived)
+	return isUnseen && (s.due || isSinceArrival)
+}
+
+// Assign takes in a new assignee, which makes the issue due for an estimate whatever its age.
+func (s State) Assign(r Reading) State {
+	s = s.clone()
+	s.estimate.Assigned = r.Issue.AssignedAt
+	s.due = true
+	return s
+}

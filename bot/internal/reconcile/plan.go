@@ -7,96 +7,117 @@ import (
 	"pointbot/trackers"
 )
 
-// Writes are marks to add and marks to remove.
-type Writes struct {
-	Add, Remove []trackers.Mark
-}
-
-func (w Writes) isEmpty() bool { return len(w.Add)+len(w.Remove) == 0 }
-
-func (w Writes) without(drop func(trackers.Mark) bool) Writes {
-	return Writes{Add: slices.DeleteFunc(slices.Clone(w.Add), drop), Remove: slices.DeleteFunc(slices.Clone(w.Remove), drop)}
-}
-
-// batches parts the writes to fields from those to labels, as a tracker wants them.
-func (w Writes) batches() []Writes {
-	fields := w.without(func(mark trackers.Mark) bool { return !mark.Slot.IsField() })
-	labels := w.without(func(mark trackers.Mark) bool { return mark.Slot.IsField() })
-	return slices.DeleteFunc([]Writes{fields, labels}, Writes.isEmpty)
-}
-
-// plan returns the writes that bring an issue's marks in line with the state.
-// A person's points are never replaced, except by a later command.
-func (v *Visit) plan() Writes {
-	s := &v.state
+// PlanMarks returns the writes that bring the issue's labels and fields in line with the state, one for each call
+// of the tracker. It leaves out the marks that the tracker has refused. A person's points are never replaced, except
+// by a later command.
+func (s State) PlanMarks(r Reading, refused []trackers.Mark) []Writes {
 	if !s.comment.MarksDue {
-		return Writes{}
+		return nil
 	}
-	p := planner{issue: v.issue, ledger: &s.ledger, asked: s.comment.Display.Asked, marks: marksOf(v.issue)}
-	teams, chosen := v.choice()
+	p := planner{
+		ledger:         &s.ledger,
+		marks:          marksOf(r.Issue),
+		mayWriteFields: !r.Issue.Started || s.comment.Display.Asked,
+	}
+	team, chosen := s.choice(r)
 	if chosen {
-		p.keepChoice(teams, v.setting.Labels)
+		p.keepChoice(team, r.Setting.Labels)
 	}
-	if shown := s.estimate.Shown; shown.isReal() && !s.comment.Display.Hidden && v.setting.Mode != policy.Suggest && v.setting.Scale.Has(shown.Points) {
-		p.showEstimate(estimateMarks(shown, v.issue, v.setting.Labels), chosen)
+	if s.showsEstimateAsMarks(r) {
+		p.showEstimate(estimateMarks(s.estimate.Shown, r), chosen)
 	}
+	// The confidence label tells a guess from the team's points.
 	if chosen {
-		p.removeOwn(trackers.ConfidenceLabel, trackers.Mark{})
+		p.removeOwn(trackers.ConfidenceLabel)
 	}
-	return p.writes
+	wasRefused := func(mark trackers.Mark) bool { return slices.Contains(refused, mark) }
+	return p.writes.except(wasRefused).batches()
 }
 
+func (s State) showsEstimateAsMarks(r Reading) bool {
+	shown := s.estimate.Shown
+	isSuggestion := s.comment.Display.Hidden || r.Setting.Mode == policy.Suggest
+	return shown.IsReal() && !isSuggestion && r.Setting.Scale.Has(shown.Points)
+}
+
+// planner collects the writes for one issue.
 type planner struct {
-	issue  trackers.Issue
 	ledger *ledger
-	asked  bool
-	marks  []trackers.Mark
-	writes Writes
+	// marks are those that the issue has now.
+	marks []trackers.Mark
+	// mayWriteFields is false once work has started, unless someone asked. A changed field would then show in the
+	// team's sprint reports.
+	mayWriteFields bool
+	writes         Writes
 }
 
 // keepChoice makes the team's points the only ones on the issue.
-func (p *planner) keepChoice(teams choice, labels policy.Labels) {
-	commanded := teams.Unwritten && teams.Source == byCommand
-	if teams.Unwritten {
-		p.add(teams.Mark)
+func (p *planner) keepChoice(team choice, labels policy.Labels) {
+	isNewCommand := team.Unwritten && team.Source == byCommand
+	if team.Unwritten {
+		p.add(team.Mark)
 	}
-	if commanded && slices.Contains(labels, trackers.PointsLabel) {
-		p.add(trackers.Mark{Slot: trackers.PointsLabel, Value: teams.Mark.Value})
+	if isNewCommand && slices.Contains(labels, trackers.PointsLabel) {
+		p.add(trackers.Mark{Slot: trackers.PointsLabel, Value: team.Mark.Value})
 	}
 	for _, mark := range p.marks {
-		differs := mark.Slot.HoldsPoints() && mark.Slot != trackers.EstimateField && mark.Value != teams.Mark.Value
-		if differs && (commanded || p.ledger.owns(mark) && p.mayWrite(mark.Slot)) {
+		// The estimate field is set aside for the bot's number, so it may differ from the team's.
+		if !mark.Slot.HoldsPoints() || mark.Slot == trackers.EstimateField || mark.Value == team.Mark.Value {
+			continue
+		}
+		isRemovableGuess := p.ledger.owns(mark) && p.mayWrite(mark.Slot)
+		if isNewCommand || isRemovableGuess {
 			p.remove(mark)
 		}
 	}
 }
 
-// showEstimate puts each mark in its slot, unless a person filled or emptied it.
-// The confidence is there only while the points are the bot's guess.
+// showEstimate puts each wanted mark in its slot, unless a person has filled or emptied that. Beside the team's
+// points it writes only the estimate field.
 func (p *planner) showEstimate(wanted []trackers.Mark, chosen bool) {
-	isPoints := func(mark trackers.Mark) bool { return mark.Slot.HoldsPoints() }
-	showsPoints := !slices.ContainsFunc(wanted, isPoints) || slices.ContainsFunc(wanted, func(mark trackers.Mark) bool { return isPoints(mark) && p.isFree(mark.Slot) })
+	pointsAreKeptOff := p.keepsPointsOff(wanted)
 	for _, mark := range wanted {
-		switch {
-		case chosen && mark.Slot != trackers.EstimateField || !p.mayWrite(mark.Slot):
-		case p.isFree(mark.Slot) && (mark.Slot != trackers.ConfidenceLabel || showsPoints):
-			p.add(mark)
-			p.removeOwn(mark.Slot, mark)
-		default:
-			p.removeOwn(mark.Slot, trackers.Mark{})
+		if !p.mayWrite(mark.Slot) {
+			continue
 		}
+		if chosen && mark.Slot != trackers.EstimateField {
+			continue
+		}
+		isConfidenceAlone := mark.Slot == trackers.ConfidenceLabel && pointsAreKeptOff
+		if !p.isFree(mark.Slot) || isConfidenceAlone {
+			p.removeOwn(mark.Slot)
+			continue
+		}
+		p.add(mark)
+		p.removeOwn(mark.Slot, mark)
 	}
+}
+
+// keepsPointsOff reports whether some wanted marks hold points, and people have filled or emptied all their slots.
+func (p *planner) keepsPointsOff(wanted []trackers.Mark) bool {
+	wantsPoints := false
+	for _, mark := range wanted {
+		if !mark.Slot.HoldsPoints() {
+			continue
+		}
+		if p.isFree(mark.Slot) {
+			return false
+		}
+		wantsPoints = true
+	}
+	return wantsPoints
 }
 
 // isFree reports whether no person has filled or emptied a slot.
 func (p *planner) isFree(slot trackers.Slot) bool {
-	_, emptied := p.ledger.Off[slot]
-	return !emptied && !slices.ContainsFunc(p.marks, func(mark trackers.Mark) bool { return mark.Slot == slot && !p.ledger.owns(mark) })
+	if _, emptied := p.ledger.Off[slot]; emptied {
+		return false
+	}
+	isPersons := func(mark trackers.Mark) bool { return mark.Slot == slot && !p.ledger.owns(mark) }
+	return !slices.ContainsFunc(p.marks, isPersons)
 }
 
-func (p *planner) mayWrite(slot trackers.Slot) bool {
-	return !slot.IsField() || !p.issue.Started || p.asked
-}
+func (p *planner) mayWrite(slot trackers.Slot) bool { return p.mayWriteFields || !slot.IsField() }
 
 func (p *planner) add(mark trackers.Mark) {
 	if !slices.Contains(p.marks, mark) && !slices.Contains(p.writes.Add, mark) {
@@ -104,39 +125,47 @@ func (p *planner) add(mark trackers.Mark) {
 	}
 }
 
-func (p *planner) removeOwn(slot trackers.Slot, except trackers.Mark) {
+// removeOwn removes the bot's marks from a slot, except those to keep.
+func (p *planner) removeOwn(slot trackers.Slot, keep ...trackers.Mark) {
 	for _, mark := range p.marks {
-		if mark.Slot == slot && mark != except && p.ledger.owns(mark) {
+		if mark.Slot == slot && p.ledger.owns(mark) && !slices.Contains(keep, mark) {
 			p.remove(mark)
 		}
 	}
 }
 
 func (p *planner) remove(mark trackers.Mark) {
-	replaced := mark.Slot.IsField() && slices.ContainsFunc(p.writes.Add, func(added trackers.Mark) bool { return added.Slot == mark.Slot })
-	if !replaced {
-		p.writes.Remove = append(p.writes.Remove, mark)
+	// A new value for a field replaces the old one, and removing that too would empty the field.
+	isInSlot := func(added trackers.Mark) bool { return added.Slot == mark.Slot }
+	if mark.Slot.IsField() && slices.ContainsFunc(p.writes.Add, isInSlot) {
+		return
 	}
+	p.writes.Remove = append(p.writes.Remove, mark)
 }
 
-func estimateMarks(estimate *Estimate, issue trackers.Issue, labels policy.Labels) []trackers.Mark {
+// estimateMarks returns the project's labels for an estimate, and a field's value if the issue has a field for it.
+func estimateMarks(estimate *Estimate, r Reading) []trackers.Mark {
 	var marks []trackers.Mark
-	for _, slot := range labels {
-		mark := trackers.Mark{Slot: slot, Value: estimate.Points.String()}
-		if slot == trackers.ConfidenceLabel {
-			mark.Value = string(estimate.Confidence)
-		}
-		if slot == trackers.CarbonLabel {
-			mark.Value = carbonBand(estimate.Grams)
-		}
-		marks = append(marks, mark)
+	for _, slot := range r.Setting.Labels {
+		marks = append(marks, markFor(estimate, slot))
 	}
 	for _, field := range []trackers.Slot{trackers.EstimateField, trackers.PointsField} {
-		if slices.Contains(issue.Fields, field) {
-			return append(marks, trackers.Mark{Slot: field, Value: estimate.Points.String()})
+		if slices.Contains(r.Issue.Fields, field) {
+			return append(marks, markFor(estimate, field))
 		}
 	}
 	return marks
+}
+
+func markFor(estimate *Estimate, slot trackers.Slot) trackers.Mark {
+	switch slot {
+	case trackers.ConfidenceLabel:
+		return trackers.Mark{Slot: slot, Value: string(estimate.Confidence)}
+	case trackers.CarbonLabel:
+		return trackers.Mark{Slot: slot, Value: carbonBand(estimate.Grams)}
+	default:
+		return trackers.Mark{Slot: slot, Value: estimate.Points.String()}
+	}
 }
 
 func carbonBand(grams float64) string {
@@ -150,17 +179,4 @@ func carbonBand(grams float64) string {
 	default:
 		return "over-1"
 	}
-}
-
-// planUndo returns the removal of the bot's marks. Marks that a command or a
-// repair made the team's stay.
-func (v *Visit) planUndo() (writes Writes) {
-	team := v.state.ledger.Team
-	for _, mark := range marksOf(v.issue) {
-		teams := team != nil && (team.Mark == mark || team.Source == byCommand && mark.Slot == trackers.PointsLabel && mark.Value == team.Mark.Value)
-		if v.state.ledger.owns(mark) && !teams {
-			writes.Remove = append(writes.Remove, mark)
-		}
-	}
-	return writes
 }

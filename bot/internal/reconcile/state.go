@@ -1,25 +1,49 @@
-// Package reconcile decides what the bot does with an issue. It does no I/O: a
-// Visit names one Step at a time, a worker carries it out, and the Visit takes
-// the result. Nothing outside this package can change an issue's State.
+// Package reconcile holds the rules for one issue: whose its points are, when it is estimated, what a command
+// does, and what the bot must write.
+//
+// The package does no I/O. A rule is a method of State that takes a fact, such as a fresh reading of the issue,
+// and returns the next State. No rule changes the State that it was called on. Package visit gathers the facts and
+// carries out what the rules decide. docs/architecture.md has a table of the states and their transitions.
 package reconcile
 
 import (
+	"maps"
 	"slices"
-	"time"
 
 	"pointbot/bot/internal/stored"
-	"pointbot/bot/policy"
 	"pointbot/trackers"
 )
 
-// State is all that the bot remembers of an issue. docs/architecture.md has a
-// table of its states.
+// State is all that the bot remembers of an issue.
 type State struct {
-	// ledger knows whose the points are.
 	ledger   ledger
 	estimate estimateState
 	comment  commentState
 	commands commandState
+
+	// due says that the issue is to be estimated even if it is older than the bot's arrival in the project.
+	due bool
+	// shownElsewhere says that a report or a room has shown the issue's estimate.
+	shownElsewhere bool
+}
+
+// clone returns a copy that can be changed without changing s. Each transition starts with it. The estimates are
+// shared, because they are never changed.
+func (s State) clone() State {
+	s.ledger.Adding = slices.Clone(s.ledger.Adding)
+	s.ledger.Removing = slices.Clone(s.ledger.Removing)
+	s.ledger.Own = slices.Clone(s.ledger.Own)
+	s.ledger.Off = maps.Clone(s.ledger.Off)
+	s.ledger.Labels = maps.Clone(s.ledger.Labels)
+	if s.ledger.Team != nil {
+		s.ledger.Team = new(*s.ledger.Team)
+	}
+	s.estimate.Answers = slices.Clone(s.estimate.Answers)
+	if s.commands.Request != nil {
+		s.commands.Request = new(*s.commands.Request)
+	}
+	s.commands.Replies = mapSlice(s.commands.Replies, Reply.clone)
+	return s
 }
 
 // Memory is what the database has of an issue when a visit starts.
@@ -33,21 +57,36 @@ type Memory struct {
 	Shown bool
 }
 
-// Setting is what a decision depends on beside the issue and the state.
-type Setting struct {
-	policy.Settings
-	// Self is the bot's account.
-	Self trackers.User
-	// Arrived is when the bot came to the project, by the tracker's clock.
-	Arrived time.Time
-	// Reacts says that the tracker has thumbs up and down.
-	Reacts bool
+// NewState returns the state in which a visit finds an issue.
+func NewState(memory Memory) State {
+	s := loadState(memory.State, memory.Estimates)
+	s.due = memory.Due
+	s.shownElsewhere = memory.Shown
+	return s
 }
 
-// writesUnasked reports whether the mode lets the bot write without a command.
-func (s Setting) writesUnasked() bool { return s.Mode == policy.Write || s.Mode == policy.Suggest }
+// Save is what the database is to have of an issue.
+type Save struct {
+	Issue     trackers.Issue
+	State     stored.State
+	Estimates Estimates
+	Summary   Summary
+	Due       bool
+	// Ran are the commands that led to the state, with their outcomes.
+	Ran []Command
+}
 
-// leavesLabels reports whether the bot writes other labels beside its points.
-func (s Setting) leavesLabels() bool {
-	return slices.Contains(s.Labels, trackers.ConfidenceLabel) || slices.Contains(s.Labels, trackers.CarbonLabel)
+// ToSave returns what to store. For a restricted issue it leaves out all text that may come from the issue.
+func (s State) ToSave(r Reading) Save {
+	estimates := s.estimate.Estimates
+	if r.Issue.Restricted {
+		estimates = estimates.Redacted()
+	}
+	return Save{
+		Issue:     r.Issue,
+		State:     s.stored(),
+		Estimates: estimates,
+		Summary:   s.summary(r),
+		Due:       s.due,
+	}
 }

@@ -12,66 +12,90 @@ import (
 )
 
 const (
-	// mostAnswers comments may join a story, with answerLength characters in all.
-	mostAnswers  = 5
-	answerLength = 2000
+	// maxAnswers is how many comments may become part of a story.
+	maxAnswers = 5
+	// maxAnswersLength is how many characters of those comments are used, in all.
+	maxAnswersLength = 2000
 )
 
+// quotedLine matches a line of a Markdown quote. In an answer that is mostly the bot's own question.
+var quotedLine = regexp.MustCompile(`(?m)^ {0,3}>.*$`)
+
 // story returns what is estimated: the issue's text, and the answers to the bot's question.
-func (v *Visit) story() story.Story {
-	parsed, _ := story.Parse(v.issue.Title, v.issue.Body)
+func (s State) story(r Reading) story.Story {
+	parsed, _ := story.Parse(r.Issue.Title, r.Issue.Body)
 	var answers []string
-	for _, note := range v.issue.Notes {
-		if slices.Contains(v.state.estimate.Answers, note.ID) && isPlainComment(note) {
-			answers = append(answers, strings.TrimSpace(quotedLine.ReplaceAllString(note.Body, "")))
+	for _, note := range r.Issue.Notes {
+		if slices.Contains(s.estimate.Answers, note.ID) && canBeAnswer(note) {
+			unquoted := quotedLine.ReplaceAllString(note.Body, "")
+			answers = append(answers, strings.TrimSpace(unquoted))
 		}
 	}
 	if len(answers) > 0 {
-		parsed.Description = strings.TrimSpace(parsed.Description + "\n\n" + short.Text(strings.Join(answers, "\n\n"), answerLength))
+		added := short.Text(strings.Join(answers, "\n\n"), maxAnswersLength)
+		parsed.Description = strings.TrimSpace(parsed.Description + "\n\n" + added)
 	}
 	return parsed
 }
 
-// quotedLine is mostly the bot's own question, in a quoted reply.
-var quotedLine = regexp.MustCompile(`(?m)^ {0,3}>.*$`)
-
-func isPlainComment(note trackers.Note) bool {
+// canBeAnswer reports whether a comment is a person's, can be read by all who read the issue, and holds no command.
+func canBeAnswer(note trackers.Note) bool {
 	return note.Marker == "" && !note.Restricted && len(command.Parse(note.Body)) == 0
 }
 
-// possibleAnswers returns the comments that join the story if their authors have the right.
-func (v *Visit) possibleAnswers() []trackers.Note {
-	shown, own := v.state.estimate.Shown, v.ownNotes()
-	if _, chosen := v.choice(); chosen || shown == nil || shown.Question == "" || len(own) == 0 || v.issue.Closed {
+// PossibleAnswers returns the new comments since the bot asked for more detail. Those by the issue's author or by an
+// editor are answers.
+func (s State) PossibleAnswers(r Reading) []trackers.Note {
+	shown := s.estimate.Shown
+	if shown == nil || shown.Question == "" || r.Issue.Closed || s.HasTeamsPoints(r) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(v.issue.Notes), func(note trackers.Note) bool {
-		return !note.Created.After(own[0].Created) || slices.Contains(v.state.estimate.Answers, note.ID) || !isPlainComment(note)
-	})
-}
-
-// takeAnswers adds the new answers to the story. The issue's author gave the
-// story, and so may add to it. On-request mode shows the estimate that follows.
-func (v *Visit) takeAnswers() {
-	answers := &v.state.estimate.Answers
-	*answers = slices.DeleteFunc(*answers, func(id string) bool {
-		return !slices.ContainsFunc(v.issue.Notes, func(note trackers.Note) bool { return note.ID == id })
-	})
-	for _, note := range v.possibleAnswers() {
-		if len(*answers) < mostAnswers && (note.Author.ID == v.issue.Author.ID || v.editors[note.Author.ID]) {
-			*answers = append(*answers, note.ID)
-			if !v.setting.writesUnasked() && v.state.commands.Request == nil {
-				v.state.commands.Request = &request{By: note.Author}
-			}
+	own := s.ownComments(r)
+	if len(own) == 0 {
+		return nil
+	}
+	var possible []trackers.Note
+	for _, note := range r.Issue.Notes {
+		isNew := note.Created.After(own[0].Created) && !slices.Contains(s.estimate.Answers, note.ID)
+		if isNew && canBeAnswer(note) {
+			possible = append(possible, note)
 		}
 	}
+	return possible
 }
 
-// templateLine is what a template leaves when nobody fills it in, in any language:
-// a heading, a bold or bare label, a rule, an empty list item, or a hint in brackets.
-var templateLine = regexp.MustCompile(`(?m)^\s*(?:#+ .*|\*\*[^*]+\*\*:?|[^:：\n]{1,40}[:：]|[-*_=.…\s]+|(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?\s*[.…]*|\[[^\]]*\]|<[^>]*>)\s*$`)
+// TakeAnswers adds answers to the story, and drops the earlier ones whose comments were deleted. In a mode that
+// writes only on request, an answer counts as a request to see the estimate.
+func (s State) TakeAnswers(answers []trackers.Note, r Reading) State {
+	s = s.clone()
+	s.estimate.Answers = slices.DeleteFunc(s.estimate.Answers, func(id string) bool {
+		return !slices.ContainsFunc(r.Issue.Notes, func(note trackers.Note) bool { return note.ID == id })
+	})
+	for _, answer := range answers {
+		if len(s.estimate.Answers) >= maxAnswers {
+			break
+		}
+		s.estimate.Answers = append(s.estimate.Answers, answer.ID)
+		if !r.Setting.writesUnasked() && s.commands.Request == nil {
+			s.commands.Request = &request{By: answer.Author}
+		}
+	}
+	return s
+}
+
+// templateLine matches a line that an issue template leaves when nobody fills it in, in any language.
+var templateLine = regexp.MustCompile(`(?m)^\s*(?:` + strings.Join([]string{
+	`#+ .*`,             // ## Steps
+	`\*\*[^*]+\*\*:?`,   // **Steps**
+	`[^:：\n]{1,40}[:：]`, // Steps:
+	`[-*_=.…\s]+`,       // ---
+	`(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?\s*[.…]*`, // - [ ] ...
+	`\[[^\]]*\]`, // [describe it here]
+	`<[^>]*>`,    // <describe it here>
+}, "|") + `)\s*$`)
 
 // isThin reports whether a story has nothing but its title.
 func isThin(s story.Story) bool {
-	return strings.TrimSpace(templateLine.ReplaceAllString(s.Description+"\n"+s.AcceptanceCriteria, "")) == ""
+	filledIn := templateLine.ReplaceAllString(s.Description+"\n"+s.AcceptanceCriteria, "")
+	return strings.TrimSpace(filledIn) == ""
 }

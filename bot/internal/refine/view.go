@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/comment"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/room"
@@ -75,7 +76,7 @@ type Reveal struct {
 	// Estimate is nil if the bot has none.
 	Estimate *reconcile.Estimate
 	// Similar are the issues that the estimate cites, as far as the viewer may see their projects.
-	Similar []reconcile.Citation
+	Similar []comment.Citation
 }
 
 // View returns what a viewer sees of the room's item at an index. It first queues any result that was stored but not

@@ -29,6 +29,9 @@ const (
 	CommandLane
 )
 
+// NoJob is the job of an entry that is not queued, and of a task outside the queue.
+const NoJob = 0
+
 // LeaseLife is how long a visit, a sweep or a trial stays with a process that has stopped renewing its lease.
 const LeaseLife = 12 * time.Second
 
@@ -133,6 +136,9 @@ const (
 	// again at Ending.At, or when the project can be read again.
 	Parked
 )
+
+// IsWaiting reports whether the visit could not go on for a reason that has nothing to do with its issue.
+func (o Outcome) IsWaiting() bool { return o == Postponed || o == Parked }
 
 // Ending is how a visit ended, and when to visit again, if ever.
 type Ending struct {

@@ -45,11 +45,18 @@ func (c *Claim) MarkMissing(ctx context.Context) error {
 	})
 }
 
-// MarkFound undoes MarkMissing for a row from a file. Save and Teach do the rest.
+// MarkFound undoes MarkMissing for the issue's examples. The next Save does so for the issue's own row.
 func (c *Claim) MarkFound(ctx context.Context) error {
-	return c.inTx(ctx, func(tx *sql.Tx) error {
-		return forEachExampleOf(ctx, tx, c.Issue, func(id Key) error { return changeExample(ctx, tx, id, `, hidden = FALSE`) })
+	err := c.inTx(ctx, func(tx *sql.Tx) error {
+		return forEachExampleOf(ctx, tx, c.Issue, func(id Key) error {
+			return changeExample(ctx, tx, id, `, hidden = FALSE`)
+		})
 	})
+	if err != nil {
+		return err
+	}
+	c.Missing = false
+	return nil
 }
 
 // DropMissingText deletes the text of the issues that have been missing for 30

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"pointbot/bot/internal/reconcile"
 	"pointbot/estimator"
 )
 
@@ -46,11 +47,14 @@ func (s *Store) Spend(ctx context.Context, spent Spending) error {
 	})
 }
 
-// Calls returns how many model calls an issue and an account have caused within the last hour.
-func (s *Store) Calls(ctx context.Context, issue Key, account string) (byIssue, byAccount int, err error) {
-	err = s.reader.QueryRowContext(ctx, `
+// RecentCalls counts the model calls that an issue and an account have caused within the last hour.
+func (s *Store) RecentCalls(ctx context.Context, issue Key, account string) (reconcile.RecentCalls, error) {
+	const query = `
 		SELECT (SELECT count(*) FROM calls WHERE tracker = $1 AND issue = $2 AND at >= $4),
-		       (SELECT count(*) FROM calls WHERE tracker = $1 AND author = $3 AND at >= $4)`,
-		issue.Tracker, issue.ID, text(account), nanos(s.Now().Add(-callWindow))).Scan(&byIssue, &byAccount)
-	return byIssue, byAccount, err
+		       (SELECT count(*) FROM calls WHERE tracker = $1 AND author = $3 AND at >= $4)`
+	since := nanos(s.Now().Add(-callWindow))
+	row := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID, text(account), since)
+	var calls reconcile.RecentCalls
+	err := row.Scan(&calls.ByIssue, &calls.ByAccount)
+	return calls, err
 }

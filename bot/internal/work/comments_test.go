@@ -216,7 +216,7 @@ var commentKinds = []conversation{
 		issue := r.File(rig.Export)
 		issue.Say(maintainer, "/estimate help")
 		t.forget()
-		visit(r, issue, reconcile.Undo)
+		doTask(r, issue, reconcile.Undo)
 	}},
 }
 

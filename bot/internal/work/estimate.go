@@ -10,79 +10,129 @@ import (
 	"pointbot/estimator"
 )
 
-// importWait is how long a project's first issues wait for its history.
+// importWait is how long after the bot has met a project its new issues wait for the import of its history.
 const importWait = 20 * time.Second
 
-func (v *visit) checkLoad(ctx context.Context, step reconcile.CheckLoad) (err error) {
-	var load reconcile.Load
-	if v.claim.Entry.Lane != schedule.HistoryLane && v.Store.Now().Sub(v.project.Met) <= importWait {
-		if load.Importing, err = v.Store.Importing(ctx, v.project.Key()); err != nil {
-			return err
-		}
+// estimatorPort implements visit.Estimator.
+type estimatorPort struct {
+	*subject
+	Parts
+	worker *Worker
+}
+
+func (p estimatorPort) IsImporting(ctx context.Context) (bool, error) {
+	isPartOfImport := p.claim.Entry.Lane == schedule.HistoryLane
+	if isPartOfImport || p.Store.Now().Sub(p.project.Met) > importWait {
+		return false, nil
 	}
-	load.ByIssue, load.ByAccount, err = v.Store.Calls(ctx, v.claim.Issue, step.Account)
-	step.Done(load)
-	return err
+	return p.Store.Importing(ctx, p.project.Key())
 }
 
-func (v *visit) request(ctx context.Context, call reconcile.Call) (estimator.Request, error) {
-	request, err := v.History.Ready(ctx, v.project)
-	request.StoryID, request.Story, request.Strategy = v.claim.Issue.String(), call.Story, call.Strategy
-	return request, err
+func (p estimatorPort) RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error) {
+	return p.Store.RecentCalls(ctx, p.claim.Issue, account)
 }
 
-func (v *visit) estimate(ctx context.Context, step reconcile.EstimateStory) error {
-	request, err := v.request(ctx, step.Call)
+func (p estimatorPort) Estimate(ctx context.Context, call reconcile.Call) (estimator.Estimate, reconcile.Record, error) {
+	estimate, err := p.size(ctx, call)
 	if err != nil {
-		return err
+		return estimator.Estimate{}, reconcile.Record{}, err
 	}
-	estimate := v.Estimator.Size(ctx, request)
+	if err := p.storeEstimate(ctx, call, estimate); err != nil {
+		return estimator.Estimate{}, reconcile.Record{}, err
+	}
+	record, err := p.History.Record(ctx, p.project)
+	if err != nil {
+		return estimator.Estimate{}, reconcile.Record{}, err
+	}
+	return estimate, record.Figures(), nil
+}
+
+// size calls the estimator, and logs and counts the estimate.
+func (p estimatorPort) size(ctx context.Context, call reconcile.Call) (estimator.Estimate, error) {
+	request, err := p.request(ctx, call)
+	if err != nil {
+		return estimator.Estimate{}, err
+	}
+	estimate := p.Estimator.Size(ctx, request)
 	if ctx.Err() != nil {
-		return context.Cause(ctx) // A shutdown is not the model's failure.
+		return estimator.Estimate{}, context.Cause(ctx) // A shutdown must not show as the model's failure.
 	}
-	v.log.Info("estimated", "points", estimate.Points, "confidence", estimate.Confidence, "fallback", estimate.Fallback,
-		"failure", estimate.Failure.Cause, "gco2", estimate.Grams, "seconds", estimate.Seconds, "mode", v.project.Mode)
-	if estimate.Failure.Passing {
-		v.worker.downSince.CompareAndSwap(0, v.Store.Now().UnixNano())
-	} else {
-		v.worker.downSince.Store(0)
+	p.log.Info("estimated",
+		"points", estimate.Points,
+		"confidence", estimate.Confidence,
+		"fallback", estimate.Fallback,
+		"failure", estimate.Failure.Cause,
+		"gco2", estimate.Grams,
+		"seconds", estimate.Seconds,
+		"mode", p.project.Mode)
+	p.worker.noteModelsHealth(estimate.Failure)
+	p.Metrics.Count(estimate)
+	return estimate, nil
+}
+
+// storeEstimate stores what an estimate cost, and the model's own answer if it gave one.
+func (p estimatorPort) storeEstimate(ctx context.Context, call reconcile.Call, estimate estimator.Estimate) error {
+	spent := store.Spending{Project: p.project.Key(), Cost: estimate.Cost(), Estimated: !estimate.Fallback}
+	// The bot's own retries while the model's server is down count against nobody's limit.
+	isOwnRetry := estimate.Failure.Passing && !call.Commanded
+	if estimate.Model != estimator.NoModel && !isOwnRetry {
+		spent.Issue = p.claim.Issue
+		spent.Account = call.Account
 	}
-	v.Metrics.Count(estimate)
-	// The bot's own retries while the model's server is down count against nobody.
-	counts := estimate.Model != estimator.NoModel && (step.Commanded || !estimate.Failure.Passing)
-	if err := v.spend(ctx, store.Spending{Cost: estimate.Cost(), Estimated: !estimate.Fallback}, step.Call, counts); err != nil {
+	if err := p.Store.Spend(ctx, spent); err != nil {
 		return err
 	}
 	if estimate.ModelPoints > 0 {
-		if err := v.Store.KeepAnswer(ctx, v.claim.Issue, estimate, step.HasPoints); err != nil {
-			return err
-		}
+		return p.Store.KeepAnswer(ctx, p.claim.Issue, estimate, call.HasPoints)
 	}
-	record, err := v.History.Record(ctx, v.project)
-	step.Done(estimate, record.Figures())
-	return err
+	return nil
 }
 
-func (v *visit) split(ctx context.Context, step reconcile.SplitStory) error {
-	request, err := v.request(ctx, step.Call)
+func (p estimatorPort) Split(ctx context.Context, call reconcile.Call) (reconcile.Proposal, error) {
+	request, err := p.request(ctx, call)
 	if err != nil {
-		return err
+		return reconcile.Proposal{}, err
 	}
-	parts, cost, failure := v.Estimator.SizeParts(ctx, request)
+	parts, cost, failure := p.Estimator.SizeParts(ctx, request)
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return reconcile.Proposal{}, context.Cause(ctx)
 	}
+	proposal := reconcile.Proposal{Parts: parts}
 	if failure != nil {
-		v.log.Warn("no split", "error", failure)
+		p.log.Warn("no split", "error", failure)
+		proposal.Failure = failure.Error()
 	}
-	v.Metrics.Spend(cost)
-	step.Done(parts, failure)
-	return v.spend(ctx, store.Spending{Cost: cost}, step.Call, true)
+	p.Metrics.Spend(cost)
+	spent := store.Spending{Project: p.project.Key(), Cost: cost, Issue: p.claim.Issue, Account: call.Account}
+	return proposal, p.Store.Spend(ctx, spent)
 }
 
-func (v *visit) spend(ctx context.Context, spent store.Spending, call reconcile.Call, counts bool) error {
-	if spent.Project = v.project.Key(); counts {
-		spent.Issue, spent.Account = v.claim.Issue, call.Account
+// request brings the project's history up to date, and returns the estimator's request for a call.
+func (p estimatorPort) request(ctx context.Context, call reconcile.Call) (estimator.Request, error) {
+	request, err := p.History.Ready(ctx, p.project)
+	if err != nil {
+		return estimator.Request{}, err
 	}
-	return v.Store.Spend(ctx, spent)
+	request.StoryID = p.claim.Issue.String()
+	request.Story = call.Story
+	request.Strategy = call.Strategy
+	return request, nil
+}
+
+// noteModelsHealth records whether the model's server is down, going by an estimate's failure.
+func (w *Worker) noteModelsHealth(failure estimator.Failure) {
+	if failure.Passing {
+		w.downSince.CompareAndSwap(0, w.parts.Store.Now().UnixNano())
+	} else {
+		w.downSince.Store(0)
+	}
+}
+
+// ModelDownFor returns how long the model's server has been failing. It is 0 only if the server is up.
+func (w *Worker) ModelDownFor() time.Duration {
+	since := w.downSince.Load()
+	if since == 0 {
+		return 0
+	}
+	return max(w.parts.Store.Now().Sub(time.Unix(0, since)), time.Nanosecond)
 }

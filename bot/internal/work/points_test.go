@@ -29,7 +29,7 @@ func pointsLabels(issue rig.Issue) string {
 	}), " ")
 }
 
-func visit(r *rig.Rig, issue rig.Issue, task reconcile.Task) {
+func doTask(r *rig.Rig, issue rig.Issue, task reconcile.Task) {
 	r.T.Helper()
 	_, err := r.Queue.VisitNow(r.T.Context(), issue.Stored, r.Info().ID, task)
 	testbed.Check(r.T, err)
@@ -124,8 +124,8 @@ func TestUndoRemovesOnlyWhatIsTheBots(t *testing.T) {
 	set.Say(maintainer, "/estimate 8")
 	guessed.Say(maintainer, "/estimate help")
 	r.RenameLabel("points/3", "sp/3")
-	visit(r, guessed, reconcile.Undo)
-	visit(r, set, reconcile.Undo)
+	doTask(r, guessed, reconcile.Undo)
+	doTask(r, set, reconcile.Undo)
 	if view := guessed.Look(); len(view.Labels)+len(view.By(scene.Bot)) > 0 || guessed.Row().Standing != "" {
 		t.Errorf("the guess left %+v, and reports count %+v", view, guessed.Row())
 	}

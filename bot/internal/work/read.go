@@ -3,77 +3,115 @@ package work
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"time"
+
+	"github.com/patrickmn/go-cache"
 
 	"pointbot/bot/internal/reconcile"
-	"pointbot/bot/internal/retry"
 	"pointbot/bot/internal/store"
 	"pointbot/trackers"
 )
 
-// ErrNoAccess says that the project's issues cannot be read. Nothing is concluded from what was not found.
-var ErrNoAccess = errors.New("no access")
+// trackerPort implements visit.Tracker. Its reads are here, and its writes in write.go.
+type trackerPort struct {
+	*subject
+	Parts
+	worker  *Worker
+	tracker trackers.Tracker
+	// editors holds the answers of CanEdit, so that they stay the same throughout the visit.
+	editors map[string]bool
+}
 
-func (v *visit) read(ctx context.Context, step reconcile.ReadIssue) error {
-	self, err := v.worker.Self(ctx, v.tracker)
+func (p trackerPort) Read(ctx context.Context) (trackers.Issue, reconcile.Setting, error) {
+	self, err := p.worker.Self(ctx, p.tracker)
 	if err != nil {
-		return err
+		return trackers.Issue{}, reconcile.Setting{}, err
 	}
-	issue, err := v.tracker.Issue(ctx, v.claim.Issue.ID)
+	if err := p.refresh(ctx); err != nil {
+		return trackers.Issue{}, reconcile.Setting{}, err
+	}
+	_, reacts := p.tracker.(trackers.Reactor)
+	setting := reconcile.Setting{Settings: p.project.Settings, Self: self, Arrived: p.project.Arrived, Reacts: reacts}
+	return p.issue, setting, nil
+}
+
+// refresh reads the issue and its project into the subject. It fails if the visit must not go on.
+func (p trackerPort) refresh(ctx context.Context) error {
+	issue, err := p.tracker.Issue(ctx, p.claim.Issue.ID)
 	if Permanent(err) {
-		return v.notFound(ctx, err)
+		return p.handleAbsence(ctx, err)
 	}
 	if err != nil {
 		return err
 	}
-	v.issue, v.log = issue, v.Log.With("issue", issue.Key, "delivery", v.claim.Entry.Hints.Delivery)
-	if err := v.meetProject(ctx); err != nil {
+	p.issue = issue
+	p.log = p.Log.With("issue", issue.Key, "delivery", p.claim.Entry.Hints.Delivery)
+	if err := p.meetProject(ctx); err != nil {
 		return err
 	}
-	if !store.SameTime(v.claim.Created, issue.Created) {
-		v.log.Warn("the tracker gave this issue the id of an earlier one, whose data is set aside", "earlier_created", v.claim.Created)
-		return cmp.Or(v.claim.SetAside(ctx), errAnotherIssue)
+	if !store.SameTime(p.claim.Created, issue.Created) {
+		return p.setEarlierIssueAside(ctx)
 	}
-	if v.claim.Missing {
-		if err := v.claim.MarkFound(ctx); err != nil {
+	if p.claim.Missing {
+		if err := p.claim.MarkFound(ctx); err != nil {
 			return err
 		}
 	}
-	if v.claim.Missing = false; v.project.Conflict != "" || !v.project.Served {
-		v.log.Info("left alone", "reason", cmp.Or(v.project.Conflict, "its project is not in POINTBOT_PROJECTS"))
+	if p.project.Conflict != "" || !p.project.Served {
+		p.log.Info("left alone", "reason", cmp.Or(p.project.Conflict, "its project is not in POINTBOT_PROJECTS"))
 		return errLeftAlone
 	}
-	_, reacts := v.tracker.(trackers.Reactor)
-	step.Done(issue, reconcile.Setting{Settings: v.project.Settings, Self: self, Arrived: v.project.Arrived, Reacts: reacts})
-	return v.meetMilestone(ctx)
+	return p.meetMilestone(ctx)
 }
 
-func (v *visit) meetProject(ctx context.Context) (err error) {
-	if v.project, err = v.Projects.Meet(ctx, v.tracker.Name(), v.issue.Project, v.Store.Now()); err != nil || v.project.LostSince.IsZero() {
+// meetProject stores the issue's project as the tracker shows it. If the bot had lost its access, that is now over.
+func (p trackerPort) meetProject(ctx context.Context) error {
+	var err error
+	p.project, err = p.Projects.Meet(ctx, p.tracker.Name(), p.issue.Project, p.Store.Now())
+	if err != nil {
 		return err
 	}
-	if err := v.Store.RegainAccess(ctx, v.project.Key()); err != nil {
+	if p.project.LostSince.IsZero() {
+		return nil
+	}
+	if err := p.Store.RegainAccess(ctx, p.project.Key()); err != nil {
 		return err
 	}
-	v.log.Info("the project can be read again", "project", v.project.Name)
-	v.project, err = v.Projects.Meet(ctx, v.tracker.Name(), v.issue.Project, v.Store.Now())
+	p.log.Info("the project can be read again", "project", p.project.Name)
+	p.project, err = p.Projects.Meet(ctx, p.tracker.Name(), p.issue.Project, p.Store.Now())
 	return err
 }
 
-// meetMilestone spares a new or renamed milestone the wait for the next sweep.
-func (v *visit) meetMilestone(ctx context.Context) error {
-	if v.issue.MilestoneID == "" {
-		return nil
-	}
-	known, err := v.Store.HasMilestone(ctx, v.project.Key(), v.issue.MilestoneID, v.issue.Milestone)
-	// A sprint may be on no board that the bot can see, so this is asked at most once a minute.
-	if err != nil || known || v.worker.milestonesAsked.Add(v.project.Key().String()+v.issue.MilestoneID+v.issue.Milestone, true, time.Minute) != nil {
+// setEarlierIssueAside fails with errAnotherIssue once it has done so.
+func (p trackerPort) setEarlierIssueAside(ctx context.Context) error {
+	p.log.Warn("the tracker gave this issue the id of an earlier one, whose data is set aside",
+		"earlier_created", p.claim.Created)
+	if err := p.claim.SetAside(ctx); err != nil {
 		return err
 	}
-	if err := v.worker.ReadMilestones(ctx, v.project.Project); err != nil {
-		v.log.Warn("could not read the milestones", "error", err) // The next sweep tries again.
+	return errAnotherIssue
+}
+
+// meetMilestone reads the project's milestones if the issue's is new or renamed, so that reports need not wait for
+// the next sweep.
+func (p trackerPort) meetMilestone(ctx context.Context) error {
+	if p.issue.MilestoneID == "" {
+		return nil
+	}
+	known, err := p.Store.HasMilestone(ctx, p.project.Key(), p.issue.MilestoneID, p.issue.Milestone)
+	if err != nil {
+		return err
+	}
+	if known {
+		return nil
+	}
+	// A sprint may be on no board that the bot can see, so it is looked for at most once a minute.
+	key := p.project.Key().String() + p.issue.MilestoneID + p.issue.Milestone
+	alreadyAsked := p.worker.milestonesAsked.Add(key, true, cache.DefaultExpiration) != nil
+	if alreadyAsked {
+		return nil
+	}
+	if err := p.worker.ReadMilestones(ctx, p.project.Project); err != nil {
+		p.log.Warn("could not read the milestones", "error", err) // The next sweep tries again.
 	}
 	return nil
 }
@@ -91,67 +129,34 @@ func (w *Worker) ReadMilestones(ctx context.Context, project store.Project) erro
 	return w.parts.Store.SetMilestones(ctx, project.Key(), milestones)
 }
 
-// notFound deals with an issue that the tracker does not show. That may be due to
-// a proxy or a lost right, so the issue is deleted only on proof.
-func (v *visit) notFound(ctx context.Context, cause error) error {
-	if v.claim.Entry.Hints.Deleted && errors.Is(cause, trackers.ErrNotFound) {
-		return v.purge(ctx, "a webhook told of its deletion")
+func (p trackerPort) CanEdit(ctx context.Context, user trackers.User) (bool, error) {
+	if canEdit, known := p.editors[user.ID]; known {
+		return canEdit, nil
 	}
-	if err := v.checkAccess(ctx); err != nil {
-		return err
-	}
-	// The fault may have ended between the two requests.
-	switch _, err := v.tracker.Issue(ctx, v.claim.Issue.ID); {
-	case err == nil:
-		return fmt.Errorf("the issue was missing for a moment: %s", cause.Error())
-	case !errors.Is(err, trackers.ErrNotFound):
-		return err
-	}
-	if prover, ok := v.tracker.(trackers.DeletionProver); ok && !v.claim.Missing {
-		deleted, err := prover.IsDeleted(ctx, v.claim.Issue.ID)
-		if err != nil || !deleted {
-			return fmt.Errorf("the issue is missing, and not known to be deleted: %s", cmp.Or(err, cause).Error())
-		}
-		if may, err := v.Store.MayPurge(ctx, v.projectKey()); err != nil {
-			return err
-		} else if may {
-			return v.purge(ctx, "the tracker has proved its deletion")
+	cached, _ := p.worker.editors.Get(p.editorKey(user))
+	canEdit, known := cached.(bool)
+	if !known {
+		var err error
+		canEdit, err = p.CanEditNow(ctx, user)
+		if err != nil {
+			return false, err
 		}
 	}
-	if !v.claim.Missing {
-		v.log.Info("issue is missing, so it is no longer cited; its text is dropped after 30 days", "reason", cause)
-	}
-	return cmp.Or(v.claim.MarkMissing(ctx), errLeftAlone)
+	p.editors[user.ID] = canEdit
+	return canEdit, nil
 }
 
-func (v *visit) purge(ctx context.Context, reason string) error {
-	v.log.Info("issue is gone, so what was stored of it is deleted", "reason", reason)
-	return cmp.Or(v.claim.Purge(ctx), errLeftAlone)
+// CanEditNow takes the tracker's refusal to answer as a no. It fails after a transient error, so that the visit is
+// tried again.
+func (p trackerPort) CanEditNow(ctx context.Context, user trackers.User) (bool, error) {
+	canEdit, err := p.tracker.CanEdit(ctx, p.issue, user)
+	if err := p.ignoreRefusal(ctx, err); err != nil {
+		return false, err
+	}
+	p.worker.editors.SetDefault(p.editorKey(user), canEdit)
+	return canEdit, nil
 }
 
-func (v *visit) projectKey() store.Key {
-	return store.Key{Tracker: v.claim.Issue.Tracker, ID: cmp.Or(v.project.ID, v.claim.Project)}
-}
-
-// checkAccess returns nil only if the tracker has just shown that it answers, and
-// that the project's issues can be read. Otherwise it records the failure.
-func (v *visit) checkAccess(ctx context.Context) error {
-	checker, ok := v.tracker.(trackers.AccessChecker)
-	if !ok || v.projectKey().ID == "" {
-		_, err := v.worker.askForSelf(ctx, v.tracker)
-		return err
-	}
-	err := checker.CheckAccess(ctx, trackers.Project{ID: v.projectKey().ID})
-	if !Permanent(err) {
-		return err
-	}
-	return errors.Join(fmt.Errorf("%w: %s", ErrNoAccess, err.Error()), v.Store.LoseAccess(ctx, v.projectKey(), err.Error(), v.Store.Now().Add(retry.LostAccess.First)))
-}
-
-// unlessRefused returns nil for a refusal that concerns one request alone, and otherwise an error that ends the visit.
-func (v *visit) unlessRefused(ctx context.Context, err error) error {
-	if Permanent(err) {
-		return v.checkAccess(ctx)
-	}
-	return err
+func (p trackerPort) editorKey(user trackers.User) string {
+	return p.project.Key().String() + " " + user.ID
 }

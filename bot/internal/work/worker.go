@@ -1,6 +1,5 @@
-// Package work carries out the steps of a visit to an issue: it talks to the
-// tracker, the database and the estimator. Package reconcile decides on them.
-// Webhooks, the sweep, import and backfill all end here.
+// Package work connects a visit to the real tracker, database and estimator. It implements the interfaces of
+// package visit, and deals with what only I/O can tell: lost access, missing issues and ids that were given out again.
 package work
 
 import (
@@ -18,6 +17,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/internal/visit"
 	"pointbot/estimator"
 	"pointbot/trackers"
 )
@@ -36,27 +36,81 @@ type Parts struct {
 // Worker visits issues. It is safe for concurrent use.
 type Worker struct {
 	parts Parts
-	// accounts holds the bot's own account on each tracker.
+	// accounts holds the bot's own account on each tracker, for an hour.
 	accounts *cache.Cache
-	// editors holds, briefly, whether users can edit a project's issues.
+	// editors holds whether a user can edit a project's issues, for a minute.
 	editors *cache.Cache
-	// milestonesAsked holds, briefly, the unknown milestones that were looked for.
+	// milestonesAsked holds the unknown milestones that were looked for within the last minute.
 	milestonesAsked *cache.Cache
-	// downSince is when the model began to fail, in Unix nanoseconds, or 0.
+	// downSince is when the model's server began to fail, in Unix nanoseconds, or 0.
 	downSince atomic.Int64
 }
 
 // New returns a Worker.
 func New(parts Parts) *Worker {
-	return &Worker{parts: parts, accounts: cache.New(time.Hour, 0), editors: cache.New(time.Minute, time.Minute), milestonesAsked: cache.New(time.Minute, time.Minute)}
+	return &Worker{
+		parts:           parts,
+		accounts:        cache.New(time.Hour, 0),
+		editors:         cache.New(time.Minute, time.Minute),
+		milestonesAsked: cache.New(time.Minute, time.Minute),
+	}
 }
 
-// ModelDownFor returns how long the model has been failing, or 0.
-func (w *Worker) ModelDownFor() time.Duration {
-	if since := w.downSince.Load(); since != 0 {
-		return max(w.parts.Store.Now().Sub(time.Unix(0, since)), 1)
+var (
+	// errLeftAlone ends a visit to an issue that is gone, or whose project the bot does not serve.
+	errLeftAlone = errors.New("the issue is left alone")
+	// errAnotherIssue starts a visit again, after the rows of an earlier issue with the same id were set aside.
+	errAnotherIssue = errors.New("the id now belongs to another issue")
+)
+
+// Visit does a task on a claimed issue.
+func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (visit.Result, error) {
+	tracker, ok := w.parts.Trackers[claim.Issue.Tracker]
+	if !ok {
+		err := fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
+		return visit.Result{}, err
 	}
-	return 0
+	hints := claim.Entry.Hints
+	reason := reconcile.Reason{
+		Task:             task,
+		Assigned:         hints.Assigned,
+		RetryPlaceholder: hints.RetryPlaceholder,
+		Quiet:            hints.Quiet,
+	}
+	result, err := visit.Run(ctx, w.portsFor(claim, tracker), claim.Memory, reason)
+	switch {
+	case errors.Is(err, errLeftAlone):
+		return visit.Result{}, nil
+	case errors.Is(err, errAnotherIssue):
+		if err := claim.Load(ctx); err != nil {
+			return visit.Result{}, err
+		}
+		return w.Visit(ctx, claim, task)
+	default:
+		return result, err
+	}
+}
+
+// subject is the issue that one visit is about. Only trackerPort.Read changes it.
+type subject struct {
+	claim *store.Claim
+	// issue and project are from the latest reading. They are zero until the first.
+	issue   trackers.Issue
+	project projects.Project
+	// log names the issue in each line.
+	log *slog.Logger
+}
+
+func (w *Worker) portsFor(claim *store.Claim, tracker trackers.Tracker) visit.Ports {
+	log := w.parts.Log.With("issue", claim.Issue, "delivery", claim.Entry.Hints.Delivery)
+	about := &subject{claim: claim, log: log}
+	return visit.Ports{
+		Tracker:   trackerPort{subject: about, Parts: w.parts, worker: w, tracker: tracker, editors: map[string]bool{}},
+		Store:     storePort{subject: about, Parts: w.parts},
+		Estimator: estimatorPort{subject: about, Parts: w.parts, worker: w},
+		Log:       logPort{subject: about, Parts: w.parts},
+		Now:       w.parts.Store.Now,
+	}
 }
 
 // Self returns the bot's account on a tracker.
@@ -71,46 +125,12 @@ func (w *Worker) Self(ctx context.Context, tracker trackers.Tracker) (trackers.U
 func (w *Worker) askForSelf(ctx context.Context, tracker trackers.Tracker) (trackers.User, error) {
 	self, err := tracker.Self(ctx)
 	if Permanent(err) {
-		// This is no fault of one issue, and all work waits until it is fixed.
+		// This is no fault of one issue, so it is reported as a bad token, for which all work waits.
 		return self, fmt.Errorf("%w: cannot read the bot's own account: %s", trackers.ErrToken, err.Error())
 	}
-	if err == nil {
-		w.accounts.SetDefault(tracker.Name(), self)
+	if err != nil {
+		return self, err
 	}
-	return self, err
-}
-
-var (
-	// errLeftAlone ends a visit to an issue that is gone, or not the bot's to serve.
-	errLeftAlone = errors.New("the issue is left alone")
-	// errAnotherIssue starts a visit again, after the rows of an earlier issue with the same id were set aside.
-	errAnotherIssue = errors.New("the id now belongs to another issue")
-)
-
-// Visit does a task on a claimed issue.
-func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (reconcile.Result, error) {
-	tracker, ok := w.parts.Trackers[claim.Issue.Tracker]
-	if !ok {
-		return reconcile.Result{}, fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
-	}
-	hints := claim.Entry.Hints
-	v := &visit{worker: w, Parts: w.parts, claim: claim, task: task, tracker: tracker, log: w.parts.Log.With("issue", claim.Issue, "delivery", hints.Delivery)}
-	decider := reconcile.NewVisit(claim.Memory, reconcile.Reason{Task: task, Assigned: hints.Assigned, RetryPlaceholder: hints.RetryPlaceholder, Quiet: hints.Quiet}, w.parts.Store.Now)
-	var err error
-	for step := range decider.Steps {
-		if err = v.carryOut(ctx, step); err != nil {
-			break
-		}
-	}
-	switch {
-	case errors.Is(err, errLeftAlone):
-		return reconcile.Result{}, nil
-	case errors.Is(err, errAnotherIssue):
-		if err := claim.Load(ctx); err != nil {
-			return reconcile.Result{}, err
-		}
-		return w.Visit(ctx, claim, task)
-	default:
-		return decider.Result(), err
-	}
+	w.accounts.SetDefault(tracker.Name(), self)
+	return self, nil
 }

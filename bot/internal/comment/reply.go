@@ -1,0 +1,82 @@
+package comment
+
+import (
+	"slices"
+
+	"pointbot/bot/internal/command"
+	"pointbot/bot/internal/reconcile"
+	"pointbot/estimator/points"
+	"pointbot/trackers"
+)
+
+// Reply returns the comment that answers someone's commands.
+func Reply(reply reconcile.Reply, c reconcile.Content, cited []Citation) trackers.Comment {
+	comment := trackers.Comment{Marker: reply.Marker}
+	for _, reason := range reply.Reasons {
+		comment.Body = append(comment.Body, sentence(reason))
+	}
+	for _, action := range slices.Compact(slices.Clone(reply.Says)) {
+		comment.Body = append(comment.Body, answer(action, reply, c, cited)...)
+	}
+	return comment
+}
+
+// HasWords reports whether a reply needs a comment. Otherwise a thumb, or the change to the issue, says it all.
+func HasWords(reply reconcile.Reply, c reconcile.Content) bool {
+	return len(Reply(reply, c, nil).Body) > 0
+}
+
+func answer(action command.Action, reply reconcile.Reply, c reconcile.Content, cited []Citation) []trackers.Block {
+	switch {
+	case action == command.Help:
+		return help(c.Scale)
+	case action == command.Split:
+		return proposal(reply.Parts, c.Scale)
+	case !c.Estimate.IsReal():
+		return nil
+	case action == command.Explain:
+		return explanation(c.Estimate, cited)
+	default:
+		return estimatedAgain(reply.Before, c)
+	}
+}
+
+// estimatedAgain says that a new estimate was made, if neither a thumb nor a changed number shows that.
+func estimatedAgain(before points.Given, c reconcile.Content) []trackers.Block {
+	switch {
+	case c.Reacts:
+		return nil
+	case c.HidesNumber && before > 0:
+		return []trackers.Block{sentence("Estimated again. Reply `/estimate explain` to see the number.")}
+	case c.Estimate.Points == before:
+		return blocksOf(paragraph, textf("Estimated again: still %s.", size(c.Estimate.Scale, before)))
+	default:
+		return nil
+	}
+}
+
+func help(scale points.Scale) []trackers.Block {
+	blocks := []trackers.Block{paragraph(plain("Commands start a line of a new comment:"))}
+	for _, form := range command.Forms() {
+		if form.Does != "" {
+			blocks = append(blocks, item(withCode(form.Sentence(scale))...))
+		}
+	}
+	return blocks
+}
+
+// proposal lists the sub-items that a story could be split into.
+func proposal(parts []reconcile.Part, scale points.Scale) []trackers.Block {
+	if len(parts) == 0 {
+		return nil
+	}
+	blocks := []trackers.Block{paragraph(plain("It could be split into:"))}
+	for _, part := range parts {
+		estimate := "not estimated"
+		if part.Points > 0 {
+			estimate = size(scale, part.Points)
+		}
+		blocks = append(blocks, item(textf("%s (%s)", title(part.Title), estimate)...))
+	}
+	return blocks
+}

@@ -1,0 +1,107 @@
+package reconcile
+
+import (
+	"strings"
+	"time"
+
+	"pointbot/bot/policy"
+	"pointbot/estimator/points"
+	"pointbot/estimator/story"
+	"pointbot/trackers"
+)
+
+// This file holds the rules for what the bot learns from an issue.
+
+// Example is a story with its team's points.
+type Example struct {
+	Story   story.Story
+	Points  points.Given
+	Created time.Time
+	// Anchored says that the team set the points after seeing the bot's.
+	Anchored bool
+}
+
+// maxExampleBytes limits each stored part of a story. It is more than the estimator reads.
+const maxExampleBytes = 8 << 10
+
+// NewExample returns an example, with its story cut to the length that is stored.
+func NewExample(taught story.Story, given points.Given, created time.Time) *Example {
+	taught.Description = cutForExample(taught.Description)
+	taught.AcceptanceCriteria = cutForExample(taught.AcceptanceCriteria)
+	return &Example{Story: taught, Points: given, Created: created.UTC()}
+}
+
+func cutForExample(text string) string {
+	text = text[:min(len(text), maxExampleBytes)]
+	return strings.ToValidUTF8(text, "") // The cut may have split a character.
+}
+
+// Skip is the reason why an issue teaches nothing. Its text completes a sentence such as "Left out 3 …".
+type Skip string
+
+// The reasons.
+const (
+	NoPoints     Skip = "without points"
+	BotsPoints   Skip = "with only the bot's own guess"
+	DoubtfulBot  Skip = "whose points may be the bot's own"
+	FromTemplate Skip = "opened with points by someone who cannot edit issues"
+	ZeroPoints   Skip = "with 0 points"
+	Restricted   Skip = "with a security level"
+	NotAStory    Skip = "that are epics or sub-tasks"
+)
+
+// Example returns what the issue teaches, or nil and the reason why it teaches nothing.
+func (s State) Example(r Reading) (*Example, Skip) {
+	if r.Issue.Restricted {
+		return nil, Restricted
+	}
+	if r.Issue.Unsized {
+		return nil, NotAStory
+	}
+	given, skip := s.teamsPoints(r)
+	if skip != "" {
+		return nil, skip
+	}
+	example := NewExample(s.story(r), given, r.Issue.Created)
+	example.Anchored = s.estimate.Score.mayHaveSwayed(given)
+	return example, ""
+}
+
+// teamsPoints returns the points that are known to be a person's, or 0 and the reason why there are none.
+func (s State) teamsPoints(r Reading) (points.Given, Skip) {
+	team, chosen := s.choice(r)
+	switch {
+	case !chosen && r.Issue.HasPoints():
+		return 0, BotsPoints
+	case !chosen:
+		return 0, NoPoints
+	case team.Source == inDoubt:
+		return 0, DoubtfulBot
+	case team.Source == atOpening && !r.AuthorCanEdit:
+		return 0, FromTemplate
+	case !team.Mark.Points().Teaches():
+		return 0, ZeroPoints
+	default:
+		return team.Mark.Points(), ""
+	}
+}
+
+// Taught is State.Example for a caller that has no database, and goes by the tracker alone. reader is the account
+// that read the issue, which may be a person's or the bot's.
+func Taught(
+	issue trackers.Issue,
+	settings policy.Settings,
+	reader trackers.User,
+	canEdit func(trackers.User) bool,
+) (*Example, Skip) {
+	// The bot's guesses are known by its other labels. If it writes none, the reader's own points are in doubt.
+	setting := Setting{Settings: settings, Self: trackers.User{ID: "nobody"}}
+	if !setting.writesOtherLabels() {
+		setting.Self = reader
+	}
+	state, reading := State{}.Observe(issue, setting, Reason{Task: Learn})
+	if state.NeedsAuthorsRights(reading) {
+		reading.AuthorCanEdit = canEdit(issue.Author)
+	}
+	return state.Example(reading)
+}

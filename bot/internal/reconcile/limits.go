@@ -1,0 +1,74 @@
+package reconcile
+
+import (
+	"slices"
+	"time"
+)
+
+// These limit the model calls within an hour. An outside author is one who cannot edit the project's issues.
+const (
+	callsPerIssue         = 20
+	callsPerOutsideAuthor = 50
+	// overLimitWait is how long an estimate is put off when a limit is reached.
+	overLimitWait = 10 * time.Minute
+)
+
+// commandsPerMinute is how many commands one issue takes from those who may give them.
+const commandsPerMinute = 10
+
+// RecentCalls counts the model calls of the last hour.
+type RecentCalls struct {
+	ByIssue int
+	// ByAccount counts those against the account of the next Call.
+	ByAccount int
+}
+
+// ExceedIssuesLimit reports whether the issue has had all the calls that it may have.
+func (c RecentCalls) ExceedIssuesLimit() bool { return c.ByIssue >= callsPerIssue }
+
+// ExceedAuthorsLimit reports whether the call counts against the issue's author, and they have caused all the calls
+// that they may. The limit does not hold for an author who can edit issues.
+func (c RecentCalls) ExceedAuthorsLimit(call Call, r Reading) bool {
+	return call.Account == r.Issue.Author.ID && c.ByAccount >= callsPerOutsideAuthor
+}
+
+// PutOff takes in that a limit on model calls is reached. The estimate is made later, and a split is dropped.
+func (s State) PutOff(now time.Time) State {
+	s = s.clone()
+	s.estimate.Redo.At = now.Add(overLimitWait)
+	if s.commands.Request != nil {
+		s.commands.Request.Split = false
+	}
+	for _, reply := range s.waitingReplies() {
+		s.refuseOverLimit(reply, "Too many estimates were asked for within an hour. The next one follows later.", now)
+	}
+	return s
+}
+
+// refuseOverLimit refuses a command, and gives the reason at most once a minute. Otherwise a flood of commands would
+// cause a flood of replies.
+func (s *State) refuseOverLimit(reply *Reply, reason string, now time.Time) {
+	reply.Failed = true
+	reply.Says = nil
+	reply.Waiting = false
+	if now.Sub(s.commands.LimitTold) >= time.Minute {
+		reply.Reasons = append(reply.Reasons, reason)
+		s.commands.LimitTold = now
+	}
+}
+
+// exceedsCommandLimit reports whether too many commands came in the minute before one. Those of people who may give
+// none are not counted, so that they cannot use up the limit.
+func exceedsCommandLimit(c Command, earlier []Command, r Reading) bool {
+	count := 0
+	for _, other := range slices.Backward(earlier) {
+		if c.givenAt().Sub(other.givenAt()) > time.Minute {
+			break
+		}
+		wasRefusedWithRights := other.Outcome == Refused && other.isByEditorOrAuthor(r)
+		if other.Outcome == Ran || wasRefusedWithRights {
+			count++
+		}
+	}
+	return count >= commandsPerMinute
+}

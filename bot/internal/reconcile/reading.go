@@ -1,0 +1,81 @@
+package reconcile
+
+import (
+	"slices"
+	"time"
+
+	"pointbot/bot/policy"
+	"pointbot/trackers"
+)
+
+// Task is what a visit is for.
+type Task int
+
+// The tasks.
+const (
+	// Tend does whatever the issue needs.
+	Tend Task = iota
+	// Learn reads the issue's points, and writes nothing to the tracker.
+	Learn
+	// Backfill estimates the issue whatever its age, and posts no comment.
+	Backfill
+	// BackfillWithComment is Backfill with the comment.
+	BackfillWithComment
+	// Undo removes what the bot wrote.
+	Undo
+)
+
+// IsBackfill reports whether the task is one of the two kinds of backfill.
+func (t Task) IsBackfill() bool { return t == Backfill || t == BackfillWithComment }
+
+// Reason says why an issue is visited.
+type Reason struct {
+	Task Task
+	// Assigned says that a webhook told of an assignment.
+	Assigned bool
+	// RetryPlaceholder says that a placeholder is worth another try, because there is now another model or a history.
+	RetryPlaceholder bool
+	// Quiet says that a room needs an estimate, which the issue must not show.
+	Quiet bool
+}
+
+// Setting is what the rules need to know of the issue's project and tracker.
+type Setting struct {
+	policy.Settings
+	// Self is the bot's account.
+	Self trackers.User
+	// Arrived is when the bot came to the project, by the tracker's clock.
+	Arrived time.Time
+	// Reacts says that the tracker can put a thumb up or down on a comment.
+	Reacts bool
+}
+
+// writesUnasked reports whether the mode lets the bot write without a command.
+func (s Setting) writesUnasked() bool { return s.Mode == policy.Write || s.Mode == policy.Suggest }
+
+// writesOtherLabels reports whether the bot writes a confidence or a carbon label beside its points.
+func (s Setting) writesOtherLabels() bool {
+	return slices.Contains(s.Labels, trackers.ConfidenceLabel) || slices.Contains(s.Labels, trackers.CarbonLabel)
+}
+
+// Reading is an issue as a visit has just read it from the tracker. It is the fact that most rules take.
+// State.Observe makes one.
+type Reading struct {
+	Issue   trackers.Issue
+	Setting Setting
+	Reason  Reason
+	// AuthorCanEdit says that the issue's author can edit the project's issues. The caller of Observe must set it
+	// if State.NeedsAuthorsRights says so.
+	AuthorCanEdit bool
+
+	bot accounts
+}
+
+// IsIgnored reports whether the settings tell the bot to leave the issue alone.
+func (r Reading) IsIgnored() bool { return r.Setting.Ignore.Match(r.Issue) != "" }
+
+// IsShadow reports whether the project's mode forbids all writes.
+func (r Reading) IsShadow() bool { return r.Setting.Mode == policy.Shadow }
+
+// IsAuthor reports whether a user opened the issue.
+func (r Reading) IsAuthor(user trackers.User) bool { return user.ID == r.Issue.Author.ID }

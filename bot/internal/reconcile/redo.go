@@ -1,0 +1,47 @@
+package reconcile
+
+import (
+	"time"
+
+	"pointbot/bot/internal/retry"
+	"pointbot/estimator"
+)
+
+// redo is the plan to estimate an issue again, because the model failed or the estimate was put off.
+type redo struct {
+	At time.Time
+	// Tries counts the estimates in a row for which the model failed.
+	Tries int
+}
+
+func (r redo) isDue(now time.Time) bool { return !r.At.IsZero() && !now.Before(r.At) }
+
+// RedoAt returns when the issue is to be estimated again, or the zero time.
+func (s State) RedoAt() time.Time { return s.estimate.Redo.At }
+
+// maxUnansweredTries is small, because a model that answers without points mostly does so again.
+const maxUnansweredTries = 3
+
+// nextRedo returns the plan to make an estimate again, or the zero redo if it needs no further try.
+func nextRedo(estimate *Estimate, tries int, now time.Time) redo {
+	if estimate.Failure.Transient {
+		return redo{At: now.Add(modelDownWait(estimate, tries)), Tries: tries}
+	}
+	unanswered := estimate.Failure.Cause != "" && estimate.Model != estimator.NoModel
+	if unanswered && tries < maxUnansweredTries {
+		return redo{At: now.Add(retry.NoAnswer.AfterFailures(tries)), Tries: tries}
+	}
+	return redo{}
+}
+
+// modelDownWait returns the wait after the model's server failed. A quick failure, such as a refused connection,
+// is cheap to try again, so its wait does not grow. After a slow one the wait starts at the time that it took.
+func modelDownWait(failed *Estimate, tries int) time.Duration {
+	took := time.Duration(failed.Seconds * float64(time.Second))
+	if took <= time.Second {
+		return retry.ModelDown.First
+	}
+	policy := retry.ModelDown
+	policy.First = took
+	return max(policy.AfterFailures(tries), retry.ModelDown.First)
+}

@@ -1,0 +1,239 @@
+package reconcile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"pointbot/bot/internal/command"
+	"pointbot/estimator"
+	"pointbot/estimator/points"
+	"pointbot/trackers"
+)
+
+// This file holds the rules for what each command does.
+
+// commandState is the part of the State that is about commands.
+type commandState struct {
+	// Request is what commands have asked for and not yet got, or nil.
+	Request *request
+	// Replies are the answers that the bot still owes, oldest first.
+	Replies []Reply
+	// Last is the time of the latest command that was run.
+	Last time.Time
+	// Recovered is the Last of a marker that replaced the state. Commands up to that time have run, although the
+	// database has no record of them.
+	Recovered time.Time
+	// LimitTold is when a reply last said that the issue was over a limit.
+	LimitTold time.Time
+}
+
+// request is someone's request to see an estimate.
+type request struct {
+	By trackers.User
+	// Fresh asks for a new estimate even if the story is unchanged.
+	Fresh    bool
+	Strategy estimator.Strategy
+	// Split asks for a proposal of sub-items too.
+	Split bool
+}
+
+// RunCommands runs those of the commands that have no outcome yet, in order, and returns them with their outcomes.
+// The caller must save them together with the state, so that each command runs exactly once.
+func (s State) RunCommands(commands []Command, r Reading, now time.Time) (State, []Command) {
+	s = s.clone()
+	commands = slices.Clone(commands)
+	var ran []Command
+	for i, c := range commands {
+		if c.Outcome == "" {
+			commands[i].Outcome = s.run(c, commands[:i], r, now)
+			ran = append(ran, commands[i])
+		}
+	}
+	return s, ran
+}
+
+// run runs one comment's commands, and adds the reply that the comment is owed.
+func (s *State) run(c Command, earlier []Command, r Reading, now time.Time) Outcome {
+	self := r.Setting.Self
+	lines := slices.DeleteFunc(c.lines(), func(line command.Command) bool { return !line.For(self.Login, self.ID) })
+	ranBeforeRecovery := !c.OnPage && !c.givenAt().After(s.commands.Recovered)
+	if len(lines) == 0 || r.IsIgnored() || ranBeforeRecovery {
+		return Ignored
+	}
+
+	reply := newReply(c)
+	outcome := Refused
+	switch {
+	case !c.isByEditorOrAuthor(r):
+		reply.Failed = true // It has no words, so that a stranger cannot make the bot post comments.
+	case !c.OnPage && exceedsCommandLimit(c, earlier, r):
+		const reason = "This issue has had ten commands within a minute. Wait a minute, and send it again."
+		s.refuseOverLimit(&reply, reason, now)
+	default:
+		outcome = s.runLines(c, lines, r, &reply)
+	}
+	if !c.OnPage {
+		s.commands.Replies = append(s.commands.Replies, reply)
+	}
+	return outcome
+}
+
+// runLines returns Ran if any of the lines ran, and otherwise the outcome of the last.
+func (s *State) runLines(c Command, lines []command.Command, r Reading, reply *Reply) Outcome {
+	var outcome Outcome
+	for _, line := range lines {
+		linesOutcome := s.runLine(c, line, r, reply)
+		if outcome != Ran {
+			outcome = linesOutcome
+		}
+	}
+	return outcome
+}
+
+func (s *State) runLine(c Command, line command.Command, r Reading, reply *Reply) Outcome {
+	given, err := s.check(c, line, r)
+	if err != nil {
+		reply.refuse(c, line, err.Error())
+		return Refused
+	}
+	at := s.orderOf(c)
+	setsPoints := line.Action.Form().SetsPoints
+	if setsPoints && at.Before(s.ledger.Changed) {
+		const reason = "Someone changed the points after this command, so it set nothing. " +
+			"Send it again if it still holds."
+		reply.refuse(c, line, reason)
+		return Superseded
+	}
+
+	s.commands.Last = later(s.commands.Last, at)
+	switch {
+	case setsPoints:
+		s.setPoints(c, line.Action, pointsMark(given, r.Issue), at)
+	case line.Action == command.Help:
+		reply.Says = append(reply.Says, line.Action)
+	default:
+		reply.Says = append(reply.Says, line.Action)
+		reply.Waiting = true
+		if s.estimate.Shown.IsReal() {
+			reply.Before = s.estimate.Shown.Points
+		}
+		s.requestEstimate(c.By, line, at, r)
+	}
+	return Ran
+}
+
+// refusalError is the reason why a command cannot run, in sentences for the person who typed it.
+type refusalError string
+
+func (e refusalError) Error() string { return string(e) }
+
+// check returns the points that a line sets, if any, or the reason why it cannot run.
+func (s State) check(c Command, line command.Command, r Reading) (points.Given, error) {
+	scale := r.Setting.Scale
+	form := line.Action.Form()
+	if line.Action == command.Mistyped {
+		return 0, refusalError("That is not a command. Did you mean " + command.Quoted(line.Argument) + "?")
+	}
+	var given points.Given
+	if line.Action == command.Set {
+		typed, err := line.PointsOn(scale)
+		if err != nil {
+			return 0, err
+		}
+		given = typed
+	}
+	if form.SetsPoints && !c.isByEditor() {
+		return 0, refusalError("Only people who can edit this project's issues may set its points.")
+	}
+	if form.NeedsOpenIssue && r.Issue.Closed {
+		return 0, refusalError("This issue is closed, so it is not estimated. Reopen it, or set its points with " +
+			command.Set.Form().Example(scale) + ".")
+	}
+	if line.Action == command.Accept {
+		estimate := s.estimateToAccept()
+		if !estimate.IsReal() || !scale.Has(estimate.Points) {
+			return 0, refusalError("There is no estimate on this team's scale to accept yet. " +
+				"Ask for one with `/estimate`.")
+		}
+		given = estimate.Points
+	}
+	return given, nil
+}
+
+// estimateToAccept returns the estimate that "/estimate accept" means, or nil.
+func (s State) estimateToAccept() *Estimate { return cmp.Or(s.estimate.Shown, s.estimate.Latest) }
+
+// orderOf returns the time by which a command is compared with people's changes of the points.
+func (s State) orderOf(c Command) time.Time {
+	changed := s.ledger.Changed
+	// A page's clock is not the tracker's, so its command counts as coming after all changes that have been read.
+	if c.OnPage {
+		return later(changed, s.ledger.Read)
+	}
+	// A tracker may give an edit's time in whole seconds. An edit in the second of the last change comes after it.
+	if !c.editedAt.IsZero() && c.editedAt.Equal(changed.Truncate(time.Second)) {
+		return changed
+	}
+	return c.givenAt()
+}
+
+// pointsMark returns the mark for a team's points: the points field if the issue has one, and otherwise a label.
+func pointsMark(given points.Given, issue trackers.Issue) trackers.Mark {
+	if slices.Contains(issue.Fields, trackers.PointsField) {
+		return trackers.Mark{Slot: trackers.PointsField, Value: given.String()}
+	}
+	return trackers.Mark{Slot: trackers.PointsLabel, Value: given.String()}
+}
+
+// setPoints makes a mark the team's points, for Set and Accept.
+func (s *State) setPoints(c Command, action command.Action, mark trackers.Mark, at time.Time) {
+	isNewValue := s.ledger.teamsValue() != mark.Value
+	s.ledger.Team = &choice{Mark: mark, Source: byCommand, Unwritten: true}
+	if c.OnPage {
+		s.ledger.Team.By = c.By.Login
+	}
+	s.ledger.Changed = at
+
+	s.comment.MarksDue = true
+	s.comment.Display.Asked = true
+	s.comment.Advice = ""
+	s.comment.NoComment = false
+	s.comment.Revision++
+
+	if action == command.Accept {
+		accepted := s.estimateToAccept()
+		s.estimate.Revealed = true
+		s.estimate.Score = score{Points: accepted.Points, Confidence: accepted.Confidence}
+	} else if isNewValue {
+		s.estimate.rescore(true)
+	}
+	if s.estimate.Score.Points > 0 && c.Vote > 0 {
+		s.estimate.Score.Vote = c.Vote
+	}
+}
+
+// requestEstimate adds a line's wishes to the request, for Estimate, Explain and Split.
+func (s *State) requestEstimate(by trackers.User, line command.Command, at time.Time, r Reading) {
+	if s.commands.Request == nil {
+		s.commands.Request = &request{}
+	}
+	request := s.commands.Request
+	request.By = by
+	if s.comment.NoComment {
+		s.comment.NoComment = false
+		s.comment.Revision++
+	}
+	switch line.Action {
+	case command.Explain:
+		s.comment.Display.Explained = true
+	case command.Split:
+		request.Split = !r.IsShadow() // Shadow mode gives no reply, so nobody would see the proposal.
+	default:
+		request.Fresh = true
+		request.Strategy = line.Strategy
+		// The bot may again fill the slots that people had emptied before the command.
+		maps.DeleteFunc(s.ledger.Off, func(_ trackers.Slot, emptied time.Time) bool { return !emptied.After(at) })
+	}
+}

@@ -1,0 +1,59 @@
+package reconcile
+
+import (
+	"slices"
+
+	"pointbot/trackers"
+)
+
+// Undo takes in that the bot is to remove what it wrote on the issue. The estimate is kept, but is no longer shown.
+func (s State) Undo() State {
+	s = s.Mute()
+	if s.estimate.Shown != nil {
+		s.estimate.Undone = true
+	}
+	s.estimate.Shown = nil
+	s.estimate.Redo = redo{}
+	s.comment.Advice = ""
+	return s
+}
+
+// PlanUndo returns the writes that remove the bot's marks. Marks that the bot wrote for the team stay.
+func (s State) PlanUndo(r Reading) []Writes {
+	var writes Writes
+	for _, mark := range marksOf(r.Issue) {
+		if s.ledger.owns(mark) && !s.showsTeamsPoints(mark) {
+			writes.Remove = append(writes.Remove, mark)
+		}
+	}
+	return writes.batches()
+}
+
+// showsTeamsPoints reports whether a mark is the team's points, or the label that a command added beside that field.
+func (s State) showsTeamsPoints(mark trackers.Mark) bool {
+	team := s.ledger.Team
+	if team == nil {
+		return false
+	}
+	isCommandsLabel := team.Source == byCommand && mark.Slot == trackers.PointsLabel && mark.Value == team.Mark.Value
+	return team.Mark == mark || isCommandsLabel
+}
+
+// CommentsToUndo returns all of the bot's comments on the issue, its replies too.
+func (s State) CommentsToUndo(r Reading) []trackers.Note {
+	notes := s.ownComments(r)
+	for _, note := range r.Issue.Notes {
+		if isReply(note) && slices.Contains(r.bot.all, note.Author.ID) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+// ForgetComment takes in that the bot is about to delete its own comment, so that it does not later conclude that a
+// person removed it.
+func (s State) ForgetComment() State {
+	s = s.clone()
+	s.comment.NoteID = ""
+	return s
+}

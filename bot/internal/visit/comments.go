@@ -1,0 +1,112 @@
+package visit
+
+import (
+	"context"
+	"errors"
+
+	"pointbot/bot/internal/comment"
+	"pointbot/bot/internal/reconcile"
+	"pointbot/trackers"
+)
+
+// writeComment posts or edits the estimate comment if it is out of date, and deletes any second one. If the response
+// to a post is lost, the visit fails, and the next one finds the comment by its marker.
+func (w *writer) writeComment(
+	ctx context.Context,
+	state reconcile.State,
+	reading reconcile.Reading,
+) (reconcile.State, error) {
+	if err := w.deleteComments(ctx, state.ToSave(reading), state.SpareComments(reading)); err != nil {
+		return state, err
+	}
+	if !state.CommentIsDue(reading) {
+		return state.CommentWritten(state.CommentID()), nil
+	}
+	noteID, err := w.postOrEdit(ctx, state, reading)
+	if errors.Is(err, trackers.ErrRefused) && state.CommentIsEarlierAccounts(reading) {
+		return w.writeComment(ctx, state.CommentLocked(), reading)
+	}
+	if err != nil {
+		return state, err
+	}
+	w.wrote = true
+	return state.CommentWritten(noteID), nil
+}
+
+// postOrEdit writes the estimate comment, and returns its id.
+func (w *writer) postOrEdit(ctx context.Context, state reconcile.State, reading reconcile.Reading) (string, error) {
+	if err := w.store.Save(ctx, state.ToSave(reading)); err != nil {
+		return "", err
+	}
+	content := state.Content(reading)
+	cited, err := w.store.Citations(ctx, content.Cites())
+	if err != nil {
+		return "", err
+	}
+	words := comment.Estimate(content, cited)
+	words.Marker = state.Marker()
+	if noteID := state.CommentID(); noteID != "" {
+		return noteID, w.tracker.Edit(ctx, noteID, words)
+	}
+	return w.tracker.Post(ctx, words)
+}
+
+// giveReplies answers each comment that held commands: in words where there are any, and with a thumb where the
+// tracker has thumbs.
+func (w *writer) giveReplies(
+	ctx context.Context,
+	state reconcile.State,
+	reading reconcile.Reading,
+) (reconcile.State, error) {
+	for _, reply := range state.Replies() {
+		if err := w.postReply(ctx, state, reading, reply); err != nil {
+			return state, err
+		}
+		if reading.Setting.Reacts {
+			if err := w.tracker.React(ctx, reply.NoteID, !reply.Failed); err != nil {
+				return state, err
+			}
+		}
+		state = state.ReplyGiven()
+	}
+	return state, nil
+}
+
+// postReply posts a reply's words, unless it has none or they are on the issue already.
+func (w *writer) postReply(
+	ctx context.Context,
+	state reconcile.State,
+	reading reconcile.Reading,
+	reply reconcile.Reply,
+) error {
+	content := state.Content(reading)
+	if reply.IsPostedOn(reading.Issue) || !comment.HasWords(reply, content) {
+		return nil
+	}
+	if err := w.store.Save(ctx, state.ToSave(reading)); err != nil {
+		return err
+	}
+	cited, err := w.store.Citations(ctx, content.Cites())
+	if err != nil {
+		return err
+	}
+	_, err = w.tracker.Post(ctx, comment.Reply(reply, content, cited))
+	if errors.Is(err, trackers.ErrRefused) {
+		return nil // The issue may be locked. That must not hold up the later replies.
+	}
+	return err
+}
+
+// deleteComments deletes some comments, and saves the state before each.
+func (w *writer) deleteComments(ctx context.Context, save reconcile.Save, notes []trackers.Note) error {
+	for _, note := range notes {
+		if err := w.store.Save(ctx, save); err != nil {
+			return err
+		}
+		if err := w.tracker.Delete(ctx, note.ID); err != nil {
+			return err
+		}
+		w.wrote = true
+	}
+	return nil
+}

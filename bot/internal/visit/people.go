@@ -1,0 +1,87 @@
+package visit
+
+import (
+	"context"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/trackers"
+)
+
+// hearPeople runs the commands that are new since the last visit, and takes in the answers to the bot's question.
+func hearPeople(
+	ctx context.Context,
+	p Ports,
+	state reconcile.State,
+	reading reconcile.Reading,
+	stored []reconcile.Command,
+) (reconcile.State, error) {
+	commands := reconcile.GatherCommands(stored, reading)
+	if err := fillInRights(ctx, p.Tracker, commands, reading); err != nil {
+		return state, err
+	}
+	state, ran := state.RunCommands(commands, reading, p.Now())
+
+	answers, err := byAuthorOrEditors(ctx, p.Tracker, state.PossibleAnswers(reading), reading)
+	if err != nil {
+		return state, err
+	}
+	state = state.TakeAnswers(answers, reading)
+
+	if len(ran) == 0 {
+		return state, nil
+	}
+	// The outcomes are saved with the state that they led to, so each command runs exactly once.
+	save := state.ToSave(reading)
+	save.Ran = ran
+	return state, p.Store.Save(ctx, save)
+}
+
+// fillInRights asks the tracker for the rights that no webhook gave, once for each sender of a new command.
+func fillInRights(ctx context.Context, tracker Reader, commands []reconcile.Command, reading reconcile.Reading) error {
+	rights := map[string]trackers.Rights{}
+	for i, command := range commands {
+		if !command.NeedsRights(reading) {
+			continue
+		}
+		if _, asked := rights[command.By.ID]; !asked {
+			canEdit, err := tracker.CanEditNow(ctx, command.By)
+			if err != nil {
+				return err
+			}
+			rights[command.By.ID] = rightsOf(canEdit)
+		}
+		commands[i].Rights = rights[command.By.ID]
+	}
+	return nil
+}
+
+func rightsOf(canEdit bool) trackers.Rights {
+	if canEdit {
+		return trackers.Editor
+	}
+	return trackers.Reader
+}
+
+// byAuthorOrEditors returns those of some comments that the author or an editor wrote.
+func byAuthorOrEditors(
+	ctx context.Context,
+	tracker Reader,
+	notes []trackers.Note,
+	reading reconcile.Reading,
+) ([]trackers.Note, error) {
+	var kept []trackers.Note
+	for _, note := range notes {
+		if reading.IsAuthor(note.Author) {
+			kept = append(kept, note)
+			continue
+		}
+		canEdit, err := tracker.CanEdit(ctx, note.Author)
+		if err != nil {
+			return nil, err
+		}
+		if canEdit {
+			kept = append(kept, note)
+		}
+	}
+	return kept, nil
+}

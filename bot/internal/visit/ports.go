@@ -1,0 +1,80 @@
+package visit
+
+import (
+	"context"
+	"time"
+
+	"pointbot/bot/internal/comment"
+	"pointbot/bot/internal/reconcile"
+	"pointbot/estimator"
+	"pointbot/trackers"
+)
+
+// Ports are a visit's ways to the outside. Each of them concerns the one issue that is visited.
+type Ports struct {
+	Tracker   Tracker
+	Store     Store
+	Estimator Estimator
+	Log       Log
+	Now       func() time.Time
+}
+
+// Tracker is the issue on its tracker.
+type Tracker interface {
+	Reader
+	Writer
+}
+
+// Reader reads the issue, and the rights of the people on it.
+type Reader interface {
+	// Read returns the issue as it is now, with its project's setting.
+	Read(ctx context.Context) (trackers.Issue, reconcile.Setting, error)
+	// CanEdit reports whether a user may edit the project's issues. The answer may come from a cache.
+	CanEdit(ctx context.Context, user trackers.User) (bool, error)
+	// CanEditNow is CanEdit without the cache.
+	CanEditNow(ctx context.Context, user trackers.User) (bool, error)
+}
+
+// Writer changes the issue. Its methods return trackers.ErrRefused only if the tracker refused that one write, and
+// not if the bot has lost its access to the project.
+type Writer interface {
+	WriteMarks(ctx context.Context, writes reconcile.Writes) error
+	// Post adds a comment, and returns its id.
+	Post(ctx context.Context, comment trackers.Comment) (string, error)
+	Edit(ctx context.Context, noteID string, comment trackers.Comment) error
+	// Delete removes a comment. It is no error if the comment is gone, or may not be removed.
+	Delete(ctx context.Context, noteID string) error
+	// React puts a thumb up or down on a comment. It is no error if the comment is gone, or may not get one.
+	React(ctx context.Context, noteID string, up bool) error
+}
+
+// Store is the issue's part of the database.
+type Store interface {
+	// Save stores the state. It fails if another worker has taken the issue over, so a visit also calls it before
+	// each write to the tracker.
+	Save(ctx context.Context, save reconcile.Save) error
+	// Teach stores what the issue teaches, which is nothing if the example is nil.
+	Teach(ctx context.Context, example *reconcile.Example) error
+	// Citations returns those of some similar issues that the issue's project may still cite.
+	Citations(ctx context.Context, ids []string) ([]comment.Citation, error)
+}
+
+// Estimator estimates the issue's story, and keeps count of its calls.
+type Estimator interface {
+	// IsImporting reports whether an estimate should wait, because the project's history is still being read.
+	IsImporting(ctx context.Context) (bool, error)
+	// RecentCalls counts the calls of the last hour, for the issue and for an account.
+	RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error)
+	// Estimate returns an estimate, and the bot's record with the team. A failure of the model is no error: the
+	// estimate says what failed.
+	Estimate(ctx context.Context, call reconcile.Call) (estimator.Estimate, reconcile.Record, error)
+	// Split proposes sub-items. A failure of the model is no error here either.
+	Split(ctx context.Context, call reconcile.Call) (reconcile.Proposal, error)
+}
+
+// Log is told of the things that a visit notices without any I/O.
+type Log interface {
+	Assigned(ctx context.Context)
+	NotEstimated(reason string)
+	EstimateReused()
+}

@@ -1,0 +1,134 @@
+// Package visit is the order in which the bot deals with one issue: read it, run its commands, learn from it,
+// estimate it, and write. Webhooks, the sweep, import, backfill and rooms all end here.
+//
+// The package decides nothing itself. It asks the rules of package reconcile, and does its I/O through the
+// interfaces in ports.go. Any error ends the visit. The next visit then starts from the state that was last saved,
+// and reads the issue afresh.
+package visit
+
+import (
+	"context"
+	"time"
+
+	"pointbot/bot/internal/reconcile"
+)
+
+// Result is what came of a visit.
+type Result struct {
+	// Example is what the issue teaches, and Skip says why that is nothing. Only the task Learn sets them.
+	Example *reconcile.Example
+	Skip    reconcile.Skip
+	// Estimate is the issue's latest estimate, or nil.
+	Estimate *reconcile.Estimate
+	// Wrote says that the issue's marks or its estimate comment were changed.
+	Wrote bool
+	// Trouble is a problem that did not stop the visit, but that the administrator should see.
+	Trouble string
+	// RedoAt is when to visit again, or the zero time.
+	RedoAt time.Time
+}
+
+// Run visits an issue, starting from what the database has of it.
+func Run(ctx context.Context, p Ports, memory reconcile.Memory, reason reconcile.Reason) (Result, error) {
+	state, reading, err := read(ctx, p.Tracker, reconcile.NewState(memory), reason)
+	if err != nil {
+		return Result{}, err
+	}
+	switch reason.Task {
+	case reconcile.Learn:
+		return learn(ctx, p.Store, state, reading)
+	case reconcile.Undo:
+		return undo(ctx, p, state, reading)
+	default:
+		return tend(ctx, p, state, reading, memory.Commands)
+	}
+}
+
+// tend does whatever the issue needs.
+func tend(
+	ctx context.Context,
+	p Ports,
+	state reconcile.State,
+	reading reconcile.Reading,
+	commands []reconcile.Command,
+) (Result, error) {
+	if state.IsNewlyAssigned(reading) {
+		state = state.Assign(reading)
+		p.Log.Assigned(ctx)
+	}
+	// An earlier visit may have been cut short after it saved a new estimate.
+	state = state.AdoptEstimate(reading, p.Now())
+
+	state, err := hearPeople(ctx, p, state, reading, commands)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := teach(ctx, p.Store, state, reading); err != nil {
+		return Result{}, err
+	}
+
+	state, decision := state.Decide(reading, p.Now())
+	switch {
+	case decision.Skip != "":
+		p.Log.NotEstimated(decision.Skip)
+	case decision.CallsEstimator:
+		state, reading, err = estimate(ctx, p, state, reading)
+		if err != nil {
+			return Result{}, err
+		}
+	default:
+		p.Log.EstimateReused()
+	}
+	state = state.ReleaseReplies(reading)
+
+	var result Result
+	if decision.Skip == "" {
+		result = resultOfEstimating(state)
+	}
+	return write(ctx, p, state, reading, result)
+}
+
+// resultOfEstimating says why the model failed, if it did, and when it is to be asked again.
+func resultOfEstimating(state reconcile.State) Result {
+	result := Result{RedoAt: state.RedoAt()}
+	if latest := state.Latest(); latest != nil {
+		result.Trouble = latest.Failure.Cause
+	}
+	return result
+}
+
+// learn stores what the issue teaches, and writes nothing to the tracker.
+func learn(ctx context.Context, store Store, state reconcile.State, reading reconcile.Reading) (Result, error) {
+	example, skip := state.Example(reading)
+	if err := store.Teach(ctx, example); err != nil {
+		return Result{}, err
+	}
+	if err := store.Save(ctx, state.ToSave(reading)); err != nil {
+		return Result{}, err
+	}
+	return Result{Example: example, Skip: skip, Estimate: state.Latest(), RedoAt: state.RedoAt()}, nil
+}
+
+// read reads the issue afresh, and has the state take in what has changed.
+func read(
+	ctx context.Context,
+	tracker Reader,
+	state reconcile.State,
+	reason reconcile.Reason,
+) (reconcile.State, reconcile.Reading, error) {
+	issue, setting, err := tracker.Read(ctx)
+	if err != nil {
+		return state, reconcile.Reading{}, err
+	}
+	state, reading := state.Observe(issue, setting, reason)
+	if state.NeedsAuthorsRights(reading) {
+		reading.AuthorCanEdit, err = tracker.CanEdit(ctx, issue.Author)
+	}
+	return state, reading, err
+}
+
+// teach stores what the issue teaches now, which may be nothing.
+func teach(ctx context.Context, store Store, state reconcile.State, reading reconcile.Reading) error {
+	example, _ := state.Example(reading)
+	return store.Teach(ctx, example)
+}
