@@ -1,14 +1,14 @@
-// Package schedule decides when an issue is visited, and by whom. It does no
-// I/O: the store keeps each Entry in a row, and River runs the jobs.
+// Package schedule decides when an issue is visited, and by whom. It does no I/O: the store keeps each Entry in a
+// row, and the job queue River runs the jobs.
 //
-// An Entry exists only while its issue needs a visit, and is in one of three states:
+// An Entry exists only while its issue needs a visit. It is in one of three states:
 //
-//   - queued: a job waits for a worker. Only that job may claim the issue.
-//   - claimed: a worker holds a lease, which it renews while it works.
-//   - asleep: the next visit is a retry, or an estimate to be made again.
+//   - Queued: a job waits for a worker. No other job may claim the issue.
+//   - Claimed: a worker holds a lease, which it renews while it works.
+//   - Asleep: the next visit is a retry, or an estimate that is to be made again.
 //
-// In each state WakeAt is the time to look at the entry again. So one loop serves
-// for retries, for work that a killed process held, and for jobs that were lost.
+// In each state WakeAt is the time to look at the entry again. So one loop finds the retries, the work that a killed
+// process held, and the jobs that were lost.
 package schedule
 
 import (
@@ -18,13 +18,15 @@ import (
 	"pointbot/bot/internal/retry"
 )
 
-// Lane is the kind of work that an issue waits for. Higher is more urgent.
+// Lane is the kind of work that an issue waits for. A higher lane is more urgent. The values are stored.
 type Lane int
 
 // The lanes.
 const (
+	// NoLane is that of an entry which does not count as waiting for a visit.
+	NoLane Lane = iota
 	// HistoryLane learns from issues that are older than the bot's arrival.
-	HistoryLane Lane = iota + 1
+	HistoryLane
 	IssueLane
 	CommandLane
 )
@@ -38,42 +40,49 @@ const LeaseLife = 12 * time.Second
 // Hints are what is known of why an issue needs a visit.
 type Hints struct {
 	// Due says that the issue is to be estimated, whatever its age.
-	Due      bool
+	Due bool
+	// Assigned says that a webhook told of an assignment.
 	Assigned bool
 	// Deleted says that a webhook told of the issue's deletion.
 	Deleted bool
-	// RetryPlaceholder says that there is now another model, or a history.
+	// RetryPlaceholder says that a placeholder is worth another try, because there is now another model or a history.
 	RetryPlaceholder bool
 	// Quiet says that a room needs an estimate, which the issue must not show.
 	Quiet bool
-	// Listed is the issue's update time, where a listing gave the hint.
+	// Listed is the update time that a sweep's listing gave for the issue, if the hint comes from one.
 	Listed time.Time
 	// Delivery names the webhook, for the logs.
 	Delivery string
 }
 
-// and returns both h and the later hints.
-func (h Hints) and(later Hints) Hints {
-	if later.Listed.IsZero() {
-		later.Listed = h.Listed
+// merge returns the hints together with later ones.
+func (h Hints) merge(later Hints) Hints {
+	merged := Hints{
+		Due:              h.Due || later.Due,
+		Assigned:         h.Assigned || later.Assigned,
+		Deleted:          h.Deleted || later.Deleted,
+		RetryPlaceholder: h.RetryPlaceholder || later.RetryPlaceholder,
+		Quiet:            h.Quiet || later.Quiet,
+		Listed:           h.Listed,
+		Delivery:         cmp.Or(later.Delivery, h.Delivery),
 	}
-	return Hints{
-		Due: h.Due || later.Due, Assigned: h.Assigned || later.Assigned, Deleted: h.Deleted || later.Deleted,
-		Quiet: h.Quiet || later.Quiet, RetryPlaceholder: h.RetryPlaceholder || later.RetryPlaceholder, Listed: later.Listed, Delivery: cmp.Or(later.Delivery, h.Delivery),
+	if !later.Listed.IsZero() {
+		merged.Listed = later.Listed
 	}
+	return merged
 }
 
 // Entry is an issue's place in the schedule. The zero Entry needs no visit.
 type Entry struct {
 	Hints Hints
-	// Lane is 0 unless the issue waits for a visit, which it has done since Since.
-	// An estimate to be made again does not count as waiting until its time comes.
+	// Lane is NoLane unless the issue waits for a visit, which it has done since Since. An estimate that is to be made
+	// again does not count as waiting until its time comes.
 	Lane  Lane
 	Since time.Time
-	// Job is set while it is queued, and Lease while it is claimed.
+	// Job is set while the entry is queued, and Lease while it is claimed.
 	Job   int64
 	Lease string
-	// Again says that a hint came while it was claimed.
+	// Again says that the issue needs another visit after the one that is under way.
 	Again  bool
 	WakeAt time.Time
 	// Failures counts the visits in a row that failed.
@@ -81,43 +90,55 @@ type Entry struct {
 }
 
 // IsDone reports whether the entry can be deleted.
-func (e *Entry) IsDone() bool { return e.Lane == 0 && e.Lease == "" && e.WakeAt.IsZero() }
+func (e *Entry) IsDone() bool { return e.Lane == NoLane && e.Lease == "" && e.WakeAt.IsZero() }
 
 func (e *Entry) isClaimed(now time.Time) bool { return e.Lease != "" && now.Before(e.WakeAt) }
 
-// Want takes a hint, and reports whether the issue needs a new job. A job that
-// is waiting will do, unless the hint is more urgent than its lane. A worker
-// that has the issue queues the next visit itself.
+// Want takes a hint, and reports whether the issue needs a new job. A job that is waiting will do, unless the hint is
+// more urgent than its lane. A worker that has the issue queues the next visit itself when it finishes.
 func (e *Entry) Want(lane Lane, hints Hints, now time.Time) (needsJob bool) {
-	if e.Lane == 0 {
+	if e.Lane == NoLane {
 		e.Since = now
 	}
-	needsJob = !e.isClaimed(now) && (e.Job == 0 || lane > e.Lane)
-	e.Hints, e.Lane, e.Again = e.Hints.and(hints), max(e.Lane, lane), e.isClaimed(now)
-	return needsJob
+	isMoreUrgent := lane > e.Lane
+	e.Hints = e.Hints.merge(hints)
+	e.Lane = max(e.Lane, lane)
+	e.Again = e.isClaimed(now)
+	if e.isClaimed(now) {
+		return false
+	}
+	return e.Job == NoJob || isMoreUrgent
 }
 
 // Queue gives the issue to a job.
 func (e *Entry) Queue(job int64, now time.Time) {
-	e.Job, e.Lease, e.Again = job, "", false
+	e.Job = job
+	e.Lease = ""
+	e.Again = false
 	e.StillQueued(now)
 }
 
-// StillQueued sets the time to check again that the job exists. The checks
-// become rarer as the wait grows, so a long queue costs few of them.
+// StillQueued sets the time at which to check again that the job exists. The checks become rarer as the wait grows,
+// so a long queue costs few of them.
 func (e *Entry) StillQueued(now time.Time) {
 	e.WakeAt = now.Add(retry.QueuedJob.AfterLasting(now.Sub(e.Since)))
 }
 
-// Claim gives the issue to a worker, and reports false if another has it or will
-// have it. A job of 0 is a task outside the queue, which goes before a waiting job.
+// Claim gives the issue to a worker, and reports whether it did. It does not if another worker has the issue, or if the
+// issue is queued for another job. A task outside the queue passes NoJob, and goes before any waiting job.
 func (e *Entry) Claim(job int64, lease string, now time.Time) bool {
-	if e.isClaimed(now) || job != 0 && job != e.Job {
+	isOutsideQueue := job == NoJob
+	if e.isClaimed(now) {
 		return false
 	}
-	// A task outside the queue does not serve the hints, so their visit follows it.
-	e.Again = job == 0 && e.Lane != 0
-	e.Job, e.Lease, e.WakeAt = 0, lease, now.Add(LeaseLife)
+	if !isOutsideQueue && job != e.Job {
+		return false
+	}
+	// A task outside the queue does not act on the hints, so their visit must follow it.
+	e.Again = isOutsideQueue && e.Lane != NoLane
+	e.Job = NoJob
+	e.Lease = lease
+	e.WakeAt = now.Add(LeaseLife)
 	return true
 }
 
@@ -126,14 +147,14 @@ type Outcome int
 
 // The outcomes.
 const (
-	// Done visits have served their hints, or given up for good.
+	// Done visits have acted on their hints, or have given up for good.
 	Done Outcome = iota
 	// Failed visits are tried again, after a wait that grows.
 	Failed
 	// Postponed visits are made again at Ending.At.
 	Postponed
-	// Parked visits keep their hints, but do not count as waiting. They are made
-	// again at Ending.At, or when the project can be read again.
+	// Parked visits keep their hints, but do not count as waiting. They are made again at Ending.At, or as soon as
+	// the project can be read again.
 	Parked
 )
 
@@ -148,28 +169,36 @@ type Ending struct {
 
 // Finish ends the claim, and reports whether the issue needs a new job at once.
 func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
-	e.Lease, e.WakeAt = "", ending.At
+	e.Lease = ""
 	if ending.Outcome == Failed {
 		e.Failures++
 		e.WakeAt = now.Add(retry.Request.AfterFailures(e.Failures))
 	} else {
 		e.Failures = 0
+		e.WakeAt = ending.At
 	}
-	switch {
-	case e.Again && ending.Outcome == Done:
-		e.Since = now
-	case e.Again:
-	case ending.Outcome == Done:
-		e.Hints, e.Lane = Hints{}, 0
-	case ending.Outcome == Parked:
-		e.Lane = 0
+	if e.Again {
+		if ending.Outcome == Done {
+			e.Since = now
+		}
+		return true
 	}
-	return e.Again
+	switch ending.Outcome {
+	case Done:
+		e.Hints = Hints{}
+		e.Lane = NoLane
+	case Parked:
+		e.Lane = NoLane
+	}
+	return false
 }
 
-// Wake readies an entry whose time has come for a new job.
+// Wake makes an entry whose time has come wait for a visit, if it does not already.
 func (e *Entry) Wake(now time.Time) {
-	if e.Lane == 0 {
-		e.Lane, e.Since, e.Hints.Delivery = IssueLane, now, cmp.Or(e.Hints.Delivery, "redo")
+	if e.Lane != NoLane {
+		return
 	}
+	e.Lane = IssueLane
+	e.Since = now
+	e.Hints.Delivery = cmp.Or(e.Hints.Delivery, "redo")
 }
