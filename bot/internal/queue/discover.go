@@ -13,42 +13,48 @@ import (
 	"pointbot/trackers"
 )
 
-// discoverOn meets the projects that the allow-list names, so that the sweep
-// serves them though no webhook ever comes.
-func (q *Queue) discoverOn(ctx context.Context, tracker trackers.Tracker, started time.Time) {
+// runDiscovery keeps looking for the projects that POINTBOT_PROJECTS names, so that the sweep serves them even if no
+// webhook ever comes.
+func (q *Queue) runDiscovery(ctx context.Context, tracker trackers.Tracker, started time.Time) {
 	if len(q.options.Projects) == 0 || q.options.Sweep == 0 {
 		return
 	}
 	for {
-		interval := q.options.Sweep
+		untilNext := q.options.Sweep
 		if err := q.discover(ctx, tracker, started); err != nil && ctx.Err() == nil {
 			q.noteTrackerError(tracker.Name(), err)
 			q.parts.Log.Error("cannot find the projects of POINTBOT_PROJECTS", "tracker", tracker.Name(), "error", err)
-			interval = max(min(interval, retry.Listing.First), q.pauseLeft(tracker.Name()))
+			untilNext = min(untilNext, retry.Listing.First)
+			untilNext = max(untilNext, q.pauseLeft(tracker.Name()))
 		}
-		if !wait(ctx, interval) {
+		if !wait(ctx, untilNext) {
 			return
 		}
 	}
 }
 
-// discover has the bot arrive in a new project as of the last search, which
-// did not find it: so it serves all issues that were opened there since.
+// discover meets the named projects. A new one did not exist at the last search, so the bot counts as having arrived
+// there at that time, and estimates all issues that were opened in it since.
 func (q *Queue) discover(ctx context.Context, tracker trackers.Tracker, started time.Time) error {
-	name, began := "discovered "+tracker.Name()+" "+strings.Join(q.options.Projects, ","), q.parts.Store.Now()
-	last, err := q.parts.Store.Time(ctx, name)
-	if err == nil && last.IsZero() {
-		last, err = started, q.parts.Store.SetTime(ctx, name, started)
-	}
+	began := q.parts.Store.Now()
+	// The name holds the setting, because a project that a new setting adds is not a new project.
+	name := "discovered " + tracker.Name() + " " + strings.Join(q.options.Projects, ",")
+	lastSearch, err := q.parts.Store.Time(ctx, name)
 	if err != nil {
 		return err
+	}
+	if lastSearch.IsZero() {
+		lastSearch = started
+		if err := q.parts.Store.SetTime(ctx, name, started); err != nil {
+			return err
+		}
 	}
 	found, err := q.allowedProjects(ctx, tracker)
 	if err != nil {
 		return err
 	}
 	for _, project := range found {
-		if _, err := q.parts.Projects.Meet(ctx, tracker.Name(), project, last.Truncate(time.Second)); err != nil {
+		if _, err := q.parts.Projects.Meet(ctx, tracker.Name(), project, lastSearch.Truncate(time.Second)); err != nil {
 			return err
 		}
 	}
@@ -56,16 +62,28 @@ func (q *Queue) discover(ctx context.Context, tracker trackers.Tracker, started 
 	return q.parts.Store.SetTime(ctx, name, began)
 }
 
+// allowedProjects returns the tracker's projects that POINTBOT_PROJECTS names in full or by a pattern.
 func (q *Queue) allowedProjects(ctx context.Context, tracker trackers.Tracker) ([]trackers.Project, error) {
-	named, err := q.namedProjects(ctx, tracker)
-	if err != nil || !slices.ContainsFunc(q.options.Projects, policy.IsPattern) {
-		return named, err
+	allowed, err := q.namedProjects(ctx, tracker)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(q.options.Projects, policy.IsPattern) {
+		return allowed, nil
 	}
 	all, err := tracker.Projects(ctx)
-	return append(named, slices.DeleteFunc(all, func(project trackers.Project) bool { return !q.options.Projects.Allow(project.Name) })...), err
+	if err != nil {
+		return nil, err
+	}
+	for _, project := range all {
+		if q.options.Projects.Allow(project.Name) {
+			allowed = append(allowed, project)
+		}
+	}
+	return allowed, nil
 }
 
-// namedProjects looks up those that are named in full and not met yet.
+// namedProjects looks up the projects that are named in full, and that the bot has not met under that name.
 func (q *Queue) namedProjects(ctx context.Context, tracker trackers.Tracker) ([]trackers.Project, error) {
 	met, err := q.parts.Projects.Refresh(ctx)
 	if err != nil {
@@ -73,19 +91,23 @@ func (q *Queue) namedProjects(ctx context.Context, tracker trackers.Tracker) ([]
 	}
 	var found []trackers.Project
 	for _, name := range q.options.Projects {
-		// A name whose project is lost or renamed may have been given to another.
-		if known, _ := projects.Find(met, name); policy.IsPattern(name) || strings.EqualFold(known.Name, name) && known.LostSince.IsZero() {
+		// If the project that had the name is lost or renamed, the name may have been given to another.
+		known, _ := projects.Find(met, name)
+		isMet := strings.EqualFold(known.Name, name) && known.LostSince.IsZero()
+		if isMet || policy.IsPattern(name) {
 			continue
 		}
 		project, err := tracker.Project(ctx, name)
-		switch {
-		case errors.Is(err, trackers.ErrNotFound):
-			q.parts.Log.Warn("a project of POINTBOT_PROJECTS is not on this tracker", "tracker", tracker.Name(), "error", err)
-		case err != nil:
-			return nil, err
-		default:
-			found = append(found, project)
+		if errors.Is(err, trackers.ErrNotFound) {
+			q.parts.Log.Warn("a project of POINTBOT_PROJECTS is not on this tracker",
+				"tracker", tracker.Name(),
+				"error", err)
+			continue
 		}
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, project)
 	}
 	return found, nil
 }

@@ -11,134 +11,179 @@ import (
 )
 
 const (
-	// overlap is how late an update may turn up in a listing, as when a
-	// tracker's search index lags.
-	overlap     = 2 * time.Minute
+	// fullListingEvery is how often all of a project's issues are listed, to find the deleted ones and those that have
+	// become restricted.
+	fullListingEvery = 24 * time.Hour
+	// overlap is how late an update may turn up in a listing, as when a tracker's search index lags.
+	overlap = 2 * time.Minute
+	// hintsAtOnce is how many of a listing's hints are stored in one transaction.
 	hintsAtOnce = 50
 )
 
-// list gives a hint for each issue that changed unseen, and returns the next
-// cursor. That is stored only after the last page.
+// list stores a hint for each of a project's issues that has changed since it was last visited, and returns the
+// cursor for the next listing.
 func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project store.Project) (store.Cursor, error) {
-	l := listing{queue: q, project: project, began: q.parts.Store.Now()}
+	began := q.parts.Store.Now()
+	cursor := project.Cursor
 	// A cursor in the future would hide every update until then.
-	l.full = l.began.Sub(project.Cursor.Listed) > fullListing || project.Cursor.Newest.After(l.began.Add(overlap))
-	if project.Cursor.Newest.After(l.began.Add(overlap)) {
-		project.Cursor = store.Cursor{}
+	if cursor.Newest.After(began.Add(overlap)) {
+		cursor = store.Cursor{}
 	}
+	isFull := began.Sub(cursor.Listed) > fullListingEvery
 	var query trackers.Query
-	if !l.full {
-		query.UpdatedSince = project.Cursor.Since
+	if !isFull {
+		query.UpdatedSince = cursor.Since
 	}
-	var err error
-	if l.known, err = q.parts.Store.KnownIssues(ctx, project.Key(), query.UpdatedSince); err != nil {
+	known, err := q.parts.Store.KnownIssues(ctx, project.Key(), query.UpdatedSince)
+	if err != nil {
 		return store.Cursor{}, err
 	}
+
+	l := listing{queue: q, project: project, isFull: isFull, unlisted: known}
 	for issue, err := range tracker.Issues(ctx, project.Project, query) {
-		if err == nil {
-			err = l.see(ctx, issue)
-		}
 		if err != nil {
+			return store.Cursor{}, err
+		}
+		if err := l.see(ctx, issue); err != nil {
 			return store.Cursor{}, err
 		}
 	}
 	if err := l.finish(ctx); err != nil {
 		return store.Cursor{}, err
 	}
-	cursor := advance(project.Cursor, l.newest, l.began, q.parts.Store.Now())
-	if l.full {
-		cursor.Listed = l.began
+
+	cursor = advance(cursor, l.newest, began, q.parts.Store.Now())
+	if isFull {
+		cursor.Listed = began
 	}
 	return cursor, nil
 }
 
-// advance moves the cursor by the tracker's own times, so the two clocks need
-// not agree. It stays behind the newest update until nothing older can turn
-// up, and then passes it, so a quiet project lists nothing.
+// advance moves the cursor after a listing whose newest update is given. It goes by the tracker's own times, so the two
+// clocks need not agree. The cursor stays behind the newest update until no older one can turn up. It then passes
+// that update, so that a quiet project lists nothing.
 func advance(cursor store.Cursor, newest, began, ended time.Time) store.Cursor {
 	switch {
 	case newest.After(cursor.Newest):
-		cursor.Newest, cursor.Since, cursor.SettleAt = newest, newest.Add(-overlap-ended.Sub(began)), ended.Add(overlap)
+		cursor.Newest = newest
+		// An issue on a page that was already read may have been updated during the listing.
+		cursor.Since = newest.Add(-overlap - ended.Sub(began))
+		cursor.SettleAt = ended.Add(overlap)
 	case !cursor.Newest.IsZero() && began.After(cursor.SettleAt):
 		cursor.Since = cursor.Newest.Add(time.Second)
 	}
 	return cursor
 }
 
+// listing turns the issues of one listing into hints.
 type listing struct {
 	queue   *Queue
 	project store.Project
-	began   time.Time
-	full    bool
-	// Each listed issue is removed from known, so those left over may have been deleted.
-	known  map[string]store.Known
+	// isFull says that all of the project's issues are listed.
+	isFull bool
+	// unlisted holds the stored issues that have not been listed so far.
+	unlisted map[string]store.Known
+	// newest is the latest update that has been listed so far.
 	newest time.Time
-	hints  []store.Hint
-	// latest are the hints for the issues that were the newest when listed.
-	latest []store.Hint
+	// hints wait to be stored.
+	hints []store.Hint
+	// secondLooks are the hints that are given again once the listing is over. See finish.
+	secondLooks []store.Hint
 }
 
+// see gives a hint for a listed issue, if it needs a visit.
 func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
-	known, stored := l.known[issue.ID]
-	delete(l.known, issue.ID)
+	known, isStored := l.unlisted[issue.ID]
+	delete(l.unlisted, issue.ID)
 	// An update in the future, as after an import or with a wrong clock, must not move the cursor.
-	if issue.Updated.After(l.newest) && issue.Updated.Before(l.queue.parts.Store.Now().Add(overlap)) {
+	isInFuture := !issue.Updated.Before(l.queue.parts.Store.Now().Add(overlap))
+	if issue.Updated.After(l.newest) && !isInFuture {
 		l.newest = issue.Updated
 	}
-	hint := l.hint(issue.ID, schedule.HistoryLane)
-	hint.Listed = issue.Updated
-	recent := !issue.Updated.Before(l.project.Arrived.Truncate(time.Second))
-	pointed := issue.HasPoints()
-	unchanged := known.Listed.Equal(issue.Updated) && (!issue.Restricted || !known.Titled) && known.Points == reconcile.PointsOn(issue)
-	if unchanged || !recent && !pointed && !stored && issue.MilestoneID == "" {
+	if isUnchanged(issue, known) {
 		return nil
 	}
-	if recent && (!pointed || !issue.Created.Before(l.project.Arrived) || !l.project.Cursor.Listed.IsZero()) {
+
+	hint := l.hint(issue.ID)
+	hint.Listed = issue.Updated
+	if issue.Updated.Before(l.project.Arrived.Truncate(time.Second)) {
+		// An old issue matters only for what it teaches, and for its milestone's total.
+		if !isStored && !issue.HasPoints() && issue.MilestoneID == "" {
+			return nil
+		}
+		return l.add(ctx, hint)
+	}
+
+	isFirstListing := l.project.Cursor.Listed.IsZero()
+	isPartOfImport := isFirstListing && issue.HasPoints() && issue.Created.Before(l.project.Arrived)
+	if !isPartOfImport {
 		hint.Lane = schedule.IssueLane
 	}
-	if recent && l.project.Cursor.Listed.IsZero() {
-		hint.Listed = time.Time{} // New issues wait for the first listing, so it does not wait a second: the next one looks again.
-	} else if recent && issue.Updated.Equal(l.newest) {
-		l.latest = append(l.latest, hint)
-		hint.Listed = time.Time{} // It counts as seen only after the second look, which a kill or a failed page may prevent.
+	// A hint without Listed does not mark its issue as seen, so the next listing gives another.
+	switch {
+	case isFirstListing:
+		// New issues wait for the first listing, so that does not wait for a second look.
+		hint.Listed = time.Time{}
+	case issue.Updated.Equal(l.newest):
+		// A kill or a failed page may prevent the second look.
+		l.secondLooks = append(l.secondLooks, hint)
+		hint.Listed = time.Time{}
 	}
 	return l.add(ctx, hint)
 }
 
+// isUnchanged reports whether a listed issue is as it was at its last visit. Its update time does not show all
+// changes: a label can be renamed, and an issue can become restricted, without it.
+func isUnchanged(issue trackers.Issue, known store.Known) bool {
+	becameRestricted := issue.Restricted && known.Titled
+	return known.Listed.Equal(issue.Updated) && known.Points == reconcile.PointsOn(issue) && !becameRestricted
+}
+
+// finish stores the remaining hints after the last page.
 func (l *listing) finish(ctx context.Context) error {
-	if l.full {
-		// A visit finds out whether these are deleted, or only moved.
-		for id := range l.known {
-			if err := l.add(ctx, l.hint(id, schedule.HistoryLane)); err != nil {
+	if l.isFull {
+		// A visit finds out whether these issues were deleted, or only moved.
+		for id := range l.unlisted {
+			if err := l.add(ctx, l.hint(id)); err != nil {
 				return err
 			}
 		}
 	}
-	if err := l.flush(ctx); err != nil || len(l.latest) == 0 {
+	if err := l.flush(ctx); err != nil {
 		return err
 	}
-	// Update times may be whole seconds, and the newest second may not be over:
-	// a change after its visit would look like none.
+	if len(l.secondLooks) == 0 {
+		return nil
+	}
+	// Update times may be whole seconds. If an issue changed again after its visit but within the same second, the
+	// next listing would not show that. So the newest issues get a second visit once that second is over.
 	wait(ctx, time.Second)
-	l.hints = l.latest
+	l.hints = l.secondLooks
 	return l.flush(ctx)
 }
 
-func (l *listing) hint(id string, lane schedule.Lane) store.Hint {
-	return store.Hint{Issue: store.Key{Tracker: l.project.Tracker, ID: id}, Project: l.project.Project, Lane: lane, Hints: schedule.Hints{Delivery: "sweep"}}
+func (l *listing) hint(id string) store.Hint {
+	return store.Hint{
+		Issue:   store.Key{Tracker: l.project.Tracker, ID: id},
+		Project: l.project.Project,
+		Lane:    schedule.HistoryLane,
+		Hints:   schedule.Hints{Delivery: "sweep"},
+	}
 }
 
 func (l *listing) add(ctx context.Context, hint store.Hint) error {
-	if l.hints = append(l.hints, hint); len(l.hints) < hintsAtOnce {
+	l.hints = append(l.hints, hint)
+	if len(l.hints) < hintsAtOnce {
 		return nil
 	}
 	return l.flush(ctx)
 }
 
 func (l *listing) flush(ctx context.Context) error {
-	hints := l.hints
-	if l.hints = nil; len(hints) == 0 {
+	if len(l.hints) == 0 {
 		return nil
 	}
+	hints := l.hints
+	l.hints = nil
 	return l.queue.parts.Store.Want(ctx, l.queue.enqueue, hints...)
 }

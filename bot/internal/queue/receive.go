@@ -10,15 +10,17 @@ import (
 	"pointbot/trackers"
 )
 
-// staleEvent is the age past which an event, being a redelivery, no longer
-// dates the bot's arrival in its project.
-const staleEvent = 2 * time.Minute
+// redeliveryAge is the age from which an event is taken to be an old one that was sent again.
+const redeliveryAge = 2 * time.Minute
 
-// Receive returns once a webhook's event is on disk. It reports false, and
-// stores nothing, if the event's project is not in POINTBOT_PROJECTS.
+// Receive stores a webhook's event, and returns once it is on disk. It stores nothing, and reports false, if the
+// event's project is not in POINTBOT_PROJECTS.
 func (q *Queue) Receive(ctx context.Context, tracker string, event trackers.Event) (stored bool, err error) {
 	if event.Project.Name != "" && !q.parts.Projects.Settings(tracker, event.Project).Served {
-		q.parts.Log.Info("left alone", "delivery", event.Delivery, "project", event.Project.Name, "reason", "it is not in POINTBOT_PROJECTS")
+		q.parts.Log.Info("left alone",
+			"delivery", event.Delivery,
+			"project", event.Project.Name,
+			"reason", "it is not in POINTBOT_PROJECTS")
 		return false, nil
 	}
 	hint := hintFor(tracker, event, q.parts.Store.Now())
@@ -31,24 +33,38 @@ func (q *Queue) Receive(ctx context.Context, tracker string, event trackers.Even
 
 func hintFor(tracker string, event trackers.Event, now time.Time) store.Hint {
 	hint := store.Hint{
-		Issue: store.Key{Tracker: tracker, ID: event.IssueID}, Lane: schedule.IssueLane, Project: event.Project,
-		Arrived: event.At, Hints: schedule.Hints{
-			Due: event.Kind == trackers.Opened || event.Kind == trackers.Assigned, Assigned: event.Kind == trackers.Assigned,
-			Deleted: event.Kind == trackers.Deleted, Delivery: event.Delivery,
+		Issue:   store.Key{Tracker: tracker, ID: event.IssueID},
+		Lane:    schedule.IssueLane,
+		Project: event.Project,
+		Arrived: arrivalWith(event, now),
+		Hints: schedule.Hints{
+			Due:      event.Kind == trackers.Opened || event.Kind == trackers.Assigned,
+			Assigned: event.Kind == trackers.Assigned,
+			Deleted:  event.Kind == trackers.Deleted,
+			Delivery: event.Delivery,
 		},
 	}
-	if event.Kind != trackers.Opened {
-		// An issue that was created within the same second is still an old one.
-		hint.Arrived = event.At.Add(time.Nanosecond)
-	}
-	if now.Sub(event.At) > staleEvent {
-		hint.Arrived = now
-	}
-	if command, ok := reconcile.CommandIn(event.Note); ok {
-		if command.Rights = event.Rights; event.Note.Edited {
-			command.Outcome = reconcile.Edited // It is recorded so that it never runs.
+	if command, found := reconcile.CommandIn(event.Note); found {
+		command.Rights = event.Rights
+		if event.Note.Edited {
+			command.Outcome = reconcile.Edited // It is stored with an outcome so that it never runs.
 		}
-		hint.Command, hint.Lane = &command, schedule.CommandLane
+		hint.Command = &command
+		hint.Lane = schedule.CommandLane
 	}
 	return hint
+}
+
+// arrivalWith returns when the bot arrives in a project if this is the first event from there. The bot estimates the
+// issues that were opened from then on.
+func arrivalWith(event trackers.Event, now time.Time) time.Time {
+	switch {
+	case now.Sub(event.At) > redeliveryAge:
+		return now
+	case event.Kind == trackers.Opened:
+		return event.At
+	default:
+		// Times may be whole seconds. An issue that was opened in the event's own second is still an old one.
+		return event.At.Add(time.Nanosecond)
+	}
 }

@@ -18,15 +18,16 @@ import (
 )
 
 const (
-	// fullListing is how often all of a project's issues are listed, to find
-	// the deleted and the newly restricted ones.
-	fullListing  = 24 * time.Hour
 	sweepsAtOnce = 4
+	// The loop that starts sweeps looks for due ones at least this often, and after each wake-up.
+	sweepCheckEvery = 500 * time.Millisecond
+	// sweepCheckGap keeps a burst of wake-ups from making that loop spin.
+	sweepCheckGap = 20 * time.Millisecond
 )
 
-// sweepOn sweeps each project when it is due: at the start, when it is first
-// met, which imports its history, and then at every interval.
-func (q *Queue) sweepOn(ctx context.Context) {
+// runSweeps sweeps each project when it is due: at the start, when it is first met, and then at every interval.
+// A project's first sweep imports its history.
+func (q *Queue) runSweeps(ctx context.Context) {
 	var sweeps errgroup.Group
 	sweeps.SetLimit(sweepsAtOnce)
 	defer sweeps.Wait() //nolint:errcheck // A sweep reports its own failure.
@@ -35,48 +36,64 @@ func (q *Queue) sweepOn(ctx context.Context) {
 		due, err := q.parts.Store.DueForSweep(ctx)
 		q.logDatabaseError(ctx, err)
 		for _, project := range due {
-			if _, ok := q.parts.Trackers[project.Tracker]; ok && q.pauseLeft(project.Tracker) == 0 {
-				sweeps.TryGo(func() error { q.Sweep(ctx, project); return nil })
+			_, isConnected := q.parts.Trackers[project.Tracker]
+			if !isConnected || q.pauseLeft(project.Tracker) > 0 {
+				continue
 			}
+			// If too many sweeps are under way, the project stays due for a later round.
+			sweeps.TryGo(func() error {
+				q.Sweep(ctx, project)
+				return nil
+			})
 		}
 		select {
-		case <-q.stored:
-		case <-time.After(upkeepEvery / 2):
+		case <-q.sweepMayBeDue:
+		case <-time.After(sweepCheckEvery):
 		}
-		if !wait(ctx, 20*time.Millisecond) {
+		if !wait(ctx, sweepCheckGap) {
 			return
 		}
 	}
 }
 
-// Sweep looks for what no webhook told of a project, if that is due. It holds
-// the project by a lease, so a kill or a database failure on the way
-// leaves it due again within seconds.
-func (q *Queue) Sweep(ctx context.Context, stored store.Project) {
+func (q *Queue) wakeSweeper() {
+	select {
+	case q.sweepMayBeDue <- struct{}{}:
+	default:
+	}
+}
+
+// Sweep looks for the changes in a project that no webhook told of, if that is due. It holds the project by a lease,
+// so after a kill or a failure of the database the sweep is due again within seconds.
+func (q *Queue) Sweep(ctx context.Context, due store.Project) {
 	defer q.wakeSweeper()
 	db := q.parts.Store
-	lease, err := db.LeaseSweep(ctx, stored.Key())
+	lease, err := db.LeaseSweep(ctx, due.Key())
 	if err != nil {
 		return // Another process has the sweep, or the database fails, which the upkeep reports.
 	}
 	var project projects.Project
 	err = lease.Hold(ctx, func(ctx context.Context) (err error) {
-		project, err = q.lookAt(ctx, stored)
+		project, err = q.sweepProject(ctx, due)
 		return err
 	})
 	if ctx.Err() != nil {
 		return
 	}
-	interval, failure := cmp.Or(q.options.Sweep, fullListing), project.Conflict
+
+	untilNext := cmp.Or(q.options.Sweep, fullListingEvery)
+	failure := project.Conflict
 	if err != nil {
-		q.noteTrackerError(stored.Tracker, err)
+		q.noteTrackerError(due.Tracker, err)
 		q.parts.Log.Error("sweep failed", "project", project.Name, "error", err)
-		if failure, interval = err.Error(), min(interval, retry.Listing.First); work.Permanent(err) {
-			interval = q.lostAccessWait(stored)
-			q.logDatabaseError(ctx, db.LoseAccess(ctx, stored.Key(), failure, db.Now().Add(interval)))
-		}
+		failure = err.Error()
+		untilNext = min(untilNext, retry.Listing.First)
 	}
-	q.logDatabaseError(ctx, db.EndSweep(ctx, stored.Key(), project.Cursor, failure, db.Now().Add(interval)))
+	if work.Permanent(err) {
+		untilNext = q.lostAccessWait(due)
+		q.logDatabaseError(ctx, db.LoseAccess(ctx, due.Key(), failure, db.Now().Add(untilNext)))
+	}
+	q.logDatabaseError(ctx, db.EndSweep(ctx, due.Key(), project.Cursor, failure, db.Now().Add(untilNext)))
 }
 
 // lostAccessWait returns the time until the next sweep of a project that cannot be read. It grows as the loss
@@ -93,38 +110,55 @@ func (q *Queue) lostAccessWait(project store.Project) time.Duration {
 	return policy.AfterLasting(lasted)
 }
 
-// lookAt does a sweep's work, and returns the project with its next cursor.
-func (q *Queue) lookAt(ctx context.Context, stored store.Project) (projects.Project, error) {
-	tracker := q.parts.Trackers[stored.Tracker]
-	project, err := q.parts.Projects.Meet(ctx, stored.Tracker, stored.Project, stored.Arrived)
-	if err != nil || !project.Served {
-		project.Project = stored
+// sweepProject does a sweep's work. Even with an error, it returns the project with the cursor to store.
+func (q *Queue) sweepProject(ctx context.Context, due store.Project) (projects.Project, error) {
+	project, err := q.parts.Projects.Meet(ctx, due.Tracker, due.Project, due.Arrived)
+	if err != nil {
+		return projects.Project{Project: due}, err
+	}
+	if !project.Served {
+		project.Project = due
+		return project, nil
+	}
+	tracker := q.parts.Trackers[due.Tracker]
+	project, err = q.rereadProject(ctx, tracker, project)
+	if err != nil {
 		return project, err
 	}
-	if project, err = q.reread(ctx, tracker, project); err != nil || !project.Served || project.Conflict != "" {
-		return project, err
+	if !project.Served || project.Conflict != "" {
+		return project, nil
 	}
-	// Without sweeps the issues are still listed once: for the import, or after a migration.
-	if q.options.Sweep > 0 || project.Cursor.Listed.Unix() <= 0 || !project.LostSince.IsZero() {
+
+	wasLost := !project.LostSince.IsZero()
+	// Without sweeps the issues are still listed once: for the import, after a migration, and after a loss of access.
+	if q.options.Sweep > 0 || project.Cursor.NeedsFullListing() || wasLost {
 		cursor, err := q.list(ctx, tracker, project.Project)
 		if err != nil {
 			return project, err
 		}
 		project.Cursor = cursor
 	}
-	if !project.LostSince.IsZero() {
+
+	// The issues have been listed, so a failure of one of the remaining steps does not keep the others from running.
+	var failures []error
+	if wasLost {
 		q.parts.Log.Info("the project can be read again", "project", project.Name)
-		err = q.parts.Store.RegainAccess(ctx, project.Key())
+		failures = append(failures, q.parts.Store.RegainAccess(ctx, project.Key()))
 	}
-	if failure := q.worker.ReadMilestones(ctx, project.Project); failure != nil {
-		err = errors.Join(err, fmt.Errorf("cannot read the milestones: %s", failure.Error())) // A refusal of these is no loss of the issues.
+	if err := q.worker.ReadMilestones(ctx, project.Project); err != nil {
+		// The error is not wrapped, because a refusal of the milestones must not count as a loss of access.
+		failures = append(failures, fmt.Errorf("cannot read the milestones: %s", err.Error()))
 	}
-	return project, errors.Join(err, q.retryPlaceholders(ctx, project))
+	failures = append(failures, q.retryPlaceholders(ctx, project))
+	return project, errors.Join(failures...)
 }
 
-// reread asks the tracker for the project, since no webhook tells of a rename or
-// of a change of visibility.
-func (q *Queue) reread(ctx context.Context, tracker trackers.Tracker, project projects.Project) (projects.Project, error) {
+// rereadProject asks the tracker for the project, because no webhook tells of a rename or of a change of visibility.
+func (q *Queue) rereadProject(
+	ctx context.Context,
+	tracker trackers.Tracker,
+	project projects.Project,
+) (projects.Project, error) {
 	if reader, ok := tracker.(trackers.ProjectReader); ok {
 		seen, err := reader.ProjectByID(ctx, project.ID)
 		if err != nil {
@@ -141,27 +175,34 @@ func (q *Queue) reread(ctx context.Context, tracker trackers.Tracker, project pr
 	}
 	if project.Renamed != "" {
 		q.parts.Log.Warn(project.Renamed)
-	} else if len(project.FormerNames) > 0 {
+		return project, nil
+	}
+	if len(project.FormerNames) > 0 {
 		return project, q.parts.Store.ForgetFormerNames(ctx, project.Key())
 	}
 	return project, nil
 }
 
-// retryPlaceholders has the placeholders made again once there is another model, or a history.
+// retryPlaceholders has the project's placeholders made again once there is another model, or a history.
 func (q *Queue) retryPlaceholders(ctx context.Context, project projects.Project) error {
 	except, err := q.parts.History.ModelToSkip(ctx, project)
 	if err != nil {
 		return err
 	}
 	ids, err := q.parts.Store.Placeholders(ctx, project.Key(), except)
-	if err != nil || len(ids) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(ids) == 0 {
+		return nil
 	}
 	hints := make([]store.Hint, len(ids))
 	for i, id := range ids {
 		hints[i] = store.Hint{
-			Issue: store.Key{Tracker: project.Tracker, ID: id}, Project: project.Project.Project, Lane: schedule.IssueLane,
-			Hints: schedule.Hints{RetryPlaceholder: true, Delivery: "redo"},
+			Issue:   store.Key{Tracker: project.Tracker, ID: id},
+			Project: project.Project.Project,
+			Lane:    schedule.IssueLane,
+			Hints:   schedule.Hints{RetryPlaceholder: true, Delivery: "redo"},
 		}
 	}
 	return q.parts.Store.Want(ctx, q.enqueue, hints...)

@@ -10,86 +10,109 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"pointbot/bot/internal/retry"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 )
 
 const (
+	// upkeepEvery is how often a process reads what other processes have changed. It is also how long a background
+	// task waits after the database has failed.
 	upkeepEvery = time.Second
-	// redoneAtOnce is how many estimates are queued to be made again in one round.
-	redoneAtOnce = 200
+	// tidyEvery is how often the text of long-missing issues is dropped.
+	tidyEvery = time.Hour
+	// redosAtOnce is how many estimates are queued to be made again in one round.
+	redosAtOnce = 200
 )
 
-// keepUp wakes the entries whose time has come, and keeps the projects and the history current.
-func (q *Queue) keepUp(ctx context.Context) {
-	var probed, refreshed, tidied time.Time
+// runUpkeep wakes the entries whose time has come, and keeps the projects and the history current.
+func (q *Queue) runUpkeep(ctx context.Context) {
+	var lastProbe, lastRefresh, lastTidy time.Time
 	for wait(ctx, pollEvery) {
 		now := q.parts.Store.Now()
-		err := q.Wake(ctx, q.redoLimit(now, &probed))
-		if now.Sub(refreshed) >= upkeepEvery {
-			_, failure := q.parts.Projects.Refresh(ctx)
-			err, refreshed = errors.Join(err, failure, q.parts.History.CatchUp(ctx)), now
+		redos := q.redoLimit(now.Sub(lastProbe))
+		if redos == 1 {
+			lastProbe = now
 		}
-		if now.Sub(tidied) >= time.Hour && err == nil {
-			err, tidied = q.dropMissingText(ctx), now
+		err := q.Wake(ctx, redos)
+		if now.Sub(lastRefresh) >= upkeepEvery {
+			lastRefresh = now
+			err = errors.Join(err, q.refresh(ctx))
 		}
-		if q.logDatabaseError(ctx, err); err != nil {
+		if err == nil && now.Sub(lastTidy) >= tidyEvery {
+			lastTidy = now
+			err = q.dropMissingText(ctx)
+		}
+		if err != nil {
+			q.logDatabaseError(ctx, err)
 			wait(ctx, upkeepEvery)
 		}
 	}
 }
 
-func (q *Queue) logDatabaseError(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
-		q.parts.Log.Error("the database failed", "error", err)
-	}
-}
-
-// redoLimit allows only one estimate at a time to be made again while the model is
-// down, at intervals that grow to a minute. The first answer lets the rest follow.
-func (q *Queue) redoLimit(now time.Time, probed *time.Time) int {
-	switch down := q.worker.ModelDownFor(); {
+// redoLimit returns how many estimates may be made again now. While the model's server is down, that is one at a
+// time, as a probe. Once a probe is answered, the rest follow.
+func (q *Queue) redoLimit(sinceLastProbe time.Duration) int {
+	down := q.worker.ModelDownFor()
+	switch {
 	case down == 0:
-		return redoneAtOnce
-	case now.Sub(*probed) < retry.ModelProbe.AfterLasting(down):
+		return redosAtOnce
+	case sinceLastProbe < retry.ModelProbe.AfterLasting(down):
 		return 0
 	default:
-		*probed = now
 		return 1
 	}
 }
 
-// Wake queues the issues whose time has come, and up to a number of estimates to be made again.
-func (q *Queue) Wake(ctx context.Context, redone int) error {
-	sleepers, err := q.parts.Store.Sleepers(ctx, redone)
-	if err != nil || len(sleepers) == 0 {
+// refresh reads the projects and the examples that other processes have stored.
+func (q *Queue) refresh(ctx context.Context) error {
+	_, err := q.parts.Projects.Refresh(ctx)
+	return errors.Join(err, q.parts.History.CatchUp(ctx))
+}
+
+// Wake queues the issues whose time has come. Of those whose estimate is to be made again, it queues up to maxRedos.
+func (q *Queue) Wake(ctx context.Context, maxRedos int) error {
+	sleepers, err := q.parts.Store.Sleepers(ctx, maxRedos)
+	if err != nil {
 		return err
+	}
+	if len(sleepers) == 0 {
+		return nil
 	}
 	waiting, err := q.waitingJobs(ctx, sleepers)
 	if err != nil {
 		return err
 	}
-	abandoned, err := q.parts.Store.Wake(ctx, q.enqueue, sleepers, func(job int64) bool { return slices.Contains(waiting, job) })
-	if abandoned > 0 && err == nil {
+	isWaiting := func(job int64) bool { return slices.Contains(waiting, job) }
+	abandoned, err := q.parts.Store.Wake(ctx, q.enqueue, sleepers, isWaiting)
+	if err != nil {
+		return err
+	}
+	if abandoned > 0 {
 		q.parts.Log.Info("took up work that had no worker", "issues", abandoned)
 	}
-	return err
+	return nil
 }
 
 // waitingJobs asks River which of the sleepers' jobs have yet to start.
-func (q *Queue) waitingJobs(ctx context.Context, sleepers []store.Sleeper) (waiting []int64, _ error) {
+func (q *Queue) waitingJobs(ctx context.Context, sleepers []store.Sleeper) ([]int64, error) {
 	var jobs []int64
 	for _, sleeper := range sleepers {
-		if sleeper.Job != 0 {
+		if sleeper.Job != schedule.NoJob {
 			jobs = append(jobs, sleeper.Job)
 		}
 	}
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	list, err := q.river.JobList(ctx, river.NewJobListParams().IDs(jobs...).First(len(jobs)).States(rivertype.JobStateAvailable, rivertype.JobStateScheduled))
+	query := river.NewJobListParams().
+		IDs(jobs...).
+		First(len(jobs)).
+		States(rivertype.JobStateAvailable, rivertype.JobStateScheduled)
+	list, err := q.river.JobList(ctx, query)
 	if err != nil {
 		return nil, err
 	}
+	var waiting []int64
 	for _, job := range list.Jobs {
 		waiting = append(waiting, job.ID)
 	}

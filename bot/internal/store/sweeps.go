@@ -19,6 +19,10 @@ type Cursor struct {
 	Listed time.Time
 }
 
+// NeedsFullListing reports whether the project's issues have never all been listed. A migration asks for that again by
+// setting Listed to the start of 1970.
+func (c Cursor) NeedsFullListing() bool { return c.Listed.Unix() <= 0 }
+
 // SweepAll makes every project due for a sweep.
 func (s *Store) SweepAll(ctx context.Context) error {
 	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET sweep_at = 0`)
