@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
-	"pointbot/bot/internal/comment"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
@@ -18,10 +16,10 @@ import (
 )
 
 const (
-	// answersRead is how many of a project's latest answered estimates are looked at.
+	// answersRead is how many of a project's issues are read that have both an estimate and the team's later points.
 	answersRead = 400
-	// lately is how many estimates that the team saw and answered count as recent.
-	lately = 20
+	// recentAnswers is how many of the latest estimates that the team saw and answered are checked for corrections.
+	recentAnswers = 20
 )
 
 // Record is a team's track record. The comment, the dashboard, report and doctor all show this one.
@@ -32,7 +30,8 @@ type Record struct {
 	Blind bool
 	// Scored are oldest first.
 	Scored []Scored
-	// Of the latest Answered estimates that the team saw and gave points for, it changed Corrected.
+	// Answered counts the latest estimates that the team saw and then gave points for. Corrected counts those of them
+	// that it changed.
 	Answered, Corrected int
 	Model               Worth
 	// Usage counts the team's latest points.
@@ -49,12 +48,13 @@ type Scored struct {
 	Median, Actual points.Given
 }
 
-// Record reads the history's trials, which are made as it learns. It replays nothing.
+// Record returns a team's track record. It is quick, because the estimator makes its replay while it learns.
 func (h *History) Record(ctx context.Context, project projects.Project) (Record, error) {
 	if _, err := h.Ready(ctx, project); err != nil {
 		return Record{}, err
 	}
-	trials, team := h.engine.Track(project.History, project.Scale).Trials, projects.Keys(h.directory.Sharing(project.History))
+	trials := h.engine.Track(project.History, project.Scale).Trials
+	team := projects.Keys(h.directory.Sharing(project.History))
 	var answered []store.Issue
 	for _, member := range team {
 		issues, err := h.store.AnsweredIssues(ctx, member, answersRead)
@@ -63,52 +63,85 @@ func (h *History) Record(ctx context.Context, project projects.Project) (Record,
 		}
 		answered = append(answered, issues...)
 	}
+
 	record := recordOf(trials, answered)
-	record.Scale, record.Model.Model = project.Scale, h.model
-	var err error
-	if record.Model.Issues > 0 {
-		record.Model.Cost, err = h.store.AnswerCost(ctx, h.model, team)
+	record.Scale = project.Scale
+	record.Model.Model = h.model
+	if record.Model.Issues == 0 {
+		return record, nil
 	}
-	return record, err
+	cost, err := h.store.AnswerCost(ctx, h.model, team)
+	if err != nil {
+		return Record{}, err
+	}
+	record.Model.Cost = cost
+	return record, nil
 }
 
-// recordOf prefers blind estimates once there are enough for a verdict, or more than the replay has.
+// recordOf scores the bot's real blind estimates if there are enough for a verdict, or as many as the replay has.
+// Otherwise it scores the replay.
 func recordOf(trials []estimator.Trial, answered []store.Issue) Record {
-	record, blindByID := Record{Usage: points.Usage{}}, map[string]store.Issue{}
-	slices.SortFunc(answered, func(a, b store.Issue) int { return b.TeamSetAt.Compare(a.TeamSetAt) })
+	record := Record{Usage: points.Usage{}}
+	record.Answered, record.Corrected = countCorrections(answered)
+	blindIssues := map[string]store.Issue{}
 	for _, issue := range answered {
 		if issue.Standing == reconcile.Blind {
-			blindByID[issue.ID.String()] = issue
-		} else if record.Answered < lately {
-			if record.Answered++; issue.Standing == reconcile.Corrected {
-				record.Corrected++
-			}
+			blindIssues[issue.ID.String()] = issue
 		}
 	}
+
 	var blind []Scored
 	for _, trial := range slices.Backward(trials) {
 		record.Usage[trial.Actual]++
-		scored := Scored{store.ParseKey(trial.StoryID), trial.Created, trial.Points, trial.Confidence, trial.Median, trial.Actual}
+		scored := Scored{
+			Issue:      store.ParseKey(trial.StoryID),
+			Created:    trial.Created,
+			Points:     trial.Points,
+			Confidence: trial.Confidence,
+			Median:     trial.Median,
+			Actual:     trial.Actual,
+		}
 		if !trial.Anchored {
 			record.Scored = append(record.Scored, scored)
 			record.Model.add(trial)
 		}
-		if issue, ok := blindByID[trial.StoryID]; ok {
-			scored.Points, scored.Confidence, scored.Actual = issue.Points, issue.Confidence, cmp.Or(issue.Vote, trial.Actual)
+		if issue, isBlind := blindIssues[trial.StoryID]; isBlind {
+			scored.Points = issue.Points
+			scored.Confidence = issue.Confidence
+			scored.Actual = cmp.Or(issue.Vote, trial.Actual)
 			blind = append(blind, scored)
 		}
 	}
-	if record.Blind = len(blind) >= eval.LeastIssues || len(blind) > 0 && len(blind) >= len(record.Scored); record.Blind {
+	matchesReplay := len(blind) > 0 && len(blind) >= len(record.Scored)
+	if len(blind) >= eval.LeastIssues || matchesReplay {
+		record.Blind = true
 		record.Scored = blind
 	}
 	return record
 }
 
-// Items returns the scored estimates as eval takes them.
+// countCorrections counts the latest estimates that the team saw and gave points for, and those that it changed.
+func countCorrections(answered []store.Issue) (seen, corrected int) {
+	latestFirst := slices.Clone(answered)
+	slices.SortFunc(latestFirst, func(a, b store.Issue) int { return b.TeamSetAt.Compare(a.TeamSetAt) })
+	for _, issue := range latestFirst {
+		if issue.Standing == reconcile.Blind || seen == recentAnswers {
+			continue
+		}
+		seen++
+		if issue.Standing == reconcile.Corrected {
+			corrected++
+		}
+	}
+	return seen, corrected
+}
+
+// Items returns the scored estimates as package eval takes them.
 func (r Record) Items() []eval.Item {
 	items := make([]eval.Item, len(r.Scored))
 	for i, s := range r.Scored {
-		items[i] = eval.Item{Result: estimator.Estimate{Points: s.Points, Confidence: s.Confidence, Scale: r.Scale}.Result(), Created: s.Created, Actual: s.Actual, Median: s.Median}
+		estimate := estimator.Estimate{Points: s.Points, Confidence: s.Confidence, Scale: r.Scale}
+		items[i] = eval.Item{Result: estimate.Result(), Created: s.Created, Actual: s.Actual, Median: s.Median}
 	}
 	return items
 }
@@ -120,64 +153,19 @@ func (r Record) Figures() reconcile.Record {
 		sums.AddOn(r.Scale, s.Points, s.Confidence, s.Median, s.Actual)
 	}
 	return reconcile.Record{
-		Issues: sums.Issues, Error: sums.MAE, MedianError: sums.MedianMAE, Near: sums.WithinOneStep,
-		Blind: r.Blind, Answered: r.Answered, Corrected: r.Corrected,
+		Issues:      sums.Issues,
+		Error:       sums.MAE,
+		MedianError: sums.MedianMAE,
+		Near:        sums.WithinOneStep,
+		Blind:       r.Blind,
+		Answered:    r.Answered,
+		Corrected:   r.Corrected,
 	}
 }
 
-// ScaleAdvice says which scale to set if a tenth of the team's points are off its own, and is otherwise empty.
+// ScaleAdvice says which scale to set if a tenth of the team's points are not on the project's. Otherwise it returns "".
 func ScaleAdvice(project projects.Project, usage points.Usage) string {
 	return usage.Advice(project.Scale, func(better points.Scale) string {
 		return fmt.Sprintf("the exception %q in POINTBOT_SCALE", project.Name+"="+better.String())
 	})
-}
-
-// Worth compares the history alone with its blend with the model, on the issues that the model answered.
-type Worth struct {
-	Model  store.Model
-	Issues int
-	// These are mean errors in points.
-	Without, With float64
-	// Cost is that of one answer.
-	Cost estimator.Cost
-}
-
-func (w *Worth) add(trial estimator.Trial) {
-	if trial.WithoutModel > 0 {
-		w.Issues++
-		w.Without += (math.Abs(float64(trial.WithoutModel-trial.Actual)) - w.Without) / float64(w.Issues)
-		w.With += (math.Abs(float64(trial.Points-trial.Actual)) - w.With) / float64(w.Issues)
-	}
-}
-
-const (
-	// enoughTrials are needed to say that a model adds nothing.
-	enoughTrials = 40
-	// leastGain is the share of the history's error that a useful model takes away.
-	leastGain = 0.02
-)
-
-// AddsNothing reports whether the model has had enough trials, and has not helped.
-func (w Worth) AddsNothing() bool {
-	return w.Issues >= enoughTrials && w.With >= (1-leastGain)*w.Without
-}
-
-// Sentence says what the model is worth, and is empty if there is none.
-func (w Worth) Sentence() string {
-	if w.Model.Name == estimator.NoModel {
-		return ""
-	}
-	if w.Issues == 0 {
-		return w.Model.Name + " has not been tried on this team's issues yet."
-	}
-	words := fmt.Sprintf("On %d of the team's issues the history alone is off by %.2f points on average, and with %s (%s) by %.2f. "+
-		"The model takes %.1f s and %s CO2 an issue.", w.Issues, w.Without, w.Model.Name, w.Model.Strategy, w.With, w.Cost.Seconds, comment.Mass(w.Cost.Grams))
-	switch {
-	case w.AddsNothing():
-		return words + " It adds nothing here. Set POINTBOT_MODEL=none to save its cost, or try a larger model, or POINTBOT_STRATEGY=team."
-	case w.Issues < enoughTrials:
-		return words + " That is too few issues to judge it by."
-	default:
-		return words
-	}
 }

@@ -58,28 +58,40 @@ func (h *History) storeTrial(ctx context.Context, example store.Key, trial *Tria
 	return h.store.KeepAnswer(ctx, example, trial.Estimate, true)
 }
 
+// nextTrial returns the request for the newest of a team's latest issues that the model has not been asked about, and
+// whether there is one.
 func (h *History) nextTrial(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {
 	// The database is asked first, so that a team with nothing to try is not read into memory.
 	for _, member := range h.directory.Sharing(project.History) {
-		if untried, err := h.store.HasUntried(ctx, h.model, member.Key(), latest); err != nil {
+		hasUntried, err := h.store.HasUntried(ctx, h.model, member.Key(), latest)
+		if err != nil {
 			return estimator.Request{}, false, err
-		} else if untried {
+		}
+		if hasUntried {
 			return h.newestUntried(ctx, project, latest)
 		}
 	}
 	return estimator.Request{}, false, nil
 }
 
-func (h *History) newestUntried(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {
-	like, err := h.Ready(ctx, project)
+func (h *History) newestUntried(
+	ctx context.Context,
+	project projects.Project,
+	latest int,
+) (estimator.Request, bool, error) {
+	template, err := h.Ready(ctx, project)
 	if err != nil {
-		return like, false, err
+		return estimator.Request{}, false, err
 	}
-	for _, request := range h.engine.Untried(like, latest) {
-		// An issue for which the model gave no estimate has been tried too.
-		if asked, err := h.store.HasAnswer(ctx, h.model, store.ParseKey(request.StoryID)); err != nil || !asked {
-			return request, err == nil, err
+	for _, request := range h.engine.Untried(template, latest) {
+		// The estimator knows only the answers that held points. The database also knows those that held none.
+		asked, err := h.store.HasAnswer(ctx, h.model, store.ParseKey(request.StoryID))
+		if err != nil {
+			return estimator.Request{}, false, err
+		}
+		if !asked {
+			return request, true, nil
 		}
 	}
-	return like, false, nil
+	return estimator.Request{}, false, nil
 }
