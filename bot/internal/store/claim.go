@@ -4,45 +4,49 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/schedule"
 )
 
-// Claim is one worker's exclusive hold on an issue.
+// Claim is one worker's lease on an issue, with what is stored of the issue.
 type Claim struct {
 	Lease
 	Issue Key
-	// Entry is as it was when the claim was made.
+	// Entry is the issue's entry in the schedule, as it was when the claim was made.
 	Entry schedule.Entry
 	// Project is the id of the issue's project, or "" if that is unknown.
 	Project string
-	// Created is the creation time of the issue that is on record, if any.
+	// Created is the creation time of the stored issue. It is zero if none is stored.
 	Created time.Time
-	// Missing says that the last visit could not find it.
+	// Missing says that the last visit could not find the issue.
 	Missing bool
 	Memory  reconcile.Memory
 
 	// token tells this claim from a later one on the same issue.
 	token string
-	// saved and tag are the estimates in the database, and their version.
-	saved reconcile.Estimates
-	tag   string
+	// saved are the estimates that the database has.
+	saved taggedEstimates
 }
 
-// Claim takes an issue for the job that was queued for it, or for a task outside
-// the queue if job is 0. It fails with ErrTaken.
+// Claim takes an issue for the job that was queued for it, or for a task outside the queue if job is schedule.NoJob.
+// It fails with ErrTaken if the issue is another worker's or another job's.
 func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error) {
 	token := rand.Text()
 	c := &Claim{Lease: s.visitLease(issue, token), Issue: issue, token: token}
-	err := s.changeVisits(ctx, nil, func(v *visits) error {
-		row, err := v.lock(ctx, issue)
-		if err == nil && !row.Claim(job, c.token, v.now) {
+	err := s.changeSchedule(ctx, nil, func(change *scheduleChange) error {
+		row, err := change.lock(ctx, issue)
+		if err != nil {
+			return err
+		}
+		if !row.Claim(job, token, change.now) {
 			return ErrTaken
 		}
-		c.Entry, c.Project = row.Entry, row.project
-		return err
+		c.Entry = row.Entry
+		c.Project = row.project
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -52,38 +56,85 @@ func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error)
 
 // Load reads what is stored of the issue.
 func (c *Claim) Load(ctx context.Context) error {
-	s, m := c.store, reconcile.Memory{}
-	c.Created, c.Missing, c.tag = time.Time{}, false, ""
-	err := s.reader.QueryRowContext(ctx, `SELECT project, created, missing_since > 0, due, shown_at > 0, state, estimates_tag FROM issues WHERE tracker = $1 AND id = $2`,
-		c.Issue.Tracker, c.Issue.ID).Scan(&c.Project, instant{&c.Created}, &c.Missing, &m.Due, &m.Shown, asDocument(&m.State), &c.tag)
-	if err = ignoreNoRows(err); err != nil {
+	const query = `
+		SELECT project, created, missing_since > 0, due, shown_at > 0, state, estimates_tag
+		FROM issues WHERE tracker = $1 AND id = $2`
+	c.Created = time.Time{}
+	c.Missing = false
+	var memory reconcile.Memory
+	var tag string
+	row := c.store.reader.QueryRowContext(ctx, query, c.Issue.Tracker, c.Issue.ID)
+	err := row.Scan(
+		&c.Project,
+		instant{&c.Created},
+		&c.Missing,
+		&memory.Due,
+		&memory.Shown,
+		asDocument(&memory.State),
+		&tag,
+	)
+	if err := ignoreNoRows(err); err != nil {
 		return err
 	}
-	if c.saved, err = s.loadEstimates(ctx, c.Issue, c.tag); err != nil {
+	memory.Due = memory.Due || c.Entry.Hints.Due
+	memory.Estimates, err = c.store.cachedEstimates(ctx, c.Issue, tag)
+	if err != nil {
 		return err
 	}
-	m.Estimates, m.Due = c.saved, m.Due || c.Entry.Hints.Due
-	m.Commands, err = s.commands(ctx, c.Issue)
-	c.Memory = m
+	memory.Commands, err = c.store.commands(ctx, c.Issue)
+	if err != nil {
+		return err
+	}
+	c.saved = taggedEstimates{tag: tag, estimates: memory.Estimates}
+	c.Memory = memory
+	return nil
+}
+
+// Release gives the issue up, and schedules its next visit. failure is for the administrator to see, and is empty if
+// all went well. Release does nothing if another worker has taken the issue over.
+func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
+	return c.store.changeSchedule(ctx, enqueue, func(change *scheduleChange) error {
+		row, err := change.lock(ctx, c.Issue)
+		if err != nil {
+			return err
+		}
+		if row.Lease != c.token {
+			return nil
+		}
+		row.project = cmp.Or(c.Project, row.project)
+		row.needsJob = row.Finish(ending, change.now)
+		if err := c.storeFailure(ctx, change.tx, failure, change.now); err != nil {
+			return err
+		}
+		if ending.Outcome == schedule.Done {
+			return c.markSeen(ctx, change.tx)
+		}
+		return nil
+	})
+}
+
+// storeFailure stores or clears the issue's failure. Reports list failures by project, so none is stored for an issue
+// whose project is unknown.
+func (c *Claim) storeFailure(ctx context.Context, tx *sql.Tx, failure string, now time.Time) error {
+	if failure != "" && c.Project != "" {
+		return upsert(ctx, tx, "issues", c.Issue,
+			column{"project", c.Project},
+			column{"failure", text(failure)},
+			column{"failed_at", nanos(now)})
+	}
+	const statement = `UPDATE issues SET failure = '' WHERE tracker = $1 AND id = $2 AND failure <> ''`
+	_, err := tx.ExecContext(ctx, statement, c.Issue.Tracker, c.Issue.ID)
 	return err
 }
 
-// Release gives the issue up. Failure is for the administrator to see, and empty if all went well.
-func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
-	return c.store.changeVisits(ctx, enqueue, func(v *visits) error {
-		row, err := v.lock(ctx, c.Issue)
-		if err != nil || row.Lease != c.token {
-			return err
-		}
-		row.project, row.needsJob = cmp.Or(c.Project, row.project), row.Finish(ending, v.now)
-		if failure != "" && c.Project != "" {
-			err = upsert(ctx, v.tx, "issues", c.Issue, column{"project", c.Project}, column{"failure", text(failure)}, column{"failed_at", nanos(v.now)})
-		} else {
-			_, err = v.tx.ExecContext(ctx, `UPDATE issues SET failure = '' WHERE tracker = $1 AND id = $2 AND failure <> ''`, c.Issue.Tracker, c.Issue.ID)
-		}
-		if listed := c.Entry.Hints.Listed; err == nil && ending.Outcome == schedule.Done && !listed.IsZero() {
-			_, err = v.tx.ExecContext(ctx, `UPDATE issues SET listed = $3 WHERE tracker = $1 AND id = $2 AND missing_since = 0`, c.Issue.Tracker, c.Issue.ID, nanos(listed))
-		}
-		return err
-	})
+// markSeen stores the update time that a listing gave for the issue, so that later listings pass over it until it is
+// updated again.
+func (c *Claim) markSeen(ctx context.Context, tx *sql.Tx) error {
+	listed := c.Entry.Hints.Listed
+	if listed.IsZero() {
+		return nil
+	}
+	const statement = `UPDATE issues SET listed = $3 WHERE tracker = $1 AND id = $2 AND missing_since = 0`
+	_, err := tx.ExecContext(ctx, statement, c.Issue.Tracker, c.Issue.ID, nanos(listed))
+	return err
 }

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"encoding/json"
 	"strings"
 
 	"pointbot/bot/internal/reconcile"
@@ -13,17 +11,17 @@ import (
 
 // Example is a stored example.
 type Example struct {
-	// ID is the issue's, or what FileID gives for a row of an export.
+	// ID is the issue's key, or what FileID returns for a row of an imported file.
 	ID Key
 	// Project is the id of its project.
 	Project string
-	// Key and URL are what a comment calls and links it by.
+	// Key and URL are the name and the link that a comment cites it by.
 	Key, URL string
 	// Example is nil once it is gone, and while its issue is missing.
 	*reconcile.Example
-	// ModelPoints is the answer of the model that was asked for, or 0.
+	// ModelPoints is the answer of the model that the query named, or 0.
 	ModelPoints points.Given
-	// Seq orders the changes to all examples.
+	// Seq is the number of the example's latest change.
 	Seq int64
 }
 
@@ -41,13 +39,17 @@ func FileID(project Key, storyID string) Key {
 	return Key{project.Tracker, "file/" + project.ID + "/" + text(storyID)}
 }
 
-// selectExamples takes a model and a strategy as its first two arguments.
+// selectExamples takes a model as $1 and a strategy as $2, and gives each example with their answer. A hidden
+// example reads as one that is gone.
 const selectExamples = `
-	SELECT e.tracker, e.id, e.project, e.issue_key, e.url, CASE WHEN e.hidden THEN '' ELSE e.body END, coalesce(a.points, 0), e.seq
-	FROM examples e LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
+	SELECT e.tracker, e.id, e.project, e.issue_key, e.url, CASE WHEN e.hidden THEN '' ELSE e.body END,
+		coalesce(a.points, 0), e.seq
+	FROM examples e
+	LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
 
 func (e *Example) columns() []any {
-	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, exampleColumn{&e.Example}, &e.ModelPoints, &e.Seq}
+	body := exampleColumn{&e.Example}
+	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, body, &e.ModelPoints, &e.Seq}
 }
 
 // exampleColumn scans the column examples.body. An empty one leaves its target nil.
@@ -61,153 +63,55 @@ func (c exampleColumn) Scan(value any) error {
 }
 
 // LastSeq returns the number of the latest change to the examples.
-func (s *Store) LastSeq(ctx context.Context) (seq int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT value FROM counters WHERE name = 'examples'`).Scan(&seq)
+func (s *Store) LastSeq(ctx context.Context) (int64, error) {
+	var seq int64
+	err := s.reader.QueryRowContext(ctx, `SELECT value FROM counters WHERE name = 'examples'`).Scan(&seq)
 	return seq, ignoreNoRows(err)
 }
 
-// ExamplesAfter returns the next changes after seq, in order.
+// ExamplesAfter returns the examples that have changed since the change with a number, in the order of their changes.
 func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit int) ([]Example, error) {
-	return collect(ctx, s.reader, (*Example).columns, selectExamples+`WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`, model.Name, string(model.Strategy), seq, limit)
+	const query = selectExamples + `WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`
+	return collect(ctx, s.reader, (*Example).columns, query, model.Name, string(model.Strategy), seq, limit)
 }
 
 // NewestExamples returns a project's examples, the newest first.
 func (s *Store) NewestExamples(ctx context.Context, model Model, project Key, limit int) ([]Example, error) {
-	return collect(ctx, s.reader, (*Example).columns,
-		selectExamples+`WHERE e.tracker = $3 AND e.project = $4 AND e.body <> '' AND NOT e.hidden ORDER BY e.created DESC, e.seq DESC LIMIT $5`,
+	const query = selectExamples + `
+		WHERE e.tracker = $3 AND e.project = $4 AND e.body <> '' AND NOT e.hidden
+		ORDER BY e.created DESC, e.seq DESC LIMIT $5`
+	return collect(ctx, s.reader, (*Example).columns, query,
 		model.Name, string(model.Strategy), project.Tracker, project.ID, limit)
 }
 
-// Example returns one example.
-func (s *Store) Example(ctx context.Context, id Key) (e Example, err error) {
-	err = s.reader.QueryRowContext(ctx, selectExamples+`WHERE e.tracker = $3 AND e.id = $4`, "", "", id.Tracker, id.ID).Scan(e.columns()...)
-	return e, ignoreNoRows(err)
+// Example returns one example without any model's answer, or the zero Example.
+func (s *Store) Example(ctx context.Context, id Key) (Example, error) {
+	const query = selectExamples + `WHERE e.tracker = $3 AND e.id = $4`
+	var example Example
+	err := s.reader.QueryRowContext(ctx, query, "", "", id.Tracker, id.ID).Scan(example.columns()...)
+	return example, ignoreNoRows(err)
 }
 
-// ExampleID returns the id of the example that people know by a key, or "".
+// ExampleID returns the id of the example that people know by a key such as "SHOP-12", or "".
 func (s *Store) ExampleID(ctx context.Context, project Key, key string) (string, error) {
+	const query = `SELECT id FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND issue_key <> ''`
 	id := Key{Tracker: project.Tracker}
-	err := s.reader.QueryRowContext(ctx, `SELECT id FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND issue_key <> ''`,
-		project.Tracker, project.ID, text(key)).Scan(&id.ID)
-	if err != nil {
+	if err := s.reader.QueryRowContext(ctx, query, project.Tracker, project.ID, text(key)).Scan(&id.ID); err != nil {
 		return "", ignoreNoRows(err)
 	}
 	return id.String(), nil
 }
 
-// Teach stores what an issue teaches now, which may be nothing. It takes the
-// place of a row from a file with the same key.
-func (s *Store) Teach(ctx context.Context, example Example) error {
-	body, err := example.body()
+// LatestPoints counts how often each value occurs among the points of a project's newest examples.
+func (s *Store) LatestPoints(ctx context.Context, project Key) (points.Usage, error) {
+	const latest = 200
+	examples, err := s.NewestExamples(ctx, Model{}, project, latest)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var old struct {
-		body, key, project string
-		hidden             bool
+	usage := points.Usage{}
+	for _, example := range examples {
+		usage[example.Points]++
 	}
-	err = s.reader.QueryRowContext(ctx, `SELECT body, issue_key, project, hidden FROM examples WHERE tracker = $1 AND id = $2`, example.ID.Tracker, example.ID.ID).
-		Scan(&old.body, &old.key, &old.project, &old.hidden)
-	unchanged := body == old.body && (body == "" || old.key == example.Key && old.project == example.Project && !old.hidden)
-	if err = ignoreNoRows(err); err != nil || unchanged {
-		return err
-	}
-	return s.inTx(ctx, func(tx *sql.Tx) error {
-		if body == "" {
-			return forget(ctx, tx, example.ID)
-		}
-		if err := forget(ctx, tx, FileID(example.ProjectKey(), example.Key)); err != nil {
-			return err
-		}
-		return putExample(ctx, tx, example)
-	})
-}
-
-// TeachFile stores the rows of an export, all or none, except those whose
-// issue the tracker has taught. It returns how many it stored.
-func (s *Store) TeachFile(ctx context.Context, examples []Example) (int, error) {
-	stored := 0
-	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		for _, example := range examples {
-			var taught bool
-			err := tx.QueryRowContext(ctx, `
-				SELECT EXISTS (SELECT 1 FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND id <> $4 AND body <> '')`,
-				example.ID.Tracker, example.Project, text(example.Key), example.ID.ID).Scan(&taught)
-			if err == nil && !taught {
-				stored++
-				err = putExample(ctx, tx, example)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return stored, err
-}
-
-func (e Example) body() (string, error) {
-	if e.Example == nil {
-		return "", nil
-	}
-	body, err := json.Marshal(stored.Example(*e.Example))
-	return string(body), err
-}
-
-func putExample(ctx context.Context, tx *sql.Tx, example Example) error {
-	seq, err := nextSeq(ctx, tx)
-	if err != nil {
-		return err
-	}
-	return upsert(ctx, tx, "examples", example.ID, column{"project", example.Project}, column{"seq", seq}, column{"issue_key", text(example.Key)},
-		column{"url", text(example.URL)}, column{"body", asDocument((*stored.Example)(example.Example))}, column{"created", nanos(example.Created)}, column{"hidden", false})
-}
-
-// changeExample sets some columns of an example that is not gone, as a change
-// that every process reads.
-func changeExample(ctx context.Context, tx *sql.Tx, id Key, assignments string) error {
-	seq, err := nextSeq(ctx, tx)
-	if err != nil {
-		return err
-	}
-	//nolint:gosec // The assignments are constants.
-	_, err = tx.ExecContext(ctx, `UPDATE examples SET seq = $3`+assignments+` WHERE tracker = $1 AND id = $2 AND body <> ''`, id.Tracker, id.ID, seq)
-	return err
-}
-
-// emptyExample holds the assignments that take all text out of an example's row.
-const emptyExample = `issue_key = '', url = '', body = ''`
-
-// forget leaves an empty row, which tells other processes that the example is gone.
-func forget(ctx context.Context, tx *sql.Tx, id Key) error {
-	return changeExample(ctx, tx, id, `, `+emptyExample)
-}
-
-// nextSeq locks the counter until the transaction ends, so changes become
-// visible in the order of their numbers and no reader can skip one.
-func nextSeq(ctx context.Context, tx *sql.Tx) (int64, error) { return increment(ctx, tx, "examples") }
-
-func increment(ctx context.Context, tx *sql.Tx, counter string) (value int64, err error) {
-	err = tx.QueryRowContext(ctx, `
-		INSERT INTO counters AS c (name, value) VALUES ($1, 1) ON CONFLICT (name) DO UPDATE SET value = c.value + 1 RETURNING value`, counter).Scan(&value)
-	return value, err
-}
-
-// reissueExamples renumbers a project's examples, so every process reads them again.
-func reissueExamples(ctx context.Context, tx *sql.Tx, project Key) error {
-	shift, err := nextSeq(ctx, tx)
-	if err != nil {
-		return err
-	}
-	var first, last sql.NullInt64
-	err = tx.QueryRowContext(ctx, `SELECT min(seq), max(seq) FROM examples WHERE tracker = $1 AND project = $2`, project.Tracker, project.ID).Scan(&first, &last)
-	if err != nil || !first.Valid {
-		return err
-	}
-	shift -= first.Int64
-	if _, err := tx.ExecContext(ctx, `UPDATE examples SET seq = seq + $3 WHERE tracker = $1 AND project = $2`, project.Tracker, project.ID, shift); err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `UPDATE counters SET value = $1 WHERE name = 'examples'`, last.Int64+shift)
-	return err
+	return usage, nil
 }

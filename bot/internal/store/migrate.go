@@ -14,9 +14,10 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// migrationLock is an arbitrary number that all replicas agree on.
+// migrationLock is the number of the PostgreSQL lock that is held during a migration. It spells "pointbot" in ASCII.
 const migrationLock = 0x706f696e74626f74
 
+// migrate brings the bot's tables and River's up to this release.
 func (s *Store) migrate(ctx context.Context) error {
 	if s.pool != nil {
 		// Replicas that start together take turns.
@@ -33,12 +34,13 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored, known, err := schema.GetVersions(ctx)
+	applied, known, err := schema.GetVersions(ctx)
 	if err != nil {
 		return err
 	}
-	if stored > known {
-		return fmt.Errorf("the database has had migration %d, from a newer release; this one knows up to %d. Upgrade pointbot, or restore a backup", stored, known)
+	if applied > known {
+		return fmt.Errorf("the database has had migration %d, from a newer release; this one knows up to %d. "+
+			"Upgrade pointbot, or restore a backup", applied, known)
 	}
 	if _, err := schema.Up(ctx); err != nil {
 		return err

@@ -6,50 +6,53 @@ import (
 	"database/sql"
 	"time"
 
-	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/stored"
 	"pointbot/estimator/story"
 )
 
-// This file deals with issues that can no longer be found.
+// This file deals with issues that can no longer be found, but are not known to be deleted.
 
 // keepMissing is how long the text of an issue is kept after it went missing.
 const keepMissing = 30 * 24 * time.Hour
 
-// examplesOf returns the ids of an issue's example, and of the row that a file may have given for it.
-func examplesOf(ctx context.Context, tx *sql.Tx, issue Key) ([]Key, error) {
+// forEachExampleOf calls change with the id of an issue's example, and with the id that an imported file's row for the
+// issue would have. Neither needs to exist.
+func forEachExampleOf(ctx context.Context, tx *sql.Tx, issue Key, change func(example Key) error) error {
+	const query = `SELECT project, issue_key FROM issues WHERE tracker = $1 AND id = $2`
 	var project, key string
-	err := tx.QueryRowContext(ctx, `SELECT project, issue_key FROM issues WHERE tracker = $1 AND id = $2`, issue.Tracker, issue.ID).Scan(&project, &key)
-	return []Key{issue, FileID(Key{issue.Tracker, project}, key)}, ignoreNoRows(err)
-}
-
-func forEachExampleOf(ctx context.Context, tx *sql.Tx, issue Key, change func(Key) error) error {
-	ids, err := examplesOf(ctx, tx, issue)
-	for _, id := range ids {
-		if err == nil {
-			err = change(id)
-		}
+	err := tx.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(&project, &key)
+	if err := ignoreNoRows(err); err != nil {
+		return err
 	}
-	return err
+	if err := change(issue); err != nil {
+		return err
+	}
+	return change(FileID(Key{issue.Tracker, project}, key))
 }
 
-// MarkMissing stops the claimed issue from being cited, listed or learned from, and deletes nothing.
+// MarkMissing stops the claimed issue from being cited, listed or learned from. It deletes nothing.
 func (c *Claim) MarkMissing(ctx context.Context) error {
+	const statement = `
+		UPDATE issues SET missing_since = $3, listed = 0 WHERE tracker = $1 AND id = $2 AND missing_since = 0`
 	return c.inTx(ctx, func(tx *sql.Tx) error {
-		newly, err := changed(tx.ExecContext(ctx, `UPDATE issues SET missing_since = $3, listed = 0 WHERE tracker = $1 AND id = $2 AND missing_since = 0`,
-			c.Issue.Tracker, c.Issue.ID, nanos(c.store.Now())))
-		if err != nil || !newly {
+		isNew, err := changed(tx.ExecContext(ctx, statement, c.Issue.Tracker, c.Issue.ID, nanos(c.store.Now())))
+		if err != nil {
 			return err
 		}
-		return forEachExampleOf(ctx, tx, c.Issue, func(id Key) error { return changeExample(ctx, tx, id, `, hidden = TRUE`) })
+		if !isNew {
+			return nil
+		}
+		return forEachExampleOf(ctx, tx, c.Issue, func(example Key) error {
+			return changeExample(ctx, tx, example, `hidden = TRUE`)
+		})
 	})
 }
 
 // MarkFound undoes MarkMissing for the issue's examples. The next Save does so for the issue's own row.
 func (c *Claim) MarkFound(ctx context.Context) error {
 	err := c.inTx(ctx, func(tx *sql.Tx) error {
-		return forEachExampleOf(ctx, tx, c.Issue, func(id Key) error {
-			return changeExample(ctx, tx, id, `, hidden = FALSE`)
+		return forEachExampleOf(ctx, tx, c.Issue, func(example Key) error {
+			return changeExample(ctx, tx, example, `hidden = FALSE`)
 		})
 	})
 	if err != nil {
@@ -59,20 +62,21 @@ func (c *Claim) MarkFound(ctx context.Context) error {
 	return nil
 }
 
-// DropMissingText deletes the text of the issues that have been missing for 30
-// days. Their figures stay. It returns how many there were.
+// DropMissingText deletes the text of the issues that have been missing for 30 days, and returns how many there were.
+// Their figures stay.
 func (s *Store) DropMissingText(ctx context.Context) (int, error) {
-	issues, err := collect(ctx, s.reader, func(k *Key) []any { return []any{&k.Tracker, &k.ID} },
-		`SELECT tracker, id FROM issues WHERE missing_since > 0 AND missing_since <= $1 AND url <> ''`, nanos(s.Now().Add(-keepMissing)))
-	if err != nil || len(issues) == 0 {
+	// An issue whose text has been dropped has no URL.
+	const query = `SELECT tracker, id FROM issues WHERE missing_since > 0 AND missing_since <= $1 AND url <> ''`
+	columns := func(k *Key) []any { return []any{&k.Tracker, &k.ID} }
+	issues, err := collect(ctx, s.reader, columns, query, nanos(s.Now().Add(-keepMissing)))
+	if err != nil {
 		return 0, err
 	}
+	if len(issues) == 0 {
+		return 0, nil
+	}
 	for _, issue := range issues {
-		estimates, err := s.Estimates(ctx, issue)
-		if err == nil {
-			err = s.inTx(ctx, func(tx *sql.Tx) error { return dropText(ctx, tx, issue, estimates.Redacted()) })
-		}
-		if err != nil {
+		if err := s.dropText(ctx, issue); err != nil {
 			return 0, err
 		}
 	}
@@ -80,20 +84,35 @@ func (s *Store) DropMissingText(ctx context.Context) (int, error) {
 	return len(issues), s.emptyLog(ctx)
 }
 
-func dropText(ctx context.Context, tx *sql.Tx, issue Key, redacted reconcile.Estimates) error {
-	_, err := tx.ExecContext(ctx, `UPDATE issues SET title = '', url = '', estimates = $3, estimates_tag = $4 WHERE tracker = $1 AND id = $2`,
-		issue.Tracker, issue.ID, asDocument(new(redacted.Stored())), rand.Text())
+func (s *Store) dropText(ctx context.Context, issue Key) error {
+	estimates, err := s.Estimates(ctx, issue)
 	if err != nil {
 		return err
 	}
-	return forEachExampleOf(ctx, tx, issue, func(id Key) error {
-		var example *stored.Example
-		err := tx.QueryRowContext(ctx, `SELECT body FROM examples WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID).Scan(asDocument(&example))
-		if err != nil || example == nil {
-			return ignoreNoRows(err)
+	redacted := estimates.Redacted().Stored()
+	const statement = `
+		UPDATE issues SET title = '', url = '', estimates = $3, estimates_tag = $4 WHERE tracker = $1 AND id = $2`
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, statement, issue.Tracker, issue.ID, asDocument(&redacted), rand.Text())
+		if err != nil {
+			return err
 		}
-		example.Story = story.Story{}
-		_, err = tx.ExecContext(ctx, `UPDATE examples SET body = $3 WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID, asDocument(example))
-		return err
+		return forEachExampleOf(ctx, tx, issue, func(example Key) error { return dropStory(ctx, tx, example) })
 	})
+}
+
+// dropStory takes the text out of an example, and keeps its points.
+func dropStory(ctx context.Context, tx *sql.Tx, id Key) error {
+	var example *stored.Example
+	row := tx.QueryRowContext(ctx, `SELECT body FROM examples WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID)
+	if err := ignoreNoRows(row.Scan(asDocument(&example))); err != nil {
+		return err
+	}
+	if example == nil {
+		return nil
+	}
+	example.Story = story.Story{}
+	const statement = `UPDATE examples SET body = $3 WHERE tracker = $1 AND id = $2`
+	_, err := tx.ExecContext(ctx, statement, id.Tracker, id.ID, asDocument(example))
+	return err
 }

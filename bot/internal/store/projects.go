@@ -35,102 +35,170 @@ func (p Project) Is(seen trackers.Project) bool {
 // SameTime reports whether two creation times can be those of one thing. An unknown time matches any.
 func SameTime(a, b time.Time) bool { return a.IsZero() || b.IsZero() || a.Equal(b) }
 
-// NamesBefore returns the project's former names once it has a name, the latest first.
+// NamesBefore returns the former names that the project would have if it were now called name, the latest first.
 func (p Project) NamesBefore(name string) []string {
-	return slices.DeleteFunc(append([]string{p.Name}, p.FormerNames...), func(former string) bool { return strings.EqualFold(former, name) })
+	names := append([]string{p.Name}, p.FormerNames...)
+	return slices.DeleteFunc(names, func(former string) bool { return strings.EqualFold(former, name) })
 }
 
-const projectColumns = `tracker, id, name, public, internal, created, former_names, arrived, met, lost_since, since, newest, settle_at, listed`
+const projectColumns = `
+	tracker, id, name, public, internal, created, former_names, arrived, met, lost_since,
+	since, newest, settle_at, listed`
 
 func (p *Project) columns() []any {
 	return []any{
-		&p.Tracker, &p.ID, &p.Name, &p.Public, &p.Internal, instant{&p.Created}, asDocument(&p.FormerNames), instant{&p.Arrived}, instant{&p.Met},
-		instant{&p.LostSince}, instant{&p.Cursor.Since}, instant{&p.Cursor.Newest}, instant{&p.Cursor.SettleAt}, instant{&p.Cursor.Listed},
+		&p.Tracker,
+		&p.ID,
+		&p.Name,
+		&p.Public,
+		&p.Internal,
+		instant{&p.Created},
+		asDocument(&p.FormerNames),
+		instant{&p.Arrived},
+		instant{&p.Met},
+		instant{&p.LostSince},
+		instant{&p.Cursor.Since},
+		instant{&p.Cursor.Newest},
+		instant{&p.Cursor.SettleAt},
+		instant{&p.Cursor.Listed},
 	}
 }
 
-// Projects returns every project, by name.
+// Projects returns every project, in the order of their names.
 func (s *Store) Projects(ctx context.Context) ([]Project, error) {
 	return collect(ctx, s.reader, (*Project).columns, `SELECT `+projectColumns+` FROM projects ORDER BY name, tracker`)
 }
 
 const selectProject = `SELECT ` + projectColumns + ` FROM projects WHERE tracker = $1 AND id = $2`
 
-// Project returns one project, which has no ID if it has not been met.
-func (s *Store) Project(ctx context.Context, key Key) (project Project, err error) {
-	err = s.reader.QueryRowContext(ctx, selectProject, key.Tracker, key.ID).Scan(project.columns()...)
+// Project returns one project, or the zero Project if the bot has not met it.
+func (s *Store) Project(ctx context.Context, key Key) (Project, error) {
+	project, err := scanProject(s.reader.QueryRowContext(ctx, selectProject, key.Tracker, key.ID))
 	return project, ignoreNoRows(err)
 }
 
-// Meet returns the stored project, brought up to date with what the tracker
-// shows. If it is new, the bot arrives there at the given time. If another
-// project had its id, all that was stored of that one is set aside.
-func (s *Store) Meet(ctx context.Context, tracker string, seen trackers.Project, arrived time.Time) (project Project, err error) {
-	key := Key{tracker, seen.ID}
-	err = s.inTx(ctx, func(tx *sql.Tx) error {
+func scanProject(row *sql.Row) (Project, error) {
+	var project Project
+	err := row.Scan(project.columns()...)
+	return project, err
+}
+
+// Meet returns the stored project, brought up to date with what the tracker shows. If the project is new, the bot
+// arrives there at the given time. If another project had its id, all that was stored of that one is set aside.
+func (s *Store) Meet(ctx context.Context, tracker string, seen trackers.Project, arrived time.Time) (Project, error) {
+	// The update changes nothing, but it locks the row.
+	const lock = `UPDATE projects SET id = id WHERE tracker = $1 AND id = $2 RETURNING ` + projectColumns
+	var project Project
+	err := s.inTx(ctx, func(tx *sql.Tx) error {
 		if err := arrive(ctx, tx, tracker, seen, arrived, s.Now()); err != nil {
 			return err
 		}
-		lock := `UPDATE projects SET id = id WHERE tracker = $1 AND id = $2 RETURNING ` + projectColumns
-		if err := tx.QueryRowContext(ctx, lock, tracker, seen.ID).Scan(project.columns()...); err != nil || project.Project == seen {
+		var err error
+		project, err = scanProject(tx.QueryRowContext(ctx, lock, tracker, seen.ID))
+		if err != nil {
 			return err
 		}
-		if project.Is(seen) {
-			_, err = tx.ExecContext(ctx, `UPDATE projects SET name = $3, public = $4, internal = $5, created = $6, former_names = $7 WHERE tracker = $1 AND id = $2`,
-				tracker, seen.ID, text(seen.Name), seen.Public, seen.Internal, max(nanos(seen.Created), nanos(project.Created)), asDocument(new(project.NamesBefore(seen.Name))))
-		} else if err = setProjectAside(ctx, tx, key, s.Now()); err == nil {
-			err = arrive(ctx, tx, tracker, seen, seen.Created, s.Now())
+		if project.Project == seen {
+			return nil
 		}
-		// Name and visibility decide who shares its examples.
-		if err == nil && (project.Name != seen.Name || project.Public != seen.Public || !project.Is(seen)) {
-			err = reissueExamples(ctx, tx, key)
+		if project.Is(seen) {
+			err = updateProject(ctx, tx, project, seen)
+		} else {
+			err = replaceProject(ctx, tx, project, seen, s.Now())
 		}
 		if err != nil {
 			return err
 		}
-		project = Project{}
-		return tx.QueryRowContext(ctx, selectProject, tracker, seen.ID).Scan(project.columns()...)
+		project, err = scanProject(tx.QueryRowContext(ctx, selectProject, tracker, seen.ID))
+		return err
 	})
 	return project, err
 }
 
-// arriveWith has the bot arrive in the hints' projects, where they are new.
+// updateProject stores a project's new name or visibility.
+func updateProject(ctx context.Context, tx *sql.Tx, old Project, seen trackers.Project) error {
+	const statement = `
+		UPDATE projects SET name = $3, public = $4, internal = $5, created = $6, former_names = $7
+		WHERE tracker = $1 AND id = $2`
+	// One of the two creation times may be unknown.
+	created := max(nanos(seen.Created), nanos(old.Created))
+	formerNames := old.NamesBefore(seen.Name)
+	_, err := tx.ExecContext(ctx, statement,
+		old.Tracker, old.ID, text(seen.Name), seen.Public, seen.Internal, created, asDocument(&formerNames))
+	if err != nil {
+		return err
+	}
+	// The name and the visibility decide which projects share its examples.
+	if old.Name != seen.Name || old.Public != seen.Public {
+		return reissueExamples(ctx, tx, old.Key())
+	}
+	return nil
+}
+
+// replaceProject sets a project aside for another that has been given its id.
+func replaceProject(ctx context.Context, tx *sql.Tx, old Project, seen trackers.Project, now time.Time) error {
+	if err := setProjectAside(ctx, tx, old.Key(), now); err != nil {
+		return err
+	}
+	if err := arrive(ctx, tx, old.Tracker, seen, seen.Created, now); err != nil {
+		return err
+	}
+	return reissueExamples(ctx, tx, old.Key())
+}
+
+// arriveWith has the bot arrive in those of the hints' projects that are new.
 func arriveWith(ctx context.Context, tx *sql.Tx, hints []Hint, now time.Time) error {
-	met := map[Key]bool{}
+	done := map[Key]bool{}
 	for _, hint := range hints {
-		if project := (Key{hint.Issue.Tracker, hint.Project.ID}); !hint.Arrived.IsZero() && project.ID != "" && !met[project] {
-			met[project] = true
-			if err := arrive(ctx, tx, project.Tracker, hint.Project, hint.Arrived, now); err != nil {
-				return err
-			}
+		project := Key{hint.Issue.Tracker, hint.Project.ID}
+		if hint.Arrived.IsZero() || project.ID == "" || done[project] {
+			continue
+		}
+		done[project] = true
+		if err := arrive(ctx, tx, project.Tracker, hint.Project, hint.Arrived, now); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// arrive stores a project, unless one with its id is stored.
 func arrive(ctx context.Context, tx *sql.Tx, tracker string, project trackers.Project, arrived, now time.Time) error {
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO projects (tracker, id, name, public, internal, created, arrived, met) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (tracker, id) DO NOTHING`,
-		tracker, project.ID, text(project.Name), project.Public, project.Internal, nanos(project.Created), nanos(arrived), nanos(now))
+	const statement = `
+		INSERT INTO projects (tracker, id, name, public, internal, created, arrived, met)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (tracker, id) DO NOTHING`
+	_, err := tx.ExecContext(ctx, statement,
+		tracker,
+		project.ID,
+		text(project.Name),
+		project.Public,
+		project.Internal,
+		nanos(project.Created),
+		nanos(arrived),
+		nanos(now),
+	)
 	return err
 }
 
-// ForgetFormerNames is for a project whose settings no longer go by them.
+// ForgetFormerNames deletes a project's former names. It is called once no setting depends on them.
 func (s *Store) ForgetFormerNames(ctx context.Context, project Key) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID)
+	const statement = `UPDATE projects SET former_names = '' WHERE tracker = $1 AND id = $2`
+	_, err := s.writer.ExecContext(ctx, statement, project.Tracker, project.ID)
 	return err
 }
 
-// LoseAccess records that a project's issues cannot be read, and has it swept by a time.
-func (s *Store) LoseAccess(ctx context.Context, project Key, cause string, sweepBy time.Time) error {
-	_, err := s.writer.ExecContext(ctx, `
-		UPDATE projects SET lost_since = $3, failure = $4, failed_at = $3, sweep_at = $5 WHERE tracker = $1 AND id = $2 AND lost_since = 0`,
-		project.Tracker, project.ID, nanos(s.Now()), text(cause), nanos(sweepBy))
+// LoseAccess records that a project's issues cannot be read, unless that is known already, and sets its next sweep.
+func (s *Store) LoseAccess(ctx context.Context, project Key, cause string, sweepAt time.Time) error {
+	const statement = `
+		UPDATE projects SET lost_since = $3, failure = $4, failed_at = $3, sweep_at = $5
+		WHERE tracker = $1 AND id = $2 AND lost_since = 0`
+	_, err := s.writer.ExecContext(ctx, statement,
+		project.Tracker, project.ID, nanos(s.Now()), text(cause), nanos(sweepAt))
 	return err
 }
 
-// RegainAccess ends the failure, and wakes the visits that it had parked.
+// RegainAccess undoes LoseAccess, and wakes the visits that were parked meanwhile.
 func (s *Store) RegainAccess(ctx context.Context, project Key) error {
 	return s.inTx(ctx, func(tx *sql.Tx) error {
 		return execAll(ctx, tx, []any{project.Tracker, project.ID},

@@ -34,35 +34,41 @@ func (s *Store) AddRoom(ctx context.Context, project Key, opened room.Room) (str
 	return id, err
 }
 
-// Room returns a room, which has no ID if there is none.
-func (s *Store) Room(ctx context.Context, id string) (stored Room, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT `+roomColumns+` FROM rooms WHERE id = $1`, text(id)).Scan(stored.columns()...)
-	return stored, ignoreNoRows(err)
+// Room returns a room, or the zero Room if there is none with the id.
+func (s *Store) Room(ctx context.Context, id string) (Room, error) {
+	var found Room
+	row := s.reader.QueryRowContext(ctx, `SELECT `+roomColumns+` FROM rooms WHERE id = $1`, text(id))
+	err := row.Scan(found.columns()...)
+	return found, ignoreNoRows(err)
 }
 
-// RoomVersion returns 0 for a room that is gone.
-func (s *Store) RoomVersion(ctx context.Context, id string) (version int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT version FROM rooms WHERE id = $1`, id).Scan(&version)
+// RoomVersion returns a room's Version, or 0 if the room is gone.
+func (s *Store) RoomVersion(ctx context.Context, id string) (int64, error) {
+	var version int64
+	err := s.reader.QueryRowContext(ctx, `SELECT version FROM rooms WHERE id = $1`, id).Scan(&version)
 	return version, ignoreNoRows(err)
 }
 
 // Rooms returns a project's rooms, the newest first.
 func (s *Store) Rooms(ctx context.Context, project Key, limit int) ([]Room, error) {
-	return collect(ctx, s.reader, (*Room).columns,
-		`SELECT `+roomColumns+` FROM rooms WHERE tracker = $1 AND project = $2 ORDER BY created DESC LIMIT $3`, project.Tracker, project.ID, limit)
+	const query = `SELECT ` + roomColumns + ` FROM rooms WHERE ` + ofProject + ` ORDER BY created DESC LIMIT $3`
+	return collect(ctx, s.reader, (*Room).columns, query, project.Tracker, project.ID, limit)
 }
 
-// ChangeRoom makes one change at a time to a room, across all processes, and returns the room after it.
-func (s *Store) ChangeRoom(ctx context.Context, id string, change func(*room.Room) error) (stored Room, err error) {
-	err = s.inTx(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, `UPDATE rooms SET version = version + 1 WHERE id = $1 RETURNING `+roomColumns, id).Scan(stored.columns()...); err != nil {
+// ChangeRoom changes a room, and returns it as it then is. The row is locked meanwhile, so the changes of all processes
+// are made one at a time.
+func (s *Store) ChangeRoom(ctx context.Context, id string, change func(*room.Room) error) (Room, error) {
+	const lock = `UPDATE rooms SET version = version + 1 WHERE id = $1 RETURNING ` + roomColumns
+	var locked Room
+	err := s.inTx(ctx, func(tx *sql.Tx) error {
+		if err := tx.QueryRowContext(ctx, lock, id).Scan(locked.columns()...); err != nil {
 			return err
 		}
-		if err := change(&stored.Room); err != nil {
+		if err := change(&locked.Room); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE rooms SET body = $2 WHERE id = $1`, id, asDocument(&stored.Room))
+		_, err := tx.ExecContext(ctx, `UPDATE rooms SET body = $2 WHERE id = $1`, id, asDocument(&locked.Room))
 		return err
 	})
-	return stored, err
+	return locked, err
 }

@@ -23,28 +23,43 @@ type Spending struct {
 	Account string
 }
 
-// Spend adds a call's grams to its project, and counts the call.
+// Spend adds a call's grams to its project, and counts the call towards the hourly limits.
 func (s *Store) Spend(ctx context.Context, spent Spending) error {
-	modelled, estimates, now := spent.Grams, 0, s.Now()
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		if err := addToProject(ctx, tx, spent); err != nil {
+			return err
+		}
+		if spent.Issue.ID == "" {
+			return nil
+		}
+		return countCall(ctx, tx, spent, s.Now())
+	})
+}
+
+func addToProject(ctx context.Context, tx *sql.Tx, spent Spending) error {
+	modelled := spent.Grams
 	if spent.GramsMethod == "measured" {
 		modelled = 0
 	}
+	estimates := 0
 	if spent.Estimated {
 		estimates = 1
 	}
-	return s.inTx(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE projects SET grams = grams + $3, modelled = modelled + $4, estimates = estimates + $5 WHERE tracker = $1 AND id = $2`,
-			spent.Project.Tracker, spent.Project.ID, spent.Grams, modelled, estimates)
-		if err != nil || spent.Issue.ID == "" {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM calls WHERE at < $1`, nanos(now.Add(-callWindow))); err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO calls (tracker, issue, author, at) VALUES ($1, $2, $3, $4)`,
-			spent.Issue.Tracker, spent.Issue.ID, text(spent.Account), nanos(now))
+	const statement = `
+		UPDATE projects SET grams = grams + $3, modelled = modelled + $4, estimates = estimates + $5
+		WHERE tracker = $1 AND id = $2`
+	_, err := tx.ExecContext(ctx, statement, spent.Project.Tracker, spent.Project.ID, spent.Grams, modelled, estimates)
+	return err
+}
+
+// countCall stores a call, and deletes those that are too old to count.
+func countCall(ctx context.Context, tx *sql.Tx, spent Spending, now time.Time) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM calls WHERE at < $1`, nanos(now.Add(-callWindow))); err != nil {
 		return err
-	})
+	}
+	const statement = `INSERT INTO calls (tracker, issue, author, at) VALUES ($1, $2, $3, $4)`
+	_, err := tx.ExecContext(ctx, statement, spent.Issue.Tracker, spent.Issue.ID, text(spent.Account), nanos(now))
+	return err
 }
 
 // RecentCalls counts the model calls that an issue and an account have caused within the last hour.

@@ -11,12 +11,15 @@ import (
 	"time"
 )
 
+// This file holds the helpers that all queries use. The two databases have no common type for times or JSON, so times
+// are stored as Unix nanoseconds and JSON as text.
+
 // querier is a database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// collect reads all rows of a query. columns says where a row's values go.
+// collect reads all rows of a query. columns returns the places that a row's values are scanned into.
 func collect[T any](ctx context.Context, q querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
@@ -34,6 +37,7 @@ func collect[T any](ctx context.Context, q querier, columns func(*T) []any, quer
 	return all, rows.Err()
 }
 
+// ignoreNoRows is for a query whose caller takes zero values to mean that there is no row.
 func ignoreNoRows(err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
@@ -41,6 +45,7 @@ func ignoreNoRows(err error) error {
 	return err
 }
 
+// nanos returns a time as it is stored. The zero time is 0, and no other time is.
 func nanos(at time.Time) int64 {
 	if at.IsZero() {
 		return 0
@@ -48,32 +53,39 @@ func nanos(at time.Time) int64 {
 	return max(at.UnixNano(), 1)
 }
 
-// instant scans what nanos wrote.
+// instant scans a time that nanos wrote.
 type instant struct{ at *time.Time }
 
 func (i instant) Scan(value any) error {
-	var n sql.NullInt64
-	err := n.Scan(value)
-	if *i.at = (time.Time{}); n.Int64 != 0 {
-		*i.at = time.Unix(0, n.Int64).UTC()
+	var column sql.NullInt64
+	if err := column.Scan(value); err != nil {
+		return err
 	}
-	return err
+	if column.Int64 == 0 {
+		*i.at = time.Time{}
+	} else {
+		*i.at = time.Unix(0, column.Int64).UTC()
+	}
+	return nil
 }
 
-// text makes any string fit for PostgreSQL, which refuses NUL and bad UTF-8.
+// text removes from a string what PostgreSQL refuses to store: NUL bytes and invalid UTF-8.
 func text(s string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
 }
 
-// document is a JSON column, to scan or to write. An empty one leaves its target alone.
+// document scans or writes a column of JSON. Scanning an empty column leaves the value as it is.
 type document[T any] struct{ value *T }
 
 func asDocument[T any](value *T) document[T] { return document[T]{value} }
 
 func (d document[T]) Scan(value any) error {
 	var column sql.NullString
-	if err := column.Scan(value); err != nil || column.String == "" {
+	if err := column.Scan(value); err != nil {
 		return err
+	}
+	if column.String == "" {
+		return nil
 	}
 	return json.Unmarshal([]byte(column.String), d.value)
 }
@@ -83,12 +95,13 @@ func (d document[T]) Value() (driver.Value, error) {
 	return string(data), err
 }
 
+// changed takes the results of ExecContext, and reports whether the statement changed a row.
 func changed(result sql.Result, err error) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	n, err := result.RowsAffected()
-	return n > 0, err
+	rows, err := result.RowsAffected()
+	return rows > 0, err
 }
 
 // execAll runs statements that take the same arguments, and stops at the first error.
@@ -101,33 +114,53 @@ func execAll(ctx context.Context, tx *sql.Tx, args []any, statements ...string) 
 	return nil
 }
 
-// column is a value by its column's name, for rows too wide to write by position.
+// placeholders returns a list of some arguments' placeholders, starting at a number: "$3, $4, $5".
+func placeholders(first, count int) string {
+	list := make([]string, count)
+	for i := range list {
+		list[i] = fmt.Sprintf("$%d", first+i)
+	}
+	return strings.Join(list, ", ")
+}
+
+// column is a value with its column's name. It is for rows that are too wide to be written by position.
 type column struct {
 	name  string
 	value any
 }
 
-// upsert writes some columns of an issue's row in a table, and makes the row if need be.
-//
-//nolint:gosec // Table and column names are the schema's own.
-func upsert(ctx context.Context, tx *sql.Tx, table string, issue Key, columns ...column) error {
-	names, places, updates, args := "tracker, id", "$1, $2", make([]string, len(columns)), []any{issue.Tracker, issue.ID}
-	for i, c := range columns {
+// upsert writes some columns of the row with a tracker and an id, and inserts the row if there is none.
+func upsert(ctx context.Context, tx *sql.Tx, table string, key Key, columns ...column) error {
+	names := []string{"tracker", "id"}
+	args := []any{key.Tracker, key.ID}
+	var updates []string
+	for _, c := range columns {
+		names = append(names, c.name)
 		args = append(args, c.value)
-		names, places, updates[i] = names+", "+c.name, fmt.Sprintf("%s, $%d", places, len(args)), c.name+" = excluded."+c.name
+		updates = append(updates, c.name+" = excluded."+c.name)
 	}
-	_, err := tx.ExecContext(ctx,
-		`INSERT INTO `+table+` (`+names+`) VALUES (`+places+`) ON CONFLICT (tracker, id) DO UPDATE SET `+strings.Join(updates, ", "), args...)
+	onConflict := ` ON CONFLICT (tracker, id) DO UPDATE SET ` + strings.Join(updates, ", ")
+	//nolint:gosec // The names are the schema's own.
+	_, err := tx.ExecContext(ctx, insertInto(table, names)+onConflict, args...)
 	return err
 }
 
-// among returns a condition that the columns tracker and project of a table name
-// one of the projects. It adds their values to a query's arguments.
-func among(table string, projects []Key, args *[]any) string {
-	conditions := []string{"FALSE"}
-	for _, project := range projects {
-		*args = append(*args, project.Tracker, project.ID)
-		conditions = append(conditions, fmt.Sprintf("%s.tracker = $%d AND %[1]s.project = $%[3]d", table, len(*args)-1, len(*args)))
+// insertInto returns the statement that inserts one row. The names must be the schema's own, and never a user's text.
+func insertInto(table string, columns []string) string {
+	names := strings.Join(columns, ", ")
+	return fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, names, placeholders(1, len(columns)))
+}
+
+// ofAnyProject returns a condition that the columns "tracker" and "project" name one of some projects. It also returns
+// a query's arguments with the condition's own added.
+func ofAnyProject(projects []Key, args []any) (condition string, allArgs []any) {
+	if len(projects) == 0 {
+		return "FALSE", args
 	}
-	return "(" + strings.Join(conditions[min(1, len(projects)):], " OR ") + ")"
+	var conditions []string
+	for _, project := range projects {
+		args = append(args, project.Tracker, project.ID)
+		conditions = append(conditions, fmt.Sprintf("tracker = $%d AND project = $%d", len(args)-1, len(args)))
+	}
+	return "(" + strings.Join(conditions, " OR ") + ")", args
 }

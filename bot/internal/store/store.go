@@ -24,10 +24,11 @@ import (
 
 // Store is an open database.
 type Store struct {
-	// With SQLite, writes queue for one connection and reads have their own.
+	// With SQLite, all writes share one connection, and reads have their own. With PostgreSQL the two are the same.
 	writer, reader *sql.DB
-	// pool is set with PostgreSQL.
-	pool      *pgxpool.Pool
+	// pool is set only with PostgreSQL. River listens for new jobs through it.
+	pool *pgxpool.Pool
+	// estimates holds taggedEstimates by issue.
 	estimates *cache.Cache
 	// Now is the clock.
 	Now func() time.Time
@@ -78,7 +79,8 @@ func (s *Store) connectPostgres(ctx context.Context, address string) error {
 	if err != nil {
 		return errors.New("the postgres:// URL is malformed") // The parser's message may quote the password.
 	}
-	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	s.pool, err = pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
 		return err
 	}
 	s.writer = stdlib.OpenDB(*config.ConnConfig)
@@ -95,15 +97,18 @@ func (s *Store) connectSQLite(path string) error {
 			return err
 		}
 	}
-	// A full sync is what lets a 202 promise that the event is on disk.
 	name := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
+	// With a full sync, a webhook is on disk when it is answered. secure_delete overwrites the text that is deleted.
+	const forWriting = "&_txlock=immediate&_pragma=journal_mode(WAL)" +
+		"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
 	var err error
-	s.writer, err = sql.Open("sqlite", name+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)")
+	s.writer, err = sql.Open("sqlite", name+forWriting)
 	if err != nil {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)
-	if s.reader, err = sql.Open("sqlite", name+"&_pragma=query_only(ON)"); err != nil {
+	s.reader, err = sql.Open("sqlite", name+"&_pragma=query_only(ON)")
+	if err != nil {
 		return err
 	}
 	s.reader.SetMaxOpenConns(4)
@@ -119,7 +124,7 @@ func (s *Store) Close() error {
 	return errors.Join(s.reader.Close(), s.writer.Close())
 }
 
-// Driver returns the database as River's.
+// Driver returns the driver through which the job queue River uses the database.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 	if s.pool != nil {
 		return riverdatabasesql.NewWithPgxListener(s.writer, s.pool)
@@ -127,25 +132,12 @@ func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 	return riversqlite.New(s.writer)
 }
 
-// Ready reports whether the database takes writes.
+// Ready fails unless the database takes writes.
 func (s *Store) Ready(ctx context.Context) error {
 	return s.SetTime(ctx, "ready", s.Now())
 }
 
-// Time returns a named moment, or the zero time.
-func (s *Store) Time(ctx context.Context, name string) (time.Time, error) {
-	var at time.Time
-	err := s.reader.QueryRowContext(ctx, `SELECT value FROM counters WHERE name = $1`, name).Scan(instant{&at})
-	return at, ignoreNoRows(err)
-}
-
-// SetTime stores a named moment.
-func (s *Store) SetTime(ctx context.Context, name string, at time.Time) error {
-	_, err := s.writer.ExecContext(ctx,
-		`INSERT INTO counters (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, nanos(at))
-	return err
-}
-
+// inTx runs work in a transaction, which it commits unless work fails.
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {

@@ -29,59 +29,82 @@ func (s *Store) SweepAll(ctx context.Context) error {
 	return err
 }
 
-// DueForSweep returns the projects whose sweep is due, the longest due first.
+// DueForSweep returns the projects whose sweep is due, starting with the one that has been due longest.
 func (s *Store) DueForSweep(ctx context.Context) ([]Project, error) {
-	return collect(ctx, s.reader, (*Project).columns,
-		`SELECT `+projectColumns+` FROM projects WHERE sweep_at <= $1 ORDER BY sweep_at, met DESC`, nanos(s.Now()))
+	const query = `SELECT ` + projectColumns + ` FROM projects WHERE sweep_at <= $1 ORDER BY sweep_at, met DESC`
+	return collect(ctx, s.reader, (*Project).columns, query, nanos(s.Now()))
 }
 
-// EndSweep stores a sweep's cursor and failure, and the time of the next.
+// EndSweep stores a sweep's cursor, its failure if it had one, and the time of the next sweep.
 func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failure string, next time.Time) error {
-	_, err := s.writer.ExecContext(ctx, `
-		UPDATE projects SET since = $3, newest = $4, settle_at = $5, listed = $6, failure = $7, failed_at = $8, sweep_at = $9
-		WHERE tracker = $1 AND id = $2`,
-		project.Tracker, project.ID, nanos(cursor.Since), nanos(cursor.Newest), nanos(cursor.SettleAt), nanos(cursor.Listed),
-		text(failure), nanos(s.Now()), nanos(next))
+	const statement = `
+		UPDATE projects
+		SET since = $3, newest = $4, settle_at = $5, listed = $6, failure = $7, failed_at = $8, sweep_at = $9
+		WHERE tracker = $1 AND id = $2`
+	_, err := s.writer.ExecContext(ctx, statement,
+		project.Tracker,
+		project.ID,
+		nanos(cursor.Since),
+		nanos(cursor.Newest),
+		nanos(cursor.SettleAt),
+		nanos(cursor.Listed),
+		text(failure),
+		nanos(s.Now()),
+		nanos(next),
+	)
 	return err
 }
 
-// Importing reports whether a project's history is still being read.
-func (s *Store) Importing(ctx context.Context, project Key) (importing bool, err error) {
-	err = s.reader.QueryRowContext(ctx, `
-		SELECT listed = 0 AND failure = '' OR EXISTS (SELECT 1 FROM visits WHERE tracker = $1 AND project = $2 AND lane = $3 AND lane > 0)
-		FROM projects WHERE tracker = $1 AND id = $2`, project.Tracker, project.ID, schedule.HistoryLane).Scan(&importing)
+// Importing reports whether a project's history is still being read: its first listing is under way, or old issues
+// wait for their visits.
+func (s *Store) Importing(ctx context.Context, project Key) (bool, error) {
+	const query = `
+		SELECT (listed = 0 AND failure = '')
+			OR EXISTS (SELECT 1 FROM visits WHERE tracker = $1 AND project = $2 AND lane = $3 AND lane > 0)
+		FROM projects WHERE tracker = $1 AND id = $2`
+	var importing bool
+	err := s.reader.QueryRowContext(ctx, query, project.Tracker, project.ID, schedule.HistoryLane).Scan(&importing)
 	return importing, err
 }
 
-// Known is what the store has of an issue, for a listing to compare with.
+// Known is what is stored of an issue, for a listing to compare the issue with.
 type Known struct {
+	// Listed is the update time that a listing gave before the issue's last visit.
 	Listed time.Time
-	// Titled says that its text is stored.
+	// Titled says that its title is stored, and so that it was not restricted.
 	Titled bool
 	// Points are those that the tracker showed.
 	Points points.Given
 }
 
-// KnownIssues returns a project's issues by id: all, or those that a listing
-// showed as updated since a time.
+// KnownIssues returns by id those of a project's issues whose Listed is not before a time. The zero time gives all.
 func (s *Store) KnownIssues(ctx context.Context, project Key, since time.Time) (map[string]Known, error) {
 	type row struct {
 		id string
 		Known
 	}
-	rows, err := collect(ctx, s.reader, func(r *row) []any { return []any{&r.id, instant{&r.Listed}, &r.Titled, &r.Points} },
-		`SELECT id, listed, title <> '', tracker_points FROM issues WHERE tracker = $1 AND project = $2 AND listed >= $3`, project.Tracker, project.ID, nanos(since))
+	const query = `
+		SELECT id, listed, title <> '', tracker_points FROM issues
+		WHERE tracker = $1 AND project = $2 AND listed >= $3`
+	columns := func(r *row) []any { return []any{&r.id, instant{&r.Listed}, &r.Titled, &r.Points} }
+	rows, err := collect(ctx, s.reader, columns, query, project.Tracker, project.ID, nanos(since))
+	if err != nil {
+		return nil, err
+	}
 	known := make(map[string]Known, len(rows))
 	for _, r := range rows {
 		known[r.id] = r.Known
 	}
-	return known, err
+	return known, nil
 }
 
-// Placeholders returns a project's open issues that have only a placeholder,
-// except those that one model left.
-func (s *Store) Placeholders(ctx context.Context, project Key, except string) ([]string, error) {
-	return collect(ctx, s.reader, func(id *string) []any { return []any{id} }, `
-		SELECT id FROM issues WHERE tracker = $1 AND project = $2 AND placeholder_by <> '' AND placeholder_by <> $3 AND NOT closed AND missing_since = 0`,
-		project.Tracker, project.ID, except)
+// Placeholders returns the ids of a project's open issues that have only a placeholder. It leaves out those whose
+// placeholder is due to one model.
+func (s *Store) Placeholders(ctx context.Context, project Key, exceptModel string) ([]string, error) {
+	const query = `
+		SELECT id FROM issues
+		WHERE tracker = $1 AND project = $2 AND placeholder_by <> '' AND placeholder_by <> $3
+			AND NOT closed AND missing_since = 0`
+	columns := func(id *string) []any { return []any{id} }
+	return collect(ctx, s.reader, columns, query, project.Tracker, project.ID, exceptModel)
 }

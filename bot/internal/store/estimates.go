@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+
+	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/stored"
+)
+
+// maxCached limits the cache of estimates during a burst, when entries come faster than they expire.
+const maxCached = 2000
+
+// taggedEstimates are an issue's estimates with the tag of their row. Each write of the estimates gives the row a new
+// random tag, so a cached copy is known to be current if its tag matches, whichever replica wrote last.
+type taggedEstimates struct {
+	tag       string
+	estimates reconcile.Estimates
+}
+
+// Estimates returns an issue's estimates, which are empty if it has none.
+func (s *Store) Estimates(ctx context.Context, issue Key) (reconcile.Estimates, error) {
+	const query = `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`
+	var estimates stored.Estimates
+	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
+	return reconcile.LoadEstimates(estimates), ignoreNoRows(err)
+}
+
+// cachedEstimates is Estimates for a caller that has read the row's tag.
+func (s *Store) cachedEstimates(ctx context.Context, issue Key, tag string) (reconcile.Estimates, error) {
+	if tag == "" {
+		return reconcile.Estimates{}, nil
+	}
+	entry, _ := s.estimates.Get(issue.String())
+	if cached, _ := entry.(taggedEstimates); cached.tag == tag {
+		return cached.estimates, nil
+	}
+	estimates, err := s.Estimates(ctx, issue)
+	if err != nil {
+		return reconcile.Estimates{}, err
+	}
+	s.cacheEstimates(issue, taggedEstimates{tag: tag, estimates: estimates})
+	return estimates, nil
+}
+
+func (s *Store) cacheEstimates(issue Key, entry taggedEstimates) {
+	if s.estimates.ItemCount() >= maxCached {
+		s.estimates.Flush()
+	}
+	s.estimates.SetDefault(issue.String(), entry)
+}

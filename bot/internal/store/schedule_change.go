@@ -1,0 +1,213 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"pointbot/bot/internal/schedule"
+	"pointbot/bot/internal/stored"
+)
+
+// Job asks for a job that visits an issue.
+type Job struct {
+	Issue Key
+	Lane  schedule.Lane
+	Place Place
+}
+
+// Place is where in its lane a job goes.
+type Place int
+
+// The places, from the front.
+const (
+	// Resumed is for a visit that a kill cut short, and that has therefore waited already.
+	Resumed Place = iota + 1
+	InTurn
+	// Crowded is for a project that has many issues waiting, so that other projects' issues go first.
+	Crowded
+)
+
+// crowd is how many issues a project may have waiting in a lane before its next ones are Crowded.
+const crowd = 20
+
+// Enqueue inserts jobs within a transaction, and returns their ids by issue.
+type Enqueue func(ctx context.Context, tx *sql.Tx, jobs []Job) (map[Key]int64, error)
+
+// scheduleRow is a row of the table "visits".
+type scheduleRow struct {
+	schedule.Entry
+	issue   Key
+	project string
+	// needsJob is not stored. It asks for a new job when the row is written.
+	needsJob bool
+}
+
+func (r *scheduleRow) hintsColumn() document[stored.Hints] { return asDocument((*stored.Hints)(&r.Hints)) }
+
+// scheduleChange changes rows of the schedule within one transaction. Compiling a statement costs SQLite more than
+// running it, so each statement is prepared once for all rows.
+type scheduleChange struct {
+	tx      *sql.Tx
+	now     time.Time
+	lockRow *sql.Stmt
+	rows    []*scheduleRow
+}
+
+// changeSchedule lets a function lock and alter rows. It then inserts the jobs that they need, and writes them.
+func (s *Store) changeSchedule(ctx context.Context, enqueue Enqueue, alter func(*scheduleChange) error) error {
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		// The update changes nothing, but it locks a row that exists, and has it returned.
+		lockRow, err := tx.PrepareContext(ctx, `
+			INSERT INTO visits (tracker, id) VALUES ($1, $2) ON CONFLICT (tracker, id) DO UPDATE SET id = excluded.id
+			RETURNING project, hints, lane, since, job, lease, again, wake_at, failures`)
+		if err != nil {
+			return err
+		}
+		defer lockRow.Close()
+		change := &scheduleChange{tx: tx, now: s.Now(), lockRow: lockRow}
+		if err := alter(change); err != nil {
+			return err
+		}
+		if err := change.insertJobs(ctx, enqueue); err != nil {
+			return err
+		}
+		return change.writeRows(ctx)
+	})
+}
+
+// lock returns an issue's row, to be altered. Callers must lock in the order of the keys, so that replicas cannot
+// deadlock. An issue may be locked several times in a row.
+func (c *scheduleChange) lock(ctx context.Context, issue Key) (*scheduleRow, error) {
+	if last := len(c.rows) - 1; last >= 0 && c.rows[last].issue == issue {
+		return c.rows[last], nil
+	}
+	row := &scheduleRow{issue: issue}
+	err := c.lockRow.QueryRowContext(ctx, issue.Tracker, issue.ID).Scan(
+		&row.project,
+		row.hintsColumn(),
+		&row.Lane,
+		instant{&row.Since},
+		&row.Job,
+		&row.Lease,
+		&row.Again,
+		instant{&row.WakeAt},
+		&row.Failures,
+	)
+	if err != nil {
+		return nil, err
+	}
+	c.rows = append(c.rows, row)
+	return row, nil
+}
+
+// insertJobs gives a new job to each row that needs one.
+func (c *scheduleChange) insertJobs(ctx context.Context, enqueue Enqueue) error {
+	jobs, err := c.neededJobs(ctx)
+	if err != nil {
+		return err
+	}
+	if len(jobs) == 0 {
+		return nil
+	}
+	ids, err := enqueue(ctx, c.tx, jobs)
+	if err != nil {
+		return err
+	}
+	for _, row := range c.rows {
+		if row.needsJob {
+			row.Queue(ids[row.issue], c.now)
+		}
+	}
+	return nil
+}
+
+// projectLane is one project's part of a lane.
+type projectLane struct {
+	project Key
+	lane    schedule.Lane
+}
+
+func (c *scheduleChange) neededJobs(ctx context.Context) ([]Job, error) {
+	var jobs []Job
+	waiting := map[projectLane]int{}
+	for _, row := range c.rows {
+		if !row.needsJob {
+			continue
+		}
+		lane := projectLane{project: Key{row.issue.Tracker, row.project}, lane: row.Lane}
+		if _, counted := waiting[lane]; !counted {
+			count, err := c.countWaiting(ctx, lane)
+			if err != nil {
+				return nil, err
+			}
+			waiting[lane] = count
+		}
+		jobs = append(jobs, Job{Issue: row.issue, Lane: row.Lane, Place: placeFor(row, waiting[lane])})
+		waiting[lane]++
+	}
+	return jobs, nil
+}
+
+// countWaiting counts the issues that a project has waiting in a lane, up to a crowd.
+func (c *scheduleChange) countWaiting(ctx context.Context, in projectLane) (int, error) {
+	// "lane > 0" lets the query use the partial index.
+	const query = `
+		SELECT count(*) FROM (
+			SELECT 1 FROM visits WHERE tracker = $1 AND project = $2 AND lane = $3 AND lane > 0 LIMIT $4
+		) AS some_waiting`
+	var count int
+	err := c.tx.QueryRowContext(ctx, query, in.project.Tracker, in.project.ID, in.lane, crowd).Scan(&count)
+	return count, err
+}
+
+func placeFor(row *scheduleRow, waiting int) Place {
+	switch {
+	case row.Lease != "":
+		return Resumed
+	case waiting >= crowd:
+		return Crowded
+	default:
+		return InTurn
+	}
+}
+
+// writeRows stores the rows, and deletes those whose issues need no further visit.
+func (c *scheduleChange) writeRows(ctx context.Context) error {
+	update, err := c.tx.PrepareContext(ctx, `
+		UPDATE visits SET project = $3, hints = $4, lane = $5, since = $6, job = $7, lease = $8, again = $9,
+			wake_at = $10, failures = $11
+		WHERE tracker = $1 AND id = $2`)
+	if err != nil {
+		return err
+	}
+	defer update.Close()
+	for _, row := range c.rows {
+		if err := c.writeRow(ctx, update, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *scheduleChange) writeRow(ctx context.Context, update *sql.Stmt, row *scheduleRow) error {
+	if row.IsDone() {
+		const statement = `DELETE FROM visits WHERE tracker = $1 AND id = $2`
+		_, err := c.tx.ExecContext(ctx, statement, row.issue.Tracker, row.issue.ID)
+		return err
+	}
+	_, err := update.ExecContext(ctx,
+		row.issue.Tracker,
+		row.issue.ID,
+		row.project,
+		row.hintsColumn(),
+		row.Lane,
+		nanos(row.Since),
+		row.Job,
+		row.Lease,
+		row.Again,
+		nanos(row.WakeAt),
+		row.Failures,
+	)
+	return err
+}
