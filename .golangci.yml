@@ -11,6 +11,9 @@ formatters:
       reformat-tags: false
     goimports:
       local-prefixes: [pointbot]
+  exclusions:
+    paths:
+      - bot/internal/store/migrate_answers.go # A released migration is never edited.
 
 issues:
   max-issues-per-linter: 0

@@ -24,7 +24,7 @@ type History struct {
 	engine    *estimator.Estimator
 	model     store.Model
 
-	mu  sync.Mutex
+	mu sync.Mutex
 	// seq is the number of the latest change that the estimator has been given.
 	seq int64
 	// loaded holds the projects whose examples have been read, each with the name of the history that they went into.

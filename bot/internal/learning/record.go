@@ -163,7 +163,8 @@ func (r Record) Figures() reconcile.Record {
 	}
 }
 
-// ScaleAdvice says which scale to set if a tenth of the team's points are not on the project's. Otherwise it returns "".
+// ScaleAdvice says which scale to set if a tenth of the team's points are not on the project's.
+// Otherwise it returns "".
 func ScaleAdvice(project projects.Project, usage points.Usage) string {
 	return usage.Advice(project.Scale, func(better points.Scale) string {
 		return fmt.Sprintf("the exception %q in POINTBOT_SCALE", project.Name+"="+better.String())

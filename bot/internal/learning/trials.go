@@ -60,7 +60,11 @@ func (h *History) storeTrial(ctx context.Context, example store.Key, trial *Tria
 
 // nextTrial returns the request for the newest of a team's latest issues that the model has not been asked about, and
 // whether there is one.
-func (h *History) nextTrial(ctx context.Context, project projects.Project, latest int) (estimator.Request, bool, error) {
+func (h *History) nextTrial(
+	ctx context.Context,
+	project projects.Project,
+	latest int,
+) (estimator.Request, bool, error) {
 	// The database is asked first, so that a team with nothing to try is not read into memory.
 	for _, member := range h.directory.Sharing(project.History) {
 		hasUntried, err := h.store.HasUntried(ctx, h.model, member.Key(), latest)

@@ -16,8 +16,12 @@ var (
 	editor = trackers.User{ID: "2", Login: "editor"}
 )
 
-func label(value string) trackers.Mark { return trackers.Mark{Slot: trackers.PointsLabel, Value: value} }
-func field(value string) trackers.Mark { return trackers.Mark{Slot: trackers.PointsField, Value: value} }
+func label(value string) trackers.Mark {
+	return trackers.Mark{Slot: trackers.PointsLabel, Value: value}
+}
+func field(value string) trackers.Mark {
+	return trackers.Mark{Slot: trackers.PointsField, Value: value}
+}
 
 func confidence(value string) trackers.Mark {
 	return trackers.Mark{Slot: trackers.ConfidenceLabel, Value: value}

@@ -112,7 +112,13 @@ var whosePoints = concern{
 		{"The bot's", "A command sets or accepts points.", "RunCommands", "The team's", says("/estimate accept")},
 		{"The bot's", "A person removes them.", "Observe", "Removed", personRemoves("3")},
 		{"The bot's", "The database is lost.", "Observe", "The bot's", losesDatabase},
-		{"The bot's", "The database and the comment are lost.", "Observe", "In doubt", then(deletesComment, losesDatabase)},
+		{
+			"The bot's",
+			"The database and the comment are lost.",
+			"Observe",
+			"In doubt",
+			then(deletesComment, losesDatabase),
+		},
 		{"The team's", "A write of the bot's displaces them.", "Observe", "The team's", func(b *board) {
 			writes := Writes{Add: []trackers.Mark{label("5")}}
 			b.state = b.state.Intend(writes)
@@ -155,14 +161,32 @@ var theEstimate = concern{
 			b.state = b.state.PutOff(b.now)
 		}},
 		{"New", "The issue is read again, and the mode writes unasked.", "AdoptEstimate", "Shown", (*board).adopt},
-		{"New", "The issue is read again, in another mode.", "AdoptEstimate", "Silent", then(inMode(policy.Shadow), (*board).adopt)},
-		{"New", "The issue is read again, and the model had failed.", "AdoptEstimate", "Put off", then(fails, (*board).adopt)},
+		{
+			"New",
+			"The issue is read again, in another mode.",
+			"AdoptEstimate",
+			"Silent",
+			then(inMode(policy.Shadow), (*board).adopt),
+		},
+		{
+			"New",
+			"The issue is read again, and the model had failed.",
+			"AdoptEstimate",
+			"Put off",
+			then(fails, (*board).adopt),
+		},
 		{"New", "The issue was closed meanwhile.", "AdoptEstimate", "Needed", func(b *board) {
 			b.issue.Closed = true
 			b.adopt()
 		}},
 		{"Silent", "A command has asked to see it.", "Decide", "Shown", then(says("/estimate explain"), decides)},
-		{"Silent", "The mode is changed to `write`.", "Decide", "Silent", then(inMode(policy.Write), (*board).observe, decides)},
+		{
+			"Silent",
+			"The mode is changed to `write`.",
+			"Decide",
+			"Silent",
+			then(inMode(policy.Write), (*board).observe, decides),
+		},
 		{"Shown", "The story is edited.", "Observe", "Needed", func(b *board) {
 			b.issue.Body = "One row for each order."
 			b.observe()
@@ -203,7 +227,13 @@ var theComment = concern{
 		{"Behind", "The write succeeds.", "CommentWritten", "Current", func(b *board) {
 			b.state = b.state.CommentWritten("7")
 		}},
-		{"Behind", "The response was lost, but the marker is there.", "Observe", "Current", then((*board).postComment, (*board).observe)},
+		{
+			"Behind",
+			"The response was lost, but the marker is there.",
+			"Observe",
+			"Current",
+			then((*board).postComment, (*board).observe),
+		},
 		{"Behind", "The mode is `shadow`.", "Mute", "Current", func(b *board) { b.state = b.state.Mute() }},
 		{"Removed", "A new estimate is shown.", "AdoptEstimate", "Removed", estimates},
 		{"Removed", "Someone sends `/estimate`.", "RunCommands", "Behind", says("/estimate")},
@@ -227,14 +257,32 @@ var aReply = concern{
 		"Ready":   says("/estimate help"),
 	},
 	transitions: []transition{
-		{"None", "A command asks for an estimate, an explanation or a split.", "RunCommands", "Waiting", says("/estimate split")},
+		{
+			"None",
+			"A command asks for an estimate, an explanation or a split.",
+			"RunCommands",
+			"Waiting",
+			says("/estimate split"),
+		},
 		{"None", "Any other command is run or refused.", "RunCommands", "Ready", says("/estimate 4")},
 		{"None", "A command is addressed to someone else.", "RunCommands", "None", says("@other /estimate 5")},
 		{"Waiting", "The visit has estimated all that it will.", "ReleaseReplies", "Ready", func(b *board) {
 			b.state = b.state.ReleaseReplies(b.reading)
 		}},
-		{"Waiting", "A limit on model calls is reached.", "PutOff", "Ready", func(b *board) { b.state = b.state.PutOff(b.now) }},
-		{"Ready", "Its words and its thumb are on the issue.", "ReplyGiven", "None", func(b *board) { b.state = b.state.ReplyGiven() }},
+		{
+			"Waiting",
+			"A limit on model calls is reached.",
+			"PutOff",
+			"Ready",
+			func(b *board) { b.state = b.state.PutOff(b.now) },
+		},
+		{
+			"Ready",
+			"Its words and its thumb are on the issue.",
+			"ReplyGiven",
+			"None",
+			func(b *board) { b.state = b.state.ReplyGiven() },
+		},
 		{"Ready", "The mode is `shadow`.", "Mute", "None", func(b *board) { b.state = b.state.Mute() }},
 	},
 }
@@ -289,7 +337,10 @@ func TestTheArchitecturePageHasTheSameTransitions(t *testing.T) {
 		_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
 		section, _, _ = strings.Cut(section, "\n#")
 		_, table, _ := strings.Cut(section, "|---|---|---|---|\n")
-		got := slices.DeleteFunc(strings.Split(table, "\n"), func(line string) bool { return !strings.HasPrefix(line, "|") })
+		got := slices.DeleteFunc(
+			strings.Split(table, "\n"),
+			func(line string) bool { return !strings.HasPrefix(line, "|") },
+		)
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s: %s", heading, diff)
 		}

@@ -47,8 +47,9 @@ func (s *Store) KeepAnswer(ctx context.Context, issue Key, estimate estimator.Es
 func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, error) {
 	const query = `
 		SELECT EXISTS (SELECT 1 FROM answers WHERE tracker = $1 AND id = $2 AND model = $3 AND strategy = $4)`
+	row := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID, model.Name, string(model.Strategy))
 	var asked bool
-	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID, model.Name, string(model.Strategy)).Scan(&asked)
+	err := row.Scan(&asked)
 	return asked, err
 }
 

@@ -64,8 +64,10 @@ func (s *Store) backUp(ctx context.Context, file string) error {
 }
 
 var (
-	errOtherRelease = errors.New("a PostgreSQL database is backed up by the release that last ran on it, or with pg_dump")
-	errNotEmpty     = errors.New("the database is not empty: restore into a new one")
+	errOtherRelease = errors.New(
+		"a PostgreSQL database is backed up by the release that last ran on it, or with pg_dump",
+	)
+	errNotEmpty = errors.New("the database is not empty: restore into a new one")
 )
 
 // Restore fills an empty database from a SQLite file. It does not change the file.

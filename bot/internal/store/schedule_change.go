@@ -43,7 +43,9 @@ type scheduleRow struct {
 	needsJob bool
 }
 
-func (r *scheduleRow) hintsColumn() document[stored.Hints] { return asDocument((*stored.Hints)(&r.Hints)) }
+func (r *scheduleRow) hintsColumn() document[stored.Hints] {
+	return asDocument((*stored.Hints)(&r.Hints))
+}
 
 // scheduleChange changes rows of the schedule within one transaction. Compiling a statement costs SQLite more than
 // running it, so each statement is prepared once for all rows.

@@ -32,7 +32,10 @@ func (p estimatorPort) RecentCalls(ctx context.Context, account string) (reconci
 	return p.Store.RecentCalls(ctx, p.claim.Issue, account)
 }
 
-func (p estimatorPort) Estimate(ctx context.Context, call reconcile.Call) (estimator.Estimate, reconcile.Record, error) {
+func (p estimatorPort) Estimate(
+	ctx context.Context,
+	call reconcile.Call,
+) (estimator.Estimate, reconcile.Record, error) {
 	estimate, err := p.size(ctx, call)
 	if err != nil {
 		return estimator.Estimate{}, reconcile.Record{}, err
