@@ -26,49 +26,46 @@ var (
 )
 
 // Room is a list of issues that a team sizes together. It holds no issue's text.
-//
-// A Room is stored in the database as JSON, with its Items, Votes and Results. Later releases must read what this one
-// stored, so keys may be added to these four types but never renamed or removed.
 type Room struct {
-	Title string `json:"title"`
+	Title string
 	// Current is the index of the item that the lead is at. Everyone's page shows it, unless they opened another.
-	Current int    `json:"current"`
-	Items   []Item `json:"items"`
+	Current int
+	Items   []Item
 }
 
 // Item is one issue of a room, with the votes of its latest round.
 type Item struct {
-	IssueID string `json:"issue"`
-	Key     string `json:"key"`
+	IssueID string
+	Key     string
 	// Seen is the points that this room last wrote to the issue. A later round replaces them without asking the lead.
-	Seen points.Given `json:"seen,omitempty"`
+	Seen points.Given
 	// Round is 0 at first, and goes up each time that the lead starts the vote again.
-	Round    int    `json:"round,omitempty"`
-	Votes    []Vote `json:"votes,omitempty"`
-	Revealed bool   `json:"revealed,omitempty"`
+	Round    int
+	Votes    []Vote
+	Revealed bool
 	// Blind is the median vote of the first round, if the bot's estimate had been shown nowhere by then. Such a vote
 	// cannot have been swayed by the estimate, so the bot is scored against it.
-	Blind   points.Given `json:"blind,omitempty"`
-	Skipped bool         `json:"skipped,omitempty"`
+	Blind   points.Given
+	Skipped bool
 	// Result is nil until a lead writes the points.
-	Result *Result `json:"result,omitempty"`
+	Result *Result
 }
 
 // Vote is the card that one person picked. Its Points are 0 for the card "?".
 type Vote struct {
 	// Voter is the id of the person's access.Viewer.
-	Voter  string       `json:"voter"`
-	Name   string       `json:"name"`
-	Points points.Given `json:"points,omitempty"`
+	Voter  string
+	Name   string
+	Points points.Given
 }
 
 // Result is the points that a lead chose for an issue after a reveal.
 type Result struct {
-	Points points.Given `json:"points"`
-	By     string       `json:"by"`
-	At     time.Time    `json:"at"`
+	Points points.Given
+	By     string
+	At     time.Time
 	// Queued is true once the command that puts these points on the issue is in the bot's queue.
-	Queued bool `json:"handed,omitempty"`
+	Queued bool
 }
 
 // Turn identifies one round of one item. Every form carries the turn that its page showed, so that a late request

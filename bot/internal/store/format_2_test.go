@@ -55,7 +55,7 @@ func checkFormat2(t *testing.T, db *store.Store) {
 	if err != nil || len(rooms) != 1 {
 		t.Fatalf("rooms: %+v, %v", rooms, err)
 	}
-	checkWhole("the room", rooms[0].Room)
+	checkWhole("the room", rooms[0].Stored())
 	milestones, err := db.Milestones(ctx, project)
 	if err != nil || len(milestones) != 1 || milestones[0].Name != "Sprint 1" || milestones[0].Due.IsZero() {
 		t.Errorf("milestones: %+v, %v", milestones, err)

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"database/sql/driver"
 	"strings"
 	"time"
 
 	"pointbot/bot/internal/room"
+	"pointbot/bot/internal/stored"
 )
 
 // Room is a stored room.
@@ -23,14 +25,31 @@ type Room struct {
 const roomColumns = `id, tracker, project, created, version, body`
 
 func (r *Room) columns() []any {
-	return []any{&r.ID, &r.Project.Tracker, &r.Project.ID, instant{&r.Created}, &r.Version, asDocument(&r.Room)}
+	return []any{&r.ID, &r.Project.Tracker, &r.Project.ID, instant{&r.Created}, &r.Version, roomBody{&r.Room}}
+}
+
+// roomBody scans or writes the column rooms.body.
+type roomBody struct{ room *room.Room }
+
+func (c roomBody) Scan(value any) error {
+	var body stored.Room
+	if err := asDocument(&body).Scan(value); err != nil {
+		return err
+	}
+	*c.room = room.Load(body)
+	return nil
+}
+
+func (c roomBody) Value() (driver.Value, error) {
+	body := c.room.Stored()
+	return asDocument(&body).Value()
 }
 
 // AddRoom stores a new room, and returns its id.
 func (s *Store) AddRoom(ctx context.Context, project Key, opened room.Room) (string, error) {
 	id := strings.ToLower(rand.Text()[:12])
 	_, err := s.writer.ExecContext(ctx, `INSERT INTO rooms (`+roomColumns+`) VALUES ($1, $2, $3, $4, 1, $5)`,
-		id, project.Tracker, project.ID, nanos(s.Now()), asDocument(&opened))
+		id, project.Tracker, project.ID, nanos(s.Now()), roomBody{&opened})
 	return id, err
 }
 
@@ -67,7 +86,7 @@ func (s *Store) ChangeRoom(ctx context.Context, id string, change func(*room.Roo
 		if err := change(&locked.Room); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE rooms SET body = $2 WHERE id = $1`, id, asDocument(&locked.Room))
+		_, err := tx.ExecContext(ctx, `UPDATE rooms SET body = $2 WHERE id = $1`, id, roomBody{&locked.Room})
 		return err
 	})
 	return locked, err
