@@ -42,10 +42,15 @@ func (r *Rig) Wrap(ticket memory.Ticket) Issue {
 	return Issue{Ticket: ticket, rig: r, Stored: store.Key{Tracker: r.Tracker().Name(), ID: ticket.ID()}}
 }
 
-// Teach files issues whose titles tell their points: 1, 3 and 8 in turn, a day apart.
+// Teach gives the team a history of closed issues, a day apart. They have 1, 3 and 8 points in turn, with one title
+// for each size.
 func (r *Rig) Teach(count int) (issues []Issue) {
 	r.T.Helper()
-	kinds := []scene.Draft{{Title: "Fix a typo in the footer", Points: 1}, {Title: "Export a list as CSV", Points: 3}, {Title: "Integrate a payment provider", Points: 8}}
+	kinds := []scene.Draft{
+		{Title: "Fix a typo in the footer", Points: 1},
+		{Title: "Export a list as CSV", Points: 3},
+		{Title: "Integrate a payment provider", Points: 8},
+	}
 	r.Deaf = true
 	for i := range count {
 		issue := r.Wrap(r.OpenWith(scene.Maintainer, kinds[i%len(kinds)], memory.Details{}))

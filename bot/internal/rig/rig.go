@@ -8,6 +8,7 @@ import (
 	"encoding"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,15 +41,16 @@ type Rig struct {
 	// Model answers 3 until it is told otherwise.
 	Model  *testbed.FakeOllama
 	Output *testbed.Output
-	// Tables is a second way into the database.
+	// Tables is a connection to the database for a test's own queries.
 	Tables *sql.DB
-	// Deaf loses the webhooks.
+	// Deaf keeps the tracker's events from the bot, as if the webhooks were lost.
 	Deaf bool
 
-	// settings are spelt as the variables are, without POINTBOT_.
+	// settings are variables without their prefix POINTBOT_, such as "MODE=shadow".
 	settings []string
 	database string
-	passed   atomic.Int64
+	// passed is how far the clock has been moved, in nanoseconds.
+	passed atomic.Int64
 }
 
 // New returns a rig whose tracker is like Gitea, with settings such as "MODE=shadow".
@@ -77,7 +79,12 @@ func Each(t *testing.T, test func(*testing.T, *Rig), settings ...string) {
 
 func newRig(tb testing.TB, likeJira bool, settings []string) *Rig {
 	tb.Helper()
-	r := &Rig{T: tb, Output: &testbed.Output{}, Model: testbed.NewFakeOllama(tb, nil), settings: []string{"LABELS=points,confidence,gco2", "MODEL=scripted"}}
+	r := &Rig{
+		T:        tb,
+		Output:   &testbed.Output{},
+		Model:    testbed.NewFakeOllama(tb, nil),
+		settings: []string{"LABELS=points,confidence,gco2", "MODEL=scripted"},
+	}
 	r.Scene = memory.New(tb, memory.Options{Now: r.Now, LikeJira: likeJira})
 	r.Answer(3)
 	r.OnEvent(func(event trackers.Event) {
@@ -87,7 +94,8 @@ func newRig(tb testing.TB, likeJira bool, settings []string) *Rig {
 		}
 	})
 	tb.Cleanup(func() {
-		if r.stop(); tb.Failed() {
+		r.stop()
+		if tb.Failed() {
 			tb.Log(r.Output)
 		}
 	})
@@ -103,15 +111,19 @@ func (r *Rig) Pass(d time.Duration) { r.passed.Add(int64(d)) }
 
 // Answer has the model give these points from now on.
 func (r *Rig) Answer(points float64) {
-	r.Model.SetScript(testbed.Always(fmt.Sprintf(`{"reasoning": "It touches the export code.", "points": %v}`, points)))
+	answer := fmt.Sprintf(`{"reasoning": "It touches the export code.", "points": %v}`, points)
+	r.Model.SetScript(testbed.Always(answer))
 }
 
 // LoseDatabase restarts the bot with an empty database, and has it meet the project.
 func (r *Rig) LoseDatabase(settings ...string) {
 	r.T.Helper()
 	r.database = filepath.Join(r.T.TempDir(), "pointbot.db")
+	empty, err := emptyDatabase()
+	testbed.Check(r.T, err)
+	testbed.Check(r.T, os.WriteFile(r.database, empty, 0o600))
 	r.Restart(settings...)
-	_, err := r.Projects.Meet(r.T.Context(), r.Tracker().Name(), r.Info(), r.Now())
+	_, err = r.Projects.Meet(r.T.Context(), r.Tracker().Name(), r.Info(), r.Now())
 	testbed.Check(r.T, err)
 	r.Sweep()
 }
@@ -125,11 +137,7 @@ func (r *Rig) Restart(settings ...string) {
 	db, err := store.Open(r.T.Context(), r.database)
 	testbed.Check(r.T, err)
 	db.Now = r.Now
-	driver, name := "sqlite", "file:"+r.database+"?_pragma=busy_timeout(10000)"
-	if strings.HasPrefix(r.database, "postgres") {
-		driver, name = "pgx", r.database
-	}
-	r.Tables, err = sql.Open(driver, name)
+	r.Tables, err = openTables(r.database)
 	testbed.Check(r.T, err)
 	log := slog.New(slog.NewTextHandler(r.Output, nil))
 	engine, err := estimator.New(estimator.Options{Model: model, OllamaHost: r.Model.URL, Logger: log})
@@ -139,21 +147,34 @@ func (r *Rig) Restart(settings ...string) {
 	tracker := r.Tracker()
 	directory.Spell(tracker)
 	r.Parts = work.Parts{
-		Store: db, Projects: directory, History: learning.New(db, directory, engine), Estimator: engine,
-		Trackers: map[string]trackers.Tracker{tracker.Name(): tracker}, Metrics: metrics.New(), Log: log,
+		Store:     db,
+		Projects:  directory,
+		History:   learning.New(db, directory, engine),
+		Estimator: engine,
+		Trackers:  map[string]trackers.Tracker{tracker.Name(): tracker},
+		Metrics:   metrics.New(),
+		Log:       log,
 	}
-	r.Queue, err = queue.New(r.Parts, work.New(r.Parts), queue.Options{Sweep: 5 * time.Minute, Projects: choices.Projects, Trials: 5})
+	options := queue.Options{Sweep: 5 * time.Minute, Projects: choices.Projects, Trials: 5}
+	r.Queue, err = queue.New(r.Parts, work.New(r.Parts), options)
 	testbed.Check(r.T, err)
 }
 
+// readSettings reads the rig's settings. It also takes in the one that names the database.
 func (r *Rig) readSettings() (choices policy.Policy, model string) {
 	r.T.Helper()
 	fields := map[string]encoding.TextUnmarshaler{
-		"PROJECTS": &choices.Projects, "MODE": &choices.Modes, "TEAMS": &choices.Teams, "IGNORE": &choices.Ignore,
-		"LABELS": &choices.ProjectLabels, "POINTS_LABEL": &choices.PointsLabels, "SCALE": &choices.Scales,
+		"PROJECTS":     &choices.Projects,
+		"MODE":         &choices.Modes,
+		"TEAMS":        &choices.Teams,
+		"IGNORE":       &choices.Ignore,
+		"LABELS":       &choices.ProjectLabels,
+		"POINTS_LABEL": &choices.PointsLabels,
+		"SCALE":        &choices.Scales,
 	}
 	for _, setting := range r.settings {
-		switch name, value, _ := strings.Cut(setting, "="); name {
+		name, value, _ := strings.Cut(setting, "=")
+		switch name {
 		case "MODEL":
 			model = value
 		case "DATABASE":
@@ -177,7 +198,8 @@ func (r *Rig) Work() int {
 	r.T.Helper()
 	ctx := r.T.Context()
 	testbed.Check(r.T, r.Queue.Wake(ctx, 100))
-	rows, err := r.Tables.QueryContext(ctx, `SELECT tracker, id, job FROM visits WHERE job <> 0 ORDER BY lane DESC, job`)
+	const query = `SELECT tracker, id, job FROM visits WHERE job <> 0 ORDER BY lane DESC, job`
+	rows, err := r.Tables.QueryContext(ctx, query)
 	testbed.Check(r.T, err)
 	defer rows.Close()
 	var jobs []store.Sleeper
@@ -200,7 +222,8 @@ func (r *Rig) Settle() {
 		worked := r.Work()
 		waiting, _, err := r.Store.Backlog(r.T.Context())
 		testbed.Check(r.T, err)
-		if r.Pass(4 * time.Second); worked+waiting == 0 {
+		r.Pass(4 * time.Second)
+		if worked == 0 && waiting == 0 {
 			return
 		}
 	}
