@@ -16,15 +16,17 @@ type Chances struct {
 	masses [MaxSteps]float64
 }
 
-// NewChances returns the chances with one mass for each step of the scale.
-// Missing masses are 0.
+// NewChances returns the chances on a scale. Masses holds the probability of
+// each value, from small to large. If it is too short, the rest are 0.
 func NewChances(scale Scale, masses []float64) Chances {
 	var c Chances
 	copy(c.masses[:scale.Len()], masses)
 	if c.IsZero() {
 		return c
 	}
-	if c.scale = scale; scale.HasNames() {
+	c.scale = scale
+	if scale.HasNames() {
+		// JSON does not hold the names. Without them, chances that are written and read back stay equal.
 		c.scale = scaleOf(scale.Values(), nil)
 	}
 	return c
@@ -64,11 +66,14 @@ func (c Chances) Normalized() Chances {
 	return c
 }
 
-// Median returns the value with the least expected absolute error, or 0 for none.
+// Median returns the smallest value that reaches half of the probability,
+// together with the values below it. Of all single answers, it is on average
+// the fewest points off. It is 0 for none.
 func (c Chances) Median() Given {
-	var below float64
+	var cumulative float64
 	for step, mass := range c.Normalized().masses {
-		if below += mass; below >= 0.5 {
+		cumulative += mass
+		if cumulative >= 0.5 {
 			return c.scale.At(step)
 		}
 	}
@@ -92,9 +97,10 @@ func (c Chances) Near(g Given) float64 {
 func (c Chances) MarshalJSON() ([]byte, error) {
 	out := []byte{'{'}
 	for step, mass := range c.Masses() {
-		out = fmt.Appendf(out, `"%v":%g,`, c.scale.At(step), math.Round(mass*1e4)/1e4)
+		rounded := math.Round(mass*1e4) / 1e4
+		out = fmt.Appendf(out, `"%v":%g,`, c.scale.At(step), rounded)
 	}
-	out[len(out)-1] = '}'
+	out[len(out)-1] = '}' // The brace replaces the last comma.
 	return out, nil
 }
 

@@ -32,7 +32,8 @@ func Snap(x float64) Points { return At(Scale{}.Step(Given(x))) }
 // Snap returns the value on the default scale that is nearest to g.
 func (g Given) Snap() Points { return Snap(float64(g)) }
 
-// Points is Snap, except that 0 gives none.
+// Points returns the value on the default scale that is nearest to g. Unlike
+// Snap, it turns 0 into the zero Points, which means "none".
 func (g Given) Points() Points {
 	if g == 0 {
 		return Points{}
@@ -81,14 +82,20 @@ func (p Points) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads null or a number on the scale.
 func (p *Points) UnmarshalJSON(data []byte) error {
+	*p = Points{}
 	var n *int
-	if err := json.Unmarshal(data, &n); err != nil || n == nil {
-		*p = Points{}
+	if err := json.Unmarshal(data, &n); err != nil {
 		return err
 	}
+	if n == nil {
+		return nil
+	}
 	read, err := New(*n)
+	if err != nil {
+		return err
+	}
 	*p = read
-	return err
+	return nil
 }
 
 // Distribution is the probability of each step of the default scale. The zero
@@ -98,12 +105,13 @@ type Distribution [Steps]float64
 // Chances returns d as Chances on the default scale.
 func (d Distribution) Chances() Chances { return NewChances(Scale{}, d[:]) }
 
-// Distribution returns c on the default scale. The chance of a value that is
-// off it goes to the nearest value.
+// Distribution returns c on the default scale. The probability of a value that
+// the default scale lacks goes to the nearest value that it has.
 func (c Chances) Distribution() Distribution {
 	var d Distribution
 	for step, mass := range c.Masses() {
-		d[c.scale.At(step).Snap().Step()] += mass
+		nearest := c.scale.At(step).Snap()
+		d[nearest.Step()] += mass
 	}
 	return d
 }
@@ -114,13 +122,13 @@ func (d Distribution) IsZero() bool { return d == Distribution{} }
 // Normalized returns d scaled to sum to 1. None stays none.
 func (d Distribution) Normalized() Distribution { return d.Chances().Normalized().Distribution() }
 
-// Median returns the value that minimises the expected absolute error.
+// Median returns the middle of the distribution, as Chances.Median does.
 func (d Distribution) Median() Points { return d.Chances().Median().Points() }
 
 // Near returns the probability of lying within one step of p.
 func (d Distribution) Near(p Points) float64 {
 	if p.IsZero() {
-		return d[0] // None is one step below the first value.
+		return d[0] // The zero Points is at step -1, so only the first value is within one step of it.
 	}
 	return d.Chances().Near(p.Given())
 }

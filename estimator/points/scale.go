@@ -13,9 +13,12 @@ const MaxSteps = 20
 // in rising order, all with names or none. The zero Scale is 1, 2, 3, 5, 8,
 // 13, 21. Scales are as cheap to copy as a pointer, and compare with ==.
 type Scale struct {
+	// table is interned, so equal scales share one handle. The default scale has the zero handle.
 	table unique.Handle[table]
 }
 
+// table holds a scale's values and names. It uses arrays, because unique.Make
+// needs a comparable type.
 type table struct {
 	len    int
 	values [MaxSteps]Given
@@ -24,7 +27,7 @@ type table struct {
 
 var fibonacci = table{len: Steps, values: [MaxSteps]Given{1, 2, 3, 5, 8, 13, 21}}
 
-// scaleOf takes values that are already checked. Names may be nil.
+// scaleOf builds a scale without checking its values or names. Names may be nil.
 func scaleOf(values []Given, names []string) Scale {
 	t := table{len: len(values)}
 	copy(t.values[:], values)
@@ -68,13 +71,15 @@ func (s Scale) At(step int) Given {
 	return s.table.Value().values[step]
 }
 
-// slack is the relative error that comparisons allow, so that 0.15 is exactly
-// between 0.1 and 0.2, as 15 is between 10 and 20.
+// slack is a factor that makes up for rounding errors when values are compared.
+// With it, 0.15 counts as exactly between 0.1 and 0.2, as 15 is between 10 and 20.
 const slack = 1 + 1e-12
 
 // Step returns the position of the value nearest to g. Ties go down.
 func (s Scale) Step(g Given) int {
-	step, last := 0, s.Len()-1
+	step := 0
+	last := s.Len() - 1
+	// Go up for as long as g is above the midpoint between this value and the next.
 	for step < last && g > (s.At(step)+s.At(step+1))/2*slack {
 		step++
 	}
@@ -123,28 +128,36 @@ func (s Scale) Names() []string {
 // List returns the names for use in a sentence: "S, M or L".
 func (s Scale) List() string {
 	names := s.Names()
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 // Near reports whether a and b are close enough for one to count as a right
-// estimate of the other. This is what confidence promises. Both are snapped
-// first.
+// estimate of the other. A confidence level says how often that is so. Both
+// numbers are first moved to the nearest value of the scale.
 //
 // On the default scale it means within one step, which covers three values of
-// seven. Other scales get about the same share: with fewer than five values
-// only the same value is near, and with ten or more so are values two to four
-// steps apart, if the larger is at most half as large again.
+// seven. Other scales get about the same share. On a scale of fewer than five
+// values, only equal values are near. On one of ten or more, values that are two
+// to four steps apart are near too, if the larger is at most 1.5 times the smaller.
 func (s Scale) Near(a, b Given) bool { return s.NearSteps(s.Step(a), s.Step(b)) }
 
 // NearSteps is Near for positions on the scale.
 func (s Scale) NearSteps(a, b int) bool {
-	low, high := min(a, b), max(a, b)
+	// largestRatio is how many times larger one value may be than another that is near it but not next to it.
+	const largestRatio = 1.5
+	low := min(a, b)
+	high := max(a, b)
+	// reach is the most steps that near values can be apart: half of three sevenths of the scale.
 	reach := 3 * s.Len() / (2 * Steps)
-	return high-low <= reach && (high-low <= 1 || s.At(high) <= 1.5*s.At(low)*slack)
+	if high-low > reach {
+		return false
+	}
+	return high-low <= 1 || s.At(high) <= largestRatio*s.At(low)*slack
 }
 
-// NearWords says what Near means on this scale, to follow a verb such as
-// "were": "within one step".
+// NearWords says what Near means on this scale. The words complete a sentence
+// such as "80% of the estimates were within one step".
 func (s Scale) NearWords() string {
 	if !s.NearSteps(0, 1) {
 		return "exactly right"
@@ -158,12 +171,16 @@ func (s Scale) NearWords() string {
 }
 
 // LargeFrom returns the smallest value that is too large for one story. The
-// top three tenths of the values are, and always the last: 13 and 21 by default.
-func (s Scale) LargeFrom() Given { return s.At(s.Len() - max(1, 3*s.Len()/10)) }
+// largest three tenths of the values are too large, and so is always the last
+// one. On the default scale those are 13 and 21.
+func (s Scale) LargeFrom() Given {
+	largeValues := max(1, 3*s.Len()/10)
+	return s.At(s.Len() - largeValues)
+}
 
 // TooLarge reports whether a story of g points should be split.
 func (s Scale) TooLarge(g Given) bool { return g >= s.LargeFrom() }
 
 // Placeholder returns the answer for a story about which nothing is known: the
-// middle value, or the lower of the two.
+// middle value, or the lower of the two middle values.
 func (s Scale) Placeholder() Given { return s.At((s.Len() - 1) / 2) }

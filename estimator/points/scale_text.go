@@ -9,6 +9,7 @@ import (
 	"strings"
 )
 
+// namedScales are the scales that a setting can give by name.
 var namedScales = [...]struct{ name, values string }{
 	{"fibonacci", "1 2 3 5 8 13 21"},
 	{"modified-fibonacci", "0.5 1 2 3 5 8 13 20 40 100"},
@@ -17,7 +18,9 @@ var namedScales = [...]struct{ name, values string }{
 	{"t-shirt", "XS:1 S:2 M:3 L:5 XL:8 XXL:13"},
 }
 
-const spellings = `give numbers with spaces between them ("1 2 4 8"), names with their numbers ("S:1 M:3 L:8"), ` +
+// howToWriteAScale ends the error about text that is not a scale.
+const howToWriteAScale = `give numbers with spaces between them ("1 2 4 8"), ` +
+	`names with their numbers ("S:1 M:3 L:8"), ` +
 	"or one of fibonacci, modified-fibonacci, powers-of-two, linear, t-shirt"
 
 // ParseScale reads a scale: numbers ("1 2 4 8"), names with their numbers
@@ -32,16 +35,15 @@ func ParseScale(text string) (Scale, error) {
 	var values []Given
 	var names []string
 	for field := range strings.FieldsSeq(text) {
-		name, number, hasName := strings.Cut(field, ":")
-		if hasName {
+		number := field
+		if name, afterName, hasName := strings.Cut(field, ":"); hasName {
 			names = append(names, name)
-		} else {
-			number = name
+			number = afterName
 		}
-		// A comma could as well separate two values as start a fraction.
+		// A comma is refused, because "1,5" could be two values or one and a half.
 		value, ok := readNumber(number)
 		if !ok || strings.Contains(number, ",") {
-			return Scale{}, fmt.Errorf("%.40q is not a scale or a value of one: %s", field, spellings)
+			return Scale{}, fmt.Errorf("%.40q is not a scale or a value of one: %s", field, howToWriteAScale)
 		}
 		values = append(values, value)
 	}
@@ -51,38 +53,63 @@ func ParseScale(text string) (Scale, error) {
 	return NewScale(values, names)
 }
 
-// A name goes into labels, commands, prompts and Markdown, so it has no
-// character that means something there.
+// validName matches a value's name, such as "XL", "M+" or "Très-grand": up to 24
+// letters, digits, emoji, plus signs and hyphens. A name goes into labels,
+// commands, prompts and Markdown, so it must hold nothing that is special there.
 var validName = regexp.MustCompile(`^[\pL\pN\p{So}][\pL\pM\pN\p{So}+-]{0,23}$`)
 
 // NewScale returns the scale of values, which must rise. Names is nil, or has
 // a name for each value.
 func NewScale(values []Given, names []string) (Scale, error) {
-	if len(values) < 2 || len(values) > MaxSteps {
-		return Scale{}, fmt.Errorf("a scale has 2 to %d values, not %d", MaxSteps, len(values))
-	}
-	for i, value := range values {
-		switch {
-		case !value.Teaches():
-			return Scale{}, fmt.Errorf("a scale's values are above 0, and %v is not", value)
-		case slices.Contains(values[:i], value):
-			return Scale{}, fmt.Errorf("the scale has %v twice", value)
-		case i > 0 && value < values[i-1]*slack*slack*slack:
-			return Scale{}, fmt.Errorf("a scale goes from small to large, but %v comes after %v", value, values[i-1])
-		}
+	if err := checkValues(values); err != nil {
+		return Scale{}, err
 	}
 	if len(names) > 0 && len(names) != len(values) {
 		return Scale{}, errors.New(`either every value of a scale has a name ("S:1 M:3 L:8") or none has`)
 	}
-	for i, name := range names {
-		if _, isNumber := readNumber(name); isNumber || !validName.MatchString(name) {
-			return Scale{}, fmt.Errorf("%.40q cannot name a value: use up to 24 letters, digits and hyphens, and not a number", name)
-		}
-		if slices.ContainsFunc(names[:i], func(other string) bool { return folded(other) == folded(name) }) {
-			return Scale{}, fmt.Errorf("the scale has the name %s twice", name)
-		}
+	if err := checkNames(names); err != nil {
+		return Scale{}, err
 	}
 	return scaleOf(values, names), nil
+}
+
+func checkValues(values []Given) error {
+	if len(values) < 2 || len(values) > MaxSteps {
+		return fmt.Errorf("a scale has 2 to %d values, not %d", MaxSteps, len(values))
+	}
+	for i, value := range values {
+		if !value.Teaches() {
+			return fmt.Errorf("a scale's values are above 0, and %v is not", value)
+		}
+		if slices.Contains(values[:i], value) {
+			return fmt.Errorf("the scale has %v twice", value)
+		}
+		// Values must differ by more than Step allows for rounding, or it could not tell them apart.
+		if i > 0 && value < values[i-1]*slack*slack*slack {
+			return fmt.Errorf("a scale goes from small to large, but %v comes after %v", value, values[i-1])
+		}
+	}
+	return nil
+}
+
+func checkNames(names []string) error {
+	const rule = "use up to 24 letters, digits and hyphens, and not a number"
+	for i, name := range names {
+		_, isNumber := readNumber(name)
+		if isNumber || !validName.MatchString(name) {
+			return fmt.Errorf("%.40q cannot name a value: %s", name, rule)
+		}
+		if indexOfName(names[:i], name) >= 0 {
+			return fmt.Errorf("the scale has the name %s twice", name)
+		}
+	}
+	return nil
+}
+
+// indexOfName finds a name however it is typed, as "extra large" for
+// "Extra-Large". It returns -1 if names does not have it.
+func indexOfName(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return folded(other) == folded(name) })
 }
 
 // String returns text that ParseScale reads as s: the scale's own name if it
@@ -107,7 +134,8 @@ func (s Scale) String() string {
 func (s Scale) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads what ParseScale reads.
-func (s *Scale) UnmarshalText(text []byte) (err error) {
+func (s *Scale) UnmarshalText(text []byte) error {
+	var err error
 	*s, err = ParseScale(string(text))
 	return err
 }
@@ -116,18 +144,26 @@ func (s *Scale) UnmarshalText(text []byte) (err error) {
 // any letter case, another spelling of a T-shirt size on it ("Large" for L), or
 // a number: 5, 0.5, 0,5, ½ or 1½. The number may be 0 or off the scale.
 func (s Scale) Read(text string) (Given, bool) {
-	if number, ok := readNumber(strings.TrimSpace(text)); ok || !s.HasNames() {
-		return number, ok
+	if number, ok := readNumber(strings.TrimSpace(text)); ok {
+		return number, true
 	}
-	names := s.Names()
-	step := slices.IndexFunc(names, func(name string) bool { return folded(name) == folded(text) })
-	if size := shirtSize(text); step < 0 && size > 0 {
-		step = slices.IndexFunc(names, func(name string) bool { return shirtSize(name) == size })
-	}
-	if step < 0 {
+	if !s.HasNames() {
 		return 0, false
 	}
-	return s.At(step), true
+	names := s.Names()
+	if step := indexOfName(names, text); step >= 0 {
+		return s.At(step), true
+	}
+	size := shirtSize(text)
+	if size == 0 {
+		return 0, false
+	}
+	for step, name := range names {
+		if shirtSize(name) == size {
+			return s.At(step), true
+		}
+	}
+	return 0, false
 }
 
 // ReadSize is Read for text that is known to be a size. A T-shirt size that
@@ -141,22 +177,31 @@ func (s Scale) ReadSize(text string) (Given, bool) {
 }
 
 var (
-	decimal  = regexp.MustCompile(`^(\d{1,15}([.,]\d{1,17})?|\.\d{1,17})$`)
+	// decimal matches a number without a sign or an exponent, such as "5", "0.5", "0,5" or ".5".
+	decimal = regexp.MustCompile(`^(\d{1,15}([.,]\d{1,17})?|\.\d{1,17})$`)
+	// fraction matches "½", "1½" or "1 ¾". Its groups are the whole number and the fraction.
 	fraction = regexp.MustCompile(`^(\d{0,15}) ?([½¼¾])$`)
+
+	fractionsAsDecimals = strings.NewReplacer("½", ".5", "¼", ".25", "¾", ".75")
 )
 
+// readNumber reads a number of points as people write it, and reports whether text is one.
 func readNumber(text string) (Given, bool) {
 	if parts := fraction.FindStringSubmatch(text); parts != nil {
-		text = parts[1] + strings.NewReplacer("½", ".5", "¼", ".25", "¾", ".75").Replace(parts[2])
+		text = parts[1] + fractionsAsDecimals.Replace(parts[2])
 	}
 	if !decimal.MatchString(text) {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	return Given(number), err == nil
+	if err != nil {
+		return 0, false
+	}
+	return Given(number), true
 }
 
-// folded removes what people vary when they type a name.
+// folded returns a name in lower case and without spaces, hyphens and
+// underscores, so that the ways of typing it compare equal.
 func folded(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == ' ' || r == '-' || r == '_' || r == '\t' {
@@ -166,7 +211,7 @@ func folded(name string) string {
 	}, strings.ToLower(name))
 }
 
-// shirtSize returns the usual points of a T-shirt size, or 0 if name is none.
+// shirtSize returns the usual points of a T-shirt size, or 0 if name is not a size.
 func shirtSize(name string) Given {
 	switch strings.ReplaceAll(folded(name), "extra", "x") {
 	case "xxs", "2xs", "xxsmall":

@@ -12,7 +12,7 @@ import (
 // that say nothing about size, such as 0, are not taken into account.
 type Usage map[Given]int
 
-// UsageOf counts values.
+// UsageOf counts how often each number of points occurs in values.
 func UsageOf(values []Given) Usage {
 	usage := Usage{}
 	for _, value := range values {
@@ -23,9 +23,9 @@ func UsageOf(values []Given) Usage {
 	return usage
 }
 
-// misfit is the share of points off a scale from which the scale is the wrong
-// one for the team.
-const misfit = 0.1
+// misfitShare says when a scale is the wrong one for a team: when this share of
+// the team's points, or more, is not on it.
+const misfitShare = 0.1
 
 // Off returns the share of the points that are not on the scale.
 func (u Usage) Off(scale Scale) float64 {
@@ -38,7 +38,9 @@ func (u Usage) Off(scale Scale) float64 {
 	return float64(off) / float64(max(u.total(), 1))
 }
 
-func (u Usage) total() (total int) {
+// total returns the number of issues whose points are taken into account.
+func (u Usage) total() int {
+	total := 0
 	for value, count := range u {
 		if value.Teaches() {
 			total += count
@@ -50,45 +52,71 @@ func (u Usage) total() (total int) {
 // Scale returns the team's scale. That is the default, unless a tenth of the
 // points are off it. Then it is the team's own values, without the rarest.
 func (u Usage) Scale() Scale {
-	if u.Off(Scale{}) < misfit {
+	if u.Off(Scale{}) < misfitShare {
 		return Scale{}
 	}
 	return u.ownScale()
 }
 
+// ownScale makes a scale of the values that the team uses.
 func (u Usage) ownScale() Scale {
-	byUse := slices.DeleteFunc(slices.Collect(maps.Keys(u)), func(value Given) bool { return !value.Teaches() })
+	values := u.commonValues()
+	if len(values) == 1 {
+		// A scale needs at least two values.
+		values = append(values, 2*values[0])
+	}
+	slices.Sort(values)
+	scale, err := NewScale(values, nil)
+	if err != nil {
+		// The values are too close to tell apart, so the team keeps the default scale.
+		return Scale{}
+	}
+	return scale
+}
+
+// commonValues returns up to MaxSteps values, the most used first. A value given
+// to less than 1% of the issues is left out as a likely mistake, once the values
+// before it cover 95% of the issues.
+func (u Usage) commonValues() []Given {
+	const (
+		rarePercent   = 1
+		enoughPercent = 95
+	)
+	var byUse []Given
+	for value := range u {
+		if value.Teaches() {
+			byUse = append(byUse, value)
+		}
+	}
 	slices.SortFunc(byUse, func(a, b Given) int { return cmp.Or(u[b]-u[a], cmp.Compare(a, b)) })
 
-	// A value given to less than 1% of the issues is taken for a slip, once the
-	// values before it cover 95% of them.
 	var values []Given
-	covered, total := 0, u.total()
+	covered := 0
+	total := u.total()
 	for _, value := range byUse[:min(len(byUse), MaxSteps)] {
-		if len(values) >= 2 && 100*u[value] < total && 100*covered >= 95*total {
+		isRare := 100*u[value] < rarePercent*total
+		haveEnough := len(values) >= 2 && 100*covered >= enoughPercent*total
+		if isRare && haveEnough {
 			break
 		}
 		values = append(values, value)
 		covered += u[value]
 	}
-	if len(values) == 1 {
-		values = append(values, 2*values[0])
-	}
-	slices.Sort(values)
-	scale, _ := NewScale(values, nil) // Values too close to tell apart leave the default.
-	return scale
+	return values
 }
 
-// Advice tells a team that has a tenth or more of its points off its scale
-// which scale to set, and is empty for any other team. Setting returns the way
-// to set a scale where the advice is shown, such as `--scale "1 2 4"`.
+// Advice returns a warning for a team that has a tenth or more of its points off
+// its scale, and "" for any other team. If another scale fits better, the warning
+// says how to set it. The caller's setting function words that for the place
+// where the advice is shown, for example as `--scale "1 2 4"`.
 func (u Usage) Advice(scale Scale, setting func(Scale) string) string {
 	off := u.Off(scale)
-	if off < misfit {
+	if off < misfitShare {
 		return ""
 	}
-	problem := fmt.Sprintf("%.0f%% of the team's points are not on its scale (%s), and are learned as the nearest value that is.",
-		100*off, strings.Join(scale.Names(), ", "))
+	const format = "%.0f%% of the team's points are not on its scale (%s), " +
+		"and are learned as the nearest value that is."
+	problem := fmt.Sprintf(format, 100*off, strings.Join(scale.Names(), ", "))
 	better := u.Scale()
 	if u.Off(better) >= off {
 		return problem
@@ -98,16 +126,23 @@ func (u Usage) Advice(scale Scale, setting func(Scale) string) string {
 
 // ScaleOfSizes returns the scale of a team whose labels or cells hold T-shirt
 // sizes, such as "XS", "m" or "Extra Large". The names stay as the team spells
-// them, with hyphens for spaces. Texts that are no size are passed over, and it
-// reports false if none is one.
+// them, with hyphens for spaces. Texts that are not sizes are ignored, and it
+// reports false if no text is a size.
 func ScaleOfSizes(texts []string) (Scale, bool) {
-	shirts, _ := ParseScale("t-shirt") // It is one of the named scales.
-	spelled, standard := map[Given]string{}, true
+	shirts, _ := ParseScale("t-shirt") // A named scale always parses.
+	// spelled holds the first spelling of each size, and standard says that all are those of shirts.
+	spelled := map[Given]string{}
+	standard := true
 	for _, text := range texts {
-		name := strings.Join(strings.Fields(strings.ReplaceAll(text, "_", " ")), "-")
-		if size := shirtSize(name); size > 0 && spelled[size] == "" {
-			spelled[size] = name
-			standard = standard && name == shirts.Name(size)
+		words := strings.Fields(strings.ReplaceAll(text, "_", " "))
+		name := strings.Join(words, "-")
+		size := shirtSize(name)
+		if size == 0 || spelled[size] != "" {
+			continue
+		}
+		spelled[size] = name
+		if name != shirts.Name(size) {
+			standard = false
 		}
 	}
 	if len(spelled) == 0 {
