@@ -5,7 +5,7 @@ import "cmp"
 // Metadata is what an issue says about how it is to be worked on. It has no
 // part in the estimate.
 type Metadata struct {
-	// EstimatedContext is in tokens.
+	// EstimatedContext is how many tokens a coding agent is expected to need for the work.
 	EstimatedContext int `json:"estimated_context"`
 	// Difficulty is easy, medium or hard.
 	Difficulty string `json:"difficulty"`
@@ -16,8 +16,16 @@ type Metadata struct {
 	BlockedBy []int `json:"blocked_by"`
 }
 
+// defaults returns the metadata of an issue that states none. Its lists are
+// empty and not nil, so that JSON shows them as [].
 func defaults() Metadata {
-	return Metadata{EstimatedContext: 50000, Difficulty: "medium", AssignedAgent: "sonnet", Blocks: []int{}, BlockedBy: []int{}}
+	return Metadata{
+		EstimatedContext: 50000,
+		Difficulty:       "medium",
+		AssignedAgent:    "sonnet",
+		Blocks:           []int{},
+		BlockedBy:        []int{},
+	}
 }
 
 // Stated returns only the metadata that a body states; the other fields are zero.
@@ -39,14 +47,23 @@ func (m Metadata) Or(other Metadata) Metadata {
 	return m
 }
 
+// isEmpty reports whether no field of m has a value.
+func (m Metadata) isEmpty() bool {
+	hasValue := m.EstimatedContext != 0 || m.Difficulty != "" || m.AssignedAgent != ""
+	hasReference := len(m.Blocks) > 0 || len(m.BlockedBy) > 0
+	return !hasValue && !hasReference
+}
+
+// metadata reads the values in the metadata sections. Those that are missing stay zero.
 func (s sections) metadata() Metadata {
 	m := Metadata{
-		EstimatedContext: tokens(s.values[contextSection]),
-		Difficulty:       choice(s.values[difficultySection], difficulties),
-		AssignedAgent:    choice(s.values[agentSection], agents),
+		EstimatedContext: readTokens(s.values[contextSection]),
+		Difficulty:       readChoice(s.values[difficultySection], difficulties),
+		AssignedAgent:    readChoice(s.values[agentSection], agents),
 	}
 	m.addReferences(s.values[blocksSection], &m.Blocks)
 	m.addReferences(s.values[blockedBySection], &m.BlockedBy)
-	m.Blocks, m.BlockedBy = unique(m.Blocks), unique(m.BlockedBy)
+	m.Blocks = unique(m.Blocks)
+	m.BlockedBy = unique(m.BlockedBy)
 	return m
 }

@@ -1,5 +1,5 @@
-// Package story reads an issue's Markdown into what is estimated, the Story,
-// and the Metadata that stands beside it.
+// Package story reads an issue's Markdown. It separates the Story, which is the
+// text that is estimated, from Metadata such as the issue's difficulty.
 package story
 
 import (
@@ -23,7 +23,11 @@ type Story struct {
 // default. The title is cut at MaxTitle, and the body is read up to 1 MiB.
 func Parse(title, body string) (Story, Metadata) {
 	read := readSections(body)
-	story := Story{Title: title, Description: tidy(read.description), AcceptanceCriteria: tidy(read.acceptance)}
+	story := Story{
+		Title:              title,
+		Description:        joinLines(read.description),
+		AcceptanceCriteria: joinLines(read.acceptance),
+	}
 	return story.Trimmed(), read.metadata().Or(defaults())
 }
 
@@ -37,28 +41,32 @@ func (s Story) Trimmed() Story {
 	return s
 }
 
-var tick = regexp.MustCompile(`(?m)^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[xX]\]`)
+// tickedBox matches the start of a task list's item that is ticked, such as
+// "- [x]" or "> 1. [X]". Its group is everything before the box.
+var tickedBox = regexp.MustCompile(`(?m)^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[xX]\]`)
 
-// Fingerprint identifies the story's words. Ticking a box, or changing line
-// endings or spacing, leaves it as it was.
+// Fingerprint returns a hash of the story's words. Ticking a box, or changing
+// line endings or spacing, leaves it as it was.
 func (s Story) Fingerprint() string {
 	hash := sha256.New()
 	for _, part := range []string{s.Title, s.Description, s.AcceptanceCriteria} {
-		words := strings.Fields(tick.ReplaceAllString(part, "$1[ ]"))
+		unticked := tickedBox.ReplaceAllString(part, "$1[ ]")
+		words := strings.Fields(unticked)
 		hash.Write([]byte(strings.Join(words, " ") + "\n"))
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-// tidy joins lines, with at most one blank line in a row and none at the ends.
-func tidy(lines []string) string {
+// joinLines joins lines, with at most one blank line in a row and none at the ends.
+func joinLines(lines []string) string {
 	var text strings.Builder
-	blank := false
+	afterBlank := false
 	for _, line := range lines {
-		if line = strings.TrimRight(line, " \t"); line != "" || !blank {
+		line = strings.TrimRight(line, " \t")
+		if line != "" || !afterBlank {
 			text.WriteString(line + "\n")
 		}
-		blank = line == ""
+		afterBlank = line == ""
 	}
 	return strings.Trim(text.String(), "\n")
 }
