@@ -6,10 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"pointbot/estimator/story"
 )
@@ -17,8 +14,17 @@ import (
 const (
 	// mostLetters is how much of each part of a story is read.
 	mostLetters = 3000
-	// stemLetters of a title's word stand for all its inflections.
+	// stemLetters is the length of a stem: the start of a word, which stands for all
+	// its forms. "Migrate" and "migration" both have the stem "migra".
 	stemLetters = 5
+	// longestGrammarWord is the length, in bytes, up to which a word gets no stem. Most
+	// such words are grammar, as "the" is.
+	longestGrammarWord = 3
+	// titleCount is how many times a word in the title counts.
+	titleCount = 2
+	// baseLength is added to the length of every body, so that a body of a few letters
+	// is not taken to be many times longer than an empty one.
+	baseLength = 50
 )
 
 // features are all that the history sees of a story.
@@ -27,122 +33,108 @@ type features struct {
 	terms []term
 	// length is the logarithm of the length of the story's body.
 	length float64
-	hint   float64
+	// hint is what the words of the title say about size on any team. See hintOf.
+	hint float64
 }
 
-// term is a word, or something made of words, in one story.
+// term is a word of one story, or the first word, a pair of words or a stem of its title.
 type term struct {
+	// hash stands for the term's text, which is not kept.
 	hash uint32
-	// weight is the term's part of the story's unit vector.
+	// weight says how much the term matters in the story. index.weigh sets it.
 	weight float32
-	count  uint8
+	// count is how often the story has the term.
+	count uint8
 	// subject marks the stems of the title, which say what a story is about.
 	subject bool
 }
 
+func newTerm(text string, count uint8) term {
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(text)) // Writing to a hash never fails.
+	return term{hash: hash.Sum32(), count: count}
+}
+
+// value returns the weight for arithmetic. It is stored as a float32 to save memory.
 func (t term) value() float64 { return float64(t.weight) }
 
-// clipped cuts a story to what is read of it, letting go of the rest.
+// clipped cuts each part of a story to what is read of it.
 func clipped(s story.Story) story.Story {
-	for _, text := range []*string{&s.Title, &s.Description, &s.AcceptanceCriteria} {
-		if kept := prefix(*text, mostLetters); len(kept) < len(*text) {
-			*text = strings.Clone(kept)
-		}
-	}
+	s.Title = clippedText(s.Title)
+	s.Description = clippedText(s.Description)
+	s.AcceptanceCriteria = clippedText(s.AcceptanceCriteria)
 	return s
 }
 
-func featuresOf(s story.Story) features {
-	var terms []term
-	add := func(text string, count uint8, subject bool) {
-		hash := fnv.New32a()
-		_, _ = hash.Write([]byte(text)) // never fails
-		terms = append(terms, term{hash: hash.Sum32(), count: count, subject: subject})
+func clippedText(text string) string {
+	kept := prefix(text, mostLetters)
+	if len(kept) == len(text) {
+		return text
 	}
-	title := words(s.Title)
-	for i, word := range title {
-		add(word, 2, false)
-		if i == 0 {
-			add("^"+word, 2, false) // mostly the verb, or a tag
-		} else {
-			add(title[i-1]+" "+word, 1, false)
-		}
-		if len(word) > 3 { // shorter words are mostly grammar
-			add(prefix(word, stemLetters)+"~", 1, true)
-		}
-	}
-	for _, word := range append(words(s.Description), words(s.AcceptanceCriteria)...) {
-		add(word, 1, false)
-	}
-	letters := utf8.RuneCountInString(s.Description) + utf8.RuneCountInString(s.AcceptanceCriteria)
-	return features{terms: merged(terms), length: math.Log(float64(50 + min(letters, mostLetters))), hint: hintOf(title)}
+	// Without a copy, the start of the text would keep all of it in memory.
+	return strings.Clone(kept)
 }
 
-// merged sorts terms and sums the counts of equal ones.
+// featuresOf returns a story's features. Their terms have no weights yet.
+func featuresOf(s story.Story) features {
+	title := words(s.Title)
+	terms := titleTerms(title)
+	for _, word := range append(words(s.Description), words(s.AcceptanceCriteria)...) {
+		terms = append(terms, newTerm(word, 1))
+	}
+	letters := utf8.RuneCountInString(s.Description) + utf8.RuneCountInString(s.AcceptanceCriteria)
+	return features{
+		terms:  merged(terms),
+		length: math.Log(float64(baseLength + min(letters, mostLetters))),
+		hint:   hintOf(title),
+	}
+}
+
+// titleTerms returns the terms of a title's words. "Export orders" gives "export" and
+// "orders", the first word "^export", the pair "export orders", and the stems "expor~"
+// and "order~". The marks keep those from being taken for ordinary words.
+func titleTerms(title []string) []term {
+	var terms []term
+	for i, word := range title {
+		terms = append(terms, newTerm(word, titleCount))
+		if i == 0 {
+			// The first word says much, because it is mostly the verb or a tag.
+			terms = append(terms, newTerm("^"+word, titleCount))
+		} else {
+			terms = append(terms, newTerm(title[i-1]+" "+word, 1))
+		}
+		if len(word) > longestGrammarWord {
+			stem := newTerm(prefix(word, stemLetters)+"~", 1)
+			stem.subject = true
+			terms = append(terms, stem)
+		}
+	}
+	return terms
+}
+
+// merged sorts terms, and merges equal ones by adding their counts.
 func merged(terms []term) []term {
 	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.hash, b.hash) })
 	distinct := terms[:0]
 	for _, t := range terms {
-		if last := len(distinct) - 1; last >= 0 && distinct[last].hash == t.hash {
-			distinct[last].count = uint8(min(int(distinct[last].count)+int(t.count), math.MaxUint8))
+		last := len(distinct) - 1
+		if last >= 0 && distinct[last].hash == t.hash {
+			count := int(distinct[last].count) + int(t.count)
+			distinct[last].count = uint8(min(count, math.MaxUint8))
 		} else {
 			distinct = append(distinct, t)
 		}
 	}
+	// The result is kept for long, and the copy has no room to spare.
 	return slices.Clone(distinct)
 }
 
-// unspaced are the scripts that do not put spaces between words.
-var unspaced = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
-	unicode.Hangul, // which joins its particles to them
-}
-
-func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unspaced...))
-}
-
-// words splits text into lower-case words. In scripts without spaces, every
-// two neighbouring characters count as one.
-func words(text string) (all []string) {
-	text = strings.ToLower(norm.NFKC.String(text))
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r <= unicode.MaxLatin1 || !unicode.IsMark(r))
-	}) {
-		for run != "" {
-			first, _ := utf8.DecodeRuneInString(run)
-			end := strings.IndexFunc(run, func(r rune) bool { return isUnspaced(r) != isUnspaced(first) })
-			if end < 0 {
-				end = len(run)
-			}
-			word := run[:end]
-			for isUnspaced(first) && prefix(word, 2) != word {
-				all = append(all, prefix(word, 2))
-				word = word[len(prefix(word, 1)):]
-			}
-			all, run = append(all, word), run[end:]
-		}
-	}
-	return all
-}
-
-// prefix returns the first letters of text.
-func prefix(text string, letters int) string {
-	if len(text) <= letters {
-		return text
-	}
-	for offset := range text {
-		if letters--; letters < 0 {
-			return text[:offset]
-		}
-	}
-	return text
-}
-
-// cosine is the similarity of two sorted lists of terms, from 0 to 1.
+// cosine returns the similarity of two sorted lists of terms: 0 if they share no
+// term, and 1 if they have the same terms with the same weights.
 func cosine(a, b []term) float64 {
 	var shared float64
-	for i, j := 0, 0; i < len(a) && j < len(b); {
+	var i, j int
+	for i < len(a) && j < len(b) {
 		switch {
 		case a[i].hash < b[j].hash:
 			i++
@@ -150,7 +142,8 @@ func cosine(a, b []term) float64 {
 			j++
 		default:
 			shared += a[i].value() * b[j].value()
-			i, j = i+1, j+1
+			i++
+			j++
 		}
 	}
 	if shared == 0 {
@@ -159,10 +152,11 @@ func cosine(a, b []term) float64 {
 	return shared / (magnitude(a) * magnitude(b))
 }
 
+// magnitude returns the length of the terms' weights, taken as a vector.
 func magnitude(terms []term) float64 {
-	var sum float64
+	var squares float64
 	for _, t := range terms {
-		sum += t.value() * t.value()
+		squares += t.value() * t.value()
 	}
-	return math.Sqrt(sum)
+	return math.Sqrt(squares)
 }

@@ -10,13 +10,14 @@ import (
 //go:embed hints.txt
 var hintsFile string
 
+// hints maps each word of hints.txt, with its endings, to the size that it hints at, from -2 to 2.
 var hints = sync.OnceValue(func() map[string]float64 {
 	sizes := map[string]float64{}
 	for line := range strings.Lines(hintsFile) {
 		number, list, _ := strings.Cut(line, " ")
 		size, err := strconv.ParseFloat(number, 64)
 		if err != nil {
-			continue // a comment or an empty line
+			continue // The line is a comment, or empty.
 		}
 		for word := range strings.FieldsSeq(list) {
 			stem := strings.TrimSuffix(word, "e")
@@ -28,11 +29,14 @@ var hints = sync.OnceValue(func() map[string]float64 {
 	return sizes
 })
 
-// hintOf is what a title's words say of its size before the team has taught
-// anything. It is 0 for a title in another language.
-func hintOf(title []string) (hint float64) {
+// hintOf returns what a title's words say about its size on any team: below 0 for "Fix
+// typo", and above 0 for "Redesign the API". It helps until the team's own issues have
+// shown what the words mean. It is 0 for a title that is not in English.
+func hintOf(title []string) float64 {
+	var hint float64
 	for _, word := range title {
 		hint += hints()[word]
 	}
-	return min(max(hint, -tuning.wording.strongestHint), tuning.wording.strongestHint)
+	limit := tuning.wording.strongestHint
+	return min(max(hint, -limit), limit)
 }

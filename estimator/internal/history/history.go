@@ -1,17 +1,3 @@
-// Package history forecasts a story's points from those its team has given.
-//
-// A forecast is made in four stages, each a distribution over the scale:
-//
-//  1. habits: what the team has been giving lately;
-//  2. wording: the habits, moved up or down by the story's words and length;
-//  3. the vote of the most similar issues, with the wording as its prior;
-//  4. the blend with the language model's answer, if there is one.
-//
-// Where a stage has rival forecasters, they are weighted by how they did in
-// trials: forecasts of the team's own issues, each made from earlier ones.
-//
-// All that is learned is a function of the latest examples in order of creation,
-// so it does not matter when or in what batches they arrive. tuning.go has the numbers.
 package history
 
 import (
@@ -31,93 +17,121 @@ type Example struct {
 	Story   story.Story
 	Points  points.Given
 	Created time.Time
-	// Private examples vote, but are shown in public only to their own Audience.
+	// Private says that the example is shown in a public query only if that has the same
+	// Audience. The example still has its part in every forecast.
 	Private  bool
 	Audience string
 	// ModelPoints is the language model's answer for the story, or 0.
 	ModelPoints points.Given
-	// Anchored examples teach, but do not calibrate.
+	// Anchored says that the team saw an estimate before it set the points. The history
+	// learns from such an example, but leaves it out when it decides on confidence.
 	Anchored bool
 }
+
+// notPlaced is the position of an entry that is still in History.waiting.
+const notPlaced = -1
 
 // entry is an example with what has been worked out from it.
 type entry struct {
 	Example
 	// arrival orders examples that were created at the same time.
 	arrival int
-	// position is the entry's place in History.entries, or -1 while it waits.
-	position  int
+	// position is the entry's place in History.entries, or notPlaced.
+	position int
+	// forgotten marks an entry that the next applyChanges removes.
 	forgotten bool
-	features  *features
+	// features is nil until the entry is first placed.
+	features *features
 	// step is the place of its points on the scale.
-	step  int
+	step int
+	// trial is nil if the entry has had none.
 	trial *trial
 	// usual is what the habits forecast for the entry.
 	usual distribution
-	// taught is how far learning the entry moved the wording of its own text.
+	// taught is how far learning the entry moved the wording's forecast of its own text.
 	taught shift
 }
 
-func inOrder(a, b *entry) int {
+// oldestFirst orders entries by when they were created, and then by when they were learned.
+func oldestFirst(a, b *entry) int {
 	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.arrival, b.arrival))
 }
 
+func isForgotten(e *entry) bool { return e.forgotten }
+
 // History is one team's latest examples. The zero History is empty, and it is
 // safe for concurrent use.
+//
+// Learn and Forget only note a change. The next forecast applies all the changes
+// together, so that many of them cost no more than one.
 type History struct {
-	mu       sync.Mutex
-	byID     map[string]*entry
+	mu   sync.Mutex
+	byID map[string]*entry
+	// arrivals counts the calls of Learn.
 	arrivals int
 
-	// Changes wait until the next forecast, so that a run of them costs no
-	// more than one: waiting are the new entries, and the first intact entries
-	// are untouched by any Forget.
+	// waiting holds the new entries, which are not yet in entries.
 	waiting []*entry
-	intact  int
-	// horizon is when the newest example was created that is too old to be held.
-	horizon time.Time
+	// intact is the number of entries, from the first, of which none has been forgotten.
+	intact int
+	// droppedUntil is when the newest example was created that has been dropped for its
+	// age. Examples from before then are not learned.
+	droppedUntil time.Time
 
+	// entries are ordered by oldestFirst, and index holds their terms in the same order.
 	entries []*entry
 	index   index
-	// ruler is the scale that was last asked for.
-	ruler *ruler
-	// current has learned every entry. lagging stays a week behind it, to make
-	// the trials.
-	current, lagging *learner
+	// scale is the one that was last asked for.
+	scale *preparedScale
+	// current has learned every entry, and makes the forecasts. It is set to nil when
+	// something that it has learned changes, so that train starts again.
+	current *learner
+	// lagging stays about a week of issues behind current, and makes the trials.
+	lagging *learner
 }
 
-// Learn adds an example, in place of any with the same id. One whose points
-// teach nothing only removes that other.
+// Learn adds an example, in place of any with the same id. An example without valid
+// points only removes the one that it would replace.
 func (h *History) Learn(example Example) {
 	example.Story = clipped(example.Story)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.arrivals++
-	learned := &entry{Example: example, arrival: h.arrivals, position: -1}
+	arrival := h.arrivals
 	if old := h.byID[example.ID]; old != nil {
-		// The index knows only text and order, so a correction leaves it standing.
-		if example.Points.Teaches() && old.Story == example.Story && old.Created.Equal(example.Created) {
-			if old.Example != example && old.position >= 0 {
-				h.current = nil
-			}
-			old.Example = example
+		sameTextAndPlace := old.Story == example.Story && old.Created.Equal(example.Created)
+		if sameTextAndPlace && example.Points.Teaches() {
+			h.correct(old, example)
 			return
 		}
-		learned.arrival = old.arrival
+		arrival = old.arrival
 		h.forget(old)
 	}
-	if !example.Points.Teaches() || example.Created.Before(h.horizon) {
+	if !example.Points.Teaches() || example.Created.Before(h.droppedUntil) {
 		return
 	}
+
+	learned := &entry{Example: example, arrival: arrival, position: notPlaced}
 	if h.byID == nil {
 		h.byID = map[string]*entry{}
 	}
 	if example.ID != "" {
 		h.byID[example.ID] = learned
 	}
-	if h.waiting = append(h.waiting, learned); len(h.waiting) >= 2*Held {
+	h.waiting = append(h.waiting, learned)
+	// A large import makes no forecast for a long time, and must not fill the memory meanwhile.
+	if len(h.waiting) >= 2*Held {
 		h.dropOldest()
 	}
+}
+
+// correct gives an entry a new example with the same text and time of creation, for
+// instance with other points. The index knows only text and order, so it stays valid.
+func (h *History) correct(e *entry, example Example) {
+	if e.Example != example && e.position != notPlaced {
+		h.current = nil
+	}
+	e.Example = example
 }
 
 // Answer sets the language model's answer for an example.
@@ -125,7 +139,8 @@ func (h *History) Answer(id string, model points.Given) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if e := h.byID[id]; e != nil {
-		e.ModelPoints, h.current = model, nil
+		e.ModelPoints = model
+		h.current = nil
 	}
 }
 
@@ -141,65 +156,89 @@ func (h *History) Forget(id string) {
 
 func (h *History) forget(e *entry) {
 	delete(h.byID, e.ID)
-	e.forgotten, e.Story = true, story.Story{}
-	if e.position >= 0 {
+	e.forgotten = true
+	e.Story = story.Story{}
+	if e.position != notPlaced {
 		h.intact = min(h.intact, e.position)
 	}
 }
 
-func isForgotten(e *entry) bool { return e.forgotten }
+// liveEntries returns the entries that are not forgotten, placed or waiting, oldest first.
+func (h *History) liveEntries() []*entry {
+	live := slices.DeleteFunc(slices.Concat(h.entries, h.waiting), isForgotten)
+	slices.SortFunc(live, oldestFirst)
+	return live
+}
 
-// dropOldest forgets whole strides of examples, until fewer than Held are left.
+// roundDown returns the largest multiple of stride that is at most count.
+func roundDown(count, stride int) int { return count / stride * stride }
+
+// dropOldest forgets the oldest examples, a whole stride at a time, until fewer than Held are left.
 func (h *History) dropOldest() {
 	if len(h.entries)+len(h.waiting) < Held {
 		return
 	}
-	all, window := slices.DeleteFunc(slices.Concat(h.entries, h.waiting), isForgotten), tuning.window
-	slices.SortFunc(all, inOrder)
-	for _, e := range all[:max(0, len(all)/window.stride*window.stride-window.held)] {
-		h.horizon = e.Created
+	live := h.liveEntries()
+	excess := max(0, roundDown(len(live), tuning.window.stride)-tuning.window.held)
+	for _, e := range live[:excess] {
+		h.droppedUntil = e.Created
 		h.forget(e)
 	}
 	h.waiting = slices.DeleteFunc(h.waiting, isForgotten)
 }
 
-// settle applies the waiting changes, on a scale. It redoes the index from the
-// earliest entry that they touch, which is usually the end.
-func (h *History) settle(scale points.Scale) {
-	if h.ruler == nil || h.ruler.Scale != scale {
-		h.ruler, h.current = newRuler(scale), nil
+// applyChanges brings the entries, the index and the learners up to date, on a scale. It
+// redoes the index from the earliest entry that a change touches. A new issue usually goes
+// at the end, and then nothing is redone.
+func (h *History) applyChanges(scale points.Scale) {
+	if h.scale == nil || h.scale.Scale != scale {
+		h.scale = prepareScale(scale)
+		h.current = nil
 	}
 	h.dropOldest()
-	redo, keep := slices.DeleteFunc(h.waiting, isForgotten), h.intact
-	for _, e := range redo {
-		keep = sort.Search(keep, func(i int) bool { return inOrder(h.entries[i], e) > 0 })
+
+	// Entries are kept up to the first that was forgotten, or that is newer than a waiting one.
+	toPlace := slices.DeleteFunc(h.waiting, isForgotten)
+	keep := h.intact
+	for _, e := range toPlace {
+		keep = sort.Search(keep, func(i int) bool { return oldestFirst(h.entries[i], e) > 0 })
 	}
-	redo = slices.DeleteFunc(append(redo, h.entries[keep:]...), isForgotten)
 	if keep < len(h.entries) {
+		toPlace = slices.DeleteFunc(append(toPlace, h.entries[keep:]...), isForgotten)
 		h.index.truncate(keep)
-		h.entries, h.current = slices.Delete(h.entries, keep, len(h.entries)), nil
+		h.entries = slices.Delete(h.entries, keep, len(h.entries))
+		h.current = nil
 	}
-	slices.SortFunc(redo, inOrder)
-	for _, e := range redo {
-		if e.position, e.trial = len(h.entries), nil; e.features == nil {
-			e.features = new(featuresOf(e.Story))
-		}
-		h.index.add(e.features.terms)
-		h.entries = append(h.entries, e)
+
+	slices.SortFunc(toPlace, oldestFirst)
+	for _, e := range toPlace {
+		h.place(e)
 	}
-	h.waiting, h.intact = nil, len(h.entries)
+	h.waiting = nil
+	h.intact = len(h.entries)
 	h.train()
+}
+
+// place puts an entry at the end of the entries and of the index.
+func (h *History) place(e *entry) {
+	e.position = len(h.entries)
+	e.trial = nil
+	if e.features == nil {
+		e.features = new(featuresOf(e.Story))
+	}
+	h.index.add(e.features.terms)
+	h.entries = append(h.entries, e)
 }
 
 // Latest returns up to count of the newest examples, newest first.
 func (h *History) Latest(count int) []Example {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	all := slices.DeleteFunc(slices.Concat(h.entries, h.waiting), isForgotten)
-	slices.SortFunc(all, func(a, b *entry) int { return inOrder(b, a) })
-	latest := make([]Example, min(count, len(all)))
+	live := h.liveEntries()
+	slices.Reverse(live)
+	latest := make([]Example, min(count, len(live)))
 	for i := range latest {
-		latest[i] = all[i].Example
+		latest[i] = live[i].Example
 	}
 	return latest
 }

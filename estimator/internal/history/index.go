@@ -6,88 +6,111 @@ import (
 	"sort"
 )
 
-// index finds the stories that share terms with another. A story's TF-IDF
-// vector is fixed by the stories before it, so adding one changes no other.
+// index finds the stories that share terms with another story, as a search engine does. It
+// knows each story by its position, which is that of the story's entry.
+//
+// A story's terms get their weights when it is added, from the stories before it. Adding a
+// story therefore changes no other.
 type index struct {
+	// size is the number of stories.
 	size int
-	// uses lists each term's postings, by position.
-	uses map[uint32][]posting
-	// scores is kept from one search for the next to use.
-	scores scores
+	// postings lists, for each term's hash, the stories that have the term, in order of position.
+	postings map[uint32][]posting
+	// buffer holds the result of the last search, so that the next one can reuse its memory.
+	buffer similarities
 }
 
-// posting is a term's use in one story. They are most of a history's memory,
-// so the story's position takes three bytes and the term's weight one.
+// posting says that one story has a term, and with what weight. Postings take most of a
+// history's memory, so they are packed: three bytes for the position, and one for the weight.
 type posting uint32
 
+const (
+	weightBits = 8
+	// fullWeight is what a posting stores for a weight of 1.
+	fullWeight = 1<<weightBits - 1
+)
+
 func newPosting(position int, weight float32) posting {
-	return posting(position)<<8 | posting(weight*math.MaxUint8+0.5)
+	rounded := posting(weight*fullWeight + 0.5)
+	return posting(position)<<weightBits | rounded
 }
 
-func (p posting) position() int { return int(p >> 8) }
+func (p posting) position() int { return int(p >> weightBits) }
 
-// weight is in 255ths.
-func (p posting) weight() float32 { return float32(p & math.MaxUint8) }
+// weight returns the stored weight, from 0 to fullWeight.
+func (p posting) weight() float32 { return float32(p & fullWeight) }
 
-// weigh sets the terms' weights as for the next story.
+// weigh sets the weights of a story's terms, going by the stories that are in the index now.
+// The method is known as TF-IDF. A term weighs more the more often the story has it, and the
+// fewer other stories do. The weights are then scaled so that their squares add up to 1, which
+// keeps a long story from resembling everything.
 func (x *index) weigh(terms []term) {
-	raw := make([]float64, len(terms))
-	var sum float64
+	// smoothing is added to both counts of stories, so that a new term causes no division by 0.
+	const smoothing = 2
+	unscaled := make([]float64, len(terms))
+	var squares float64
 	for i, t := range terms {
-		rarity := 1 + math.Log(float64(x.size+2)/float64(len(x.uses[t.hash])+2))
-		raw[i] = (1 + math.Log(float64(t.count))) * math.Exp(tuning.wording.rarityPower*math.Log(rarity))
-		sum += raw[i] * raw[i]
+		frequency := 1 + math.Log(float64(t.count))
+		storiesWithTerm := len(x.postings[t.hash])
+		rarity := 1 + math.Log(float64(x.size+smoothing)/float64(storiesWithTerm+smoothing))
+		// This is rarity to the power of rarityPower.
+		softenedRarity := math.Exp(tuning.wording.rarityPower * math.Log(rarity))
+		unscaled[i] = frequency * softenedRarity
+		squares += unscaled[i] * unscaled[i]
 	}
 	for i := range terms {
-		terms[i].weight = float32(raw[i] / math.Sqrt(sum))
+		terms[i].weight = float32(unscaled[i] / math.Sqrt(squares))
 	}
 }
 
+// add weighs a story's terms, and adds the story at the next position.
 func (x *index) add(terms []term) {
-	if x.uses == nil {
-		x.uses = map[uint32][]posting{}
+	if x.postings == nil {
+		x.postings = map[uint32][]posting{}
 	}
 	x.weigh(terms)
 	for _, t := range terms {
-		x.uses[t.hash] = append(x.uses[t.hash], newPosting(x.size, t.weight))
+		x.postings[t.hash] = append(x.postings[t.hash], newPosting(x.size, t.weight))
 	}
 	x.size++
 }
 
-// truncate keeps the first stories.
+// truncate keeps the given number of stories, from the first, and removes the rest.
 func (x *index) truncate(stories int) {
-	for hash, list := range x.uses {
+	for hash, list := range x.postings {
 		kept := len(list)
 		for kept > 0 && list[kept-1].position() >= stories {
 			kept--
 		}
 		if kept == 0 {
-			delete(x.uses, hash)
+			delete(x.postings, hash)
 		} else if kept < len(list) {
-			x.uses[hash] = list[:kept]
+			x.postings[hash] = list[:kept]
 		}
 	}
 	x.size = stories
 }
 
-// scores are the similarities of a story to those in the index, by position.
-type scores []float32
+// similarities says how similar a story is to each story in the index, by position. A
+// similarity is 0 if the two share no term, and about 1 if they are the same.
+type similarities []float32
 
-// search compares terms with the first stories. The result holds until the
-// next search.
-func (x *index) search(terms []term, stories int) scores {
-	found := slices.Grow(x.scores[:0], stories)[:stories]
+// search compares a story's terms with the given number of stories, from the first. The next
+// search overwrites the result.
+func (x *index) search(terms []term, stories int) similarities {
+	found := slices.Grow(x.buffer[:0], stories)[:stories]
 	clear(found)
 	for _, t := range terms {
-		weight := t.weight / math.MaxUint8
-		for _, p := range x.uses[t.hash] {
+		// Dividing here saves dividing the weight of every posting.
+		weight := t.weight / fullWeight
+		for _, p := range x.postings[t.hash] {
 			if p.position() >= len(found) {
 				break
 			}
 			found[p.position()] += weight * p.weight()
 		}
 	}
-	x.scores = found
+	x.buffer = found
 	return found
 }
 
@@ -97,30 +120,34 @@ type neighbour struct {
 	similarity float64
 }
 
-func everyone(int) bool { return true }
+// anyPosition is the filter for best that allows every story.
+func anyPosition(int) bool { return true }
 
-// best returns the most similar of the allowed stories; of equals, the newest.
-func (s scores) best(count int, allowed func(position int) bool) []neighbour {
+// best returns up to count of the allowed stories, the most similar first. Of two that are
+// equally similar, the newer comes first. It leaves out stories with a similarity of 0.
+func (s similarities) best(count int, allowed func(position int) bool) []neighbour {
 	best := make([]neighbour, 0, count+1)
-	var least float32
-	for position, score := range slices.Backward(s) {
-		if score <= least || !allowed(position) {
+	// toBeat is the similarity that a story must exceed to get into the list.
+	var toBeat float32
+	for position, similarity := range slices.Backward(s) {
+		if similarity <= toBeat || !allowed(position) {
 			continue
 		}
-		next := neighbour{position, float64(score)}
-		best = slices.Insert(best, sort.Search(len(best), func(i int) bool { return best[i].similarity < next.similarity }), next)
+		next := neighbour{position: position, similarity: float64(similarity)}
+		at := sort.Search(len(best), func(i int) bool { return best[i].similarity < next.similarity })
+		best = slices.Insert(best, at, next)
 		if len(best) >= count {
 			best = best[:count]
-			least = float32(best[count-1].similarity)
+			toBeat = float32(best[count-1].similarity)
 		}
 	}
 	return best
 }
 
-func (s scores) mean() float64 {
+func (s similarities) mean() float64 {
 	var sum float64
-	for _, score := range s {
-		sum += float64(score)
+	for _, similarity := range s {
+		sum += float64(similarity)
 	}
 	return sum / float64(len(s))
 }

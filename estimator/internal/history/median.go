@@ -7,10 +7,11 @@ import (
 	"pointbot/estimator/points"
 )
 
-// Median is the running median of a team's points: the guess to beat.
+// Median keeps the median of a team's points as they are added. Always answering the
+// median is the simplest way to estimate, so estimates are compared with it.
 type Median struct {
 	total int
-	// values are sorted. Teams use few, so they are counted, not listed.
+	// values are sorted. A team uses few different values, so each is stored once with a count.
 	values []counted
 }
 
@@ -21,7 +22,8 @@ type counted struct {
 
 // Add counts one issue's points.
 func (m *Median) Add(value points.Given) {
-	i, found := slices.BinarySearchFunc(m.values, value, func(c counted, v points.Given) int { return cmp.Compare(c.value, v) })
+	byValue := func(c counted, wanted points.Given) int { return cmp.Compare(c.value, wanted) }
+	i, found := slices.BinarySearchFunc(m.values, value, byValue)
 	if !found {
 		m.values = slices.Insert(m.values, i, counted{value: value})
 	}
@@ -31,12 +33,17 @@ func (m *Median) Add(value points.Given) {
 
 // Median returns the median so far, or 0 before the first Add.
 func (m *Median) Median() points.Given {
-	return m.at((m.total-1)/2)/2 + m.at(m.total/2)/2
+	// With an odd total, the two middle values are the same one.
+	lower := m.at((m.total - 1) / 2)
+	upper := m.at(m.total / 2)
+	return lower/2 + upper/2
 }
 
-func (m *Median) at(rank int) points.Given {
+// at returns the value that would have this index if all the points were listed in order.
+func (m *Median) at(index int) points.Given {
 	for _, c := range m.values {
-		if rank -= c.count; rank < 0 {
+		index -= c.count
+		if index < 0 {
 			return c.value
 		}
 	}

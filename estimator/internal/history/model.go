@@ -6,84 +6,124 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// modelRecord is what has been learned of the language model on this team. A
-// model may rank stories well and still miss the team's level. So what counts
-// is how far an answer is from the model's usual one.
+// modelRecord is what has been learned about the language model on this team.
+//
+// A model may tell large stories from small ones well, and still give them all too
+// many points. So the record does not compare the model's points with the team's. It
+// compares scores, which say how unusual an answer is: 0 is usual, 1 is higher than
+// about five answers in six, and -1 is as much lower. Statistics calls them z-scores.
 type modelRecord struct {
-	// These average the logarithms of its answers, and their squares.
+	// usual is the average of the logarithms of the model's answers, and usualSquare is
+	// that of their squares. Together they say how much the answers vary.
 	usual, usualSquare average
-	// These are the sums of a regression of the team's score on the model's.
+	// products sums the model's score times the team's over the trials, and squares sums
+	// the model's score times itself. Older trials fade in both.
 	products, squares float64
 	trials            int
 }
 
-// score says by how many standard deviations an answer is above the usual one.
+// score says how unusual an answer is for this model: by how many standard deviations
+// its logarithm is above the usual one.
 func (m *modelRecord) score(logAnswer float64) float64 {
-	// Until the model has given a few answers, their variance is taken to be typical.
-	const typicalVariance, weight = 0.4, 3
+	// A few answers say little about how much the model's answers vary. So their
+	// variance is averaged with a typical one, which counts as typicalAnswers answers.
+	const (
+		typicalVariance = 0.4
+		typicalAnswers  = 3
+	)
 	count := m.usual.count
-	variance := (count*(m.usualSquare.value-m.usual.value*m.usual.value) + weight*typicalVariance) / (count + weight)
-	return (logAnswer - m.usual.value) / math.Sqrt(variance) * count / (count + 1)
+	seenVariance := m.usualSquare.value - m.usual.value*m.usual.value
+	variance := (count*seenVariance + typicalAnswers*typicalVariance) / (count + typicalAnswers)
+	score := (logAnswer - m.usual.value) / math.Sqrt(variance)
+	// They also say little about what is usual, so the score is shrunk while they are few.
+	return score * count / (count + 1)
 }
 
+// addAnswer takes one more answer into the model's usual one.
 func (m *modelRecord) addAnswer(logAnswer float64) {
 	m.usual.add(logAnswer, tuning.model.span)
 	m.usualSquare.add(logAnswer*logAnswer, tuning.model.span)
 }
 
-// addTrial takes the model's score of a story, and the team's by teamScore.
-func (m *modelRecord) addTrial(model, team float64) {
-	m.products = m.products*tuning.weights.memory + model*team
-	m.squares = m.squares*tuning.weights.memory + model*model
+// addTrial records the model's score of a story, and the team's as scoreOfTeam gives it.
+func (m *modelRecord) addTrial(modelScore, teamScore float64) {
+	m.products = m.products*tuning.weights.memory + modelScore*teamScore
+	m.squares = m.squares*tuning.weights.memory + modelScore*modelScore
 	m.trials++
 }
 
-// slope says how far the team's score follows the model's.
+// slope says by how much the team's score rises when the model's rises by 1. It is the
+// slope of the line that best fits the trials. Near 0, the model knows nothing that the
+// history does not. Near 1, it foresees all that the history misses.
 func (m *modelRecord) slope() float64 {
-	t := tuning.model
-	return min(max((m.products+t.firstSlope*t.slopeWeight)/(m.squares+t.slopeWeight), 0), t.steepest)
+	rules := tuning.model
+	fitted := (m.products + rules.firstSlope*rules.slopeWeight) / (m.squares + rules.slopeWeight)
+	return min(max(fitted, 0), rules.steepest)
 }
 
-// probit returns the standard normal value below which a share lies.
-func probit(share float64) float64 {
-	const trace = 1e-6
-	return distuv.UnitNormal.Quantile(min(max(share, trace), 1-trace))
+// scoreOfShare returns the score below which a share of a bell curve (the standard
+// normal distribution) lies: 0 for a half, and about 1 for five sixths.
+func scoreOfShare(share float64) float64 {
+	const margin = 1e-6 // A share of 0 or 1 would have an infinite score.
+	return distuv.UnitNormal.Quantile(min(max(share, margin), 1-margin))
 }
 
-// teamScore says how far above a forecast the team's answer was, as a standard normal value.
-func teamScore(forecast distribution, actual int) float64 {
+// shareOfScore is the reverse of scoreOfShare.
+func shareOfScore(score float64) float64 { return distuv.UnitNormal.CDF(score) }
+
+// scoreOfTeam says how unusual the step that the team gave was, going by a forecast. It
+// is above 0 if the team gave more than the forecast expected.
+func scoreOfTeam(forecast distribution, actual int) float64 {
+	// Half of the step's own probability counts as lying below it.
 	below := forecast[actual] / 2
 	for _, mass := range forecast[:actual] {
 		below += mass
 	}
-	return probit(below)
+	return scoreOfShare(below)
 }
 
-// ranked moves the history's forecast by the model's score, and narrows it by
-// as much as the model explains.
-func (m *modelRecord) ranked(r *ruler, history distribution, answer int) (moved distribution) {
-	slope, score := m.slope(), m.score(r.logs[answer])
-	var below, movedBelow float64
-	for step := range r.steps - 1 {
-		below += history[step]
-		next := distuv.UnitNormal.CDF((probit(below) - slope*score) / math.Sqrt(1-slope*slope))
-		moved[step], movedBelow = next-movedBelow, next
+// ranked moves a forecast up if the model's answer is high for this model, and down if
+// it is low. The better the model has done, the further the forecast is moved, and the
+// narrower it becomes.
+//
+// It thinks of the forecast as a bell curve that is cut into one slice for each step.
+// It moves and narrows the curve, leaves the cuts where they are, and measures the
+// slices again.
+func (m *modelRecord) ranked(scale *preparedScale, forecast distribution, answer int) distribution {
+	slope := m.slope()
+	score := m.score(scale.logs[answer])
+	// The curve was centred on 0 with a width of 1. Its new centre is slope × score.
+	width := math.Sqrt(1 - slope*slope)
+
+	var moved distribution
+	// atMost is the chance of this step or a lower one, and movedBelow is the new chance of a lower one.
+	var atMost, movedBelow float64
+	for step := range scale.steps - 1 {
+		atMost += forecast[step]
+		cut := scoreOfShare(atMost)
+		movedAtMost := shareOfScore((cut - slope*score) / width)
+		moved[step] = movedAtMost - movedBelow
+		movedBelow = movedAtMost
 	}
-	moved[r.steps-1] = 1 - movedBelow
+	moved[scale.steps-1] = 1 - movedBelow
 	return moved
 }
 
-// pulled moves each value of a forecast part of the way to the model's answer, on
-// a logarithmic scale. Its mass is shared between the two nearest values.
-func (r *ruler) pulled(forecast distribution, answer int) (moved distribution) {
-	low := 0
-	for step, mass := range forecast[:r.steps] {
-		at := r.logs[step] + tuning.model.pull*(r.logs[answer]-r.logs[step])
-		for low < r.steps-2 && r.logs[low+1] <= at {
+// pulled moves each value of a forecast part of the way to the model's answer, going by
+// their logarithms. A value mostly lands between two values of the scale. Those two share
+// its probability, and the nearer one gets more.
+func pulled(scale *preparedScale, forecast distribution, answer int) distribution {
+	logs := scale.logs
+	var moved distribution
+	low := 0 // The value lands between the steps low and low+1.
+	for step, mass := range forecast[:scale.steps] {
+		landing := logs[step] + tuning.model.pull*(logs[answer]-logs[step])
+		for low < scale.steps-2 && logs[low+1] <= landing {
 			low++
 		}
-		upper := (at - r.logs[low]) / (r.logs[low+1] - r.logs[low])
-		moved[low], moved[low+1] = moved[low]+mass*(1-upper), moved[low+1]+mass*upper
+		upperShare := (landing - logs[low]) / (logs[low+1] - logs[low])
+		moved[low] += mass * (1 - upperShare)
+		moved[low+1] += mass * upperShare
 	}
 	return moved
 }

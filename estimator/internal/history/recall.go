@@ -7,87 +7,123 @@ import (
 	"pointbot/estimator/story"
 )
 
-// shown is the number of examples that a prompt or a comment gets.
-const shown = 3
+// shownExamples is the number of examples that a prompt or a comment gets.
+const shownExamples = 3
 
-// Query is a story to forecast.
+// Query is a story to forecast. Public, Audience and Earlier limit which examples are
+// shown, in Recall.Shots, Recall.Similar and Sample. They do not change the forecast.
 type Query struct {
-	// ID leaves the example with that id out.
+	// ID leaves the example with that id out, of both the forecast and what is shown.
 	ID    string
 	Story story.Story
 	Scale points.Scale
-	// Public keeps private examples out of Shots, Similar and Sample, except
-	// those of the same Audience.
+	// Public hides private examples, except those of the same Audience.
 	Public   bool
 	Audience string
-	// Earlier keeps out of those all but the examples that came well before the one with the ID.
+	// Earlier shows only the examples that a trial of the example with the ID may use.
 	Earlier bool
+}
+
+// allows reports whether the query's readers may see an example.
+func (q Query) allows(example *Example) bool {
+	if !q.Public || !example.Private {
+		return true
+	}
+	return example.Audience != "" && example.Audience == q.Audience
 }
 
 // Recall is what the history knows of a story.
 type Recall struct {
 	Forecast
-	// Shots are the examples to show the language model: the most similar, or
-	// failing those the latest.
+	// Shots are the examples to show the language model. They are the most similar ones,
+	// filled up with the latest.
 	Shots []Example
-	// Similar are the examples that really resemble the story, closest first.
+	// Similar are those of Shots that really resemble the story, closest first.
 	Similar []Example
 }
 
-// mayShow returns a test of whether the entry at a position may be shown for a
-// query, and the first position from which none may.
-func (h *History) mayShow(query Query) (visible func(position int) bool, end int) {
-	own, end := h.byID[query.ID], len(h.entries)
-	if query.Earlier && own != nil {
+// visibleTo returns a function that reports whether the entry at a position may be shown
+// for a query. It also returns the position from which no entry may.
+func (h *History) visibleTo(query Query) (visible func(position int) bool, end int) {
+	own := h.byID[query.ID]
+	switch {
+	case !query.Earlier:
+		end = len(h.entries)
+	case own != nil:
 		end = h.knownBefore(own)
-	} else if query.Earlier {
+	default:
 		end = 0
 	}
-	return func(position int) bool {
+	visible = func(position int) bool {
 		e := h.entries[position]
-		return position < end && e != own && (!query.Public || !e.Private || e.Audience != "" && e.Audience == query.Audience)
-	}, end
+		return position < end && e != own && query.allows(&e.Example)
+	}
+	return visible, end
 }
 
-// Recall looks a story up. With no examples it returns the zero Recall.
+// Recall forecasts a story's points, and finds the examples to show with it. If the history
+// has no example but the story itself, it returns the zero Recall.
 func (h *History) Recall(query Query) Recall {
 	f := featuresOf(clipped(query.Story))
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.settle(query.Scale)
+	h.applyChanges(query.Scale)
 	own := h.byID[query.ID]
-	if len(h.entries) == 0 || len(h.entries) == 1 && own != nil {
+	onlyOwn := len(h.entries) == 1 && own != nil
+	if len(h.entries) == 0 || onlyOwn {
 		return Recall{}
 	}
+
 	h.index.weigh(f.terms)
 	found := h.index.search(f.terms, len(h.entries))
 	if own != nil {
 		found[own.position] = 0
 	}
-	neighbours := found.best(tuning.vote.voters, everyone)
+	neighbours := found.best(tuning.vote.voters, anyPosition)
 	recall := Recall{Forecast: h.current.forecast(f, neighbours, h.entries, own)}
-
-	visible, _ := h.mayShow(query)
-	if slices.ContainsFunc(neighbours, func(n neighbour) bool { return !visible(n.position) }) {
-		neighbours = found.best(shown, visible)
-	}
-	typical, rules := found.mean(), tuning.similar
-	for _, n := range neighbours[:min(shown, len(neighbours))] {
-		e := h.entries[n.position]
-		recall.Shots = append(recall.Shots, e.Example)
-		if n.similarity >= typical+rules.standsOut ||
-			n.similarity >= rules.somewhatAlike && cosine(h.subjectOf(query.Story), h.subjectOf(e.Story)) >= rules.sameSubject {
-			recall.Similar = append(recall.Similar, e.Example)
-		}
-	}
-	for position := len(found) - 1; position >= 0 && len(recall.Shots) < shown; position-- {
-		if found[position] == 0 && visible(position) {
-			recall.Shots = append(recall.Shots, h.entries[position].Example)
-		}
-	}
+	recall.Shots, recall.Similar = h.examplesToShow(query, found, neighbours)
 	return recall
 }
 
+// examplesToShow chooses Recall.Shots and Recall.Similar. Found holds the story's
+// similarity to every entry, and neighbours are the best of those.
+func (h *History) examplesToShow(query Query, found similarities, neighbours []neighbour) (shots, similar []Example) {
+	visible, _ := h.visibleTo(query)
+	someAreHidden := slices.ContainsFunc(neighbours, func(n neighbour) bool { return !visible(n.position) })
+	if someAreHidden {
+		neighbours = found.best(shownExamples, visible)
+	}
+	meanSimilarity := found.mean()
+	for _, n := range neighbours[:min(shownExamples, len(neighbours))] {
+		example := h.entries[n.position].Example
+		shots = append(shots, example)
+		if h.resembles(query.Story, n, meanSimilarity) {
+			similar = append(similar, example)
+		}
+	}
+	// If too few entries share a term with the story, the latest of the others fill the shots up.
+	for position := len(found) - 1; position >= 0 && len(shots) < shownExamples; position-- {
+		if found[position] == 0 && visible(position) {
+			shots = append(shots, h.entries[position].Example)
+		}
+	}
+	return shots, similar
+}
+
+// resembles reports whether a neighbour is close enough to a story to be listed as similar.
+func (h *History) resembles(s story.Story, n neighbour, meanSimilarity float64) bool {
+	rules := tuning.similar
+	if n.similarity >= meanSimilarity+rules.standsOut {
+		return true
+	}
+	if n.similarity < rules.somewhatAlike {
+		return false
+	}
+	other := h.entries[n.position].Story
+	return cosine(h.subjectOf(s), h.subjectOf(other)) >= rules.sameSubject
+}
+
+// subjectOf returns the terms that say what a story is about: the stems of its title, with weights.
 func (h *History) subjectOf(s story.Story) []term {
 	title := featuresOf(story.Story{Title: prefix(s.Title, mostLetters)})
 	subject := slices.DeleteFunc(title.terms, func(t term) bool { return !t.subject })
@@ -96,34 +132,39 @@ func (h *History) subjectOf(s story.Story) []term {
 }
 
 const (
+	// sampleSize is the most examples in a sample.
 	sampleSize = 40
 	// sampleStride is how many examples are learned before the sample changes.
 	sampleStride = 20
-	// sampleReach is how far back the sample looks for a rare value.
+	// sampleReach is how many examples back the sample looks for a rare value.
 	sampleReach = 400
 )
 
-// Sample returns examples that show how the team uses its scale, the most telling
-// first: the latest of each value, and then the latest of any. It does not depend
-// on the query's story, and seldom changes, so that a model server can cache it.
+// Sample returns examples that show how the team uses its scale. The latest example of each
+// value comes first, and then the latest of the rest. The sample does not depend on the
+// query's story and seldom changes, so that a model server can cache the prompt that has it.
 func (h *History) Sample(query Query) []Example {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.settle(query.Scale)
-	visible, end := h.mayShow(query)
+	h.applyChanges(query.Scale)
+	visible, end := h.visibleTo(query)
 	if end >= sampleStride {
-		end = end / sampleStride * sampleStride
+		end = roundDown(end, sampleStride)
 	}
-	var firsts, others []Example
-	var seen [points.MaxSteps]bool
+	var sample, rest []Example
+	var hasStep [points.MaxSteps]bool
 	for position := end - 1; position >= max(0, end-sampleReach); position-- {
-		switch e := h.entries[position]; {
-		case !visible(position):
-		case seen[e.step]:
-			others = append(others, e.Example)
-		default:
-			firsts, seen[e.step] = append(firsts, e.Example), true
+		if !visible(position) {
+			continue
+		}
+		e := h.entries[position]
+		if hasStep[e.step] {
+			rest = append(rest, e.Example)
+		} else {
+			sample = append(sample, e.Example)
+			hasStep[e.step] = true
 		}
 	}
-	return append(firsts, others...)[:min(sampleSize, len(firsts)+len(others))]
+	sample = append(sample, rest...)
+	return sample[:min(sampleSize, len(sample))]
 }

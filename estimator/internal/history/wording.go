@@ -7,75 +7,112 @@ import (
 	"pointbot/estimator/points"
 )
 
-// shift is added to the log-odds of lying above each step but the last.
+// shift says how to move a forecast. It has a number for each step but the last, which
+// changes the odds that the points are above that step: they are multiplied by e to the
+// power of the number. So 0 changes nothing, 0.7 doubles the odds, and -0.7 halves them.
 type shift []float32
 
+// add adds factor × other to s.
 func (s shift) add(other shift, factor float64) {
 	for step := range s {
 		s[step] += float32(factor) * other[step]
 	}
 }
 
+// addToAll adds the same number at every step, which moves the whole forecast up or down.
 func (s shift) addToAll(by float64) {
 	for step := range s {
 		s[step] += float32(by)
 	}
 }
 
-func (s shift) apply(d distribution) (moved distribution) {
-	const trace = 1e-9 // keeps every step possible
-	var below, movedBelow float64
+// apply returns the forecast d, moved by s.
+func (s shift) apply(d distribution) distribution {
+	const leastChance = 1e-9 // No step ever becomes impossible.
+	var moved distribution
+	// atMost is the chance of this step or a lower one, and movedBelow is the new chance of a lower one.
+	var atMost, movedBelow float64
 	for step, by := range s {
-		below += d[step]
-		next := below / (below + max(1-below, trace)*math.Exp(float64(by)))
-		moved[step] = max(next-movedBelow, trace)
+		atMost += d[step]
+		above := max(1-atMost, leastChance)
+		movedAtMost := atMost / (atMost + above*math.Exp(float64(by)))
+		moved[step] = max(movedAtMost-movedBelow, leastChance)
 		movedBelow += moved[step]
 	}
-	moved[len(s)] = max(1-movedBelow, trace)
+	moved[len(s)] = max(1-movedBelow, leastChance)
 	return moved
 }
 
-// wording is an ordinal regression on a story's terms and length, trained
-// online. It predicts only how a story differs from the team's usual one: the
-// level is left to the habits, which follow a change much sooner.
+// wording is stage 2. It learns which terms come with more or fewer points on this team,
+// and how much a long description adds. In statistics it is an ordinal regression, trained
+// on one example at a time.
+//
+// It forecasts only how a story differs from the team's usual story. How many points the
+// usual story gets is left to the habits, which follow a change much sooner.
 type wording struct {
+	// steps is the number of values on the scale.
 	steps int
-	// rows gives each term its place in weights and in shifts.
-	rows                   map[uint32]int32
-	weights                []termWeight
-	shifts                 shift
-	lengthWeight           float64
+	// rows maps each term's hash to its place in effects and in shifts.
+	rows    map[uint32]int32
+	effects []termEffect
+	// shifts holds a shift for each term, one after the other. A term's size can only say
+	// "more" or "less", but its shift can say "exactly 3".
+	shifts []float32
+	// lengthWeight is the size that a story gains for each unit of extraLength.
+	lengthWeight float64
+	// usualLength and usualSize are the averages of the recent stories.
 	usualLength, usualSize average
 }
 
-// termWeight moves all the odds together, where a term's shift moves each by itself.
-type termWeight struct{ size, certainty float32 }
+// termEffect is what has been learned about one term.
+type termEffect struct {
+	// size is above 0 if the term means more points, and below 0 if it means fewer.
+	size float32
+	// certainty grows with each example that has the term, and makes size slower to change.
+	certainty float32
+}
 
 func newWording(steps int) wording {
-	return wording{steps: steps, rows: map[uint32]int32{}, lengthWeight: tuning.wording.firstLengthWeight}
+	return wording{
+		steps:        steps,
+		rows:         map[uint32]int32{},
+		lengthWeight: tuning.wording.firstLengthWeight,
+	}
 }
 
 func (w *wording) newShift() shift { return make(shift, w.steps-1) }
 
-func (w *wording) shiftAt(row int32) shift { return w.shifts[int(row)*(w.steps-1):][:w.steps-1] }
+// shiftAt returns the shift of the term in a row. Changing it changes w.
+func (w *wording) shiftAt(row int32) shift {
+	length := w.steps - 1
+	start := int(row) * length
+	return w.shifts[start : start+length]
+}
 
+// rowOf returns a term's row, which it adds if the term is new.
 func (w *wording) rowOf(t term) int32 {
 	row, known := w.rows[t.hash]
-	if !known {
-		row = int32(len(w.weights))
-		w.rows[t.hash], w.weights = row, append(w.weights, termWeight{certainty: float32(tuning.wording.firstCertainty)})
-		w.shifts = slices.Grow(w.shifts, w.steps-1)[:len(w.shifts)+w.steps-1]
+	if known {
+		return row
 	}
+	row = int32(len(w.effects))
+	w.rows[t.hash] = row
+	w.effects = append(w.effects, termEffect{certainty: float32(tuning.wording.firstCertainty)})
+	// This appends a shift of zeros.
+	length := w.steps - 1
+	w.shifts = slices.Grow(w.shifts, length)[:len(w.shifts)+length]
 	return row
 }
 
-// shiftOf also returns the part of the shift that all steps share, before the
-// usual story's is taken off.
+// shiftOf returns the shift that a story's features call for. It also returns the story's
+// size, which is the sum of what its hint, its length and its terms say. The shift includes
+// how much larger that is than the usual size.
 func (w *wording) shiftOf(f features) (s shift, size float64) {
-	s, size = w.newShift(), tuning.wording.hintWeight*f.hint+w.lengthWeight*w.extraLength(f)
+	s = w.newShift()
+	size = tuning.wording.hintWeight*f.hint + w.lengthWeight*w.extraLength(f)
 	for _, t := range f.terms {
 		if row, known := w.rows[t.hash]; known {
-			size += float64(w.weights[row].size) * t.value()
+			size += float64(w.effects[row].size) * t.value()
 			s.add(w.shiftAt(row), t.value())
 		}
 	}
@@ -83,6 +120,7 @@ func (w *wording) shiftOf(f features) (s shift, size float64) {
 	return s, size
 }
 
+// extraLength says how much longer a story is than the usual one, in logarithms: 0.7 is twice as long.
 func (w *wording) extraLength(f features) float64 {
 	if w.usualLength.count == 0 {
 		return 0
@@ -90,53 +128,71 @@ func (w *wording) extraLength(f features) float64 {
 	return f.length - w.usualLength.value
 }
 
-// learn takes one Kalman step, with a variance for each term, from the usual
-// distribution towards the actual step. It returns how far f's shift moved.
-func (w *wording) learn(f features, usual distribution, actual int) (taught shift) {
+// learn forecasts one example, starting from the usual distribution, and corrects the
+// example's terms towards the step that the team really gave. Terms that have seldom been
+// seen take most of the correction, and well-known terms little. This is one step of a
+// Kalman filter.
+//
+// It returns how far the correction moved the shift of the example itself.
+func (w *wording) learn(f features, usual distribution, actual int) shift {
+	rules := tuning.wording
 	before, size := w.shiftOf(f)
-	misses, shared, curvature := w.errorsOf(before.apply(usual), actual)
+	missed := w.missOf(before.apply(usual), actual)
 
+	// uncertainty says how little is known about the story's terms as a whole.
+	var uncertainty float64
 	rows := make([]int32, len(f.terms))
-	var variance float64
 	for i, t := range f.terms {
 		rows[i] = w.rowOf(t)
-		variance += t.value() * t.value() / float64(w.weights[rows[i]].certainty)
+		uncertainty += t.value() * t.value() / float64(w.effects[rows[i]].certainty)
 	}
-	damping, rates := 1/(1+variance*curvature), tuning.wording
+	// damping keeps many uncertain terms, which all move at once, from overshooting together.
+	damping := 1 / (1 + uncertainty*missed.information)
 	for i, t := range f.terms {
-		weight := &w.weights[rows[i]]
-		w.shiftAt(rows[i]).add(misses, rates.stepRate*t.value())
-		weight.size += float32(shared*damping*t.value()) / weight.certainty
-		weight.certainty += float32(rates.certaintyGrowth * curvature * t.value() * t.value())
+		w.shiftAt(rows[i]).add(missed.byStep, rules.stepRate*t.value())
+		effect := &w.effects[rows[i]]
+		effect.size += float32(missed.overall*damping*t.value()) / effect.certainty
+		effect.certainty += float32(rules.certaintyGrowth * missed.information * t.value() * t.value())
 	}
-	w.lengthWeight += rates.lengthRate * shared * w.extraLength(f)
-	w.usualLength.add(f.length, rates.usualSpan)
-	w.usualSize.add(size, rates.usualSpan)
+	w.lengthWeight += rules.lengthRate * missed.overall * w.extraLength(f)
+	w.usualLength.add(f.length, rules.usualSpan)
+	w.usualSize.add(size, rules.usualSpan)
 
-	taught = w.newShift()
-	taught.addToAll(shared * damping * variance)
-	taught.add(misses, rates.stepRate)
+	taught := w.newShift()
+	taught.addToAll(missed.overall * damping * uncertainty)
+	taught.add(missed.byStep, rules.stepRate)
 	return taught
 }
 
-// errorsOf returns by how much the forecast missed at each step and at all
-// together, and how much the example can tell.
-func (w *wording) errorsOf(forecast distribution, actual int) (misses shift, shared, curvature float64) {
+// forecastMiss says how a forecast differed from the step that the team gave. A miss is
+// above 0 if the forecast was too low.
+type forecastMiss struct {
+	// byStep holds, for each step, the forecast's chance that the points are at most that
+	// value, less the truth, which is 1 or 0.
+	byStep shift
+	// overall is the sum of those, scaled by tuning.wording.sharedError.
+	overall float64
+	// information says how much the example can teach. It is largest if the forecast was
+	// undecided around the real step, and nearly 0 if it was sure.
+	information float64
+}
+
+func (w *wording) missOf(forecast distribution, actual int) forecastMiss {
 	// A longer scale has more steps to miss at, and that must not make it learn faster.
 	perStep := tuning.wording.sharedError * min(1, float64(points.Steps-1)/float64(w.steps-1))
-	misses = w.newShift()
-	var below float64
-	for step := range misses {
-		below += forecast[step]
-		miss := below
+	missed := forecastMiss{byStep: w.newShift()}
+	var atMost float64
+	for step := range missed.byStep {
+		atMost += forecast[step]
+		miss := atMost
 		if actual <= step {
 			miss--
 		}
 		if step == actual || step == actual-1 {
-			curvature += below * (1 - below)
+			missed.information += atMost * (1 - atMost)
 		}
-		misses[step] = float32(miss)
-		shared += perStep * miss
+		missed.byStep[step] = float32(miss)
+		missed.overall += perStep * miss
 	}
-	return misses, shared, curvature
+	return missed
 }
