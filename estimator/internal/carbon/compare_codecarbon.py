@@ -33,13 +33,14 @@ def estimate(pointbot: str, model: str, title: str) -> float:
 
 
 def main(pointbot: str, model: str) -> None:
-    ours = theirs = 0.0
+    ours = 0.0
+    theirs = 0.0
     print("pointbot g  CodeCarbon g  ratio")
     for title in TITLES:
         tracker = OfflineEmissionsTracker(country_iso_code=COUNTRY, output_methods=[], log_level="error")
         tracker.start()
         grams = estimate(pointbot, model, title)
-        reference = 1000 * tracker.stop()
+        reference = 1000 * tracker.stop()  # CodeCarbon reports kilograms.
         print(f"{grams:10.5f}  {reference:12.5f}  {grams / reference:5.3f}  {title}")
         ours += grams
         theirs += reference

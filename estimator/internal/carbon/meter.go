@@ -1,6 +1,8 @@
-// Package carbon says how many grams of CO2 a piece of work cost, by
-// CodeCarbon's method: the machine's own energy counters where they can be
-// read, a power model otherwise, times the carbon intensity of the grid.
+// Package carbon says how many grams of CO2 a piece of work cost, by CodeCarbon's
+// method. The energy comes from the machine's own counters where they can be read,
+// and otherwise from a model of its power. It is multiplied by the grams that the
+// electricity grid emits for each kWh.
+//
 // docs/carbon.md has the method and its limits.
 package carbon
 
@@ -25,9 +27,10 @@ const (
 	// The kernel counts processor time in steps of 10 ms, so readings closer
 	// than shortestWindow say nothing.
 	shortestWindow = 50 * time.Millisecond
-	// Open spans are sampled early, since a call on a graphics card is short,
-	// and then as often as CodeCarbon samples.
+	// firstSample is when the power is first read after a span starts. It is early,
+	// because a call on a graphics card is short.
 	firstSample = 100 * time.Millisecond
+	// sampleEvery is how often it is read after that, which is as often as CodeCarbon does.
 	sampleEvery = time.Second
 )
 
@@ -43,21 +46,27 @@ type Options struct {
 
 // Footprint is the cost of one piece of work.
 type Footprint struct {
-	Grams  float64
+	Grams float64
+	// Method is Measured or Modelled.
 	Method string
 }
 
-// Meter meters any number of spans at once. It runs nothing while none is open.
+// Meter works out the footprint of spans of work. Spans that overlap share the machine's
+// energy equally. It is safe for concurrent use, and runs nothing while no span is open.
 type Meter struct {
 	gramsPerJoule float64
 	remoteWatts   float64
 
 	mu      sync.Mutex
 	machine *machine
-	open    int
-	// share grows by a second each second, divided by the spans then open.
-	share    float64
+	// open is the number of spans that have started and not stopped.
+	open int
+	// sharedSeconds is a clock that runs slower the more spans are open: at half speed
+	// with two. How far it moves during a span is that span's share of the machine's time.
+	sharedSeconds float64
+	// sharedAt is when sharedSeconds was last brought up to date.
 	sharedAt time.Time
+	// sampling says that a call of sample is scheduled or running.
 	sampling bool
 }
 
@@ -76,16 +85,19 @@ func New(options Options) (*Meter, error) {
 
 // Remote returns the footprint of a model that was busy on another host.
 func (m *Meter) Remote(busy time.Duration) Footprint {
-	return Footprint{Grams: m.remoteWatts * max(busy, 0).Seconds() * m.gramsPerJoule, Method: Modelled}
+	joules := m.remoteWatts * max(busy, 0).Seconds()
+	return Footprint{Grams: joules * m.gramsPerJoule, Method: Modelled}
 }
 
 // Span is work in progress on this machine.
 type Span struct {
-	meter   *Meter
-	began   time.Time
-	share   float64
-	reading reading
-	result  Footprint
+	meter *Meter
+	began time.Time
+	// sharedSeconds and reading are the meter's and the machine's when the span began.
+	sharedSeconds float64
+	reading       reading
+	// result is set by the first Stop.
+	result Footprint
 }
 
 // Start opens a span, which the caller must stop.
@@ -98,7 +110,12 @@ func (m *Meter) Start() *Span {
 		m.sampling = true
 		time.AfterFunc(firstSample, m.sample)
 	}
-	return &Span{meter: m, began: now, share: m.share, reading: m.machine.read(now)}
+	return &Span{
+		meter:         m,
+		began:         now,
+		sharedSeconds: m.sharedSeconds,
+		reading:       m.machine.read(now),
+	}
 }
 
 // Stop returns the span's share of what the machine used since Start. Calling
@@ -113,27 +130,28 @@ func (s *Span) Stop() Footprint {
 	now := m.advance()
 	m.open--
 
-	watts, method := m.machine.oneThreadWatts(), Modelled
+	watts := m.machine.oneThreadWatts()
+	method := Modelled
 	if now.Sub(s.began) >= shortestWindow {
 		watts, method = m.machine.read(now).since(s.reading)
 	}
 	// A coarse clock can give a short span no length at all.
-	seconds := max(m.share-s.share, time.Microsecond.Seconds())
+	seconds := max(m.sharedSeconds-s.sharedSeconds, time.Microsecond.Seconds())
 	s.result = Footprint{Grams: watts * seconds * m.gramsPerJoule, Method: method}
 	return s.result
 }
 
-// advance brings the share up to date and returns the time.
+// advance brings sharedSeconds up to date, and returns the current time.
 func (m *Meter) advance() time.Time {
 	now := time.Now()
 	if m.open > 0 {
-		m.share += now.Sub(m.sharedAt).Seconds() / float64(m.open)
+		m.sharedSeconds += now.Sub(m.sharedAt).Seconds() / float64(m.open)
 	}
 	m.sharedAt = now
 	return now
 }
 
-// sample follows the machine's power for as long as a span is open.
+// sample reads the machine's power, and schedules itself again for as long as a span is open.
 func (m *Meter) sample() {
 	m.mu.Lock()
 	m.sampling = m.open > 0
@@ -142,7 +160,7 @@ func (m *Meter) sample() {
 	if !sampling {
 		return
 	}
-	// Asking a graphics card is slow, so no span waits for it.
+	// Asking a graphics card is slow, so it is done without the lock, and no span waits for it.
 	gpuWatts := m.machine.gpu()
 
 	m.mu.Lock()
