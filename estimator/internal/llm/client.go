@@ -34,20 +34,6 @@ type Options struct {
 	Logger           *slog.Logger
 }
 
-// Reply is what a model said, and what the call cost.
-type Reply struct {
-	Text string `json:"text"`
-	// Cut says that the model reached its limit of tokens before it had finished.
-	Cut          bool    `json:"cut"`
-	PromptTokens int     `json:"prompt_tokens"`
-	ReplyTokens  int     `json:"reply_tokens"`
-	Seconds      float64 `json:"seconds"`
-	Grams        float64 `json:"grams"`
-	GramsMethod  string  `json:"grams_method"`
-	// busy is how long the server says that it worked.
-	busy time.Duration
-}
-
 // server is a service that runs models.
 type server interface {
 	chat(ctx context.Context, model string, prompt Prompt) (Reply, error)

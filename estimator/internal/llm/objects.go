@@ -2,70 +2,70 @@ package llm
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 )
 
-var (
-	thought   = regexp.MustCompile(`(?is)<think(?:ing)?>.*?(?:</think(?:ing)?>|\z)`)
-	loneClose = regexp.MustCompile(`(?is)\A.*</think(?:ing)?>`)
-)
-
-// spoken returns a reply without its thinking. A reply that is JSON from end
-// to end has none, whatever its strings quote.
-func spoken(reply string) string {
-	if json.Valid([]byte(reply)) {
-		return reply
-	}
-	return loneClose.ReplaceAllString(thought.ReplaceAllString(reply, " "), "")
-}
-
-// object is a JSON object, with its keys in lower case and "_" for spaces.
+// object is a JSON object in a model's reply.
 type object struct {
+	// fields has its keys in lower case, with "_" for spaces: "Story Points" becomes "story_points".
 	fields map[string]json.RawMessage
+	// source is the object as the model wrote it.
 	source string
 }
 
-func (o object) has(key string) bool { return o.fields[key] != nil }
+// maxFailedTries limits how many opening braces may turn out not to start a wanted
+// object. Each try may read the whole reply, so a reply full of braces would be slow.
+const maxFailedTries = 1000
 
-// maxBraces bounds the fruitless tries at an object, each of which may read the whole reply.
-const maxBraces = 1000
-
-// objects returns the outermost JSON objects in text that want accepts,
-// wherever they stand: in prose, in a fence, or in JSON that was cut short.
-func objects(text string, want func(object) bool) []object {
+// findObjects returns the outermost JSON objects in text that want accepts. They may
+// be anywhere: in prose, in a code block, or inside JSON that was cut short.
+func findObjects(text string, want func(object) bool) []object {
 	var found []object
-	for tried := 0; tried-len(found) < maxBraces; tried++ {
-		at := strings.IndexByte(text, '{')
-		if at < 0 {
+	failedTries := 0
+	for failedTries < maxFailedTries {
+		brace := strings.IndexByte(text, '{')
+		if brace < 0 {
 			break
 		}
-		decoder := json.NewDecoder(strings.NewReader(text[at:]))
-		var raw map[string]json.RawMessage
-		length := 1
-		if decoder.Decode(&raw) == nil {
-			read := object{fields: map[string]json.RawMessage{}, source: text[at : at+int(decoder.InputOffset())]}
-			for key, value := range raw {
-				read.fields[strings.ToLower(strings.ReplaceAll(key, " ", "_"))] = value
-			}
-			if want(read) {
-				found, length = append(found, read), len(read.source)
-			}
+		text = text[brace:]
+		candidate, isObject := leadingObject(text)
+		if isObject && want(candidate) {
+			found = append(found, candidate)
+			text = text[len(candidate.source):]
+		} else {
+			// Only the brace is skipped, because a wanted object may be nested in this one.
+			failedTries++
+			text = text[1:]
 		}
-		text = text[at+length:]
 	}
 	return found
 }
 
-// text returns the first of the fields that is a string or a number.
+// leadingObject reads the JSON object that text starts with, and reports whether there is one.
+func leadingObject(text string) (object, bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	var raw map[string]json.RawMessage
+	if err := decoder.Decode(&raw); err != nil {
+		return object{}, false
+	}
+	fields := map[string]json.RawMessage{}
+	for key, value := range raw {
+		fields[strings.ToLower(strings.ReplaceAll(key, " ", "_"))] = value
+	}
+	return object{fields: fields, source: text[:decoder.InputOffset()]}, true
+}
+
+func (o object) has(key string) bool { return o.fields[key] != nil }
+
+// text returns the value of the first of the keys that holds a string or a number, or "".
 func (o object) text(keys ...string) string {
 	for _, key := range keys {
 		var words string
-		var number json.Number
-		if json.Unmarshal(o.fields[key], &words) == nil && words != "" {
+		if err := json.Unmarshal(o.fields[key], &words); err == nil && words != "" {
 			return strings.TrimSpace(words)
 		}
-		if json.Unmarshal(o.fields[key], &number) == nil && number != "" {
+		var number json.Number
+		if err := json.Unmarshal(o.fields[key], &number); err == nil && number != "" {
 			return number.String()
 		}
 	}

@@ -2,33 +2,30 @@ package llm
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"pointbot/estimator/points"
 )
 
-var nameFields = []string{"item_name", "title", "name"}
+// titleKeys are the keys under which models put a story's title, in order of preference.
+var titleKeys = []string{"item_name", "title", "name"}
 
-// Scores reads a rubric reply: one Answer for each title, and none where the
-// model passed a story over.
+// Scores reads a rubric reply. It returns one Answer for each title, which is zero if the
+// model left the story out.
 func (r Reply) Scores(titles []string, scale points.Scale) []Answer {
-	entries := objects(r.spoken(), func(o object) bool {
-		return !o.has("items") && o.score(scale).Points > 0 && (o.has("complexity") || o.text(nameFields...) != "")
-	})
+	entries := findObjects(r.spoken(), func(o object) bool { return o.isRubricEntry(scale) })
 	answers := make([]Answer, len(titles))
 	if len(titles) == 1 && len(entries) == 0 {
+		// With only one story, an answer in any form must be about that story.
 		answers[0] = r.Estimate(scale)
 		return answers
 	}
 	names := make([]string, len(entries))
 	for i, entry := range entries {
-		names[i] = entry.text(nameFields...)
+		names[i] = entry.text(titleKeys...)
 	}
-	for title, entry := range match(titles, names) {
-		if entry >= 0 {
+	for title, entry := range matchTitles(titles, names) {
+		if entry != unmatched {
 			answers[title] = entries[entry].score(scale)
 			answers[title].Source = entries[entry].source
 		}
@@ -36,79 +33,33 @@ func (r Reply) Scores(titles []string, scale points.Scale) []Answer {
 	return answers
 }
 
-// score takes the highest factor, whatever the model made of them itself.
+// isRubricEntry reports whether the object scores one story. The object that holds the
+// list of entries is not one, even if it has points as a total.
+func (o object) isRubricEntry(scale points.Scale) bool {
+	if o.has("items") || o.score(scale).Points == 0 {
+		return false
+	}
+	return o.has("complexity") || o.text(titleKeys...) != ""
+}
+
+// score reads one story's entry. Its points are the highest of the three factors, whatever
+// points the model wrote. Only if a factor is missing do the model's points count as well.
 func (o object) score(scale points.Scale) Answer {
-	complexity, effort, risk := value(o.text("complexity"), scale), value(o.text("effort"), scale), value(o.text("risk"), scale)
-	byPoints := func(a, b Answer) int { return cmp.Compare(a.Points, b.Points) }
-	highest := slices.MaxFunc([]Answer{complexity, effort, risk}, byPoints)
+	complexity := readPoints(o.text("complexity"), scale)
+	effort := readPoints(o.text("effort"), scale)
+	risk := readPoints(o.text("risk"), scale)
+	answer := highest(complexity, effort, risk)
 	if complexity.Points == 0 || effort.Points == 0 || risk.Points == 0 {
-		return slices.MaxFunc([]Answer{o.answer(scale), highest}, byPoints)
+		return highest(o.answer(scale), answer)
 	}
-	highest.Complexity, highest.Effort, highest.Risk = complexity.Points, effort.Points, risk.Points
-	highest.Reasoning = o.text("reasoning", "explanation")
-	return highest
+	answer.Complexity = complexity.Points
+	answer.Effort = effort.Points
+	answer.Risk = risk.Points
+	answer.Reasoning = o.text(reasoningKeys...)
+	return answer
 }
 
-// match returns the index of each title's name, or -1. Models shorten, number
-// and reword titles, so it tries ever looser rules on what is left.
-func match(titles, names []string) []int {
-	matched := slices.Repeat([]int{-1}, len(titles))
-	titleKeys, nameKeys := keys(titles), keys(names)
-	taken := make([]bool, len(names))
-	// A name that is some story's title never stands for another story.
-	foreign := func(name int) bool { return !slices.Contains(titleKeys, nameKeys[name]) }
-	related := func(title, name int) bool {
-		return strings.Contains(titleKeys[title], nameKeys[name]) || strings.Contains(nameKeys[name], titleKeys[title])
-	}
-	for _, rule := range []func(title, name int) bool{
-		func(title, name int) bool { return titles[title] == names[name] },
-		func(title, name int) bool { return titleKeys[title] == nameKeys[name] },
-		func(title, name int) bool {
-			for other := range titles {
-				if matched[other] < 0 && related(other, name) != (other == title) {
-					return false
-				}
-			}
-			return foreign(name)
-		},
-		func(title, name int) bool {
-			return len(titles) == len(names) && title == name && foreign(name) &&
-				(len(titles) == 1 || names[name] == "" || reworded(titleKeys[title], nameKeys[name]))
-		},
-	} {
-		for title := range titles {
-			for name := 0; name < len(names) && matched[title] < 0; name++ {
-				if !taken[name] && rule(title, name) {
-					matched[title], taken[name] = name, true
-				}
-			}
-		}
-	}
-	return matched
-}
-
-var titleLabel = regexp.MustCompile(`^\s*(?:\d+[.)]\s|title:)`)
-
-// keys reduces each text to its words in lower case, with a space around each.
-func keys(texts []string) []string {
-	reduced := make([]string, len(texts))
-	for i, text := range texts {
-		text = titleLabel.ReplaceAllString(strings.ToLower(text), "")
-		words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-		reduced[i] = " " + strings.Join(words, " ") + " "
-	}
-	return reduced
-}
-
-// reworded reports whether name has a word of the title's, and no number that the title lacks.
-func reworded(title, name string) bool {
-	shared := false
-	for word := range strings.FieldsSeq(name) {
-		inTitle := strings.Contains(title, " "+word+" ")
-		if !inTitle && strings.ContainsFunc(word, unicode.IsDigit) {
-			return false
-		}
-		shared = shared || inTitle && len(word) > 3
-	}
-	return shared
+// highest returns the first of the answers that have the most points.
+func highest(answers ...Answer) Answer {
+	return slices.MaxFunc(answers, func(a, b Answer) int { return cmp.Compare(a.Points, b.Points) })
 }

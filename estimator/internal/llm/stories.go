@@ -2,9 +2,7 @@ package llm
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -13,78 +11,63 @@ import (
 	"pointbot/internal/plumbing/markdown"
 )
 
-// Stories reads the sub-items that a model proposes: JSON objects with a title,
-// a JSON list of titles, or a Markdown list.
+// Stories reads the smaller stories that a model proposes for a large one. They may be
+// JSON objects with a title, a JSON list of titles, or a Markdown list.
 func (r Reply) Stories() []story.Story {
 	text := r.spoken()
 	var stories []story.Story
-	add := func(title, description string) {
-		s := story.Story{Title: title, Description: description}.Trimmed()
-		if s.Title != "" && !slices.ContainsFunc(stories, func(other story.Story) bool { return strings.EqualFold(other.Title, s.Title) }) {
-			stories = append(stories, s)
-		}
+	hasTitle := func(o object) bool { return !o.has("items") && o.text(titleKeys...) != "" }
+	for _, entry := range findObjects(text, hasTitle) {
+		stories = addStory(stories, entry.text(titleKeys...), entry.text("description"))
 	}
-	titled := func(o object) bool { return !o.has("items") && o.text(nameFields...) != "" }
-	for _, entry := range objects(text, titled) {
-		add(entry.text(nameFields...), entry.text("description"))
+	for _, title := range titlesInJSONLists(text) {
+		stories = addStory(stories, title, "")
 	}
-	for _, list := range objects(text, func(o object) bool { return o.has("items") }) {
-		var titles []string
-		if json.Unmarshal(list.fields["items"], &titles) == nil {
-			for _, title := range titles {
-				add(title, "")
-			}
-		}
+	if len(stories) > 0 {
+		return stories
 	}
-	if len(stories) == 0 {
-		document := markdown.Parse(text)
-		for node := range markdown.Walk(document.Root) {
-			if item, ok := node.(*ast.ListItem); ok && item.HasChildren() && item.Parent().Parent() == document.Root {
-				add(document.Text(item.FirstChild()), "")
-			}
-		}
+	for _, title := range titlesInMarkdownLists(text) {
+		stories = addStory(stories, title, "")
 	}
 	return stories
 }
 
-// Metadata reads the fields that a model found. One that it left out or got
-// wrong is zero.
-func (r Reply) Metadata() (_ story.Metadata, ok bool) {
-	found := objects(r.spoken(), func(o object) bool {
-		return slices.ContainsFunc([]string{"estimated_context", "difficulty", "assigned_agent", "blocks", "blocked_by"}, o.has)
-	})
-	if len(found) == 0 {
-		return story.Metadata{}, false
+// addStory appends a story, unless its title is empty or already among the stories.
+func addStory(stories []story.Story, title, description string) []story.Story {
+	added := story.Story{Title: title, Description: description}.Trimmed()
+	sameTitle := func(other story.Story) bool { return strings.EqualFold(other.Title, added.Title) }
+	if added.Title == "" || slices.ContainsFunc(stories, sameTitle) {
+		return stories
 	}
-	o := found[len(found)-1]
-	read := story.Metadata{
-		Difficulty:    oneOf(o.text("difficulty"), "easy", "medium", "hard"),
-		AssignedAgent: oneOf(o.text("assigned_agent"), "sonnet", "haiku", "opus", "glm"),
-		Blocks:        o.numbers("blocks"), BlockedBy: o.numbers("blocked_by"),
-	}
-	const leastContext = 100 // Less is some other number of the text.
-	if context, err := strconv.Atoi(o.text("estimated_context")); err == nil && context >= leastContext && context <= math.MaxInt32 {
-		read.EstimatedContext = context
-	}
-	return read, true
+	return append(stories, added)
 }
 
-func oneOf(word string, options ...string) string {
-	if word = strings.ToLower(word); slices.Contains(options, word) {
-		return word
+// titlesInJSONLists returns the titles in objects such as {"items": ["One", "Two"]}.
+func titlesInJSONLists(text string) []string {
+	var all []string
+	for _, list := range findObjects(text, func(o object) bool { return o.has("items") }) {
+		var titles []string
+		if err := json.Unmarshal(list.fields["items"], &titles); err != nil {
+			continue // The items are not strings.
+		}
+		all = append(all, titles...)
 	}
-	return ""
+	return all
 }
 
-func (o object) numbers(key string) []int {
-	var all, kept []int
-	if json.Unmarshal(o.fields[key], &all) != nil {
-		return nil
-	}
-	for _, n := range all {
-		if n > 0 && !slices.Contains(kept, n) {
-			kept = append(kept, n)
+// titlesInMarkdownLists returns the first paragraph of each item. It leaves out nested lists, which hold details.
+func titlesInMarkdownLists(text string) []string {
+	document := markdown.Parse(text)
+	var titles []string
+	for node := range markdown.Walk(document.Root) {
+		item, isItem := node.(*ast.ListItem)
+		if !isItem || !item.HasChildren() {
+			continue
+		}
+		list := item.Parent()
+		if list.Parent() == document.Root {
+			titles = append(titles, document.Text(item.FirstChild()))
 		}
 	}
-	return kept
+	return titles
 }
