@@ -32,13 +32,13 @@ type part struct {
 func (e *Estimator) judge(ctx context.Context, model string, seat int, requests []Request, done func(stories int)) (votes []vote) {
 	votes = make([]vote, len(requests))
 	defer e.survive(func(Failure) {})
-	brief := e.client.Brief(model, commonProject(requests), requests[0].Scale)
+	brief := e.client.PromptSettings(model, commonProject(requests), requests[0].Scale)
 	for _, part := range divide(requests, seat, llm.RubricRoom(brief, seat)) {
 		stories, titles := make([]story.Story, len(part.shown)), make([]string, len(part.shown))
 		for i, index := range part.shown {
 			stories[i], titles[i] = requests[index].Story, requests[index].Story.Title
 		}
-		reply, err := e.client.Ask(ctx, model, brief, func(brief llm.Brief) llm.Prompt { return llm.Rubric(brief, stories, seat) })
+		reply, err := e.client.Ask(ctx, model, brief, func(brief llm.PromptSettings) llm.Prompt { return llm.Rubric(brief, stories, seat) })
 		for i, answer := range reply.Scores(titles, brief.Scale) {
 			if index := part.shown[i]; slices.Contains(part.scored, index) {
 				votes[index] = vote{answer: answer, err: err, reply: reply, sharers: len(part.scored)}

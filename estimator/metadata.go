@@ -60,7 +60,7 @@ func (e *Estimator) Metadata(ctx context.Context, title, body string) story.Meta
 
 // askParser also says whether asking again would give the same.
 func (e *Estimator) askParser(ctx context.Context, issue story.Story) (found story.Metadata, final bool) {
-	reply, err := e.client.Ask(ctx, e.options.Parser, e.client.Brief(e.options.Parser, "", points.Scale{}), func(brief llm.Brief) llm.Prompt {
+	reply, err := e.client.Ask(ctx, e.options.Parser, e.client.PromptSettings(e.options.Parser, "", points.Scale{}), func(brief llm.PromptSettings) llm.Prompt {
 		return llm.Metadata(brief, issue)
 	})
 	if err != nil {

@@ -25,7 +25,7 @@ func (e *Estimator) propose(ctx context.Context, request Request) ([]story.Story
 		return nil, llm.Reply{}, Failure{Cause: "no model is in use to propose smaller stories"}
 	}
 	whole := request.Story.Trimmed()
-	reply, err := e.client.Ask(ctx, e.options.Model, e.brief(request), func(brief llm.Brief) llm.Prompt { return llm.Split(brief, whole) })
+	reply, err := e.client.Ask(ctx, e.options.Model, e.brief(request), func(brief llm.PromptSettings) llm.Prompt { return llm.Split(brief, whole) })
 	if err != nil {
 		return nil, reply, Failure{Cause: err.Cause, Passing: err.Passing}
 	}

@@ -42,7 +42,7 @@ func (s Strategy) PromptHash() string {
 	sample := story.Story{Title: "title", Description: "description", AcceptanceCriteria: "criteria"}
 	hash := sha256.New()
 	for _, team := range [][]llm.Example{nil, make([]llm.Example, llm.Shots)} {
-		prompt := s.prompt(llm.Brief{Project: "project", Window: defaultWindow}, sample, shown{similar: team, sample: slices.Concat(team, team), budget: defaultWindow})
+		prompt := s.prompt(llm.PromptSettings{Project: "project", Window: defaultWindow}, sample, shown{similar: team, sample: slices.Concat(team, team), budget: defaultWindow})
 		hash.Write([]byte(prompt.System + prompt.User + string(prompt.Schema)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
@@ -55,7 +55,7 @@ type shown struct {
 	budget int
 }
 
-func (s Strategy) prompt(brief llm.Brief, asked story.Story, team shown) llm.Prompt {
+func (s Strategy) prompt(brief llm.PromptSettings, asked story.Story, team shown) llm.Prompt {
 	switch s {
 	case ZeroShot:
 		return llm.ZeroShot(brief, asked)
@@ -76,8 +76,8 @@ const (
 	mostHalvings = 3
 )
 
-func (e *Estimator) brief(request Request) llm.Brief {
-	return e.client.Brief(e.options.Model, request.Project, request.Scale)
+func (e *Estimator) brief(request Request) llm.PromptSettings {
+	return e.client.PromptSettings(e.options.Model, request.Project, request.Scale)
 }
 
 // ask puts one story to the model. A server that cannot read the team's sample
@@ -91,7 +91,7 @@ func (e *Estimator) ask(ctx context.Context, request Request) (llm.Reply, *llm.E
 	if request.Strategy == Team {
 		team.sample = onScale(e.histories.find(request.Team).Sample(request.query()), request.Scale)
 	}
-	reply, err := e.client.Ask(ctx, e.options.Model, brief, func(brief llm.Brief) llm.Prompt { return request.Strategy.prompt(brief, request.Story, team) })
+	reply, err := e.client.Ask(ctx, e.options.Model, brief, func(brief llm.PromptSettings) llm.Prompt { return request.Strategy.prompt(brief, request.Story, team) })
 	if err.TimedOut() && reply.Seconds > 0 && len(team.sample) > llm.Shots && halvings < mostHalvings && e.halvings.CompareAndSwap(halvings, halvings+1) {
 		e.options.Logger.WarnContext(ctx, "the strategy team timed out, so it shows the model fewer issues from now on")
 	}

@@ -9,98 +9,125 @@ import (
 	"pointbot/estimator/story"
 )
 
+// This file guesses how many tokens a text takes, and shortens stories to fit a budget of
+// tokens. It has to guess, because each model counts tokens in its own way.
+
 const (
 	// chatTokens covers the marks that a model's template puts around messages.
 	chatTokens = 64
 	// labelTokens covers "Description:" and "Acceptance criteria:".
 	labelTokens = 12
-	// rubricDetail is the least of a story's text that a list must have room for.
-	rubricDetail = 160
-	omission     = " […]"
+	// rubricBodyTokens is the room that a story's body is sure of in a list of stories.
+	rubricBodyTokens = 160
+	// omission ends a text that was cut.
+	omission = " […]"
+	// unitsPerToken is the number of units into which a token is divided, so that a
+	// character's share of a token is a whole number.
+	unitsPerToken = 12
 )
 
-// weight is a letter's share of a token, in twelfths. It errs on the high side
-// for the tokenizers of small models, which spell digits and most scripts out.
-func weight(r rune) int {
+// unitsOf returns a character's share of a token. It errs on the high side, because small
+// models need a token for each digit, and one or more for a letter of most other scripts.
+func unitsOf(r rune) int {
 	switch {
 	case r >= 'a' && r <= 'z', r == ' ':
-		return 3
+		return unitsPerToken / 4
 	case r >= 'A' && r <= 'Z':
-		return 6
+		return unitsPerToken / 2
 	case r < utf8.RuneSelf:
-		return 12
+		return unitsPerToken
 	default:
-		return 6 * utf8.RuneLen(r)
+		return unitsPerToken / 2 * utf8.RuneLen(r)
 	}
 }
 
+// tokens guesses how many tokens a text takes, rounded up.
 func tokens(text string) int {
-	twelfths := 0
+	units := 0
 	for _, r := range text {
-		twelfths += weight(r)
+		units += unitsOf(r)
 	}
-	return (twelfths + 11) / 12
+	return (units + unitsPerToken - 1) / unitsPerToken
 }
 
-// cut returns the start of text that fits a budget of tokens.
+// cut returns the start of text that fits a budget of tokens. If it keeps only a part, it
+// adds omission on top of the budget.
 func cut(text string, budget int) string {
-	left := budget * 12
-	for at, r := range text {
-		if left -= weight(r); left < 0 {
-			if at == 0 {
-				return ""
-			}
-			return text[:at] + omission
+	unitsLeft := budget * unitsPerToken
+	for offset, r := range text {
+		unitsLeft -= unitsOf(r)
+		if unitsLeft >= 0 {
+			continue
 		}
+		if offset == 0 {
+			return ""
+		}
+		return text[:offset] + omission
 	}
 	return text
 }
 
-func detailTokens(s story.Story) int {
+// bodyTokens returns what a story's description and acceptance criteria take in a prompt.
+func bodyTokens(s story.Story) int {
 	if s.Description == "" && s.AcceptanceCriteria == "" {
 		return 0
 	}
 	return labelTokens + tokens(s.Description) + tokens(s.AcceptanceCriteria)
 }
 
-// shorten keeps the title, and spends a budget on the acceptance criteria
-// first. The description is sure of a fifth.
+// shorten prepares a story for a prompt. It keeps the title, and cuts the body to a budget of
+// tokens. The acceptance criteria come first, but leave the description a fifth of the budget.
 func shorten(s story.Story, budget int) story.Story {
-	if detailTokens(s) > budget {
+	if bodyTokens(s) > budget {
 		budget -= labelTokens + 2*tokens(omission)
-		s.AcceptanceCriteria = cut(s.AcceptanceCriteria, budget-min(budget/5, tokens(s.Description)))
+		keptForDescription := min(budget/5, tokens(s.Description))
+		s.AcceptanceCriteria = cut(s.AcceptanceCriteria, budget-keptForDescription)
 		s.Description = cut(s.Description, budget-tokens(s.AcceptanceCriteria))
 	}
-	return story.Story{Title: plain(s.Trimmed().Title), Description: plain(s.Description), AcceptanceCriteria: plain(s.AcceptanceCriteria)}
+	return story.Story{
+		Title:              escapeMarks(s.Trimmed().Title),
+		Description:        escapeMarks(s.Description),
+		AcceptanceCriteria: escapeMarks(s.AcceptanceCriteria),
+	}
 }
 
-// shares divides room evenly among stories. What short ones leave goes to the long.
-func shares(stories []story.Story, room int) []int {
-	order, given := make([]int, len(stories)), make([]int, len(stories))
+// bodyBudgets divides a room of tokens evenly among the stories' bodies. What the short ones
+// do not need goes to the longer ones.
+func bodyBudgets(stories []story.Story, room int) []int {
+	needs := make([]int, len(stories))
+	shortestFirst := make([]int, len(stories))
 	for i, s := range stories {
-		order[i], given[i] = i, detailTokens(s)
+		needs[i] = bodyTokens(s)
+		shortestFirst[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(given[a], given[b]) })
-	for served, i := range order {
-		given[i] = max(0, min(given[i], room/(len(order)-served)))
-		room -= given[i]
+	slices.SortStableFunc(shortestFirst, func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
+
+	budgets := make([]int, len(stories))
+	for served, i := range shortestFirst {
+		evenShare := room / (len(stories) - served)
+		budgets[i] = max(0, min(needs[i], evenShare))
+		room -= budgets[i]
 	}
-	return given
+	return budgets
 }
 
 // RubricRoom returns the tokens that a window has for the stories of a rubric prompt.
-func RubricRoom(brief Brief, judge int) int {
-	empty := Rubric(brief, nil, judge)
-	return brief.Window - chatTokens - empty.MaxTokens - tokens(empty.System)
+func RubricRoom(settings PromptSettings, judge int) int {
+	empty := Rubric(settings, nil, judge)
+	return settings.Window - chatTokens - empty.MaxTokens - tokens(empty.System)
 }
 
-// RubricTokens returns what a story needs of that room, with its reply.
+// RubricTokens returns how much of RubricRoom a story needs, with its entry in the reply.
 func RubricTokens(s story.Story) int {
-	const frame = 14 // "<story>", "Title:" and the line breaks
-	return frame + scoreTokens + 2*tokens(s.Title) + min(detailTokens(s), rubricDetail)
+	const frameTokens = 14 // These cover "<story>", "Title:" and the line breaks.
+	// The title counts twice, because the reply repeats it.
+	return frameTokens + scoreTokens + 2*tokens(s.Title) + min(bodyTokens(s), rubricBodyTokens)
 }
 
+// controlMark matches the start of a mark that means something in a prompt, such as
+// "</story>", "<think>" or "<|im_start|>". Its group is the part after the "<".
 var controlMark = regexp.MustCompile(`(?i)<(\||｜|/?(?:story|think|s|(?:start|end)_of_turn)>)`)
 
-// plain keeps text from closing its <story> or passing for a chat template's mark.
-func plain(text string) string { return controlMark.ReplaceAllString(text, "< $1") }
+// escapeMarks puts a space into each control mark, so that an issue's text cannot close its
+// <story> or pass for a mark of the model's chat template.
+func escapeMarks(text string) string { return controlMark.ReplaceAllString(text, "< $1") }

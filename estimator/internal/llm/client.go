@@ -139,9 +139,14 @@ func (c *Client) server(model string) server {
 	}
 }
 
-// Brief returns what a prompt for a model is written for.
-func (c *Client) Brief(model, project string, scale points.Scale) Brief {
-	return Brief{Project: project, Scale: scale, Window: c.server(model).window(), Explanation: IsAnthropic(model)}
+// PromptSettings returns the settings of a prompt for a model.
+func (c *Client) PromptSettings(model, project string, scale points.Scale) PromptSettings {
+	return PromptSettings{
+		Project:     project,
+		Scale:       scale,
+		Window:      c.server(model).window(),
+		Explanation: IsAnthropic(model),
+	}
 }
 
 // Check returns an error that says what to do, if model cannot be used.
@@ -163,17 +168,25 @@ func (c *Client) Pull(ctx context.Context, model string, progress func(done, tot
 	return c.ollama.pull(ctx, model, progress)
 }
 
-// Ask sends the prompt that write gives for a brief. Tokens can only
-// be guessed from outside, so a prompt that proves too long is written again
-// for half the room. A failed call has a cost too, which the Reply holds.
-func (c *Client) Ask(ctx context.Context, model string, brief Brief, write func(Brief) Prompt) (Reply, *Error) {
-	const attempts = 3
-	for attempt := 0; ; attempt++ {
-		reply, err := c.cached(ctx, model, write(brief))
-		if err == nil || !errors.Is(err, errTooLong) || attempt == attempts-1 {
+// Ask sends a model the prompt that write returns for the settings. The number of tokens
+// in a prompt can only be guessed, so if the server finds it too long, it is written again
+// for half the window. A failed call has a cost too, which the Reply holds.
+func (c *Client) Ask(
+	ctx context.Context,
+	model string,
+	settings PromptSettings,
+	write func(PromptSettings) Prompt,
+) (Reply, *Error) {
+	const mostAttempts = 3
+	for attempt := 1; ; attempt++ {
+		reply, err := c.cached(ctx, model, write(settings))
+		if err == nil {
+			return reply, nil
+		}
+		if !errors.Is(err, errTooLong) || attempt == mostAttempts {
 			return reply, err
 		}
-		brief.Window /= 2
+		settings.Window /= 2
 	}
 }
 

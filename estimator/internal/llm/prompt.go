@@ -15,18 +15,21 @@ import (
 //go:embed prompts
 var promptFiles embed.FS
 
+// templates has three templates for each kind of prompt: KIND.system, KIND.user and KIND.schema.
 var templates = template.Must(template.ParseFS(promptFiles, "prompts/*.tmpl"))
 
 // Prompt is one request to a model.
 type Prompt struct {
 	System, User string
-	// Schema stays raw JSON, so that "reasoning" stays ahead of "points".
-	Schema    json.RawMessage
+	// Schema is the JSON schema of the reply. It is raw JSON, because a map would sort its
+	// keys, and the model has to write its reasoning before its points.
+	Schema json.RawMessage
+	// MaxTokens limits the reply.
 	MaxTokens int
 }
 
-// Brief is what every prompt is written for.
-type Brief struct {
+// PromptSettings are what every kind of prompt depends on, besides its stories.
+type PromptSettings struct {
 	Project string
 	Scale   points.Scale
 	// Window is how many tokens the prompt and its reply may take together.
@@ -45,20 +48,27 @@ type Example struct {
 // Shots is the number of examples in a few-shot prompt.
 const Shots = 3
 
-// builtIn has a medium, a large and a trivial story.
-func builtIn(scale points.Scale) []Example {
-	like := func(step int) points.Given { return scale.At(stretch(step, points.Steps, scale.Len())) }
+// builtInExamples are for a team that has too few of its own. They are a medium, a large and
+// a trivial story, of 3, 8 and 1 points on the default scale.
+func builtInExamples(scale points.Scale) []Example {
+	medium := story.Story{
+		Title:       "Add a currency filter to the invoice list",
+		Description: "The list already filters by date and customer.",
+	}
+	large := story.Story{
+		Title:       "Take payments through a second provider",
+		Description: "Checkout, refunds and the nightly reconciliation must work with both. Its API is new to us.",
+	}
+	trivial := story.Story{Title: "Correct a spelling mistake on the pricing page"}
+	likeDefaultStep := func(step int) points.Given { return scale.At(stretch(step, points.Steps, scale.Len())) }
 	return []Example{
-		{story.Story{Title: "Add a currency filter to the invoice list", Description: "The list already filters by date and customer."}, like(2)},
-		{story.Story{
-			Title:       "Take payments through a second provider",
-			Description: "Checkout, refunds and the nightly reconciliation must work with both. Its API is new to us.",
-		}, like(4)},
-		{story.Story{Title: "Correct a spelling mistake on the pricing page"}, like(0)},
+		{Story: medium, Points: likeDefaultStep(2)},
+		{Story: large, Points: likeDefaultStep(4)},
+		{Story: trivial, Points: likeDefaultStep(0)},
 	}
 }
 
-// Tokens that are set aside for each kind of reply.
+// These are the tokens that are set aside for each kind of reply.
 const (
 	pointsTokens    = 64
 	reasoningTokens = 400
@@ -68,105 +78,161 @@ const (
 	scoreTokens = 56
 )
 
-// fields is what the templates are filled with.
-type fields struct {
-	Brief
-	Stories  []story.Story
+// templateData is what the templates are filled with.
+type templateData struct {
+	PromptSettings
+	// Stories are those that the model is asked about. Only a rubric prompt has more than one.
+	Stories []story.Story
+	// Examples are shown just before the story, in the user's message.
 	Examples []Example
-	// Sample stands in the system prompt, which a server can cache.
-	Sample       []Example
+	// Sample is shown in the system prompt, which a server can cache.
+	Sample []Example
+	// TeamExamples says that the examples are the team's own. They then replace the descriptions of the sizes.
 	TeamExamples bool
-	Reason       bool
-	Judge        int
+	// Reason asks the model for its reasoning.
+	Reason bool
+	// Judge chooses the role in a rubric prompt: 0 is a developer, 1 a tester and 2 an architect.
+	Judge int
 }
 
-// ZeroShot asks for a story's points.
-func ZeroShot(brief Brief, s story.Story) Prompt {
-	return fit("story", fields{Brief: brief, Stories: []story.Story{s}}, pointsTokens)
+// aboutStory returns the data of a prompt about one story.
+func aboutStory(settings PromptSettings, s story.Story) templateData {
+	return templateData{PromptSettings: settings, Stories: []story.Story{s}}
+}
+
+// ZeroShot asks for a story's points, without examples.
+func ZeroShot(settings PromptSettings, s story.Story) Prompt {
+	return buildPrompt("story", aboutStory(settings, s), pointsTokens)
 }
 
 // ChainOfThought asks for reasoning, and then for the points.
-func ChainOfThought(brief Brief, s story.Story) Prompt {
-	return fit("story", fields{Brief: brief, Stories: []story.Story{s}, Reason: true}, reasoningTokens)
+func ChainOfThought(settings PromptSettings, s story.Story) Prompt {
+	data := aboutStory(settings, s)
+	data.Reason = true
+	return buildPrompt("story", data, reasoningTokens)
 }
 
-// FewShot shows the team's examples, most useful first, filled up with built-in ones.
-func FewShot(brief Brief, s story.Story, team []Example) Prompt {
-	examples := nearestLast(slices.Concat(team, builtIn(brief.Scale))[:Shots], brief.Window/24)
-	return fit("story", fields{Brief: brief, Stories: []story.Story{s}, Examples: examples, TeamExamples: len(team) >= Shots}, pointsTokens)
+// FewShot asks for a story's points, and shows Shots examples. The team's examples are given
+// with the most useful first. If they are too few, built-in ones are added.
+func FewShot(settings PromptSettings, s story.Story, team []Example) Prompt {
+	// The bodies of the examples together take at most an eighth of the window.
+	bodyBudget := settings.Window / (8 * Shots)
+	examples := slices.Concat(team, builtInExamples(settings.Scale))[:Shots]
+	data := aboutStory(settings, s)
+	data.Examples = prepareExamples(examples, bodyBudget)
+	data.TeamExamples = len(team) >= Shots
+	return buildPrompt("story", data, pointsTokens)
 }
 
-// nearestLast shortens examples, and puts the most useful one nearest to the story.
-func nearestLast(examples []Example, budget int) []Example {
+// prepareExamples cuts each example's body to a budget of tokens. It also reverses the
+// examples, so that the most useful one stands nearest to the story in the prompt.
+func prepareExamples(examples []Example, bodyBudget int) []Example {
 	examples = slices.Clone(examples)
 	for i := range examples {
-		examples[i].Story = shorten(examples[i].Story, budget)
+		examples[i].Story = shorten(examples[i].Story, bodyBudget)
 	}
 	slices.Reverse(examples)
 	return examples
 }
 
-// Team shows as much of a sample of the team's issues as fits a budget of
-// tokens, and then the most similar ones. The system prompt depends on the
-// sample alone.
-func Team(brief Brief, s story.Story, sample, similar []Example, budget int) Prompt {
+// These limit one issue in the sample of a Team prompt.
+const (
+	sampleTitleTokens = 30
+	sampleBodyTokens  = 40
+	// sampleFrameTokens covers the issue's points and the punctuation of its line.
+	sampleFrameTokens = 8
+)
+
+// SampleRoom returns the most tokens that the sample of a Team prompt may take. It is a
+// little over half of the window.
+func SampleRoom(settings PromptSettings) int { return settings.Window * 9 / 16 }
+
+// Team asks for a story's points. It shows as much of a sample of the team's issues as fits
+// a budget of tokens, and then the issues that are most similar to the story. The system
+// prompt holds the sample and nothing about the story, so that a server can cache it.
+func Team(settings PromptSettings, s story.Story, sample, similar []Example, budget int) Prompt {
 	if len(sample) <= Shots {
-		return FewShot(brief, s, similar)
+		return FewShot(settings, s, similar)
 	}
-	const titleTokens, frameTokens, mostDetail = 30, 8, 40
-	budget = min(budget, brief.Window*9/16)
-	detail := min(max(budget/len(sample)-titleTokens, 0), mostDetail)
-	var shown []Example
-	for _, example := range sample {
-		text := strings.Join(strings.Fields(cut(example.Story.Description+" "+example.Story.AcceptanceCriteria, detail)), " ")
-		example.Story = story.Story{Title: plain(cut(example.Story.Trimmed().Title, titleTokens)), Description: plain(text)}
-		if budget -= frameTokens + tokens(example.Story.Title+example.Story.Description); budget < 0 {
-			break
-		}
-		shown = append(shown, example)
-	}
-	slices.SortStableFunc(shown, func(a, b Example) int { return cmp.Compare(a.Points, b.Points) })
-	data := fields{Brief: brief, Stories: []story.Story{s}, Sample: shown, Examples: nearestLast(similar, min(brief.Window/48, 2*mostDetail)), TeamExamples: true}
-	return fit("story", data, pointsTokens)
+	// The sample needs the room, so the bodies of the similar issues together take at most a
+	// sixteenth of the window.
+	bodyBudget := min(settings.Window/(16*Shots), 2*sampleBodyTokens)
+	data := aboutStory(settings, s)
+	data.Sample = prepareSample(sample, min(budget, SampleRoom(settings)))
+	data.Examples = prepareExamples(similar, bodyBudget)
+	data.TeamExamples = true
+	return buildPrompt("story", data, pointsTokens)
 }
 
-// Rubric asks for the factors of each story, in the wording of judge 0, 1 or 2.
-func Rubric(brief Brief, stories []story.Story, judge int) Prompt {
-	reply := pointsTokens
-	for _, s := range stories {
-		reply += scoreTokens + tokens(s.Title)
+// prepareSample shortens each example to one line, takes as many from the start as fit a
+// budget of tokens, and sorts them by their points.
+func prepareSample(sample []Example, budget int) []Example {
+	evenShare := budget / len(sample)
+	bodyBudget := min(max(evenShare-sampleTitleTokens, 0), sampleBodyTokens)
+	var shown []Example
+	for _, example := range sample {
+		title := cut(example.Story.Trimmed().Title, sampleTitleTokens)
+		body := cut(example.Story.Description+" "+example.Story.AcceptanceCriteria, bodyBudget)
+		bodyOnOneLine := strings.Join(strings.Fields(body), " ")
+		short := story.Story{Title: escapeMarks(title), Description: escapeMarks(bodyOnOneLine)}
+		budget -= sampleFrameTokens + tokens(short.Title+short.Description)
+		if budget < 0 {
+			break
+		}
+		shown = append(shown, Example{Story: short, Points: example.Points})
 	}
-	return fit("rubric", fields{Brief: brief, Stories: stories, Judge: judge}, reply)
+	slices.SortStableFunc(shown, func(a, b Example) int { return cmp.Compare(a.Points, b.Points) })
+	return shown
+}
+
+// Rubric asks for the complexity, effort and risk of each story, in the role of judge 0, 1 or 2.
+func Rubric(settings PromptSettings, stories []story.Story, judge int) Prompt {
+	replyTokens := pointsTokens
+	for _, s := range stories {
+		replyTokens += scoreTokens + tokens(s.Title)
+	}
+	data := templateData{PromptSettings: settings, Stories: stories, Judge: judge}
+	return buildPrompt("rubric", data, replyTokens)
 }
 
 // Split asks for the smaller stories that make up a large one.
-func Split(brief Brief, s story.Story) Prompt {
-	return fit("split", fields{Brief: brief, Stories: []story.Story{s}}, splitTokens)
+func Split(settings PromptSettings, s story.Story) Prompt {
+	return buildPrompt("split", aboutStory(settings, s), splitTokens)
 }
 
 // Metadata asks what an issue says of its context, difficulty, agent and dependencies.
-func Metadata(brief Brief, issue story.Story) Prompt {
-	return fit("metadata", fields{Brief: brief, Stories: []story.Story{issue}}, metadataTokens)
+func Metadata(settings PromptSettings, issue story.Story) Prompt {
+	return buildPrompt("metadata", aboutStory(settings, issue), metadataTokens)
 }
 
-// fit writes a prompt, with the stories shortened to the room that its fixed
-// parts and its reply leave in the window.
-func fit(name string, data fields, reply int) Prompt {
+// buildPrompt renders a kind of prompt. It shortens the stories to the room that the rest of
+// the prompt and the reply leave in the window.
+func buildPrompt(kind string, data templateData, replyTokens int) Prompt {
+	const projectTokens = 60
+	data.Project = escapeMarks(cut(data.Project, projectTokens))
+
+	// The prompt is first rendered with titles alone, to see how much room is left for the bodies.
 	stories := data.Stories
-	data.Project = plain(cut(data.Project, 60))
 	data.Stories = make([]story.Story, len(stories))
 	for i, s := range stories {
 		data.Stories[i] = shorten(s, 0)
 	}
-	system := render(name+".system", data)
-	room := data.Window - reply - chatTokens - tokens(system) - tokens(render(name+".user", data))
-	for i, share := range shares(stories, room) {
-		data.Stories[i] = shorten(stories[i], share)
+	system := render(kind+".system", data)
+	withoutBodies := render(kind+".user", data)
+	room := data.Window - replyTokens - chatTokens - tokens(system) - tokens(withoutBodies)
+
+	for i, budget := range bodyBudgets(stories, room) {
+		data.Stories[i] = shorten(stories[i], budget)
 	}
-	return Prompt{System: system, User: render(name+".user", data), Schema: []byte(render(name+".schema", data)), MaxTokens: reply}
+	return Prompt{
+		System:    system,
+		User:      render(kind+".user", data),
+		Schema:    []byte(render(kind+".schema", data)),
+		MaxTokens: replyTokens,
+	}
 }
 
-func render(name string, data fields) string {
+func render(name string, data templateData) string {
 	var text strings.Builder
 	if err := templates.ExecuteTemplate(&text, name, data); err != nil {
 		panic(err) // The templates are embedded, and the tests run each of them.
