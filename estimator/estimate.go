@@ -73,7 +73,7 @@ func (e *Estimator) survive(fail func(Failure)) {
 func (e *Estimate) take(answer llm.Answer, err *llm.Error) {
 	switch {
 	case err != nil:
-		e.Failure = Failure{Cause: err.Cause, Passing: err.Passing}
+		e.Failure = Failure{Cause: err.Cause, Passing: err.Transient}
 	case answer.Points == 0:
 		e.Failure = Failure{Cause: "the model's reply held no estimate"}
 	default:

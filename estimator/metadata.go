@@ -64,7 +64,7 @@ func (e *Estimator) askParser(ctx context.Context, issue story.Story) (found sto
 		return llm.Metadata(brief, issue)
 	})
 	if err != nil {
-		return found, !err.Passing
+		return found, !err.Transient
 	}
 	found, ok := reply.Metadata()
 	if !ok {

@@ -78,7 +78,7 @@ func verdict(votes []vote, scale points.Scale) (llm.Answer, *llm.Error) {
 	for _, vote := range votes {
 		if vote.answer.Points > 0 {
 			answers = append(answers, vote.answer)
-		} else if vote.err != nil && (failure == nil || vote.err.Passing) {
+		} else if vote.err != nil && (failure == nil || vote.err.Transient) {
 			failure = vote.err
 		}
 	}

@@ -27,7 +27,7 @@ func (e *Estimator) propose(ctx context.Context, request Request) ([]story.Story
 	whole := request.Story.Trimmed()
 	reply, err := e.client.Ask(ctx, e.options.Model, e.brief(request), func(brief llm.PromptSettings) llm.Prompt { return llm.Split(brief, whole) })
 	if err != nil {
-		return nil, reply, Failure{Cause: err.Cause, Passing: err.Passing}
+		return nil, reply, Failure{Cause: err.Cause, Passing: err.Transient}
 	}
 	parts := slices.DeleteFunc(reply.Stories(), func(part story.Story) bool { return strings.EqualFold(part.Title, whole.Title) })
 	if len(parts) < 2 {

@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,12 +14,14 @@ import (
 
 const (
 	anthropicPrefix = "anthropic/"
-	// claudeWindow is far below what the models take. It bounds a call's price and time.
+	// claudeWindow is far fewer tokens than the models accept. It limits a call's price and time.
 	claudeWindow = 16384
-	// claudeTokens is the least that a reply may take, since thinking counts towards it.
-	claudeTokens = 8192
+	// claudeReplyTokens is the lowest limit that is set on a reply. It is high, because the
+	// model's thinking counts towards it.
+	claudeReplyTokens = 8192
 )
 
+// claude is Anthropic's service.
 type claude struct {
 	client anthropic.Client
 }
@@ -30,41 +31,51 @@ func newClaude(key, baseURL string) *claude {
 	if baseURL != "" {
 		options = append(options, option.WithBaseURL(baseURL))
 	}
-	return &claude{anthropic.NewClient(options...)}
+	return &claude{client: anthropic.NewClient(options...)}
 }
 
-// claudeName turns a family's name into its current model.
+// claudeName returns the name by which Anthropic knows a model. The name of a family, as in
+// "anthropic/sonnet", stands for its current model.
 func claudeName(model string) string {
 	name := strings.TrimPrefix(model, anthropicPrefix)
-	current := map[string]string{
-		"sonnet": anthropic.ModelClaudeSonnet5_5, "haiku": anthropic.ModelClaudeHaiku5_5, "opus": anthropic.ModelClaudeOpus5_5,
+	switch name {
+	case "sonnet":
+		return anthropic.ModelClaudeSonnet5_5
+	case "haiku":
+		return anthropic.ModelClaudeHaiku5_5
+	case "opus":
+		return anthropic.ModelClaudeOpus5_5
+	default:
+		return name
 	}
-	return cmp.Or(current[name], name)
 }
 
-// Later models reject a temperature.
+// takesTemperature matches the models up to version 4.6, such as "claude-haiku-4-5". Later
+// models refuse a request that sets a temperature.
 var takesTemperature = regexp.MustCompile(`^claude-(3|(haiku|sonnet|opus)-4-[0-6](-|$))`)
 
 func (*claude) window() int { return claudeWindow }
 
 func (*claude) place(string) Place { return Hosted }
 
-func (h *claude) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
+func (c *claude) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
 	schema, err := claudeSchema(prompt.Schema)
 	if err != nil {
 		return Reply{}, err
 	}
+	// The system prompt is the same from call to call, so the service is asked to cache it.
+	system := anthropic.TextBlockParam{Text: prompt.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}
 	request := anthropic.MessageNewParams{
 		Model:        claudeName(model),
-		MaxTokens:    int64(max(prompt.MaxTokens, claudeTokens)),
-		System:       []anthropic.TextBlockParam{{Text: prompt.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
+		MaxTokens:    int64(max(prompt.MaxTokens, claudeReplyTokens)),
+		System:       []anthropic.TextBlockParam{system},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt.User))},
 		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: schema}},
 	}
 	if takesTemperature.MatchString(request.Model) {
 		request.Temperature = anthropic.Float(0)
 	}
-	message, err := h.client.Messages.New(ctx, request)
+	message, err := c.client.Messages.New(ctx, request)
 	if err != nil {
 		return Reply{}, claudeError(err)
 	}
@@ -73,7 +84,8 @@ func (h *claude) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 	}
 	reply := Reply{
 		Cut:          message.StopReason == anthropic.StopReasonMaxTokens,
-		PromptTokens: int(message.Usage.InputTokens), ReplyTokens: int(message.Usage.OutputTokens),
+		PromptTokens: int(message.Usage.InputTokens),
+		ReplyTokens:  int(message.Usage.OutputTokens),
 	}
 	for _, block := range message.Content {
 		reply.Text += block.Text
@@ -81,34 +93,39 @@ func (h *claude) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 	return reply, nil
 }
 
-// bounds finds the keywords that Anthropic's structured output refuses. They are
-// there to stop small local models from running on.
-var bounds = regexp.MustCompile(`, "m(in|ax)(Length|Items)": \d+`)
+// schemaBounds matches a limit in a schema, such as `, "maxLength": 900`. Anthropic refuses
+// such limits. The schemas have them to stop small local models from running on.
+var schemaBounds = regexp.MustCompile(`, "m(in|ax)(Length|Items)": \d+`)
 
-// claudeSchema leaves all below the top level raw, so that properties keep their order.
+// claudeSchema returns a schema without its limits, as the map that the SDK takes. The map's
+// values stay raw JSON, so that the schema's properties keep their order.
 func claudeSchema(schema json.RawMessage) (map[string]any, error) {
 	var raw map[string]json.RawMessage
-	err := json.Unmarshal(bounds.ReplaceAll(schema, nil), &raw)
+	if err := json.Unmarshal(schemaBounds.ReplaceAll(schema, nil), &raw); err != nil {
+		return nil, err
+	}
 	keywords := map[string]any{}
 	for keyword, value := range raw {
 		keywords[keyword] = value
 	}
-	return keywords, err
+	return keywords, nil
 }
 
+// claudeError turns the SDK's error for an HTTP status into a statusError.
 func claudeError(err error) error {
 	if refusal, ok := errors.AsType[*anthropic.Error](err); ok {
-		return statusError{refusal.StatusCode, refusal.RawJSON()}
+		return statusError{code: refusal.StatusCode, message: refusal.RawJSON()}
 	}
 	return err
 }
 
-func (h *claude) check(ctx context.Context, model string) error {
-	if _, err := h.client.Models.Get(ctx, claudeName(model), anthropic.ModelGetParams{}); err != nil {
-		return fmt.Errorf("%s cannot be used (%w). Check its name, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL", model, claudeError(err))
+func (c *claude) check(ctx context.Context, model string) error {
+	if _, err := c.client.Models.Get(ctx, claudeName(model), anthropic.ModelGetParams{}); err != nil {
+		const advice = "Check its name, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL"
+		return fmt.Errorf("%s cannot be used (%w). %s", model, claudeError(err), advice)
 	}
 	return nil
 }
 
-// digest is the model's full name: Anthropic publishes no hash of the weights.
+// digest returns the model's full name, because Anthropic publishes no hash of the weights.
 func (*claude) digest(_ context.Context, model string) (string, error) { return claudeName(model), nil }

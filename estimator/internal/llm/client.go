@@ -1,14 +1,12 @@
-// Package llm asks language models: it words the prompts, makes and meters the
-// calls to Ollama, Anthropic and OpenAI-compatible servers, and reads the replies leniently.
+// Package llm asks language models. It writes the prompts, calls Ollama, Anthropic or an
+// OpenAI-compatible server, and meters each call. It reads the replies leniently, because
+// not every server holds its model to the JSON schema.
 package llm
 
 import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
-	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -17,7 +15,8 @@ import (
 	"pointbot/estimator/points"
 )
 
-// Options configure a Client. The limits, Meter and Logger are required.
+// Options configure a Client. Timeout, Calls, Window, Meter and Logger are required.
+// estimator.Options describes the fields.
 type Options struct {
 	OllamaHost       string
 	OllamaKey        string
@@ -36,41 +35,16 @@ type Options struct {
 
 // server is a service that runs models.
 type server interface {
+	// chat sends one prompt.
 	chat(ctx context.Context, model string, prompt Prompt) (Reply, error)
 	// check returns an error that says what to do, if the model cannot be used.
 	check(ctx context.Context, model string) error
+	// digest identifies the weights behind the model's name, as far as the server tells.
 	digest(ctx context.Context, model string) (string, error)
+	// window is how many tokens a prompt and its reply may take together.
 	window() int
 	place(model string) Place
 }
-
-// Place is where a model runs.
-type Place int
-
-// The places.
-const (
-	ThisMachine Place = iota
-	// OwnNetwork is another machine that looks like the team's own.
-	OwnNetwork
-	// Hosted is somebody else's service, which may charge for each call.
-	Hosted
-)
-
-// placeOf goes by a server's address alone.
-func placeOf(address *url.URL) Place {
-	host := strings.ToLower(address.Hostname())
-	ip := net.ParseIP(host)
-	switch {
-	case host == "localhost" || ip.IsLoopback() || ip.IsUnspecified():
-		return ThisMachine
-	case ip.IsPrivate() || ip == nil && ownName.MatchString(host):
-		return OwnNetwork
-	default:
-		return Hosted
-	}
-}
-
-var ownName = regexp.MustCompile(`^[^.]*$|\.(?:local|internal|lan|svc|home\.arpa)$`)
 
 // Client calls models by name. It is safe for concurrent use.
 type Client struct {
@@ -78,10 +52,12 @@ type Client struct {
 	ollama    *ollama
 	anthropic *claude
 	// gateway is nil without OPENAI_BASE_URL.
-	gateway   *gateway
+	gateway *gateway
+	// slots holds a value for each call in flight, and has room for Options.Calls.
 	slots     chan struct{}
 	deadlines deadlines
 
+	// mutex guards the two maps, whose keys are the names of models.
 	mutex    sync.Mutex
 	breakers map[string]*breaker
 	digests  map[string]string
@@ -89,23 +65,26 @@ type Client struct {
 
 // New returns a client, without calling anything.
 func New(options Options) (*Client, error) {
-	local, err := newOllama(options)
+	ollamaServer, err := newOllama(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := makeCache(options.CacheDir); err != nil {
+	if err := makeCacheDir(options.CacheDir); err != nil {
 		return nil, err
 	}
-	compatible, err := newGateway(options)
+	gatewayServer, err := newGateway(options)
 	if err != nil {
 		return nil, err
 	}
 	return &Client{
-		gateway: compatible,
-		options: options, ollama: local, anthropic: newClaude(options.AnthropicKey, options.AnthropicBaseURL),
+		options:   options,
+		ollama:    ollamaServer,
+		anthropic: newClaude(options.AnthropicKey, options.AnthropicBaseURL),
+		gateway:   gatewayServer,
 		slots:     make(chan struct{}, options.Calls),
 		deadlines: deadlines{timeout: options.Timeout, renewals: options.Calls - 1},
-		breakers:  map[string]*breaker{}, digests: map[string]string{},
+		breakers:  map[string]*breaker{},
+		digests:   map[string]string{},
 	}, nil
 }
 
@@ -118,7 +97,7 @@ func (c *Client) IsOllama(model string) bool { return c.server(model) == c.ollam
 // Place returns where a model runs.
 func (c *Client) Place(model string) Place { return c.server(model).place(model) }
 
-// Outdated returns a warning if the server of a model is too old for all that is asked of it, or "".
+// Outdated returns a warning if a model's server is an Ollama that should be upgraded, or "".
 func (c *Client) Outdated(ctx context.Context, model string) string {
 	if !c.IsOllama(model) {
 		return ""
@@ -128,6 +107,7 @@ func (c *Client) Outdated(ctx context.Context, model string) string {
 	return c.ollama.outdated(ctx)
 }
 
+// server chooses a model's server by the start of its name. Any other name is Ollama's.
 func (c *Client) server(model string) server {
 	switch {
 	case IsAnthropic(model):
@@ -188,64 +168,4 @@ func (c *Client) Ask(
 		}
 		settings.Window /= 2
 	}
-}
-
-func (c *Client) call(ctx context.Context, model string, prompt Prompt) (Reply, *Error) {
-	breaker := c.breaker(model)
-	if breaker.refuses() {
-		return Reply{}, stillHanging()
-	}
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		return Reply{}, explain(ctx.Err())
-	}
-	report, admitted := breaker.admit()
-	if !admitted {
-		return Reply{}, stillHanging()
-	}
-	ctx, finish := c.deadlines.start(ctx)
-	reply, err := c.metered(ctx, model, prompt)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	finish(err == nil)
-	report(errors.Is(err, errTimeout))
-	if err != nil {
-		failure := explain(err)
-		c.options.Logger.WarnContext(ctx, "no answer from the model", "model", model, "cause", failure.Cause, "error", err)
-		return reply, failure
-	}
-	c.options.Logger.InfoContext(ctx, "model answered", "model", model, "prompt_tokens", reply.PromptTokens,
-		"reply_tokens", reply.ReplyTokens, "took", time.Duration(reply.Seconds*1e3)*time.Millisecond)
-	return reply, nil
-}
-
-func (c *Client) metered(ctx context.Context, model string, prompt Prompt) (Reply, error) {
-	server, began := c.server(model), time.Now()
-	var reply Reply
-	var err error
-	var used carbon.Footprint
-	if server.place(model) == ThisMachine {
-		span := c.options.Meter.Start()
-		reply, err = server.chat(ctx, model, prompt)
-		used = span.Stop()
-	} else {
-		if reply, err = server.chat(ctx, model, prompt); (err == nil || errors.Is(err, errRefusal)) && reply.busy <= 0 {
-			reply.busy = time.Since(began)
-		}
-		used = c.options.Meter.Remote(reply.busy)
-	}
-	reply.Seconds, reply.Grams, reply.GramsMethod = time.Since(began).Seconds(), used.Grams, used.Method
-	return reply, err
-}
-
-func (c *Client) breaker(model string) *breaker {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.breakers[model] == nil {
-		c.breakers[model] = &breaker{pause: min(c.options.Timeout, longestPause)}
-	}
-	return c.breakers[model]
 }

@@ -6,39 +6,52 @@ import (
 	"time"
 )
 
-// deadlines times the calls in flight. Ollama answers one call at a time unless
-// told otherwise, so three judges queue inside it. Each answer therefore starts
-// the others' time afresh, as often as there can be calls ahead of them.
+// deadlines applies the time-out to the calls in flight.
+//
+// By default Ollama answers one call at a time, so calls that are sent together queue inside
+// it, and the last could time out before its turn. Each answer therefore restarts the timers
+// of the other calls.
 type deadlines struct {
-	timeout  time.Duration
+	timeout time.Duration
+	// renewals is how often one call's timer may be restarted. It is the most calls that can be ahead of it.
 	renewals int
 
 	mutex sync.Mutex
-	// left counts the renewals that each call's timer may still get.
-	left map[*time.Timer]int
+	// renewalsLeft holds the timer of each call in flight, with how often it may still be restarted.
+	renewalsLeft map[*time.Timer]int
 }
 
-// start returns a context that ends with errTimeout as its cause.
+// start begins the time of one call. If the time runs out, the returned context is cancelled
+// with errTimeout as its cause. The caller must call finish when the call has ended.
 func (d *deadlines) start(ctx context.Context) (_ context.Context, finish func(answered bool)) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	timer := time.AfterFunc(d.timeout, func() { cancel(errTimeout) })
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if d.left == nil {
-		d.left = map[*time.Timer]int{}
+	if d.renewalsLeft == nil {
+		d.renewalsLeft = map[*time.Timer]int{}
 	}
-	d.left[timer] = d.renewals
-	return ctx, func(answered bool) {
+	d.renewalsLeft[timer] = d.renewals
+
+	finish = func(answered bool) {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
 		timer.Stop()
 		cancel(nil)
-		delete(d.left, timer)
-		for other, left := range d.left {
-			if answered && left > 0 {
-				other.Reset(d.timeout)
-				d.left[other]--
-			}
+		delete(d.renewalsLeft, timer)
+		if answered {
+			d.renewAll()
+		}
+	}
+	return ctx, finish
+}
+
+// renewAll restarts each timer that has a renewal left. The caller holds the mutex.
+func (d *deadlines) renewAll() {
+	for timer, left := range d.renewalsLeft {
+		if left > 0 {
+			timer.Reset(d.timeout)
+			d.renewalsLeft[timer]--
 		}
 	}
 }

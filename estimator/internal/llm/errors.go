@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 )
 
 // ErrMissing says that Ollama does not have a model.
@@ -18,23 +19,30 @@ var (
 	errUnfinished = errors.New("the model server broke off its answer")
 )
 
+// tooLong matches the ways in which servers say that a prompt does not fit the model's window,
+// such as "the input length exceeds the context length".
+var tooLong = regexp.MustCompile(
+	`(?i)(exceeds?|longer than).*context|(prompt|input) (is )?too long|maximum context length`,
+)
+
 // Error is the reason why a call gave no reply.
 type Error struct {
 	// Cause is fit to show on an issue: it holds no address and no secret.
 	Cause string
-	// Passing says that the same call may succeed later.
-	Passing bool
-	err     error
+	// Transient says that the same call may succeed later.
+	Transient bool
+	// err is the original error, which is only for the log.
+	err error
 }
 
 func (e *Error) Error() string { return e.Cause }
 
 func (e *Error) Unwrap() error { return e.err }
 
-// TimedOut reports whether the model took too long.
+// TimedOut reports whether the model took too long. It may be called on a nil Error.
 func (e *Error) TimedOut() bool { return e != nil && errors.Is(e.err, errTimeout) }
 
-// statusError is a server's refusal.
+// statusError is a server's answer with an HTTP status that means failure.
 type statusError struct {
 	code    int
 	message string
@@ -42,33 +50,38 @@ type statusError struct {
 
 func (e statusError) Error() string { return fmt.Sprintf("status %d: %.300s", e.code, e.message) }
 
-func stillHanging() *Error { return explain(errTimeout) }
+// classify words an error for the readers of an issue, and decides whether it is transient.
+func classify(err error) *Error {
+	transient := func(cause string) *Error { return &Error{Cause: cause, Transient: true, err: err} }
+	permanent := func(cause string) *Error { return &Error{Cause: cause, err: err} }
 
-func explain(err error) *Error {
-	failure := &Error{Cause: "the model server reported an error", Passing: true, err: err}
-	status, _ := errors.AsType[statusError](err)
-	_, network := errors.AsType[net.Error](err)
+	_, isNetworkError := errors.AsType[net.Error](err)
 	switch {
 	case errors.Is(err, errTimeout), errors.Is(err, context.DeadlineExceeded):
-		failure.Cause = errTimeout.Error()
+		return transient(errTimeout.Error())
 	case errors.Is(err, context.Canceled):
-		failure.Cause = "the estimate was interrupted"
+		return transient("the estimate was interrupted")
 	case errors.Is(err, errUnfinished):
-		failure.Cause = errUnfinished.Error()
+		return transient(errUnfinished.Error())
 	case errors.Is(err, errTooLong):
-		failure.Cause, failure.Passing = errTooLong.Error(), false
+		return permanent(errTooLong.Error())
 	case errors.Is(err, errRefusal):
-		failure.Cause, failure.Passing = errRefusal.Error(), false
-	case network:
-		failure.Cause = "the model server could not be reached"
-	case status.code == http.StatusNotFound:
-		failure.Cause = "the model server does not have the model"
-	case status.code == http.StatusUnauthorized, status.code == http.StatusForbidden:
-		failure.Cause = "the model server refused the credentials"
-	case status.code == http.StatusTooManyRequests, status.code == http.StatusServiceUnavailable:
-		failure.Cause = "the model server is overloaded"
-	case status.code == http.StatusBadRequest:
-		failure.Cause, failure.Passing = "the model server refused the request", false
+		return permanent(errRefusal.Error())
+	case isNetworkError:
+		return transient("the model server could not be reached")
 	}
-	return failure
+
+	status, _ := errors.AsType[statusError](err) // Any other kind of error has the code 0.
+	switch status.code {
+	case http.StatusNotFound:
+		return transient("the model server does not have the model")
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return transient("the model server refused the credentials")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return transient("the model server is overloaded")
+	case http.StatusBadRequest:
+		return permanent("the model server refused the request")
+	default:
+		return transient("the model server reported an error")
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 )
 
 const (
+	// seed is sent with each request, so that the same prompt gets the same reply. Any number would do.
 	seed = 42
 	// thinkingTokens are added for a model that has to think before it answers.
 	thinkingTokens = 2048
@@ -26,12 +26,13 @@ const (
 	leastOllama = "0.12.4"
 )
 
+// ollama is an Ollama server.
 type ollama struct {
-	client    *api.Client
-	address   *url.URL
-	context   int
-	keepAlive time.Duration
-	// thinks says, for each model that has been looked up, whether it must be left to think.
+	client        *api.Client
+	address       *url.URL
+	contextLength int
+	keepAlive     time.Duration
+	// thinks maps the name of each model that has been looked up to whether it must be allowed to think.
 	thinks sync.Map
 }
 
@@ -40,14 +41,20 @@ func newOllama(options Options) (*ollama, error) {
 	if err != nil {
 		return nil, err
 	}
-	client := api.NewClient(address, &http.Client{Transport: bearer{options.OllamaKey, address.Host}})
-	return &ollama{client: client, address: address, context: options.Window, keepAlive: options.KeepAlive}, nil
+	transport := bearerTransport{key: options.OllamaKey, host: address.Host}
+	return &ollama{
+		client:        api.NewClient(address, &http.Client{Transport: transport}),
+		address:       address,
+		contextLength: options.Window,
+		keepAlive:     options.KeepAlive,
+	}, nil
 }
 
-// bearer sends a key, if there is one, to one host.
-type bearer struct{ key, host string }
+// bearerTransport adds a key, if there is one, to the requests for one host. A redirect to
+// another host does not get the key.
+type bearerTransport struct{ key, host string }
 
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+func (b bearerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if b.key != "" && request.URL.Host == b.host {
 		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+b.key)
@@ -55,54 +62,73 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-// ollamaAddress reads host as Ollama reads OLLAMA_HOST. Ollama's own function
-// takes it from the process's environment only, which would pass over .env.
+var errOllamaHost = errors.New("OLLAMA_HOST is not an address: write it as host:11434 or http://host:11434")
+
+// ollamaAddress reads host as Ollama reads OLLAMA_HOST. Ollama's own function for that looks
+// only at the process's environment, and would miss a value from .env.
 func ollamaAddress(host string) (*url.URL, error) {
 	host = strings.Trim(host, " \t\"'")
-	bare := !strings.Contains(host, "://")
+	hasScheme := strings.Contains(host, "://")
 	if net.ParseIP(host) != nil {
-		host = net.JoinHostPort(host, "")
+		host = net.JoinHostPort(host, "") // This puts an IPv6 address in brackets.
 	}
-	if bare {
+	if !hasScheme {
 		host = "http://" + host
 	}
 	address, err := url.Parse(host)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("OLLAMA_HOST is not an address: write it as host:11434 or http://host:11434")
+	if err != nil {
+		return nil, errOllamaHost
 	}
-	if bare {
-		address.Host = net.JoinHostPort(cmp.Or(address.Hostname(), "127.0.0.1"), cmp.Or(address.Port(), "11434"))
+	if address.Scheme != "http" && address.Scheme != "https" {
+		return nil, errOllamaHost
+	}
+	if !hasScheme {
+		name := cmp.Or(address.Hostname(), "127.0.0.1")
+		port := cmp.Or(address.Port(), "11434")
+		address.Host = net.JoinHostPort(name, port)
 	}
 	return address, nil
 }
 
-func (o *ollama) window() int { return o.context }
+func (o *ollama) window() int { return o.contextLength }
 
-// place knows that Ollama sends the models with these tags on to its own service.
+// place returns Hosted for a model whose tag ends in "cloud", because Ollama passes the calls
+// for those on to its own service.
 func (o *ollama) place(model string) Place {
-	if name := strings.ToLower(model); strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud") {
+	name := strings.ToLower(model)
+	if strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud") {
 		return Hosted
 	}
 	return placeOf(o.address)
 }
 
-var tooLong = regexp.MustCompile(`(?i)(exceeds?|longer than).*context|(prompt|input) (is )?too long|maximum context length`)
-
-// chat turns thinking off where that works. On some models that can think, Ollama
-// then drops the schema, and gpt-oss thinks anyway. A reply that is not JSON
-// shows it, and from then on the model is given room to think.
+// chat asks a model with thinking turned off, where that works.
+//
+// It does not work for gpt-oss, which thinks anyway. For some other models that can think,
+// Ollama ignores the schema when thinking is off. So after a model's first reply that is not
+// JSON, chat looks up whether it can think. If it can, it is asked again and may think from then on.
 func (o *ollama) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
-	known, lookedUp := o.thinks.Load(model)
-	reply, err := o.ask(ctx, model, prompt, known == true || isGPTOSS(model))
-	if err != nil || lookedUp || isGPTOSS(model) || strings.HasPrefix(strings.TrimSpace(reply.Text), "{") {
+	if isGPTOSS(model) {
+		return o.ask(ctx, model, prompt, true)
+	}
+	if thinks, lookedUp := o.thinks.Load(model); lookedUp {
+		return o.ask(ctx, model, prompt, thinks == true)
+	}
+	reply, err := o.ask(ctx, model, prompt, false)
+	if err != nil {
 		return reply, err
 	}
-	shown, err := o.client.Show(ctx, &api.ShowRequest{Model: model})
+	if strings.HasPrefix(strings.TrimSpace(reply.Text), "{") {
+		return reply, nil
+	}
+
+	details, err := o.client.Show(ctx, &api.ShowRequest{Model: model})
 	if err != nil {
 		return reply, nil // The reply may hold an estimate all the same.
 	}
-	thinks := slices.Contains(shown.Capabilities, "thinking")
-	if o.thinks.Store(model, thinks); !thinks {
+	thinks := slices.Contains(details.Capabilities, "thinking")
+	o.thinks.Store(model, thinks)
+	if !thinks {
 		return reply, nil
 	}
 	return o.ask(ctx, model, prompt, true)
@@ -110,52 +136,75 @@ func (o *ollama) chat(ctx context.Context, model string, prompt Prompt) (Reply, 
 
 func isGPTOSS(model string) bool { return strings.Contains(strings.ToLower(model), "gpt-oss") }
 
+// ask makes one chat request.
 func (o *ollama) ask(ctx context.Context, model string, prompt Prompt, think bool) (Reply, error) {
-	request := &api.ChatRequest{
-		Model:    model,
-		Messages: []api.Message{{Role: "system", Content: prompt.System}, {Role: "user", Content: prompt.User}},
-		Format:   prompt.Schema,
-		Options:  map[string]any{"seed": seed, "temperature": 0, "num_ctx": o.context, "num_predict": prompt.MaxTokens},
-		Think:    &api.ThinkValue{Value: false},
-		Stream:   new(false), Truncate: new(false), Shift: new(false),
-	}
-	if think {
-		request.Options["num_ctx"], request.Options["num_predict"] = o.context+thinkingTokens, prompt.MaxTokens+thinkingTokens
-		if request.Think.Value = true; isGPTOSS(model) {
-			request.Think.Value = "low" // It takes only levels.
-		}
-	}
-	if o.keepAlive != 0 {
-		request.KeepAlive = &api.Duration{Duration: o.keepAlive}
-	}
 	var text strings.Builder
 	var last api.ChatResponse
-	err := o.client.Chat(ctx, request, func(response api.ChatResponse) error {
+	err := o.client.Chat(ctx, o.chatRequest(model, prompt, think), func(response api.ChatResponse) error {
 		text.WriteString(response.Message.Content)
 		last = response
 		return nil
 	})
-	switch {
-	case err != nil && tooLong.MatchString(err.Error()):
-		return Reply{}, errTooLong
-	case err != nil:
+	if err != nil {
+		if tooLong.MatchString(err.Error()) {
+			return Reply{}, errTooLong
+		}
 		return Reply{}, ollamaError(err)
-	case !last.Done || last.DoneReason == "load" || last.DoneReason == "unload":
+	}
+	onlyLoadedOrUnloaded := last.DoneReason == "load" || last.DoneReason == "unload"
+	if !last.Done || onlyLoadedOrUnloaded {
 		return Reply{}, errUnfinished
 	}
 	return Reply{
-		Text: text.String(), Cut: last.DoneReason == "length", PromptTokens: last.PromptEvalCount, ReplyTokens: last.EvalCount,
-		// The total would count the wait behind other calls too.
+		Text:         text.String(),
+		Cut:          last.DoneReason == "length",
+		PromptTokens: last.PromptEvalCount,
+		ReplyTokens:  last.EvalCount,
+		// TotalDuration is the second choice, because it includes the wait behind other calls.
 		busy: cmp.Or(last.PromptEvalDuration+last.EvalDuration, last.TotalDuration),
 	}, nil
 }
 
+func (o *ollama) chatRequest(model string, prompt Prompt, think bool) *api.ChatRequest {
+	extraTokens := 0
+	if think {
+		extraTokens = thinkingTokens
+	}
+	request := &api.ChatRequest{
+		Model: model,
+		Messages: []api.Message{
+			{Role: "system", Content: prompt.System},
+			{Role: "user", Content: prompt.User},
+		},
+		Format: prompt.Schema,
+		Options: map[string]any{
+			"seed":        seed,
+			"temperature": 0,
+			"num_ctx":     o.contextLength + extraTokens,
+			"num_predict": prompt.MaxTokens + extraTokens,
+		},
+		Think:  &api.ThinkValue{Value: think},
+		Stream: new(false),
+		// Without these two, Ollama would silently drop a part of a prompt that is too long.
+		Truncate: new(false),
+		Shift:    new(false),
+	}
+	if think && isGPTOSS(model) {
+		request.Think.Value = "low" // This model takes a level, and not true or false.
+	}
+	if o.keepAlive != 0 {
+		request.KeepAlive = &api.Duration{Duration: o.keepAlive}
+	}
+	return request
+}
+
+// ollamaError turns the SDK's errors for an HTTP status into a statusError.
 func ollamaError(err error) error {
 	if status, ok := errors.AsType[api.StatusError](err); ok {
-		return statusError{status.StatusCode, status.ErrorMessage}
+		return statusError{code: status.StatusCode, message: status.ErrorMessage}
 	}
 	if refusal, ok := errors.AsType[api.AuthorizationError](err); ok {
-		return statusError{refusal.StatusCode, refusal.Status}
+		return statusError{code: refusal.StatusCode, message: refusal.Status}
 	}
 	return err
 }
@@ -165,15 +214,11 @@ func (o *ollama) check(ctx context.Context, model string) error {
 	return err
 }
 
+// digest returns the hash of an installed model. Its error says what to do.
 func (o *ollama) digest(ctx context.Context, model string) (string, error) {
 	list, err := o.client.List(ctx)
-	if err != nil && o.speaksOpenAI(ctx) {
-		return "", fmt.Errorf("%s is not Ollama but an OpenAI-compatible server. Set OPENAI_BASE_URL=%[1]s/v1 and POINTBOT_MODEL=openai/%s",
-			strings.TrimSuffix(strings.TrimRight(o.address.Redacted(), "/"), "/v1"), model)
-	}
 	if err != nil {
-		return "", fmt.Errorf("no answer from Ollama at %s (%w). Start it with `ollama serve`, set OLLAMA_HOST, "+
-			"or estimate from history alone with the model none", o.address.Redacted(), ollamaError(err))
+		return "", o.explainNoList(ctx, model, err)
 	}
 	for _, installed := range list.Models {
 		name := cmp.Or(installed.Name, installed.Model)
@@ -185,11 +230,30 @@ func (o *ollama) digest(ctx context.Context, model string) (string, error) {
 	if _, err := o.client.Show(ctx, &api.ShowRequest{Model: model}); err == nil {
 		return "", nil
 	}
-	return "", fmt.Errorf("%w: Ollama at %s has no %s. Get it with `ollama pull %[3]s`", ErrMissing, o.address.Redacted(), model)
+	const format = "%w: Ollama at %s has no %s. Get it with `ollama pull %s`"
+	return "", fmt.Errorf(format, ErrMissing, o.address.Redacted(), model, model)
 }
 
+// explainNoList returns the error for a server that gave no list of its models.
+func (o *ollama) explainNoList(ctx context.Context, model string, err error) error {
+	if o.speaksOpenAI(ctx) {
+		const format = "%s is not Ollama but an OpenAI-compatible server. " +
+			"Set OPENAI_BASE_URL=%s/v1 and POINTBOT_MODEL=openai/%s"
+		root := withoutV1(o.address.Redacted())
+		return fmt.Errorf(format, root, root, model)
+	}
+	const advice = "Start it with `ollama serve`, set OLLAMA_HOST, or estimate from history alone with the model none"
+	return fmt.Errorf("no answer from Ollama at %s (%w). %s", o.address.Redacted(), ollamaError(err), advice)
+}
+
+// withoutV1 turns "http://host/v1/" and "http://host/" into "http://host".
+func withoutV1(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1")
+}
+
+// speaksOpenAI reports whether an OpenAI-compatible server answers at Ollama's address.
 func (o *ollama) speaksOpenAI(ctx context.Context) bool {
-	other, err := newGateway(Options{OpenAIBaseURL: strings.TrimSuffix(strings.TrimRight(o.address.String(), "/"), "/v1") + "/v1"})
+	other, err := newGateway(Options{OpenAIBaseURL: withoutV1(o.address.String()) + "/v1"})
 	if err != nil {
 		return false
 	}
@@ -197,35 +261,60 @@ func (o *ollama) speaksOpenAI(ctx context.Context) bool {
 	return err == nil && len(names) > 0
 }
 
+// outdated returns a warning if the server is older than leastOllama. It returns "" if the
+// server is not, or if its version is unknown.
 func (o *ollama) outdated(ctx context.Context) string {
 	version, err := o.client.Version(ctx)
-	// A build from source calls itself 0.0.0.
-	if err != nil || version == "0.0.0" || !semver.IsValid("v"+version) || semver.Compare("v"+version, "v"+leastOllama) >= 0 {
+	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("Ollama %s may ignore the schema, and cuts a long story without saying so. Upgrade it to %s or later.", version, leastOllama)
+	builtFromSource := version == "0.0.0"
+	if builtFromSource || !semver.IsValid("v"+version) {
+		return ""
+	}
+	if semver.Compare("v"+version, "v"+leastOllama) >= 0 {
+		return ""
+	}
+	const format = "Ollama %s may ignore the schema, and cuts a long story without saying so. " +
+		"Upgrade it to %s or later."
+	return fmt.Sprintf(format, version, leastOllama)
 }
 
+// pull has the server download a model. Progress is in bytes, and may be nil.
 func (o *ollama) pull(ctx context.Context, model string, progress func(done, total int64)) error {
+	if err := o.download(ctx, model, progress); err != nil {
+		return fmt.Errorf("pulling %s into Ollama at %s: %w", model, o.address.Redacted(), err)
+	}
+	return nil
+}
+
+func (o *ollama) download(ctx context.Context, model string, progress func(done, total int64)) error {
+	// A model has several layers, and Ollama reports the progress of each by itself.
 	layers := map[string]api.ProgressResponse{}
-	status := ""
+	lastStatus := ""
 	err := o.client.Pull(ctx, &api.PullRequest{Model: model}, func(response api.ProgressResponse) error {
-		if status = response.Status; response.Total == 0 || progress == nil {
+		lastStatus = response.Status
+		if response.Total == 0 || progress == nil {
 			return nil
 		}
 		layers[response.Digest] = response
 		var done, total int64
 		for _, layer := range layers {
-			done, total = done+layer.Completed, total+layer.Total
+			done += layer.Completed
+			total += layer.Total
 		}
 		progress(done, total)
 		return nil
 	})
-	if err == nil && status != "success" {
-		err = cmp.Or(ctx.Err(), errUnfinished)
-	}
 	if err != nil {
-		return fmt.Errorf("pulling %s into Ollama at %s: %w", model, o.address.Redacted(), err)
+		return err
 	}
-	return nil
+	if lastStatus == "success" {
+		return nil
+	}
+	// The SDK reports no error if the stream of progress just ends.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return errUnfinished
 }
