@@ -7,35 +7,50 @@ import (
 	"pointbot/estimator/points"
 )
 
-// SizeAll estimates stories as one backlog, and returns the results in
-// their order. Those that go by the rubric are scored side by side: up to five
-// in one pass, more by three judges. Like Size, it never fails.
+// SizeAll estimates stories as one backlog, and returns the estimates in the same order.
+// Stories with the strategy Rubric are shown to the model together: up to five in one pass,
+// and more to a panel of three judges. Like Size, it never fails.
 //
-// Progress counts stories from 0, may be nil, and is never called concurrently.
+// Progress is told how many stories are done, starting with 0. It may be nil, and is never
+// called concurrently.
 func (e *Estimator) SizeAll(ctx context.Context, requests []Request, progress func(done, total int)) []Estimate {
-	results := make([]Estimate, len(requests))
-	counter := &counter{report: progress, total: len(requests)}
+	estimates := make([]Estimate, len(requests))
+	counter := &progressCounter{report: progress, total: len(requests)}
 	counter.add(0)
-	// Stories are scored side by side only with those on the same scale.
-	together, places := map[points.Scale][]Request{}, map[points.Scale][]int{}
+
+	// One prompt has one scale, so there is a group for each.
+	groups := map[points.Scale]rubricGroup{}
 	for i, request := range requests {
-		if request = e.complete(request); request.Strategy == Rubric && request.Story.Title != "" {
-			together[request.Scale], places[request.Scale] = append(together[request.Scale], request), append(places[request.Scale], i)
+		request = e.complete(request)
+		if request.Strategy != Rubric || request.Story.Title == "" {
+			estimates[i] = e.Size(ctx, request)
+			counter.add(thirdsPerStory)
 			continue
 		}
-		results[i] = e.Size(ctx, request)
-		counter.add(panelSize)
+		group := groups[request.Scale]
+		group.requests = append(group.requests, request)
+		group.indexes = append(group.indexes, i)
+		groups[request.Scale] = group
 	}
-	for scale, group := range together {
-		for i, result := range e.score(ctx, group, counter) {
-			results[places[scale][i]] = result
+	for _, group := range groups {
+		for i, estimate := range e.scoreTogether(ctx, group.requests, counter) {
+			estimates[group.indexes[i]] = estimate
 		}
 	}
-	return results
+	return estimates
 }
 
-// counter counts progress in thirds of a story, because each judge does one.
-type counter struct {
+// rubricGroup holds requests that are scored together, and the index of each in the whole backlog.
+type rubricGroup struct {
+	requests []Request
+	indexes  []int
+}
+
+// thirdsPerStory is the progress that one story stands for. Each judge of a panel does a third of it.
+const thirdsPerStory = panelSize
+
+// progressCounter adds up the progress of judges who work at the same time, and reports it in whole stories.
+type progressCounter struct {
 	report func(done, total int)
 	total  int
 
@@ -43,10 +58,11 @@ type counter struct {
 	thirds int
 }
 
-func (c *counter) add(thirds int) {
+func (c *progressCounter) add(thirds int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.thirds += thirds; c.report != nil {
-		c.report(c.thirds/panelSize, c.total)
+	c.thirds += thirds
+	if c.report != nil {
+		c.report(c.thirds/thirdsPerStory, c.total)
 	}
 }

@@ -8,58 +8,79 @@ import (
 	"pointbot/estimator/story"
 )
 
-// sharedStories is how many stories stand in every part of a long list, so that
-// all parts are sized against the same few.
-const sharedStories = 3
+// judge is one model that scores a list of stories by the rubric.
+type judge struct {
+	model string
+	// seat is 0, 1 or 2. It chooses the judge's role in the prompt, and its order of the stories.
+	seat int
+}
 
-// vote is what one judge made of one story.
-type vote struct {
+// judgement is what one judge made of one story.
+type judgement struct {
+	// answer is zero if the call failed, or if the model left the story out.
 	answer llm.Answer
 	err    *llm.Error
-	// reply is the call that it came from, whose cost sharers stories bear.
-	reply   llm.Reply
-	sharers int
+	// reply is that of the whole call, and storiesInCall is how many stories share its cost.
+	reply         llm.Reply
+	storiesInCall int
 }
 
-// part is the stories of one call, as indexes into the whole list.
-type part struct {
-	shown []int
-	// scored are those whose vote is taken from this call.
-	scored []int
-}
-
-// judge has one model score the whole list, in as few calls as its window allows.
-func (e *Estimator) judge(ctx context.Context, model string, seat int, requests []Request, done func(stories int)) (votes []vote) {
-	votes = make([]vote, len(requests))
-	defer e.survive(func(Failure) {})
-	brief := e.client.PromptSettings(model, commonProject(requests), requests[0].Scale)
-	for _, part := range divide(requests, seat, llm.RubricRoom(brief, seat)) {
-		stories, titles := make([]story.Story, len(part.shown)), make([]string, len(part.shown))
+// askJudge has one judge score the whole list, in as few calls as the model's window allows.
+// It calls done after each call. If it panics, the stories that are left get no answer.
+func (e *Estimator) askJudge(
+	ctx context.Context,
+	judge judge,
+	requests []Request,
+	done func(stories int),
+) (judgements []judgement) {
+	judgements = make([]judgement, len(requests))
+	defer e.recoverAsFailure(func(Failure) {})
+	settings := e.client.PromptSettings(judge.model, commonProject(requests), requests[0].Scale)
+	for _, part := range divide(requests, judge.seat, llm.RubricRoom(settings, judge.seat)) {
+		stories := make([]story.Story, len(part.shown))
+		titles := make([]string, len(part.shown))
 		for i, index := range part.shown {
-			stories[i], titles[i] = requests[index].Story, requests[index].Story.Title
+			stories[i] = requests[index].Story
+			titles[i] = requests[index].Story.Title
 		}
-		reply, err := e.client.Ask(ctx, model, brief, func(brief llm.PromptSettings) llm.Prompt { return llm.Rubric(brief, stories, seat) })
-		for i, answer := range reply.Scores(titles, brief.Scale) {
-			if index := part.shown[i]; slices.Contains(part.scored, index) {
-				votes[index] = vote{answer: answer, err: err, reply: reply, sharers: len(part.scored)}
+		reply, err := e.client.Ask(ctx, judge.model, settings, func(settings llm.PromptSettings) llm.Prompt {
+			return llm.Rubric(settings, stories, judge.seat)
+		})
+		// A failed call has no text, so each of its stories gets the error and no answer.
+		for i, answer := range reply.Scores(titles, settings.Scale) {
+			index := part.shown[i]
+			if !slices.Contains(part.scored, index) {
+				continue
+			}
+			judgements[index] = judgement{
+				answer:        answer,
+				err:           err,
+				reply:         reply,
+				storiesInCall: len(part.scored),
 			}
 		}
 		done(len(part.scored))
 	}
-	return votes
+	return judgements
 }
 
+// commonProject returns the project of the requests, or "" if they are not all of the same one.
 func commonProject(requests []Request) string {
-	if len(requests) == 0 || slices.ContainsFunc(requests, func(r Request) bool { return r.Project != requests[0].Project }) {
+	if len(requests) == 0 {
 		return ""
+	}
+	for _, request := range requests {
+		if request.Project != requests[0].Project {
+			return ""
+		}
 	}
 	return requests[0].Project
 }
 
-// order gives each judge the list in another order: as it is, backwards, or
-// every second story first. At temperature 0, one model with one prompt would
-// be the same judge three times.
-func order(count, seat int) []int {
+// orderFor returns the indexes of a list in the order in which a judge sees them: as they are,
+// backwards, or with the odd indexes first. At temperature 0, one model with one prompt would
+// give the same answer three times.
+func orderFor(seat, count int) []int {
 	indexes := make([]int, count)
 	for i := range indexes {
 		indexes[i] = i
@@ -73,38 +94,66 @@ func order(count, seat int) []int {
 	return indexes
 }
 
+// listPart is the stories of one call, as indexes into the whole list.
+type listPart struct {
+	// shown are the stories in the prompt.
+	shown []int
+	// scored are those of them whose answer is taken from this call.
+	scored []int
+}
+
 // divide cuts a judge's list into parts that each fit a room of tokens.
-func divide(requests []Request, seat, room int) []part {
+//
+// If there are several parts, a few reference stories are shown in every one, so that the model
+// sizes all parts against the same stories. Their own answers are taken from the first part.
+func divide(requests []Request, seat, room int) []listPart {
 	if len(requests) == 0 {
 		return nil
 	}
-	sizes, total := make([]int, len(requests)), 0
+	tokens := make([]int, len(requests))
+	total := 0
 	for i, request := range requests {
-		sizes[i] = llm.RubricTokens(request.Story)
-		total += sizes[i]
+		tokens[i] = llm.RubricTokens(request.Story)
+		total += tokens[i]
 	}
-	ordered := order(len(requests), seat)
+	ordered := orderFor(seat, len(requests))
 	if total <= room {
-		return []part{{shown: ordered, scored: ordered}}
+		return []listPart{{shown: ordered, scored: ordered}}
 	}
-	var shared []int
-	sharedSize := 0
-	for i := range sharedStories {
-		index := (2*i + 1) * len(requests) / (2 * sharedStories)
-		if !slices.Contains(shared, index) && sharedSize+sizes[index] <= room/3 {
-			shared, sharedSize = append(shared, index), sharedSize+sizes[index]
-		}
-	}
-	parts, used := []part{{shown: slices.Clone(shared), scored: slices.Clone(shared)}}, sharedSize
+
+	references, referenceTokens := chooseReferences(tokens, room)
+	var parts []listPart
+	part := listPart{shown: slices.Clone(references), scored: slices.Clone(references)}
+	used := referenceTokens
 	for _, index := range ordered {
-		if slices.Contains(shared, index) {
+		if slices.Contains(references, index) {
 			continue
 		}
-		if used+sizes[index] > room && used > sharedSize {
-			parts, used = append(parts, part{shown: slices.Clone(shared)}), sharedSize
+		// Each part takes at least one story of its own, even one that is too long for it.
+		hasOwnStory := used > referenceTokens
+		if hasOwnStory && used+tokens[index] > room {
+			parts = append(parts, part)
+			part = listPart{shown: slices.Clone(references)}
+			used = referenceTokens
 		}
-		last := &parts[len(parts)-1]
-		last.shown, last.scored, used = append(last.shown, index), append(last.scored, index), used+sizes[index]
+		part.shown = append(part.shown, index)
+		part.scored = append(part.scored, index)
+		used += tokens[index]
 	}
-	return parts
+	return append(parts, part)
+}
+
+// chooseReferences picks the stories that are shown in every part, given each story's tokens.
+// They are the ones in the middle of each third of the list, as far as they fit a third of the room.
+func chooseReferences(tokens []int, room int) (indexes []int, used int) {
+	const references = 3
+	for i := range references {
+		index := (2*i + 1) * len(tokens) / (2 * references)
+		fits := used+tokens[index] <= room/3
+		if fits && !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+			used += tokens[index]
+		}
+	}
+	return indexes, used
 }

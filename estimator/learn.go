@@ -10,14 +10,14 @@ import (
 // HistoryLength is the most examples that a team's history holds.
 const HistoryLength = history.Held
 
-// histories holds what each team has taught. Its zero value is ready for use.
+// histories holds each team's history. Its zero value is ready for use.
 type histories struct {
 	mu     sync.Mutex
 	byTeam map[string]*history.History
 }
 
-// open returns a team's history, to learn into.
-func (h *histories) open(team string) *history.History {
+// findOrAdd returns a team's history, and adds an empty one if the team has none.
+func (h *histories) findOrAdd(team string) *history.History {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.byTeam == nil {
@@ -29,7 +29,8 @@ func (h *histories) open(team string) *history.History {
 	return h.byTeam[team]
 }
 
-// find returns a team's history, or an empty one that is not kept.
+// find returns a team's history. If the team has none, it returns an empty one without
+// adding it, so that asking about unknown teams takes no memory.
 func (h *histories) find(team string) *history.History {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -39,15 +40,21 @@ func (h *histories) find(team string) *history.History {
 	return &history.History{}
 }
 
-// Learn adds examples to their teams' histories, which keep them in order of
-// creation, and those created together in order of learning. A history holds
-// its latest HistoryLength examples at most. An example with
-// no points teaches nothing, but still replaces one with the same id.
+// Learn adds examples to their teams' histories. A history keeps its examples in
+// order of creation, and those created at the same time in order of learning. It
+// holds at most the latest HistoryLength. An example without points teaches
+// nothing, but it still removes an earlier one with the same id.
 func (e *Estimator) Learn(examples ...Example) {
 	for _, example := range examples {
-		e.histories.open(example.Team).Learn(history.Example{
-			ID: example.StoryID, Story: example.Story.Trimmed(), Points: example.Points, Created: example.Created.UTC(),
-			Private: example.Private, Audience: example.Audience, ModelPoints: cmp.Or(example.ModelAnswer, example.ModelPoints.Given()), Anchored: example.Anchored,
+		e.histories.findOrAdd(example.Team).Learn(history.Example{
+			ID:          example.StoryID,
+			Story:       example.Story.Trimmed(),
+			Points:      example.Points,
+			Created:     example.Created.UTC(),
+			Private:     example.Private,
+			Audience:    example.Audience,
+			ModelPoints: cmp.Or(example.ModelAnswer, example.ModelPoints.Given()),
+			Anchored:    example.Anchored,
 		})
 	}
 }
@@ -59,26 +66,36 @@ func (e *Estimator) Forget(team, storyID string) {
 }
 
 func (r Request) query() history.Query {
-	return history.Query{ID: r.StoryID, Story: r.Story, Scale: r.Scale, Public: r.Public, Audience: r.Audience, Earlier: r.Trial}
+	return history.Query{
+		ID:       r.StoryID,
+		Story:    r.Story,
+		Scale:    r.Scale,
+		Public:   r.Public,
+		Audience: r.Audience,
+		Earlier:  r.Trial,
+	}
 }
 
 func (e *Estimator) recall(request Request) history.Recall {
 	return e.histories.find(request.Team).Recall(request.query())
 }
 
-// blend mixes the team's history into a result. The result comes with the
-// model's answer in Points and ModelPoints, or with none; if the history has no
-// answer either, it goes back without points.
-func (e *Estimator) blend(request Request, result Estimate) Estimate {
+// blend combines the team's history with the model's answer, which is in the
+// estimate's ModelPoints and may be 0. If the team has no history, it returns the
+// estimate as it is.
+func (e *Estimator) blend(request Request, estimate Estimate) Estimate {
 	recall := e.recall(request)
 	if recall.IsZero() {
-		return result
+		return estimate
 	}
-	estimate := recall.Estimate(result.ModelPoints)
-	result.Points, result.Confidence, result.Chances = estimate.Points, estimate.Confidence, estimate.Chances
-	result.Basis = basisOf(recall.Stages(), estimate.ModelShare)
+	blended := recall.Estimate(estimate.ModelPoints)
+	estimate.Points = blended.Points
+	estimate.Confidence = blended.Confidence
+	estimate.Chances = blended.Chances
+	estimate.Basis = basisOf(recall.Stages(), blended.ModelShare)
 	for _, example := range recall.Similar {
-		result.Similar = append(result.Similar, Similar{StoryID: example.ID, Title: example.Story.Title, Points: example.Points})
+		similar := Similar{StoryID: example.ID, Title: example.Story.Title, Points: example.Points}
+		estimate.Similar = append(estimate.Similar, similar)
 	}
-	return result
+	return estimate
 }

@@ -18,12 +18,13 @@ const NoModel = "none"
 // Options configure an Estimator. Every zero value has a default.
 type Options struct {
 	// Model is NoModel, "anthropic/NAME", "openai/NAME" with OpenAIBaseURL, or the name of an Ollama model.
-	Model    string
+	Model string
+	// Strategy is used for requests that name none. The default is FewShot.
 	Strategy Strategy
-	// Judges are the three models of the panel; by default Model three times.
+	// Judges are the three models of the panel. By default each is Model.
 	Judges []string
-	// Parser is a model that fills the metadata that Markdown did not give;
-	// empty or "markdown" for none.
+	// Parser is the model that is asked for the metadata that an issue's Markdown
+	// does not give. If it is empty or "markdown", no model is asked.
 	Parser string
 	// Timeout limits one model call.
 	Timeout time.Duration
@@ -31,11 +32,11 @@ type Options struct {
 	Calls int
 	// Window is the context length to ask Ollama for, in tokens.
 	Window int
-	// CacheDir, if set, keeps each reply with its time and grams, so that the
-	// same request to the same model is not made twice.
+	// CacheDir, if set, is a folder that keeps each reply with its time and grams,
+	// so that the same request to the same model is not made twice.
 	CacheDir string
 
-	// OllamaHost is spelt as Ollama's own OLLAMA_HOST.
+	// OllamaHost is Ollama's address, in any form that Ollama's own OLLAMA_HOST takes.
 	OllamaHost string
 	OllamaKey  string
 	// KeepAlive is how long Ollama keeps the model loaded after a call; 0 leaves that to Ollama.
@@ -59,10 +60,11 @@ const (
 	defaultModel   = "qwen3:4b-instruct"
 	defaultTimeout = 120 * time.Second
 	defaultWindow  = 4096
-	// leastWindow holds the rubric, one story and the reply.
+	// leastWindow is the smallest window that has room for the rubric, one story and the reply.
 	leastWindow = 1024
 )
 
+// withDefaults fills in the options that are not set, and gives names their usual spelling.
 func (o Options) withDefaults() Options {
 	o.Model = cmp.Or(strings.TrimSpace(o.Model), defaultModel)
 	if strings.EqualFold(o.Model, NoModel) {
@@ -78,7 +80,8 @@ func (o Options) withDefaults() Options {
 	if len(o.Judges) == 0 || o.Model == NoModel {
 		o.Judges = slices.Repeat([]string{o.Model}, panelSize)
 	}
-	o.Strategy = cmp.Or(Strategy(strings.ToLower(string(o.Strategy))), FewShot)
+	o.Strategy = Strategy(strings.ToLower(string(o.Strategy)))
+	o.Strategy = cmp.Or(o.Strategy, FewShot)
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	o.Calls = cmp.Or(o.Calls, panelSize)
 	o.Window = cmp.Or(o.Window, defaultWindow)
@@ -86,10 +89,12 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+// validate checks options that have their defaults. Its errors name the setting to change.
 func (o Options) validate() error {
 	switch {
-	case len(o.Judges) != panelSize || slices.Contains(o.Judges, "") || o.Model != NoModel && slices.Contains(o.Judges, NoModel):
-		return fmt.Errorf("the judges (--judges, POINTBOT_JUDGES) must be three models, not %q", strings.Join(o.Judges, ","))
+	case !o.hasValidJudges():
+		judges := strings.Join(o.Judges, ",")
+		return fmt.Errorf("the judges (--judges, POINTBOT_JUDGES) must be three models, not %q", judges)
 	case o.Timeout < 0:
 		return fmt.Errorf("POINTBOT_TIMEOUT must be above 0, not %s", o.Timeout)
 	case o.Calls < 0:
@@ -99,14 +104,24 @@ func (o Options) validate() error {
 	case o.AnthropicKey == "" && slices.ContainsFunc(o.models(), llm.IsAnthropic):
 		return errors.New("a model named anthropic/… needs ANTHROPIC_API_KEY")
 	}
-	return new(Strategy).UnmarshalText([]byte(o.Strategy))
+	_, err := parseStrategy(string(o.Strategy))
+	return err
+}
+
+func (o Options) hasValidJudges() bool {
+	if len(o.Judges) != panelSize || slices.Contains(o.Judges, "") {
+		return false
+	}
+	// A judge can be NoModel only if no model is in use at all.
+	return o.Model == NoModel || !slices.Contains(o.Judges, NoModel)
 }
 
 // models lists each model that the options name, once.
 func (o Options) models() []string {
 	var models []string
 	for _, model := range slices.Concat([]string{o.Model, o.Parser}, o.Judges) {
-		if model != "" && model != NoModel && !slices.Contains(models, model) {
+		isModel := model != "" && model != NoModel
+		if isModel && !slices.Contains(models, model) {
 			models = append(models, model)
 		}
 	}

@@ -12,84 +12,120 @@ import (
 )
 
 const (
+	// panelSize is the number of judges in a panel.
 	panelSize = 3
-	// onePass is the most stories that are scored without a panel.
-	onePass = 5
+	// mostWithoutPanel is the most stories that the model scores alone, in one pass.
+	mostWithoutPanel = 5
 )
 
-// score estimates stories by the rubric.
-func (e *Estimator) score(ctx context.Context, requests []Request, counter *counter) []Estimate {
+// scoreTogether estimates stories of one scale by the rubric. The judges work at the same time.
+func (e *Estimator) scoreTogether(ctx context.Context, requests []Request, counter *progressCounter) []Estimate {
 	models := e.options.Judges
-	if len(requests) <= onePass {
+	if len(requests) <= mostWithoutPanel {
 		models = []string{e.options.Model}
 	}
-	sheets := make([][]vote, len(models))
+	countDone := func(stories int) { counter.add(stories * thirdsPerStory / len(models)) }
+	byJudge := make([][]judgement, len(models))
 	var judges sync.WaitGroup
 	for seat, model := range models {
 		judges.Go(func() {
-			sheets[seat] = e.judge(ctx, model, seat, requests, func(stories int) { counter.add(stories * panelSize / len(models)) })
+			byJudge[seat] = e.askJudge(ctx, judge{model: model, seat: seat}, requests, countDone)
 		})
 	}
 	judges.Wait()
 
-	results := make([]Estimate, len(requests))
+	estimates := make([]Estimate, len(requests))
 	for i, request := range requests {
-		votes := make([]vote, len(sheets))
-		for seat, sheet := range sheets {
-			votes[seat] = sheet[i]
+		judgements := make([]judgement, len(models))
+		for seat := range models {
+			judgements[seat] = byJudge[seat][i]
 		}
-		results[i] = e.decide(request, models, votes)
+		estimates[i] = e.decide(request, models, judgements)
 	}
-	return results
+	return estimates
 }
 
-func (e *Estimator) decide(request Request, models []string, votes []vote) (result Estimate) {
-	defer e.survive(func(failure Failure) { result = fallback(e.blank(request), failure) })
-	result = e.blank(request)
+// decide makes one story's estimate from what each judge made of it.
+func (e *Estimator) decide(request Request, models []string, judgements []judgement) (estimate Estimate) {
+	defer e.recoverAsFailure(func(failure Failure) {
+		estimate = placeholder(e.blankEstimate(request), failure)
+	})
+	estimate = e.blankEstimate(request)
+	estimate.setPanelCost(judgements)
+	verdict, err := verdictOf(judgements, request.Scale)
+	if err != nil {
+		estimate.Failure = failureOf(err)
+	} else {
+		estimate.setAnswer(verdict)
+	}
+	if len(judgements) != panelSize {
+		estimate.RawResponse = judgements[0].reply.Text
+		return e.finish(request, estimate)
+	}
+
+	// Only the story's own entry is kept. Whole replies, repeated for each story, would swamp the output.
+	estimate.RawResponse = verdict.Source
+	estimate.Model = strings.Join(slices.Compact(slices.Clone(models)), ",")
+	for _, judgement := range judgements {
+		estimate.Judges = append(estimate.Judges, Vote(judgement.answer.Points))
+	}
+	if estimate.Disputed() && verdict.Points > 0 {
+		estimate.Confidence = points.Low
+	}
+	return e.finish(request, estimate)
+}
+
+// setPanelCost gives a blank estimate its share of the judges' calls. The judges work at the
+// same time, so their grams add up, but the seconds are those of the slowest.
+func (e *Estimate) setPanelCost(judgements []judgement) {
 	slowest := 0.0
-	for _, vote := range votes {
-		result.charge(vote.reply, max(vote.sharers, 1))
-		slowest = max(slowest, vote.reply.Seconds/float64(max(vote.sharers, 1)))
+	for _, judgement := range judgements {
+		stories := max(judgement.storiesInCall, 1) // The count is 0 if the judge panicked.
+		e.addCost(judgement.reply, stories)
+		slowest = max(slowest, judgement.reply.Seconds/float64(stories))
 	}
-	// The judges work at the same time, so their grams add up and their seconds do not.
-	result.Seconds = slowest
-	verdict, err := verdict(votes, request.Scale)
-	result.take(verdict, err)
-	result.RawResponse = votes[0].reply.Text
-	if len(votes) == panelSize {
-		// Whole replies, repeated for each of their stories, would swamp the output.
-		result.RawResponse = verdict.Source
-		result.Model = strings.Join(slices.Compact(slices.Clone(models)), ",")
-		for _, vote := range votes {
-			result.Judges = append(result.Judges, Vote(vote.answer.Points))
-		}
-		if result.Disputed() && verdict.Points > 0 {
-			result.Confidence = points.Low
-		}
-	}
-	return e.finish(request, result)
+	e.Seconds = slowest
 }
 
-// verdict is the median of three answers, or the snapped mean of two, with the
-// factors of the judge who came nearest to it.
-func verdict(votes []vote, scale points.Scale) (llm.Answer, *llm.Error) {
+// verdictOf combines the judges' answers. Its points are the median of three answers, or the
+// value nearest to the mean of two. Its factors and reasons are those of the judge who came
+// nearest to that. If no judge answered, it is zero, and comes with the error of a call if one failed.
+func verdictOf(judgements []judgement, scale points.Scale) (llm.Answer, *llm.Error) {
 	var answers []llm.Answer
-	var failure *llm.Error
-	for _, vote := range votes {
-		if vote.answer.Points > 0 {
-			answers = append(answers, vote.answer)
-		} else if vote.err != nil && (failure == nil || vote.err.Transient) {
-			failure = vote.err
+	var values []points.Given
+	for _, judgement := range judgements {
+		if judgement.answer.Points > 0 {
+			answers = append(answers, judgement.answer)
+			values = append(values, judgement.answer.Points)
 		}
 	}
 	if len(answers) == 0 {
-		return llm.Answer{}, failure
+		return llm.Answer{}, errorToReport(judgements)
 	}
-	sorted := slices.SortedFunc(slices.Values(answers), func(a, b llm.Answer) int { return cmp.Compare(a.Points, b.Points) })
-	low, high := sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
-	middle := scale.Snap((low.Points + high.Points) / 2)
-	distance := func(a llm.Answer) points.Given { return max(a.Points-middle, middle-a.Points) }
-	nearest := slices.MinFunc(answers, func(a, b llm.Answer) int { return cmp.Compare(distance(a), distance(b)) })
-	nearest.Points = middle
-	return nearest, nil
+
+	// With an odd number of answers, the two middle values are the same one.
+	slices.Sort(values)
+	lower := values[(len(values)-1)/2]
+	upper := values[len(values)/2]
+	median := scale.Snap((lower + upper) / 2)
+
+	distance := func(answer llm.Answer) points.Given { return max(answer.Points-median, median-answer.Points) }
+	verdict := slices.MinFunc(answers, func(a, b llm.Answer) int { return cmp.Compare(distance(a), distance(b)) })
+	verdict.Points = median
+	return verdict, nil
+}
+
+// errorToReport returns one of the judges' errors, or nil if they have none. It prefers a
+// transient one, so that the story is tried again.
+func errorToReport(judgements []judgement) *llm.Error {
+	var chosen *llm.Error
+	for _, judgement := range judgements {
+		if judgement.err == nil {
+			continue
+		}
+		if chosen == nil || judgement.err.Transient {
+			chosen = judgement.err
+		}
+	}
+	return chosen
 }

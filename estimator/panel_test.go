@@ -49,7 +49,8 @@ func TestVerdicts(t *testing.T) {
 	for i, got := range engine.EstimateAll(t.Context(), numbered(len(verdicts)), nil) {
 		want := verdicts[i]
 		if got.Points.Int() != want.points || got.Factors.Effort.Int() != want.effort || got.Disputed() != want.disputed ||
-			(got.Confidence == points.Low) != want.disputed || got.Fallback != (want.effort == 0) ||
+			(got.Confidence == points.Low) != want.disputed ||
+			got.Fallback != (want.effort == 0) ||
 			fmt.Sprint(got.Judges) != fmt.Sprint(want.votes) ||
 			got.Model != "a,b,c" {
 			t.Errorf("%v gives %+v", want.votes, got)

@@ -7,14 +7,15 @@ import (
 	"pointbot/estimator/points"
 )
 
-// recordLength is the number of a team's latest examples in its Record.
+// recordLength is how many of a team's latest examples its Record scores.
 const recordLength = 200
 
 // Record says how estimates did against a team's own points.
 type Record struct {
 	Issues int `json:"issues"`
-	// MAE is the mean absolute error in points, and MedianMAE that of always
-	// answering the median of the team's earlier points.
+	// MAE is the mean absolute error: how many points the estimates were off on
+	// average. MedianMAE is the same for always answering the median of the team's
+	// earlier points, which is the simplest way to estimate.
 	MAE       float64 `json:"mae"`
 	MedianMAE float64 `json:"median_mae"`
 	// Exact and WithinOneStep are shares of the issues, from 0 to 1. On
@@ -27,68 +28,100 @@ type Record struct {
 	Low    Hits `json:"low"`
 }
 
-// Hits counts the estimates of one confidence level.
+// Hits counts the estimates of one confidence level, and how many of them were right.
 type Hits struct {
 	Issues        int `json:"issues"`
 	WithinOneStep int `json:"within_one_step"`
 }
 
-// AddOn scores one more estimate, beside the median that was known at the time.
-// Points off the scale count as they are for the error, and as the nearest
-// value for the rest.
-func (r *Record) AddOn(scale points.Scale, estimate points.Given, confidence points.Confidence, median, actual points.Given) {
-	r.Issues++
-	average := func(mean *float64, x float64) { *mean += (x - *mean) / float64(r.Issues) }
-	average(&r.MAE, math.Abs(float64(estimate-actual)))
-	average(&r.MedianMAE, math.Abs(float64(median-actual)))
+// AddOn adds an estimate on a scale to the record. Median is that of the team's
+// points at the time, and actual is the points that the team gave. Points that are
+// off the scale count as they are in the errors, and as the nearest value elsewhere.
+func (r *Record) AddOn(
+	scale points.Scale,
+	estimate points.Given,
+	confidence points.Confidence,
+	median, actual points.Given,
+) {
+	exact := scale.Step(estimate) == scale.Step(actual)
+	near := scale.Near(estimate, actual)
 
-	level := &r.Low
-	switch confidence {
-	case points.High:
-		level = &r.High
-	case points.Medium:
-		level = &r.Medium
+	r.Issues++
+	r.MAE = nextMean(r.MAE, math.Abs(float64(estimate-actual)), r.Issues)
+	r.MedianMAE = nextMean(r.MedianMAE, math.Abs(float64(median-actual)), r.Issues)
+	r.Exact = nextMean(r.Exact, oneIf(exact), r.Issues)
+	r.WithinOneStep = nextMean(r.WithinOneStep, oneIf(near), r.Issues)
+
+	hits := r.hitsOf(confidence)
+	hits.Issues++
+	if near {
+		hits.WithinOneStep++
 	}
-	level.Issues++
-	var exact, near float64
-	if scale.Step(estimate) == scale.Step(actual) {
-		exact = 1
-	}
-	if scale.Near(estimate, actual) {
-		near = 1
-		level.WithinOneStep++
-	}
-	average(&r.Exact, exact)
-	average(&r.WithinOneStep, near)
 }
 
-// Track is how a team's latest examples would have been estimated from those before them.
+func (r *Record) hitsOf(confidence points.Confidence) *Hits {
+	switch confidence {
+	case points.High:
+		return &r.High
+	case points.Medium:
+		return &r.Medium
+	default:
+		return &r.Low
+	}
+}
+
+// nextMean returns the mean of count values, given the last value and the mean of those before it.
+func nextMean(mean, last float64, count int) float64 { return mean + (last-mean)/float64(count) }
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// Track is a team's track record. It says how well the team's latest examples would
+// have been estimated, each from the examples before it.
 type Track struct {
-	// Record scores the latest 200 whose points were set without seeing an estimate.
+	// Record scores the latest 200 examples whose points were set without seeing an estimate.
 	Record
-	// Trials are those and the anchored ones among them, newest first.
+	// Trials are those examples and the anchored ones between them, newest first.
 	Trials []Trial
 }
 
-// Trial is the estimate of an example from those before it.
+// Trial is the estimate of an example from the examples before it.
 type Trial struct {
-	StoryID    string
-	Created    time.Time
+	StoryID string
+	Created time.Time
+	// Points and Confidence are those of the estimate.
 	Points     points.Given
 	Confidence points.Confidence
-	// WithoutModel is the history's own answer, if the model had a say in Points.
+	// WithoutModel is the history's own answer. It is set only if the model's answer went into Points.
 	WithoutModel points.Given
-	// Median is that of the points which the estimate could draw on.
+	// Median is the median of the team's points in the examples that the estimate
+	// could use, and Actual is the points that the team gave.
 	Median, Actual points.Given
-	Anchored       bool
+	// Anchored says that the team saw an estimate before it set the points.
+	Anchored bool
 }
 
-// Track calls no model, but uses the answers that the examples carry.
-func (e *Estimator) Track(team string, scale points.Scale) (track Track) {
-	for _, t := range e.histories.find(team).Trials(scale, recordLength) {
-		track.Trials = append(track.Trials, Trial{t.ID, t.Created, t.Points, t.Confidence, t.WithoutModel, t.Median, t.Actual, t.Anchored})
-		if !t.Anchored {
-			track.AddOn(scale, t.Points, t.Confidence, t.Median, t.Actual)
+// Track returns a team's track record. It calls no model, but uses the model's
+// answers that the examples already have.
+func (e *Estimator) Track(team string, scale points.Scale) Track {
+	var track Track
+	for _, trial := range e.histories.find(team).Trials(scale, recordLength) {
+		track.Trials = append(track.Trials, Trial{
+			StoryID:      trial.ID,
+			Created:      trial.Created,
+			Points:       trial.Points,
+			Confidence:   trial.Confidence,
+			WithoutModel: trial.WithoutModel,
+			Median:       trial.Median,
+			Actual:       trial.Actual,
+			Anchored:     trial.Anchored,
+		})
+		if !trial.Anchored {
+			track.AddOn(scale, trial.Points, trial.Confidence, trial.Median, trial.Actual)
 		}
 	}
 	return track

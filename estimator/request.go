@@ -21,9 +21,9 @@ type Request struct {
 	Public bool
 	// Audience lets a Public request see the private examples of the same Audience.
 	Audience string
-	// Scale is the team's.
+	// Scale is the team's scale.
 	Scale points.Scale
-	// Trial says that StoryID is one of the examples, and shows the model only earlier ones.
+	// Trial says that the story is one of the examples. The model is then shown only earlier ones.
 	Trial bool
 	Story story.Story
 	// Strategy replaces the estimator's own, if set.
@@ -40,15 +40,18 @@ type Example struct {
 	Story   story.Story
 	Points  points.Given
 	Created time.Time
-	// Private keeps the example out of public requests.
+	// Private keeps the example from being shown for a Public request, unless that
+	// has the same Audience and it is not empty.
 	Private  bool
 	Audience string
 	// ModelPoints is what the language model said of the story before the
-	// team set its points, if it was asked. The model earns its weight by these.
+	// team set its points, if it was asked. These answers decide how far the model
+	// is trusted on this team.
 	ModelPoints points.Points
 	// ModelAnswer is ModelPoints on any scale, and takes its place if set.
 	ModelAnswer points.Given
 	// Anchored says that the team saw an estimate before it set the points.
-	// Such examples are mostly corrections, so they teach but do not calibrate.
+	// The history learns from such an example. But such points are mostly
+	// corrections, so they count neither in the Record nor towards confidence.
 	Anchored bool
 }

@@ -1,8 +1,6 @@
 package estimator
 
 import (
-	"slices"
-
 	"pointbot/estimator/internal/history"
 	"pointbot/estimator/points"
 )
@@ -27,13 +25,15 @@ type Estimate struct {
 	Model       string   `json:"model"`
 	Strategy    Strategy `json:"strategy"`
 
+	// Chances is the probability of each value. It is zero without a history.
 	Chances points.Chances `json:"distribution,omitzero"`
 	Similar []Similar      `json:"similar,omitempty"`
-	Factors Scores         `json:"factors,omitzero"`
-	Judges  []Vote         `json:"judges,omitempty"`
+	// Factors are set only by the strategy Rubric, and Judges only if a panel scored the story.
+	Factors Scores `json:"factors,omitzero"`
+	Judges  []Vote `json:"judges,omitempty"`
 	// Question asks for the detail that a vague story lacks.
 	Question string `json:"question,omitempty"`
-	// ModelPoints is the language model's own answer, before the history had its say.
+	// ModelPoints is the language model's own answer, before it was blended with the history.
 	ModelPoints points.Given `json:"model_sp,omitzero"`
 	// Failure says why the model gave no answer. The estimate is then the
 	// history's alone, or the placeholder.
@@ -45,23 +45,32 @@ type Estimate struct {
 
 // Basis says how an estimate came about. It is zero without a history.
 type Basis struct {
-	// Usual is what the team has been giving lately, Worded is that moved by the
-	// story's words and length, and Voted is that after the similar issues' vote.
-	Usual  points.Given `json:"usual"`
+	// Usual is what the team has been giving lately.
+	Usual points.Given `json:"usual"`
+	// Worded is the answer once the story's words and length are taken into account.
 	Worded points.Given `json:"worded"`
-	Voted  points.Given `json:"voted"`
+	// Voted is the answer once the similar issues have voted.
+	Voted points.Given `json:"voted"`
 	// Examples is how many of the team's issues it drew on.
 	Examples int `json:"examples"`
-	// Trials is how many estimates have been held against the team's points, and
-	// ModelTrials how many of the model's answers.
-	Trials      int `json:"trials"`
+	// Trials is how many estimates have been compared with the team's points.
+	Trials int `json:"trials"`
+	// ModelTrials is how many of the model's answers have been compared with them.
 	ModelTrials int `json:"model_trials"`
-	// ModelShare is the part of the blend that listened to the model, from 0 to 1.
+	// ModelShare is the share of the estimate, from 0 to 1, that depends on the model's answer.
 	ModelShare float64 `json:"model_share"`
 }
 
 func basisOf(stages history.Stages, modelShare float64) Basis {
-	return Basis{stages.Usual, stages.Worded, stages.Voted, stages.Examples, stages.Trials, stages.ModelTrials, modelShare}
+	return Basis{
+		Usual:       stages.Usual,
+		Worded:      stages.Worded,
+		Voted:       stages.Voted,
+		Examples:    stages.Examples,
+		Trials:      stages.Trials,
+		ModelTrials: stages.ModelTrials,
+		ModelShare:  modelShare,
+	}
 }
 
 // Scores are the rubric's three factors. The highest is the model's answer.
@@ -86,17 +95,23 @@ func (v Vote) MarshalJSON() ([]byte, error) {
 // each other: by default, two or more steps apart.
 func (e Estimate) Disputed() bool {
 	for _, judge := range e.Judges {
-		if judge == 0 || slices.ContainsFunc(e.Judges, func(other Vote) bool { return !e.Scale.Near(points.Given(judge), points.Given(other)) }) {
+		if judge == 0 {
 			return true
+		}
+		for _, other := range e.Judges {
+			if !e.Scale.Near(points.Given(judge), points.Given(other)) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// TooLarge reports whether the story should be split.
+// TooLarge reports whether the story should be split. A vague story never is, because
+// its question has to be answered first.
 func (e Estimate) TooLarge() bool { return e.Scale.TooLarge(e.Points) && e.Question == "" }
 
-// Sheet is the estimates of several stories in input order, as JSON has them.
+// Sheet is the JSON form of a backlog's estimates, which are in the order of its stories.
 type Sheet struct {
 	Items []Estimate   `json:"items"`
 	Total points.Given `json:"total"`
@@ -115,8 +130,8 @@ type Failure struct { //nolint:errname // It is a field of Result first, and an 
 	// Cause is a clause that is fit to show on an issue, with no address or
 	// secret in it: "the model server could not be reached".
 	Cause string `json:"cause"`
-	// Passing says that the same request may succeed later. A reply without
-	// an estimate is not passing: the model would say the same again.
+	// Passing says that the failure is transient: the same request may succeed later.
+	// A reply without an estimate is not, because the model would say the same again.
 	Passing bool `json:"passing"`
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"pointbot/estimator/internal/history"
@@ -18,86 +17,141 @@ type Strategy string
 
 // The strategies.
 const (
+	// ZeroShot shows the model only the scale and the story.
 	ZeroShot Strategy = "zero-shot"
-	FewShot  Strategy = "few-shot-3"
-	// Team shows the model some 40 of the team's issues, and then the most similar.
-	Team           Strategy = "team"
+	// FewShot also shows three examples, which are the team's own if it has any.
+	FewShot Strategy = "few-shot-3"
+	// Team shows some 40 of the team's issues, and then the most similar.
+	Team Strategy = "team"
+	// ChainOfThought asks the model to reason before it answers.
 	ChainOfThought Strategy = "cot"
-	Rubric         Strategy = "rubric"
+	// Rubric asks for complexity, effort and risk, and takes the highest as the points.
+	Rubric Strategy = "rubric"
 )
 
 // UnmarshalText reads a strategy's name in any letter case.
 func (s *Strategy) UnmarshalText(text []byte) error {
-	name := Strategy(strings.ToLower(strings.TrimSpace(string(text))))
-	if !slices.Contains([]Strategy{"", ZeroShot, FewShot, Team, ChainOfThought, Rubric}, name) {
-		return fmt.Errorf("%q is not a strategy: use zero-shot, few-shot-3, team, cot or rubric", text)
+	strategy, err := parseStrategy(string(text))
+	if err != nil {
+		return err
 	}
-	*s = name
+	*s = strategy
 	return nil
 }
 
+// parseStrategy reads a strategy's name. Blank text gives the empty Strategy, which stands for the default.
+func parseStrategy(text string) (Strategy, error) {
+	strategy := Strategy(strings.ToLower(strings.TrimSpace(text)))
+	switch strategy {
+	case "", ZeroShot, FewShot, Team, ChainOfThought, Rubric:
+		return strategy, nil
+	default:
+		return "", fmt.Errorf("%q is not a strategy: use zero-shot, few-shot-3, team, cot or rubric", text)
+	}
+}
+
 // PromptHash identifies the wording, schema and built-in examples of the
-// strategy's prompt, so that two evaluations can be told to have used the same.
+// strategy's prompt. Two evaluations with the same hash used the same prompt.
 func (s Strategy) PromptHash() string {
-	sample := story.Story{Title: "title", Description: "description", AcceptanceCriteria: "criteria"}
+	settings := llm.PromptSettings{Project: "project", Window: defaultWindow}
+	asked := story.Story{Title: "title", Description: "description", AcceptanceCriteria: "criteria"}
+	// The wording depends on whether the team has examples, so the hash covers both prompts.
+	noExamples := teamExamples{sampleBudget: defaultWindow}
+	blankExamples := teamExamples{
+		similar:      make([]llm.Example, llm.Shots),
+		sample:       make([]llm.Example, 2*llm.Shots),
+		sampleBudget: defaultWindow,
+	}
 	hash := sha256.New()
-	for _, team := range [][]llm.Example{nil, make([]llm.Example, llm.Shots)} {
-		prompt := s.prompt(llm.PromptSettings{Project: "project", Window: defaultWindow}, sample, shown{similar: team, sample: slices.Concat(team, team), budget: defaultWindow})
+	for _, examples := range []teamExamples{noExamples, blankExamples} {
+		prompt := s.prompt(settings, asked, examples)
 		hash.Write([]byte(prompt.System + prompt.User + string(prompt.Schema)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
-// shown is what a prompt may show of the team's issues.
-type shown struct {
-	similar, sample []llm.Example
-	// budget is the tokens that the sample may take.
-	budget int
+// teamExamples are the team's issues that a prompt may show.
+type teamExamples struct {
+	// similar are the few that are most like the story.
+	similar []llm.Example
+	// sample shows how the team uses its scale. Only the strategy Team has one.
+	sample []llm.Example
+	// sampleBudget is the tokens that the sample may take.
+	sampleBudget int
 }
 
-func (s Strategy) prompt(brief llm.PromptSettings, asked story.Story, team shown) llm.Prompt {
+// prompt returns the strategy's prompt for one story.
+func (s Strategy) prompt(settings llm.PromptSettings, asked story.Story, examples teamExamples) llm.Prompt {
 	switch s {
 	case ZeroShot:
-		return llm.ZeroShot(brief, asked)
+		return llm.ZeroShot(settings, asked)
 	case ChainOfThought:
-		return llm.ChainOfThought(brief, asked)
+		return llm.ChainOfThought(settings, asked)
 	case Rubric:
-		return llm.Rubric(brief, []story.Story{asked}, 0)
+		return llm.Rubric(settings, []story.Story{asked}, 0)
 	case Team:
-		return llm.Team(brief, asked, team.sample, team.similar, team.budget)
+		return llm.Team(settings, asked, examples.sample, examples.similar, examples.sampleBudget)
 	default:
-		return llm.FewShot(brief, asked, team.similar)
+		return llm.FewShot(settings, asked, examples.similar)
 	}
 }
 
 const (
-	sampleTokens = 3200
-	// mostHalvings of the sample still leave a dozen titles.
+	// mostSampleTokens limits the sample of the strategy Team, however large the window is.
+	mostSampleTokens = 3200
+	// mostHalvings is how often time-outs may halve the sample. That still leaves about a dozen titles.
 	mostHalvings = 3
 )
 
-func (e *Estimator) brief(request Request) llm.PromptSettings {
+func (e *Estimator) promptSettings(request Request) llm.PromptSettings {
 	return e.client.PromptSettings(e.options.Model, request.Project, request.Scale)
 }
 
-// ask puts one story to the model. A server that cannot read the team's sample
-// in time gets half of it from then on.
+// ask asks the model about one story. If the model cannot read the team's sample
+// in time, later calls get half of it.
 func (e *Estimator) ask(ctx context.Context, request Request) (llm.Reply, *llm.Error) {
-	halvings, brief := e.halvings.Load(), e.brief(request)
-	team := shown{budget: min(sampleTokens, brief.Window*9/16) >> halvings}
-	if request.Strategy == FewShot || request.Strategy == Team {
-		team.similar = onScale(e.recall(request).Shots, request.Scale)
-	}
-	if request.Strategy == Team {
-		team.sample = onScale(e.histories.find(request.Team).Sample(request.query()), request.Scale)
-	}
-	reply, err := e.client.Ask(ctx, e.options.Model, brief, func(brief llm.PromptSettings) llm.Prompt { return request.Strategy.prompt(brief, request.Story, team) })
-	if err.TimedOut() && reply.Seconds > 0 && len(team.sample) > llm.Shots && halvings < mostHalvings && e.halvings.CompareAndSwap(halvings, halvings+1) {
-		e.options.Logger.WarnContext(ctx, "the strategy team timed out, so it shows the model fewer issues from now on")
+	settings := e.promptSettings(request)
+	halvings := e.sampleHalvings.Load()
+	examples := e.examplesFor(request)
+	examples.sampleBudget = min(mostSampleTokens, llm.SampleRoom(settings)) >> halvings
+
+	reply, err := e.client.Ask(ctx, e.options.Model, settings, func(settings llm.PromptSettings) llm.Prompt {
+		return request.Strategy.prompt(settings, request.Story, examples)
+	})
+	// After a time-out, further calls may be refused at once with the same error. Those took no time.
+	waitedInVain := err.TimedOut() && reply.Seconds > 0
+	showedSample := len(examples.sample) > llm.Shots
+	if waitedInVain && showedSample {
+		e.halveSample(ctx, halvings)
 	}
 	return reply, err
 }
 
+// halveSample halves the sample after a time-out of a call that was made at the given number of
+// halvings. Several calls that time out together halve it only once.
+func (e *Estimator) halveSample(ctx context.Context, halvings int32) {
+	if halvings >= mostHalvings {
+		return
+	}
+	if e.sampleHalvings.CompareAndSwap(halvings, halvings+1) {
+		e.options.Logger.WarnContext(ctx, "the strategy team timed out, so it shows the model fewer issues from now on")
+	}
+}
+
+// examplesFor takes the examples that a request's strategy shows from the team's history.
+func (e *Estimator) examplesFor(request Request) teamExamples {
+	var examples teamExamples
+	if request.Strategy == FewShot || request.Strategy == Team {
+		examples.similar = onScale(e.recall(request).Shots, request.Scale)
+	}
+	if request.Strategy == Team {
+		sample := e.histories.find(request.Team).Sample(request.query())
+		examples.sample = onScale(sample, request.Scale)
+	}
+	return examples
+}
+
+// onScale converts examples for a prompt. Points that are off the scale become the nearest value on it.
 func onScale(examples []history.Example, scale points.Scale) []llm.Example {
 	converted := make([]llm.Example, len(examples))
 	for i, example := range examples {

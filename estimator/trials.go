@@ -1,61 +1,50 @@
 package estimator
 
-import (
-	"context"
+import "context"
 
-	"pointbot/estimator/internal/llm"
-)
-
-// Untried returns a request for each of a team's latest examples that the model has
-// not answered, newest first. A model earns its weight by its answers to these.
-// The team, its scale and its project's name are taken from like.
+// Untried returns a request for each of a team's latest examples that the model has not
+// answered, newest first. The model's answers to these show how far to trust it on this team.
+// Latest is how many examples are looked at. The team, its scale and its project's name are
+// copied from like.
 func (e *Estimator) Untried(like Request, latest int) []Request {
 	if e.options.Model == NoModel {
 		return nil
 	}
 	var requests []Request
 	for _, example := range e.histories.find(like.Team).Latest(latest) {
-		if example.ModelPoints == 0 && example.ID != "" && example.Story.Title != "" {
-			like.StoryID, like.Story, like.Trial = example.ID, example.Story, true
-			like.Public, like.Audience = !example.Private, example.Audience
-			requests = append(requests, like)
+		answered := example.ModelPoints != 0
+		// Without an id the answer could not be stored, and without a title the model is not asked.
+		if answered || example.ID == "" || example.Story.Title == "" {
+			continue
 		}
+		request := like
+		request.StoryID = example.ID
+		request.Story = example.Story
+		request.Trial = true
+		request.Public = !example.Private
+		request.Audience = example.Audience
+		requests = append(requests, request)
 	}
 	return requests
 }
 
-// Try asks the model about the requests of Untried, and keeps its answers in the
-// history. It stops at once if the model does not answer the first.
-func (e *Estimator) Try(ctx context.Context, requests []Request, progress func(done, total int)) (cost Cost) {
+// Try asks the model about the requests of Untried, and keeps its answers in the history. If
+// the first request meets a transient failure, such as a server that is down, it asks no more.
+func (e *Estimator) Try(ctx context.Context, requests []Request, progress func(done, total int)) Cost {
 	if len(requests) == 0 {
-		return cost
+		return Cost{}
 	}
-	estimates := []Estimate{e.Size(ctx, requests[0])}
-	if !estimates[0].Failure.Passing {
+	first := e.Size(ctx, requests[0])
+	estimates := []Estimate{first}
+	if !first.Failure.Passing {
 		estimates = append(estimates, e.SizeAll(ctx, requests[1:], progress)...)
 	}
+	var cost Cost
 	for i, estimate := range estimates {
-		cost = Cost{cost.Seconds + estimate.Seconds, cost.Grams + estimate.Grams, estimate.GramsMethod}
+		cost.Seconds += estimate.Seconds
+		cost.Grams += estimate.Grams
+		cost.GramsMethod = estimate.GramsMethod
 		e.histories.find(requests[i].Team).Answer(requests[i].StoryID, estimate.ModelPoints)
 	}
 	return cost
-}
-
-// Model returns the name of the model, and the strategy of a request that names none.
-func (e *Estimator) Model() (string, Strategy) {
-	return e.options.Model, e.complete(Request{}).Strategy
-}
-
-// Hosted reports whether the model runs on somebody else's service, which gets
-// the stories' text and may charge for each call.
-func (e *Estimator) Hosted() bool {
-	return e.options.Model != NoModel && e.client.Place(e.options.Model) == llm.Hosted
-}
-
-// Outdated returns a warning if the model's server should be upgraded, or "".
-func (e *Estimator) Outdated(ctx context.Context) string {
-	if e.options.Model == NoModel {
-		return ""
-	}
-	return e.client.Outdated(ctx, e.options.Model)
 }

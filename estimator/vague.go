@@ -14,47 +14,58 @@ import (
 //go:embed vague.txt
 var vagueFile string
 
+// generalQuestion is asked about a vague story whose words raise no question of their own.
 const generalQuestion = "What exactly should change, where, and how will you know that it is done?"
 
-// emptyWords maps each word that names no piece of work to the question that it
-// raises, if any.
-var emptyWords = sync.OnceValue(func() map[string]string {
-	words := map[string]string{}
+// vagueWords maps each word of vague.txt to the question that it raises, or to "".
+var vagueWords = sync.OnceValue(func() map[string]string {
+	questions := map[string]string{}
 	for line := range strings.Lines(vagueFile) {
-		if list, asked, _ := strings.Cut(line, "=>"); !strings.HasPrefix(line, "#") {
-			for word := range strings.FieldsSeq(list) {
-				words[word] = strings.TrimSpace(asked)
-			}
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		words, question, _ := strings.Cut(line, "=>")
+		for word := range strings.FieldsSeq(words) {
+			questions[word] = strings.TrimSpace(question)
 		}
 	}
-	return words
+	return questions
 })
 
-// titlePrefix is a tag such as "Shop:" or "[UI]". It says where the work is, and not what it is.
-var titlePrefix = regexp.MustCompile(`^(?:\s*(?:\[[^\]]{1,30}\]:?|[\pL\pN/()_.-]{1,24}(?: [\pL\pN]{1,16})?: ))+`)
+const (
+	// bracketTag matches a tag such as "[UI]" or "[UI]:".
+	bracketTag = `\[[^\]]{1,30}\]:?`
+	// colonTag matches one or two words with a colon, such as "fix(api): " or "Checkout flow: ".
+	colonTag = `[\pL\pN/()_.-]{1,24}(?: [\pL\pN]{1,16})?: `
+)
 
+// titlePrefix matches the tags at the start of a title. They say where the work is, and not what it is.
+var titlePrefix = regexp.MustCompile(`^(?:\s*(?:` + bracketTag + `|` + colonTag + `))+`)
+
+// withoutPrefix returns a title without its tags. A title that is nothing but tags stays as it is.
 func withoutPrefix(title string) string {
-	return cmp.Or(strings.TrimSpace(titlePrefix.ReplaceAllString(title, "")), title)
+	rest := strings.TrimSpace(titlePrefix.ReplaceAllString(title, ""))
+	return cmp.Or(rest, title)
 }
 
-// Question asks for the detail that a vague story lacks. One concrete word
-// anywhere in the story is enough to ask nothing, so a language that the list
-// does not know is never vague.
+// Question returns a question about the detail that a vague story lacks, or "" if
+// the story is not vague. A story is vague if all its words are in vague.txt, as
+// those of "Improve performance" are. The list is English, so a story in another
+// language is never vague.
 func Question(s story.Story) string {
-	asked := ""
+	firstQuestion := ""
 	for _, text := range []string{withoutPrefix(s.Title), s.Description, s.AcceptanceCriteria} {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
-			raised, empty := emptyWords()[strings.ToLower(word)]
-			if !empty {
+		for word := range strings.FieldsFuncSeq(text, separatesWords) {
+			question, isVague := vagueWords()[strings.ToLower(word)]
+			if !isVague {
 				return ""
 			}
-			if asked == "" {
-				asked = raised
+			if firstQuestion == "" {
+				firstQuestion = question
 			}
 		}
 	}
-	if asked == "" {
-		return generalQuestion
-	}
-	return asked
+	return cmp.Or(firstQuestion, generalQuestion)
 }
+
+func separatesWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
