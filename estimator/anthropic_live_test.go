@@ -17,14 +17,11 @@ import (
 //
 //	ANTHROPIC_API_KEY=… go test -tags anthropic -run LiveAnthropic -v ./estimator
 func TestLiveAnthropic(t *testing.T) {
-	engine := mustNew(
-		t,
-		estimator.Options{
-			Model:        "anthropic/sonnet",
-			Parser:       "anthropic/sonnet",
-			AnthropicKey: os.Getenv("ANTHROPIC_API_KEY"),
-		},
-	)
+	engine := mustNew(t, estimator.Options{
+		Model:        "anthropic/sonnet",
+		Parser:       "anthropic/sonnet",
+		AnthropicKey: os.Getenv("ANTHROPIC_API_KEY"),
+	})
 	testbed.Check(t, engine.Check(t.Context()))
 	for _, strategy := range strategies {
 		request := titled("Export orders as CSV")

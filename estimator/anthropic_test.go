@@ -74,7 +74,8 @@ func hosted(tb testing.TB, reply string, options estimator.Options) (*estimator.
 	fake := &fakeAnthropic{reply: reply}
 	server := httptest.NewServer(fake)
 	tb.Cleanup(server.Close)
-	if options.AnthropicBaseURL = server.URL; options.AnthropicKey == "" {
+	options.AnthropicBaseURL = server.URL
+	if options.AnthropicKey == "" {
 		options.AnthropicKey = anthropicKey
 	}
 	return mustNew(tb, options), fake
@@ -82,11 +83,8 @@ func hosted(tb testing.TB, reply string, options estimator.Options) (*estimator.
 
 func TestAnthropicAsModel(t *testing.T) {
 	for model, takesTemperature := range map[string]bool{anthropic.ModelClaudeSonnet5_5: false, anthropic.ModelClaudeOpus4_7: false, anthropic.ModelClaudeHaiku4_5: true} {
-		engine, fake := hosted(
-			t,
-			`{"reasoning": "Two services.", "points": 8}`,
-			estimator.Options{Model: "anthropic/" + model, Strategy: estimator.ChainOfThought},
-		)
+		options := estimator.Options{Model: "anthropic/" + model, Strategy: estimator.ChainOfThought}
+		engine, fake := hosted(t, `{"reasoning": "Two services.", "points": 8}`, options)
 		got := engine.Estimate(t.Context(), titled("Export orders"))
 		if got.Points.Int() != 8 || got.Reasoning != "Two services." || got.Grams <= 0 ||
 			got.GramsMethod != "modelled" {
@@ -97,10 +95,8 @@ func TestAnthropicAsModel(t *testing.T) {
 		} else if schema := string(sent.OutputConfig.Format.Schema); strings.Index(schema, `"reasoning"`) > strings.Index(schema, `"points"`) {
 			t.Errorf("the points come before the reasoning in %s", schema)
 		}
-		if digest, err := engine.Digest(
-			t.Context(),
-		); digest != model || err != nil || engine.Check(t.Context()) != nil ||
-			engine.Pull(t.Context(), nil) != nil {
+		digest, err := engine.Digest(t.Context())
+		if digest != model || err != nil || engine.Check(t.Context()) != nil || engine.Pull(t.Context(), nil) != nil {
 			t.Errorf("digest %q, %v", digest, err)
 		}
 	}
@@ -111,28 +107,20 @@ func TestAnthropicAsJudgeAndOnlyWhenNamed(t *testing.T) {
 	engine, fake := hosted(t, `{"items": [{"item_name": "Report 1", "complexity": 5, "effort": 2, "risk": 2}]}`,
 		estimator.Options{OllamaHost: local.URL, Judges: []string{"a", "anthropic/haiku", "b"}})
 	engine.Estimate(t.Context(), titled("Export orders"))
-	if engine.Metadata(t.Context(), "T", looseBody); len(fake.requests) > 0 {
+	engine.Metadata(t.Context(), "T", looseBody)
+	if len(fake.requests) > 0 {
 		t.Errorf("a key alone sent %+v", fake.requests)
 	}
-	if got := engine.EstimateAll(
-		t.Context(),
-		numbered(6),
-		nil,
-	); fmt.Sprint(
-		got[0].Judges,
-		got[1].Judges,
-	) != "[3 5 3] [3 0 3]" {
+	got := engine.EstimateAll(t.Context(), numbered(6), nil)
+	if fmt.Sprint(got[0].Judges, got[1].Judges) != "[3 5 3] [3 0 3]" {
 		t.Errorf("got %+v", got[:2])
 	}
 }
 
 func TestAnthropicAsParser(t *testing.T) {
 	var log testbed.Output
-	engine, fake := hosted(
-		t,
-		parserReply,
-		estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: loggerTo(&log)},
-	)
+	options := estimator.Options{Model: estimator.NoModel, Parser: "anthropic/sonnet", Logger: loggerTo(&log)}
+	engine, fake := hosted(t, parserReply, options)
 	if diff := cmp.Diff(filled, engine.Metadata(t.Context(), "T", looseBody)); diff != "" {
 		t.Error(diff)
 	}
@@ -144,12 +132,10 @@ func TestAnthropicAsParser(t *testing.T) {
 
 func TestRefusedKeyIsNamedButNotShown(t *testing.T) {
 	var log testbed.Output
-	engine, _ := hosted(
-		t,
-		"",
-		estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: loggerTo(&log)},
-	)
-	got, err := engine.Estimate(t.Context(), titled("Export orders")), engine.Check(t.Context())
+	options := estimator.Options{Model: "anthropic/sonnet", AnthropicKey: "sk-wrong", Logger: loggerTo(&log)}
+	engine, _ := hosted(t, "", options)
+	got := engine.Estimate(t.Context(), titled("Export orders"))
+	err := engine.Check(t.Context())
 	if got.Failure.Cause != "the model server refused the credentials" || err == nil ||
 		!strings.Contains(err.Error(), "ANTHROPIC_API_KEY") ||
 		strings.Contains(err.Error(), "sk-wrong") ||

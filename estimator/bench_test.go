@@ -14,14 +14,12 @@ import (
 
 // BenchmarkTeamAgainstFewShot asks a real Ollama, after a first call has filled its cache.
 func BenchmarkTeamAgainstFewShot(b *testing.B) {
-	engine, err := estimator.New(
-		estimator.Options{
-			Model:      testbed.TestModel,
-			OllamaHost: testbed.SharedOllama(b).URL,
-			Window:     8192,
-			Timeout:    10 * time.Minute,
-		},
-	)
+	engine, err := estimator.New(estimator.Options{
+		Model:      testbed.TestModel,
+		OllamaHost: testbed.SharedOllama(b).URL,
+		Window:     8192,
+		Timeout:    10 * time.Minute,
+	})
 	testbed.Check(b, err)
 	things := strings.Fields(
 		"orders refunds coupons invoices members reviews baskets prices parcels returns suppliers vouchers",
@@ -46,12 +44,11 @@ func BenchmarkTeamAgainstFewShot(b *testing.B) {
 	for b.Loop() {
 		for i, strategy := range []estimator.Strategy{estimator.FewShot, estimator.Team} {
 			for n, next := range stories[:asked+1] {
-				if estimate := engine.Size(
-					b.Context(),
-					estimator.Request{Story: next, Strategy: strategy},
-				); estimate.Failure.Passing {
+				estimate := engine.Size(b.Context(), estimator.Request{Story: next, Strategy: strategy})
+				if estimate.Failure.Passing {
 					b.Fatal(estimate.Failure)
-				} else if n > 0 {
+				}
+				if n > 0 {
 					seconds[i] += estimate.Seconds
 				}
 			}

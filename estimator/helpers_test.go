@@ -66,10 +66,8 @@ func scoring(effort func(model, title string) int) testbed.Script {
 		var entries []string
 		for _, title := range titlesIn(request) {
 			if n := effort(request.Model, title); n > 0 {
-				entries = append(
-					entries,
-					fmt.Sprintf(`{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1, "points": 1}`, title, n),
-				)
+				const format = `{"item_name": %q, "complexity": 1, "effort": %d, "risk": 1, "points": 1}`
+				entries = append(entries, fmt.Sprintf(format, title, n))
 			}
 		}
 		return testbed.Reply{Content: `{"items": [` + strings.Join(entries, ", ") + `]}`}

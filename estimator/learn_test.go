@@ -41,10 +41,8 @@ func TestATeamsOwnPointsOverruleTheModel(t *testing.T) {
 		result.Similar[0].Points != 14 {
 		t.Errorf("got %+v", result)
 	}
-	if prompt := fmt.Sprint(
-		server.Requests()[0].Messages,
-	); !strings.Contains(prompt, "orders database") ||
-		strings.Contains(prompt, "billing database") {
+	prompt := fmt.Sprint(server.Requests()[0].Messages)
+	if !strings.Contains(prompt, "orders database") || strings.Contains(prompt, "billing database") {
 		t.Errorf("the prompt should show the public examples only:\n%s", prompt)
 	}
 
@@ -78,11 +76,8 @@ func TestRecordScoresEachExampleFromEarlierOnes(t *testing.T) {
 }
 
 func TestTotalRange(t *testing.T) {
-	sure, unsure := estimator.Result{
-		Distribution: points.Distribution{3: 1},
-	}, estimator.Result{
-		Distribution: points.Distribution{2: 0.5, 4: 0.5},
-	}
+	sure := estimator.Result{Distribution: points.Distribution{3: 1}}
+	unsure := estimator.Result{Distribution: points.Distribution{2: 0.5, 4: 0.5}}
 	for _, c := range []struct {
 		name    string
 		results []estimator.Result

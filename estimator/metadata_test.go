@@ -49,11 +49,8 @@ func TestParserFailureIsLoggedAndLeavesTheDefaults(t *testing.T) {
 		"No idea.": "held no metadata", `{"estimated_context": 5, "difficulty": 3, "assigned_agent": "gpt", "blocked_by": "12"}`: "model answered",
 	} {
 		var log testbed.Output
-		engine, server := scripted(
-			t,
-			testbed.Always(reply),
-			estimator.Options{Parser: "reader", Logger: loggerTo(&log)},
-		)
+		options := estimator.Options{Parser: "reader", Logger: loggerTo(&log)}
+		engine, server := scripted(t, testbed.Always(reply), options)
 		server.Down()
 		whileDown := engine.Metadata(t.Context(), "T", looseBody)
 		server.Up()

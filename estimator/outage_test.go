@@ -26,11 +26,9 @@ func TestRefusedConnectionNeedsNoPause(t *testing.T) {
 func TestHangingModelIsNotWaitedOnForEveryStory(t *testing.T) {
 	engine, server := scripted(t, testbed.Always("3"), estimator.Options{Timeout: 500 * time.Millisecond})
 	release := server.Hold()
+	want := estimator.Failure{Cause: "the model did not answer in time", Passing: true}
 	for range 20 {
-		if got := engine.Estimate(
-			t.Context(),
-			titled("Export orders"),
-		); got.Failure != (estimator.Failure{Cause: "the model did not answer in time", Passing: true}) {
+		if got := engine.Estimate(t.Context(), titled("Export orders")); got.Failure != want {
 			t.Fatalf("got %+v", got)
 		}
 	}
@@ -38,11 +36,9 @@ func TestHangingModelIsNotWaitedOnForEveryStory(t *testing.T) {
 		t.Errorf("20 stories waited on %d calls, want the first and a probe", calls)
 	}
 	release()
-	testbed.Eventually(
-		t,
-		"a probe finds the model back",
-		func() bool { return !engine.Estimate(t.Context(), titled("Export orders")).Fallback },
-	)
+	testbed.Eventually(t, "a probe finds the model back", func() bool {
+		return !engine.Estimate(t.Context(), titled("Export orders")).Fallback
+	})
 }
 
 func TestCallsAreLimited(t *testing.T) {

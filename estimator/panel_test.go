@@ -20,21 +20,11 @@ func TestVerdicts(t *testing.T) {
 		points, effort int
 		disputed       bool
 	}{
-		{
-			[3]int{3, 5, 13},
-			5,
-			5,
-			true,
-		},
+		{[3]int{3, 5, 13}, 5, 5, true},
 		{[3]int{3, 5, 5}, 5, 5, false},
 		{[3]int{3, 0, 8}, 5, 3, true},
 		{[3]int{5, 3, 0}, 3, 3, true},
-		{
-			[3]int{8, 8, 0},
-			8,
-			8,
-			true,
-		},
+		{[3]int{8, 8, 0}, 8, 8, true},
 		{[3]int{0, 0, 13}, 13, 13, true},
 		{[3]int{0, 0, 0}, 5, 0, true},
 		{[3]int{3, 2, 1}, 2, 2, true},
@@ -48,11 +38,11 @@ func TestVerdicts(t *testing.T) {
 	}), estimator.Options{Judges: []string{"a", "b", "c"}})
 	for i, got := range engine.EstimateAll(t.Context(), numbered(len(verdicts)), nil) {
 		want := verdicts[i]
-		if got.Points.Int() != want.points || got.Factors.Effort.Int() != want.effort || got.Disputed() != want.disputed ||
-			(got.Confidence == points.Low) != want.disputed ||
-			got.Fallback != (want.effort == 0) ||
-			fmt.Sprint(got.Judges) != fmt.Sprint(want.votes) ||
-			got.Model != "a,b,c" {
+		rightPoints := got.Points.Int() == want.points && got.Factors.Effort.Int() == want.effort
+		rightDispute := got.Disputed() == want.disputed && (got.Confidence == points.Low) == want.disputed
+		rightFallback := got.Fallback == (want.effort == 0)
+		rightJudges := fmt.Sprint(got.Judges) == fmt.Sprint(want.votes) && got.Model == "a,b,c"
+		if !rightPoints || !rightDispute || !rightFallback || !rightJudges {
 			t.Errorf("%v gives %+v", want.votes, got)
 		}
 	}
@@ -60,12 +50,8 @@ func TestVerdicts(t *testing.T) {
 
 func TestFiveItemsMakeOnePassAndSixThreeAtOnce(t *testing.T) {
 	engine, server := scripted(t, scoring(func(string, string) int { return 3 }), estimator.Options{})
-	if got := engine.EstimateAll(
-		t.Context(),
-		numbered(5),
-		nil,
-	); len(server.Requests()) != 1 || got[4].Judges != nil ||
-		got[4].Points.Int() != 3 {
+	got := engine.EstimateAll(t.Context(), numbered(5), nil)
+	if len(server.Requests()) != 1 || got[4].Judges != nil || got[4].Points.Int() != 3 {
 		t.Fatalf("%d requests gave %+v", len(server.Requests()), got)
 	}
 	release := server.Hold()
@@ -107,10 +93,8 @@ func TestLongListIsScoredInPartsThatShareItems(t *testing.T) {
 	}
 	shared := titlesIn(server.Requests()[0])
 	for _, request := range server.Requests() {
-		shared = slices.DeleteFunc(
-			shared,
-			func(title string) bool { return !slices.Contains(titlesIn(request), title) },
-		)
+		shown := titlesIn(request)
+		shared = slices.DeleteFunc(shared, func(title string) bool { return !slices.Contains(shown, title) })
 		if need := len(promptOf(request))/4 + int(request.Options["num_predict"].(float64)); need > 4096 {
 			t.Errorf("a part needs %d tokens", need)
 		}

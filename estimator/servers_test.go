@@ -28,11 +28,8 @@ func TestARealOpenAICompatibleServer(t *testing.T) {
 	testbed.Check(t, engine.Check(t.Context()))
 	request.Scale, _ = points.ParseScale("0.5 4 40")
 	// A model this small keeps to such a scale only if the schema is obeyed.
-	if got := engine.Size(
-		t.Context(),
-		request,
-	); got.Fallback || got.Confidence != points.Medium || got.Grams <= 0 ||
-		!strings.HasPrefix(got.RawResponse, "{") {
+	got := engine.Size(t.Context(), request)
+	if got.Fallback || got.Confidence != points.Medium || got.Grams <= 0 || !strings.HasPrefix(got.RawResponse, "{") {
 		t.Errorf("got %+v", got)
 	}
 	options.Model = "openai/missing"
@@ -55,11 +52,8 @@ func serverOf(t *testing.T, answer func(request *http.Request, body string) (int
 }
 
 func completion(content, finish string) string {
-	return fmt.Sprintf(
-		`{"choices": [{"message": {"role": "assistant", "content": %q}, "finish_reason": %q}]}`,
-		content,
-		finish,
-	)
+	const format = `{"choices": [{"message": {"role": "assistant", "content": %q}, "finish_reason": %q}]}`
+	return fmt.Sprintf(format, content, finish)
 }
 
 func TestAGatewaysFaults(t *testing.T) {
@@ -90,10 +84,8 @@ func TestAGatewaysFaults(t *testing.T) {
 			}
 			return http.StatusOK, completion(`{"points": 8}`, "stop")
 		})
-		got := mustNew(
-			t,
-			estimator.Options{Model: "openai/large", OpenAIBaseURL: url, OpenAIKey: key, Logger: loggerTo(&log)},
-		).Size(t.Context(), titled("Export orders"))
+		options := estimator.Options{Model: "openai/large", OpenAIBaseURL: url, OpenAIKey: key, Logger: loggerTo(&log)}
+		got := mustNew(t, options).Size(t.Context(), titled("Export orders"))
 		if (got.Points == 8) == c.lasting || !strings.Contains(got.Failure.Cause, c.wantsCause) ||
 			strings.Contains(log.String(), key) {
 			t.Errorf("%s: got %+v, and the log %s", name, got, log.String())
@@ -166,13 +158,8 @@ func TestOllamasKeyAndVersion(t *testing.T) {
 		}
 		return http.StatusOK, `{"version": "0.9.6"}`
 	})
-	if got := mustNew(
-		t,
-		estimator.Options{OllamaHost: url, OllamaKey: "hush"},
-	).Outdated(t.Context()); !strings.Contains(
-		got,
-		"0.12.4",
-	) {
+	engine := mustNew(t, estimator.Options{OllamaHost: url, OllamaKey: "hush"})
+	if got := engine.Outdated(t.Context()); !strings.Contains(got, "0.12.4") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -182,9 +169,8 @@ func TestAnthropicsRefusalIsNoAnswerAndACutReplyIsNotCached(t *testing.T) {
 	for stop, cause := range map[string]string{"refusal": "declined", "max_tokens": "no estimate"} {
 		var calls atomic.Int32
 		url := serverOf(t, func(_ *http.Request, body string) (int, string) {
-			if calls.Add(
-				1,
-			); strings.Contains(body, "reasoning") || !strings.Contains(body, "explanation") ||
+			calls.Add(1)
+			if strings.Contains(body, "reasoning") || !strings.Contains(body, "explanation") ||
 				!strings.Contains(body, `"max_tokens":8192`) {
 				t.Errorf("the request is %s", body)
 			}
@@ -198,11 +184,8 @@ func TestAnthropicsRefusalIsNoAnswerAndACutReplyIsNotCached(t *testing.T) {
 			CacheDir:         t.TempDir(),
 		})
 		engine.Size(t.Context(), titled("Export orders"))
-		if got := engine.Size(
-			t.Context(),
-			titled("Export orders"),
-		); !strings.Contains(got.Failure.Cause, cause) ||
-			calls.Load() != 2 {
+		got := engine.Size(t.Context(), titled("Export orders"))
+		if !strings.Contains(got.Failure.Cause, cause) || calls.Load() != 2 {
 			t.Errorf("%s: %d calls gave %+v", stop, calls.Load(), got)
 		}
 	}

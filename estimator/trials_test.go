@@ -21,9 +21,7 @@ func past(issues int) []estimator.Example {
 	examples := make([]estimator.Example, issues)
 	for n := range examples {
 		examples[n] = estimator.Example{
-			StoryID: fmt.Sprint(
-				n,
-			),
+			StoryID: fmt.Sprint(n),
 			Points:  sizeOf(n),
 			Created: time.Date(2025, 1, 1+8*n, 0, 0, 0, 0, time.UTC),
 			Private: n%2 == 1,
@@ -58,12 +56,8 @@ func TestTrialsShowOnlyEarlierIssuesAndEarnAGoodModelTheLead(t *testing.T) {
 	t.Parallel()
 	engine, server := scripted(t, knowing, estimator.Options{Strategy: estimator.Team})
 	engine.Learn(past(100)...)
-	if cost := engine.Try(
-		t.Context(),
-		engine.Untried(estimator.Request{}, 40),
-		nil,
-	); len(server.Requests()) != 40 ||
-		cost.Grams <= 0 {
+	cost := engine.Try(t.Context(), engine.Untried(estimator.Request{}, 40), nil)
+	if len(server.Requests()) != 40 || cost.Grams <= 0 {
 		t.Fatalf("%d calls cost %+v", len(server.Requests()), cost)
 	}
 	for _, request := range server.Requests() {
@@ -79,11 +73,8 @@ func TestTrialsShowOnlyEarlierIssuesAndEarnAGoodModelTheLead(t *testing.T) {
 		t.Errorf("%d are still untried", len(left))
 	}
 	for n := 200; n < 211; n++ {
-		if got := engine.Size(
-			t.Context(),
-			titled(fmt.Sprint("Report no", n)),
-		); got.Points != sizeOf(n) ||
-			got.Basis.ModelTrials != 40 {
+		got := engine.Size(t.Context(), titled(fmt.Sprint("Report no", n)))
+		if got.Points != sizeOf(n) || got.Basis.ModelTrials != 40 {
 			t.Errorf("issue %d got %v on the basis %+v", n, got.Points, got.Basis)
 		}
 	}
@@ -112,11 +103,9 @@ func TestTheTeamsSampleShrinksAfterATimeOut(t *testing.T) {
 	engine.Size(t.Context(), titled("Report no500"))
 	release()
 	engine.Size(t.Context(), titled("Report no500"))
-	if first, second := server.Requests()[0].Messages[0].Content, server.Requests()[1].Messages[0].Content; len(
-		second,
-	) > len(
-		first,
-	)*2/3 {
+	first := server.Requests()[0].Messages[0].Content
+	second := server.Requests()[1].Messages[0].Content
+	if len(second) > len(first)*2/3 {
 		t.Errorf("the system prompt went from %d bytes to %d", len(first), len(second))
 	}
 }

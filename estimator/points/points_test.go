@@ -29,12 +29,9 @@ func TestOnlyTheScaleIsPoints(t *testing.T) {
 			t.Errorf("New(%d) = %v at step %d, %v", n, p, p.Step(), err)
 		}
 	}
-	if low, high := points.At(
-		-1,
-	), points.At(
-		99,
-	); low.Int() != 1 || high.Int() != 21 || low.StepsFrom(high) != 6 ||
-		high.StepsFrom(low) != 6 {
+	low := points.At(-1)
+	high := points.At(99)
+	if low.Int() != 1 || high.Int() != 21 || low.StepsFrom(high) != 6 || high.StepsFrom(low) != 6 {
 		t.Errorf("the ends are %v and %v, %d steps apart", low, high, low.StepsFrom(high))
 	}
 }

@@ -25,11 +25,8 @@ func TestScalesAreSpelled(t *testing.T) {
 		"": "fibonacci", " 1 2  3 5 8 13 21": "fibonacci", "T-Shirt": "t-shirt", "tshirt": "t-shirt", "1 2 4 8 16 32": "powers-of-two",
 		"linear": "linear", "modified-fibonacci": "modified-fibonacci", "½ 1 1½ 2.0": "0.5 1 1.5 2", "S:1 M:3 Très-grand:8": "S:1 M:3 Très-grand:8",
 	} {
-		if got := scale(
-			t,
-			text,
-		); got.String() != want || got != scale(t, want) ||
-			got.IsZero() != (want == "fibonacci") {
+		got := scale(t, text)
+		if got.String() != want || got != scale(t, want) || got.IsZero() != (want == "fibonacci") {
 			t.Errorf("%q is %v, want %s", text, got, want)
 		}
 	}
@@ -61,10 +58,8 @@ func TestRead(t *testing.T) {
 			t.Errorf("%q is %v", text, got)
 		}
 	}
-	if _, ok := (points.Scale{}).Read(
-		"M",
-	); ok || shirts.Name(3) != "M" || shirts.Name(4) != "4" ||
-		shirts.List() != "XS, S, M, L, XL or XXL" {
+	_, ok := points.Scale{}.Read("M")
+	if ok || shirts.Name(3) != "M" || shirts.Name(4) != "4" || shirts.List() != "XS, S, M, L, XL or XXL" {
 		t.Errorf("names: %t %s %s %s", ok, shirts.Name(3), shirts.Name(4), shirts.List())
 	}
 }
@@ -86,14 +81,8 @@ func TestRulesOfAScale(t *testing.T) {
 		if s.Placeholder() != c.placeholder || s.LargeFrom() != c.large || !s.TooLarge(c.large) ||
 			!slices.Equal(near, c.nearPlaceholder) ||
 			s.NearWords() != c.words {
-			t.Errorf(
-				"%s: placeholder %v, near it %v (%s), large from %v",
-				s,
-				s.Placeholder(),
-				near,
-				s.NearWords(),
-				s.LargeFrom(),
-			)
+			const format = "%s: placeholder %v, near it %v (%s), large from %v"
+			t.Errorf(format, s, s.Placeholder(), near, s.NearWords(), s.LargeFrom())
 		}
 	}
 	for g, want := range map[points.Given][]points.Given{0: {1}, 4: {3, 5}, 7: {5, 8}, 8: {8}, 40: {21}} {

@@ -65,10 +65,8 @@ func TestSections(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got, _ := story.Parse("T", c.body)
-			if diff := cmp.Diff(
-				story.Story{Title: "T", Description: c.description, AcceptanceCriteria: c.criteria},
-				got,
-			); diff != "" {
+			want := story.Story{Title: "T", Description: c.description, AcceptanceCriteria: c.criteria}
+			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -161,16 +159,9 @@ func TestOrderAndStyleOfSectionsChangeNothing(t *testing.T) {
 		style := rapid.SampledFrom([]string{"# X", "###### X", "**X**", "__X:__", "X:", "X\n==="}).Draw(t, "style")
 		var body strings.Builder
 		for _, section := range rapid.Permutation(sections).Draw(t, "order") {
-			body.WriteString(
-				strings.Replace(
-					style,
-					"X",
-					section[0],
-					1,
-				) + rapid.SampledFrom([]string{"\n", "\r\n\r\n"}).
-					Draw(t, "gap") +
-					section[1] + "\n\n",
-			)
+			heading := strings.Replace(style, "X", section[0], 1)
+			gap := rapid.SampledFrom([]string{"\n", "\r\n\r\n"}).Draw(t, "gap")
+			body.WriteString(heading + gap + section[1] + "\n\n")
 		}
 		read, metadata := story.Parse("", body.String())
 		want := story.Metadata{
@@ -193,11 +184,11 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		read, m := story.Parse("T", body)
-		if m.EstimatedContext < 1 || !slices.Contains([]string{"easy", "medium", "hard"}, m.Difficulty) ||
-			m.Blocks == nil ||
-			m.BlockedBy == nil ||
-			!slices.Contains([]string{"sonnet", "haiku", "opus", "glm"}, m.AssignedAgent) ||
-			!utf8.ValidString(read.Description) {
+		validDifficulty := slices.Contains([]string{"easy", "medium", "hard"}, m.Difficulty)
+		validAgent := slices.Contains([]string{"sonnet", "haiku", "opus", "glm"}, m.AssignedAgent)
+		hasLists := m.Blocks != nil && m.BlockedBy != nil
+		validMetadata := m.EstimatedContext >= 1 && validDifficulty && validAgent && hasLists
+		if !validMetadata || !utf8.ValidString(read.Description) {
 			t.Errorf("%q gives %+v, %+v", body, read, m)
 		}
 	})

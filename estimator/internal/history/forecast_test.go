@@ -60,11 +60,8 @@ func TestHighConfidenceHasToBeEarned(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	if trials := learned(
-		anchored...).Trials(points.Scale{}, 10); slices.ContainsFunc(
-		trials,
-		func(trial history.Trial) bool { return !trial.Anchored },
-	) {
+	trials := learned(anchored...).Trials(points.Scale{}, 10)
+	if slices.ContainsFunc(trials, func(trial history.Trial) bool { return !trial.Anchored }) {
 		t.Errorf("anchored examples count in the record: %v", trials)
 	}
 }
@@ -142,10 +139,9 @@ func TestAnswersAreOnAnyScaleAndGrowWithIt(t *testing.T) {
 				examples[i].Points = scale.At(step)
 			}
 			recall := learned(examples...).Recall(history.Query{Story: examples[0].Story, Scale: scale})
-			if answers[factor] = recall.Estimate(
-				noModel,
-			).Points; !scale.Has(answers[factor]) ||
-				!scale.Has(recall.Estimate(scale.At(1)).Points) {
+			answers[factor] = recall.Estimate(noModel).Points
+			withModel := recall.Estimate(scale.At(1)).Points
+			if !scale.Has(answers[factor]) || !scale.Has(withModel) {
 				t.Fatalf("an answer is off the scale %v", scale)
 			}
 		}

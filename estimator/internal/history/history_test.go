@@ -106,7 +106,8 @@ func TestALongHistoryIsTheSameLearnedAtOnceOrOverTime(t *testing.T) {
 	examples := team(5600, smallSizes)
 	h := &history.History{}
 	for i, example := range examples {
-		if h.Learn(example); i%1400 == 1399 || i == 5450 {
+		h.Learn(example)
+		if i%1400 == 1399 || i == 5450 {
 			state(h)
 		}
 	}
@@ -144,11 +145,13 @@ func TestForgetLetsGoOfTheText(t *testing.T) {
 		return weak.Make(unsafe.StringData(secret))
 	}()
 	state(h)
-	if runtime.GC(); text.Value() == nil {
+	runtime.GC()
+	if text.Value() == nil {
 		t.Fatal("the text was gone before it was forgotten")
 	}
 	h.Forget("secret")
-	if runtime.GC(); text.Value() != nil {
+	runtime.GC()
+	if text.Value() != nil {
 		t.Error("the history still holds the text")
 	}
 	runtime.KeepAlive(h)

@@ -31,10 +31,7 @@ func chores(count int) (examples []history.Example) {
 	}
 	for i := range count {
 		examples = append(examples, history.Example{
-			ID: fmt.Sprint(
-				"chore-",
-				i,
-			),
+			ID:     fmt.Sprint("chore-", i),
 			Story:  story.Story{Title: titles[i%len(titles)]},
 			Points: []points.Given{1, 2, 3, 2, 1, 5, 2}[i%7],
 		})
@@ -63,23 +60,18 @@ func TestAKindOfIssueGetsItsPoints(t *testing.T) {
 				for _, place := range []int{0, others / 2, others} {
 					examples, last := chores(others), len(titles)-1
 					for i, title := range titles[:last] {
-						examples = slices.Insert(
-							examples,
-							place,
-							history.Example{ID: fmt.Sprint("kind-", i), Story: story.Story{Title: title}, Points: 13},
-						)
+						kind := history.Example{
+							ID:     fmt.Sprint("kind-", i),
+							Story:  story.Story{Title: title},
+							Points: 13,
+						}
+						examples = slices.Insert(examples, place, kind)
 					}
 					for i := range examples {
 						examples[i].Created = start.Add(time.Duration(i) * apart)
 					}
-					h, where := learned(
-						examples...), fmt.Sprintf(
-						"%s, at %d of %d others %v apart",
-						name,
-						place,
-						others,
-						apart,
-					)
+					h := learned(examples...)
+					where := fmt.Sprintf("%s, at %d of %d others %v apart", name, place, others, apart)
 					recall := h.Recall(titled(titles[last]))
 					for _, model := range []points.Given{noModel, 2} {
 						if got := recall.Estimate(model); got.Points != 13 {
@@ -105,8 +97,8 @@ func TestATemplateMakesNoIssueSimilar(t *testing.T) {
 		for i := range examples {
 			examples[i].Story.Description = description
 		}
-		recall := learned(
-			examples...).Recall(history.Query{Story: story.Story{Title: "Add the audit trail to the API", Description: description}})
+		asked := story.Story{Title: "Add the audit trail to the API", Description: description}
+		recall := learned(examples...).Recall(history.Query{Story: asked})
 		if len(recall.Similar) != 0 || len(recall.Shots) != 3 {
 			t.Errorf("with description %q: similar %v, shots %v", description, ids(recall.Similar), ids(recall.Shots))
 		}
@@ -116,35 +108,28 @@ func TestATemplateMakesNoIssueSimilar(t *testing.T) {
 func TestPrivateExamplesAreNotShownInPublic(t *testing.T) {
 	examples := chores(3)
 	for i := range 40 {
-		examples = append(
-			examples,
-			history.Example{
-				ID:      fmt.Sprint("private-", i),
-				Story:   story.Story{Title: "Patch the login exploit"},
-				Points:  8,
-				Private: true,
-			},
-		)
+		examples = append(examples, history.Example{
+			ID:      fmt.Sprint("private-", i),
+			Story:   story.Story{Title: "Patch the login exploit"},
+			Points:  8,
+			Private: true,
+		})
 	}
 	h, query := learned(examples...), titled("Patch the login exploit")
 	if similar := ids(h.Recall(query).Similar); strings.Count(fmt.Sprint(similar), "private") != 3 {
 		t.Errorf("in private, similar are %v", similar)
 	}
 	query.Public = true
-	if recall := h.Recall(
-		query,
-	); len(recall.Similar) != 0 ||
-		strings.Count(fmt.Sprint(ids(recall.Shots)), "chore") != 3 {
+	recall := h.Recall(query)
+	if len(recall.Similar) != 0 || strings.Count(fmt.Sprint(ids(recall.Shots)), "chore") != 3 {
 		t.Errorf("in public, similar are %v and shots %v", ids(recall.Similar), ids(recall.Shots))
 	}
 }
 
 func TestAWordThatTheTeamNeverUsedCanStillHint(t *testing.T) {
 	h := learned(team(30, smallSizes)...)
-	small, large := h.Recall(titled("Renaming typos")).
-		Estimate(noModel),
-		h.Recall(titled("Redesigned architecture")).
-			Estimate(noModel)
+	small := h.Recall(titled("Renaming typos")).Estimate(noModel)
+	large := h.Recall(titled("Redesigned architecture")).Estimate(noModel)
 	if small.Points >= large.Points {
 		t.Errorf("got %v for the small issue and %v for the large", small.Points, large.Points)
 	}

@@ -108,11 +108,8 @@ func TestJSONWinsOverAnyProse(t *testing.T) {
 
 func TestScores(t *testing.T) {
 	entry := func(name string, complexity int) string {
-		return fmt.Sprintf(
-			`{"item_name": %q, "complexity": %d, "effort": 1, "risk": 1, "points": 21}`,
-			name,
-			complexity,
-		)
+		const format = `{"item_name": %q, "complexity": %d, "effort": 1, "risk": 1, "points": 21}`
+		return fmt.Sprintf(format, name, complexity)
 	}
 	list := func(entries ...string) string { return `{"items": [` + strings.Join(entries, ",") + `]}` }
 	titles := []string{"Add login", "Add login audit", "Export orders as CSV"}
@@ -150,10 +147,9 @@ func TestStories(t *testing.T) {
 		`<think>- Draft</think>{"items": ["One", "Two"]}`,
 		"Split it so:\n\n1. **One**\n   - a detail\n2. Two",
 	} {
-		if diff := cmp.Diff(
-			[]story.Story{{Title: "One"}, {Title: "Two"}},
-			llm.Reply{Text: text}.Stories(),
-		); diff != "" {
+		want := []story.Story{{Title: "One"}, {Title: "Two"}}
+		got := llm.Reply{Text: text}.Stories()
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
 	}
@@ -170,8 +166,8 @@ func FuzzReply(f *testing.F) {
 				t.Fatalf("%v is off the scale", answer.Points)
 			}
 		}
-		if metadata, _ := reply.Metadata(); metadata.EstimatedContext < 0 ||
-			slices.Contains(reply.Stories(), story.Story{}) {
+		metadata, _ := reply.Metadata()
+		if metadata.EstimatedContext < 0 || slices.Contains(reply.Stories(), story.Story{}) {
 			t.Errorf("%q gives %+v and %q", text, metadata, reply.Stories())
 		}
 	})

@@ -25,7 +25,8 @@ func TestBreakerLetsOneProbeThrough(t *testing.T) {
 		if _, admitted := b.admit(); admitted {
 			t.Error("admitted beside a probe")
 		}
-		if probe(true); !b.refuses() {
+		probe(true)
+		if !b.refuses() {
 			t.Error("no pause after a probe that timed out")
 		}
 		time.Sleep(time.Minute)
@@ -43,7 +44,8 @@ func TestAnswersRenewTheTimeOfQueuedCallsButNotForEver(t *testing.T) {
 		for ahead, alive := range []bool{true, true, true, false} {
 			_, answer := d.start(t.Context())
 			time.Sleep(50 * time.Second)
-			if answer(true); errors.Is(context.Cause(queued), errTimeout) == alive {
+			answer(true)
+			if errors.Is(context.Cause(queued), errTimeout) == alive {
 				t.Errorf("behind %d calls: %v", ahead+1, context.Cause(queued))
 			}
 		}
