@@ -134,7 +134,8 @@ func (e *Estimator) halveSample(ctx context.Context, halvings int32) {
 		return
 	}
 	if e.sampleHalvings.CompareAndSwap(halvings, halvings+1) {
-		e.options.Logger.WarnContext(ctx, "the strategy team timed out, so it shows the model fewer issues from now on")
+		const message = "the model timed out, so it will be shown fewer of the team's issues from now on"
+		e.options.Logger.WarnContext(ctx, message)
 	}
 }
 

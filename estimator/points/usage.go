@@ -115,7 +115,7 @@ func (u Usage) Advice(scale Scale, setting func(Scale) string) string {
 		return ""
 	}
 	const format = "%.0f%% of the team's points are not on its scale (%s), " +
-		"and are learned as the nearest value that is."
+		"so each is learned as the nearest value on the scale."
 	problem := fmt.Sprintf(format, 100*off, strings.Join(scale.Names(), ", "))
 	better := u.Scale()
 	if u.Off(better) >= off {

@@ -242,7 +242,8 @@ func (o *ollama) explainNoList(ctx context.Context, model string, err error) err
 		root := withoutV1(o.address.Redacted())
 		return fmt.Errorf(format, root, root, model)
 	}
-	const advice = "Start it with `ollama serve`, set OLLAMA_HOST, or estimate from history alone with the model none"
+	const advice = "Start it with `ollama serve`, set OLLAMA_HOST to its address, " +
+		`or set the model to "none" to estimate from history alone`
 	return fmt.Errorf("no answer from Ollama at %s (%w). %s", o.address.Redacted(), ollamaError(err), advice)
 }
 
@@ -275,7 +276,7 @@ func (o *ollama) outdated(ctx context.Context) string {
 	if semver.Compare("v"+version, "v"+leastOllama) >= 0 {
 		return ""
 	}
-	const format = "Ollama %s may ignore the schema, and cuts a long story without saying so. " +
+	const format = "Ollama %s may ignore the format that replies must have, and cuts long stories without warning. " +
 		"Upgrade it to %s or later."
 	return fmt.Sprintf(format, version, leastOllama)
 }
