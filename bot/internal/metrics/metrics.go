@@ -49,7 +49,7 @@ func New() *Metrics {
 		}, []string{"tracker", "status"}),
 		Commands: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "commands_total",
-			Help: "Slash commands, by what became of them.",
+			Help: "Slash commands, by their outcome.",
 		}, []string{"outcome"}),
 		TrackerErrors: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "tracker_errors_total",
@@ -81,7 +81,7 @@ func New() *Metrics {
 		}),
 		QueueAge: factory.NewGauge(prometheus.GaugeOpts{
 			Name: "queue_age_seconds",
-			Help: "How long the oldest of them has waited.",
+			Help: "How long the oldest issue in the queue has waited.",
 		}),
 		EstimateTime: factory.NewHistogram(prometheus.HistogramOpts{
 			Name:    "estimate_duration_seconds",

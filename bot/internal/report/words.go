@@ -63,7 +63,7 @@ func (a Accuracy) Advice() string {
 		return "Its points will do for a rough total, but not for single issues. " +
 			"Keep sizing them yourselves, and it keeps learning."
 	case eval.Worse:
-		return "Do not plan with its points. Check the scale, and try another model or none."
+		return "Do not plan with its points. Check the scale, and try another model, or no model."
 	default:
 		return ""
 	}
@@ -116,7 +116,7 @@ func (s Standing) Meaning() string {
 	case reconcile.Corrected:
 		return "Seen, and changed"
 	default:
-		return "No answer, which is not agreement"
+		return "Neither accepted nor corrected yet"
 	}
 }
 

@@ -83,7 +83,7 @@ type item struct {
 func (a API) postEstimates(c echo.Context) error {
 	body, err := readBody(c)
 	if err != nil {
-		return problem(bodyErrorStatus(err), fmt.Sprintf("the body must be whole, and at most %d MiB", maxBodyMiB))
+		return problem(bodyErrorStatus(err), fmt.Sprintf("the body was cut off, or is over %d MiB", maxBodyMiB))
 	}
 	request, err := parseEstimatesRequest(body)
 	if err != nil {

@@ -81,7 +81,7 @@ func (g gate) guardForms(next echo.HandlerFunc) echo.HandlerFunc {
 		request := c.Request()
 		if err := g.crossOrigin.Check(request); err != nil {
 			const message = "This form came from another site, so nothing was changed. " +
-				"If it did not, POINTBOT_URL must be the address in your browser."
+				"If you sent it from the bot's own page, set POINTBOT_URL to the address in your browser."
 			return problem(http.StatusForbidden, message)
 		}
 		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxFormBytes)

@@ -15,7 +15,7 @@ import (
 
 var errForecastQuery = problem(
 	http.StatusBadRequest,
-	"project is required, points must be a number from 0 up, and at a date such as 2027-01-04",
+	"'project' is required, 'points' must be a number from 0 up, and 'at' must be a date such as 2027-01-04",
 )
 
 // Figures is the part of the API that serves the same JSON as `pointbot report` and `pointbot forecast`.

@@ -43,7 +43,7 @@ func (h Health) ready(c echo.Context) error {
 	defer cancel()
 	if err := h.Database.Ready(ctx); err != nil {
 		h.Log.Error("not ready", "error", err)
-		return c.String(http.StatusServiceUnavailable, "the database takes no writes\n")
+		return c.String(http.StatusServiceUnavailable, "the database does not accept writes\n")
 	}
 	return c.String(http.StatusOK, "ready\n")
 }

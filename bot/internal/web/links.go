@@ -163,7 +163,7 @@ func (g gate) makeLink(c echo.Context, project projects.Project) error {
 	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which AddLink refuses.
 	address, err := AddLink(c.Request().Context(), g.Store, g.URL, project.Key(), c.FormValue("role"), days)
 	if errors.Is(err, errInvalidLink) {
-		return problem(http.StatusBadRequest, "Nothing was made: "+err.Error()+".")
+		return problem(http.StatusBadRequest, "No link was made: "+err.Error()+".")
 	}
 	if err != nil {
 		return err

@@ -111,7 +111,7 @@ func requestedList(c echo.Context, scale points.Scale) (selection report.Selecti
 	}
 
 	if size, _ := scale.Read(c.QueryParam("size")); size > 0 {
-		return report.Selection{Size: size}, "Lately finished issues of size " + scale.Name(size), nil
+		return report.Selection{Size: size}, "Recently finished issues of size " + scale.Name(size), nil
 	}
 
 	confidence := points.Confidence(c.QueryParam("confidence"))
@@ -127,7 +127,7 @@ func requestedList(c echo.Context, scale points.Scale) (selection report.Selecti
 	case "attention":
 		return report.Selection{Attention: true}, "Needs a person", nil
 	default:
-		const message = "There is no such list. The dashboard's figures lead to their issues."
+		const message = "There is no such list. Click a figure on the dashboard to see the issues behind it."
 		return report.Selection{}, "", problem(http.StatusNotFound, message)
 	}
 }

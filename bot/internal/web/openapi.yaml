@@ -36,7 +36,9 @@ paths:
     get:
       operationId: report
       summary: The JSON of pointbot report
-      description: A silent estimate that it gives is recorded as shown, and no longer counts as blind.
+      description: >-
+        The report includes estimates that the bot has not put on their issues.
+        It records those as shown, so the team's later points for them no longer count as blind.
       security: [{ adminToken: [] }]
       parameters:
         - name: project
@@ -79,7 +81,7 @@ paths:
           schema: { type: string }
         - name: points
           in: query
-          description: Points of work, or that many more than the milestone holds.
+          description: An amount of work, in points. With a milestone, it is added to that milestone's open issues.
           schema: { type: number, minimum: 0 }
         - name: at
           in: query
@@ -109,7 +111,7 @@ components:
         404: no such project or milestone.
         413: the body is over 5 MiB.
         429: too many wrong tokens.
-        503: the database is away.
+        503: the database cannot be reached.
       content:
         application/json:
           schema:
@@ -143,7 +145,7 @@ components:
           description: "The project whose history to use: owner/repo on Gitea, the key on Jira."
         story_id:
           type: string
-          description: Comes back as it is. An issue with this key is left out of the history.
+          description: It is returned unchanged. An issue with this key is left out of the history.
     Batch:
       type: object
       required: [items, total, notes]

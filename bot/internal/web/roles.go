@@ -16,14 +16,14 @@ import (
 // find out which projects exist.
 var errNoProject = problem(
 	http.StatusNotFound,
-	"No such project. It may be misspelt, the bot may not have met it yet, or you may not have access to it.",
+	"No such project. It may be misspelt, the bot may not have seen it yet, or you may not have access to it.",
 )
 
 // missingRoleMessages tell a viewer who lacks a role how it is obtained.
 var missingRoleMessages = map[access.Role]string{
 	access.Vote: "You may look, but not vote. " +
-		"That takes the right to edit the project's issues, or a link for voting.",
-	access.Lead:   "That takes the right to edit the project's issues, or a lead's link.",
+		"To vote you need the right to edit the project's issues, or a link for voting.",
+	access.Lead:   "For that you need the right to edit the project's issues, or a link for leading.",
 	access.Manage: "Only the project's administrators manage its links.",
 }
 

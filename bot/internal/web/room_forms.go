@@ -37,7 +37,7 @@ func (r roomRequest) answerForm(err error) error {
 	case errors.Is(err, room.ErrStale):
 		return redirect(r, r.pageAddress()+"&late=1")
 	case errors.Is(err, room.ErrFull):
-		message := fmt.Sprintf("A round takes %d votes, and this one has them.", room.MaxVoters)
+		message := fmt.Sprintf("This round already has %d votes, which is the limit.", room.MaxVoters)
 		return problem(http.StatusConflict, message)
 	default:
 		return conflictIfRefused(err)

@@ -22,7 +22,7 @@ func (g gate) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		if !isAdmin {
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
-			return problem(http.StatusUnauthorized, "send the header Authorization: Bearer and POINTBOT_ADMIN_TOKEN")
+			return problem(http.StatusUnauthorized, "send POINTBOT_ADMIN_TOKEN as the bearer token")
 		}
 		return next(c)
 	}
