@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,23 +26,17 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-var releasedFrom = flag.String(
-	"released.from",
-	"",
-	"a checkout of the latest release, from which to store its Go API anew",
-)
+var releasedFrom = flag.String("released.from", "", "a checkout of a new release, whose Go API is to be recorded")
 
-const releasedAPI = "testdata/released-api"
+// releasedAPIs has a folder for each release, named by its commit, with a description of each package.
+const releasedAPIs = "testdata/released-api"
 
 // exported loads the packages of a checkout that another module can import.
-func exported(t *testing.T, dir string, flags ...string) (public []*types.Package, files *token.FileSet) {
+func exported(t *testing.T, dir string) []*types.Package {
 	t.Helper()
-	files = token.NewFileSet()
-	loaded, err := packages.Load(
-		&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: dir, Fset: files, BuildFlags: flags},
-		"./...",
-	)
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: dir}, "./...")
 	testbed.Check(t, err)
+	var public []*types.Package
 	for _, p := range loaded {
 		if len(p.Errors) > 0 {
 			t.Fatal(p.Errors)
@@ -50,52 +45,62 @@ func exported(t *testing.T, dir string, flags ...string) (public []*types.Packag
 			public = append(public, p.Types)
 		}
 	}
-	return public, files
+	return public
+}
+
+func recordAPI(t *testing.T, checkout string) {
+	commit, err := exec.Command("git", "-C", checkout, "rev-parse", "--short=7", "HEAD").Output()
+	testbed.Check(t, err)
+	dir := filepath.Join(releasedAPIs, strings.TrimSpace(string(commit)))
+	testbed.Check(t, os.Mkdir(dir, 0o755))
+	for _, p := range exported(t, checkout) {
+		var description bytes.Buffer
+		packer := gzip.NewWriter(&description)
+		// Without a file set, the description holds no paths.
+		testbed.Check(t, errors.Join(gcexportdata.Write(packer, nil, p), packer.Close()))
+		file := filepath.Join(dir, strings.ReplaceAll(p.Path(), "/", "-")+".gz")
+		testbed.Check(t, os.WriteFile(file, description.Bytes(), 0o644))
+	}
+}
+
+func recordedAPI(t *testing.T, dir string) []*types.Package {
+	files, err := os.ReadDir(dir)
+	if err != nil || len(files) == 0 {
+		t.Fatalf("%s describes no package (%v)", dir, err)
+	}
+	var released []*types.Package
+	imported := map[string]*types.Package{}
+	for _, file := range files {
+		description, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		testbed.Check(t, err)
+		unpacked, err := gzip.NewReader(bytes.NewReader(description))
+		testbed.Check(t, err)
+		path := strings.NewReplacer("-", "/", ".gz", "").Replace(file.Name())
+		p, err := gcexportdata.Read(unpacked, token.NewFileSet(), imported, path)
+		testbed.Check(t, err)
+		released = append(released, p)
+	}
+	return released
 }
 
 func TestTheReleasedGoAPIStillHolds(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
 	if *releasedFrom != "" {
-		released, files := exported(t, *releasedFrom, "-trimpath")
-		for _, p := range released {
-			var description bytes.Buffer
-			packer := gzip.NewWriter(&description)
-			testbed.Check(t, errors.Join(gcexportdata.Write(packer, files, p), packer.Close()))
-			testbed.Check(
-				t,
-				os.WriteFile(
-					filepath.Join(releasedAPI, strings.ReplaceAll(p.Path(), "/", "-")+".gz"),
-					description.Bytes(),
-					0o644,
-				),
-			)
-		}
+		recordAPI(t, *releasedFrom)
 	}
-	descriptions, err := os.ReadDir(releasedAPI)
-	if err != nil || len(descriptions) == 0 {
-		t.Fatalf("no package is described (%v)", err)
+	releases, err := os.ReadDir(releasedAPIs)
+	if err != nil || len(releases) == 0 {
+		t.Fatalf("no release is recorded (%v)", err)
 	}
-	var released []*types.Package
-	imported := map[string]*types.Package{}
-	for _, file := range descriptions {
-		description, err := os.ReadFile(filepath.Join(releasedAPI, file.Name()))
-		testbed.Check(t, err)
-		unpacked, err := gzip.NewReader(bytes.NewReader(description))
-		testbed.Check(t, err)
-		p, err := gcexportdata.Read(
-			unpacked,
-			token.NewFileSet(),
-			imported,
-			strings.NewReplacer("-", "/", ".gz", "").Replace(file.Name()),
-		)
-		testbed.Check(t, err)
-		released = append(released, p)
-	}
-	current, _ := exported(t, "..")
-	for _, change := range apidiff.ModuleChanges(&apidiff.Module{Path: "pointbot", Packages: released}, &apidiff.Module{Path: "pointbot", Packages: current}).Changes {
-		if !change.Compatible {
-			t.Error(change.Message)
+	current := &apidiff.Module{Path: "pointbot", Packages: exported(t, "..")}
+	for _, release := range releases {
+		released := &apidiff.Module{Path: "pointbot"}
+		released.Packages = recordedAPI(t, filepath.Join(releasedAPIs, release.Name()))
+		for _, change := range apidiff.ModuleChanges(released, current).Changes {
+			if !change.Compatible {
+				t.Errorf("since %s: %s", release.Name(), change.Message)
+			}
 		}
 	}
 }
@@ -115,7 +120,7 @@ func fieldsOf(value any, path string) (fields []string) {
 	return fields
 }
 
-// Each line of released.txt names a source, and what the release has there.
+// Each line of released.txt names a source, and what the releases have there.
 func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 	t.Parallel()
 	w := running(t, scene.NewGitea(t), append(scene.NewJira(t, jira.Cloud).Env(), withAdmin)...)
@@ -124,8 +129,11 @@ func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 		testbed.Check(t, err)
 		return string(content)
 	}
-	history, err := filepath.Abs("../testdata/files/adf-history.csv")
+	testdata, err := filepath.Abs("testdata")
 	testbed.Check(t, err)
+	files := strings.NewReplacer(
+		"HISTORY", filepath.Join(testdata, "../../testdata/files/adf-history.csv"),
+		"SPRINTS", filepath.Join(testdata, "sprints.csv"))
 	fields := func(document string) []string {
 		var value any
 		testbed.Check(t, json.Unmarshal([]byte(document), &value))
@@ -134,24 +142,18 @@ func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 	names := regexp.MustCompile(`[\w-]+`)
 	for line := range strings.Lines(read("testdata/released.txt")) {
 		source, list, _ := strings.Cut(line, ": ")
-		args, wanted := strings.Fields(strings.ReplaceAll(source, "HISTORY", history)), strings.Fields(list)
+		args := strings.Fields(files.Replace(source))
+		wanted := strings.Fields(list)
 		var have []string
 		switch {
 		case source == "route":
-			if status := w.fetch(
-				wanted[0],
-				wanted[1],
-				"",
-				"",
-			).status; status != http.StatusNotFound &&
-				status != http.StatusMethodNotAllowed {
+			status := w.fetch(wanted[0], wanted[1], "", "").status
+			if status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
 				have = wanted
 			}
 		case source == "settings":
-			have = names.FindAllString(
-				read("../.env.example"),
-				-1,
-			) // A test of package config holds that file to the code.
+			// A test of package config holds this file to the code.
+			have = names.FindAllString(read("../.env.example"), -1)
 		case source == "json of the golden report":
 			have = fields(read("../bot/internal/report/testdata/report.json.golden"))
 		case args[0] == "json":
@@ -159,12 +161,8 @@ func TestTheReleasedCommandsSettingsRoutesAndFieldsAreStillThere(t *testing.T) {
 		default:
 			have = names.FindAllString(w.run(append(args[1:], "--help")...), -1)
 		}
-		if lost := slices.DeleteFunc(
-			slices.Clone(wanted),
-			func(name string) bool { return slices.Contains(have, name) },
-		); len(
-			lost,
-		) > 0 {
+		lost := slices.DeleteFunc(wanted, func(name string) bool { return slices.Contains(have, name) })
+		if len(lost) > 0 {
 			t.Errorf("%s has lost %v", source, lost)
 		}
 	}
