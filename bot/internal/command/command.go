@@ -120,7 +120,8 @@ func shortened(words []string) string {
 	return string(letters[:min(len(letters), maxArgumentLetters)])
 }
 
-// isMisspelling reports whether a typed word is at most two edits from another, or one edit from a short one.
+// isMisspelling reports whether a typed word is at most two edits from the meant one. Only one edit is allowed if that
+// has four or five letters.
 func isMisspelling(typed, meant string) bool {
 	return levenshtein.ComputeDistance(typed, meant) <= min(2, len(meant)/2-1)
 }

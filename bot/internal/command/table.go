@@ -30,7 +30,8 @@ type Form struct {
 	Word string
 	// Sample is an example of the argument, for a form that takes one.
 	Sample string
-	// Does follows the command in the reply to "/estimate help". The form is left out there if it is empty.
+	// Does is the description that follows the command in the reply to "/estimate help". A form without one is not
+	// listed there.
 	Does string
 	// SetsPoints says that the command sets the team's points, so that only editors may use it.
 	SetsPoints bool
