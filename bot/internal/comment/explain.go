@@ -46,6 +46,8 @@ func moved(scale points.Scale, from, to points.Given) string {
 	}
 }
 
+// usualPoints describes the first stage of an estimate: the team's usual size, adjusted for the story's words and
+// length.
 func usualPoints(e *reconcile.Estimate) []trackers.Span {
 	basis := e.Basis
 	switch {
@@ -79,6 +81,7 @@ func similarIssues(e *reconcile.Estimate, cited []Citation) []trackers.Span {
 	return spans
 }
 
+// modelsPart says what the language model answered, and how much weight that answer got.
 func modelsPart(e *reconcile.Estimate) []trackers.Span {
 	if e.Model == estimator.NoModel {
 		return textf("No language model is in use.")
@@ -95,7 +98,7 @@ func modelsPart(e *reconcile.Estimate) []trackers.Span {
 		answer, count(basis.ModelTrials, "trial"), 100*basis.ModelShare, moved(e.Scale, basis.Voted, e.Points))
 }
 
-// factors gives the model's scores under the rubric, if that was its strategy.
+// factors gives the model's scores for complexity, effort and risk. Only the strategy "rubric" has any.
 func factors(e *reconcile.Estimate) []trackers.Span {
 	scores := e.Factors
 	if scores == (estimator.Scores{}) {

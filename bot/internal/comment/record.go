@@ -11,7 +11,8 @@ import (
 const (
 	// minRecord is the fewest issues for which the comment gives the bot's accuracy.
 	minRecord = 20
-	// The comment mentions the team's corrections if there were this many, and they were a third of its answers.
+	// The comment mentions the team's corrections only if there were at least minCorrections, and they were at least a
+	// third of the estimates that the team saw and gave points for.
 	minCorrections = 3
 )
 

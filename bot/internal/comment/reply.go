@@ -21,11 +21,12 @@ func Reply(reply reconcile.Reply, c reconcile.Content, cited []Citation) tracker
 	return comment
 }
 
-// HasWords reports whether a reply needs a comment. Otherwise a thumb, or the change to the issue, says it all.
+// HasWords reports whether a reply has any text to post. If not, the only answer is a thumb or the change to the issue.
 func HasWords(reply reconcile.Reply, c reconcile.Content) bool {
 	return len(Reply(reply, c, nil).Body) > 0
 }
 
+// answer returns the part of a reply that answers one action. It may be empty.
 func answer(action command.Action, reply reconcile.Reply, c reconcile.Content, cited []Citation) []trackers.Block {
 	switch {
 	case action == command.Help:
