@@ -1,5 +1,6 @@
-// Package learning keeps the estimator in step with the stored examples, tries
-// the model on them, and works out each team's track record.
+// Package learning keeps the estimator in step with the stored examples, tries the model on them, and works out each
+// team's track record. An example is a story with the team's points. A history is the set of examples that one team, or
+// one project without a team, is estimated from.
 package learning
 
 import (
@@ -46,8 +47,8 @@ func New(db *store.Store, directory *projects.Directory, engine *estimator.Estim
 	}
 }
 
-// Ready brings a project's history up to date. It returns a request for an estimate in which the fields that depend on
-// the project are filled in.
+// Ready loads a project's history into the estimator, or brings it up to date. It returns a request for an estimate in
+// which the fields that depend on the project are filled in.
 func (h *History) Ready(ctx context.Context, project projects.Project) (estimator.Request, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// answersRead is how many of a project's issues are read that have both an estimate and the team's later points.
+	// answersRead is the most issues that Record reads for a project, of those to which the team gave points after the
+	// bot had estimated them.
 	answersRead = 400
 	// recentAnswers is how many of the latest estimates that the team saw and answered are checked for corrections.
 	recentAnswers = 20
@@ -48,7 +49,8 @@ type Scored struct {
 	Median, Actual points.Given
 }
 
-// Record returns a team's track record. It is quick, because the estimator makes its replay while it learns.
+// Record returns a team's track record. It is quick, because the estimator has already estimated each example from the
+// earlier ones while it learned them.
 func (h *History) Record(ctx context.Context, project projects.Project) (Record, error) {
 	if _, err := h.Ready(ctx, project); err != nil {
 		return Record{}, err
@@ -78,8 +80,9 @@ func (h *History) Record(ctx context.Context, project projects.Project) (Record,
 	return record, nil
 }
 
-// recordOf scores the bot's real blind estimates if there are enough for a verdict, or as many as the replay has.
-// Otherwise it scores the replay.
+// recordOf builds a record from the replay, which is trials, and from the issues that the team gave points after an
+// estimate. It scores the real estimates that the team had not seen if there are at least eval.LeastIssues of them, or
+// at least as many as the replay scores. Otherwise it scores the replay.
 func recordOf(trials []estimator.Trial, answered []store.Issue) Record {
 	record := Record{Usage: points.Usage{}}
 	record.Answered, record.Corrected = countCorrections(answered)

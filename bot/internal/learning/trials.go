@@ -15,9 +15,9 @@ type Trial struct {
 	estimator.Estimate
 }
 
-// TryOne has the model answer the newest of a team's latest issues that it has not
-// been asked about. It returns nil if there is none, or another replica is at it.
-// The answer is stored unless the model's server failed.
+// TryOne has the model estimate one of a team's examples: the newest that it has not been asked about, among the given
+// number of latest ones. It returns nil if there is none, or if another process is trying that example. The answer is
+// stored unless the model's server failed.
 func (h *History) TryOne(ctx context.Context, project projects.Project, latest int) (*Trial, error) {
 	request, found, err := h.nextTrial(ctx, project, latest)
 	if err != nil {
