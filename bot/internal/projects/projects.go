@@ -46,7 +46,8 @@ func (p Project) Request() estimator.Request {
 // private reports whether only people who were given access can read the project.
 func (p Project) private() bool { return !p.Public && !p.Internal }
 
-// MayCite reports whether a comment in p may name an issue of the other project.
+// MayCite reports whether a comment in p may name an issue of the other project. The two must share a history, and the
+// bot must still be able to read the other. The other must also be p itself or be public, unless p is private.
 func (p Project) MayCite(other Project) bool {
 	readable := other.ID != "" && other.LostSince.IsZero()
 	if !readable || other.History != p.History {
