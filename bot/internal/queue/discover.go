@@ -33,11 +33,12 @@ func (q *Queue) runDiscovery(ctx context.Context, tracker trackers.Tracker, star
 	}
 }
 
-// discover meets the named projects. A new one did not exist at the last search, so the bot counts as having arrived
-// there at that time, and estimates all issues that were opened in it since.
+// discover stores the projects that POINTBOT_PROJECTS names. One that is new to the bot did not exist at the last
+// search. So the time of that search becomes its Arrived, and all issues opened in it since are estimated.
 func (q *Queue) discover(ctx context.Context, tracker trackers.Tracker, started time.Time) error {
 	began := q.parts.Store.Now()
-	// The name holds the setting, because a project that a new setting adds is not a new project.
+	// The time of the last search is stored under a name that includes the setting. After a change of the setting there
+	// is thus no last search, and a project that the change adds is served from the start of this process.
 	name := "discovered " + tracker.Name() + " " + strings.Join(q.options.Projects, ",")
 	lastSearch, err := q.parts.Store.Time(ctx, name)
 	if err != nil {

@@ -59,9 +59,10 @@ func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project stor
 	return cursor, nil
 }
 
-// advance moves the cursor after a listing whose newest update is given. It goes by the tracker's own times, so the two
-// clocks need not agree. The cursor stays behind the newest update until no older one can turn up. It then passes
-// that update, so that a quiet project lists nothing.
+// advance returns the cursor after a listing. newest is the latest update time in the listing, and began and ended are
+// when it ran. Since is worked out from the tracker's own times, so the two clocks need not agree. It stays before the
+// newest update until SettleAt, because an older update may still turn up. After that it moves past the newest update,
+// so that the listing of a quiet project is empty.
 func advance(cursor store.Cursor, newest, began, ended time.Time) store.Cursor {
 	switch {
 	case newest.After(cursor.Newest):
@@ -87,7 +88,8 @@ type listing struct {
 	newest time.Time
 	// hints wait to be stored.
 	hints []store.Hint
-	// secondLooks are the hints that are given again once the listing is over. See finish.
+	// secondLooks are hints for the most recently updated issues. They are stored a second time after the listing, for
+	// the reason that finish gives.
 	secondLooks []store.Hint
 }
 
@@ -122,10 +124,12 @@ func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
 	// A hint without Listed does not mark its issue as seen, so the next listing gives another.
 	switch {
 	case isFirstListing:
-		// New issues wait for the first listing, so that does not wait for a second look.
+		// Estimates of new issues wait until the first listing is over, so it must not spend a second on secondLooks.
+		// The next listing has the issue visited again instead.
 		hint.Listed = time.Time{}
 	case issue.Updated.Equal(l.newest):
-		// A kill or a failed page may prevent the second look.
+		// Only the second hint carries Listed. If the process is killed or a page fails before that hint is stored, the
+		// next listing has the issue visited again.
 		l.secondLooks = append(l.secondLooks, hint)
 		hint.Listed = time.Time{}
 	}

@@ -55,7 +55,7 @@ func hintFor(tracker string, event trackers.Event, now time.Time) store.Hint {
 	return hint
 }
 
-// arrivalWith returns when the bot arrives in a project if this is the first event from there. The bot estimates the
+// arrivalWith returns the time that becomes a project's Arrived if this is its first event. The bot estimates the
 // issues that were opened from then on.
 func arrivalWith(event trackers.Event, now time.Time) time.Time {
 	switch {

@@ -130,7 +130,8 @@ func (q *Queue) sweepProject(ctx context.Context, due store.Project) (projects.P
 	}
 
 	wasLost := !project.LostSince.IsZero()
-	// Without sweeps the issues are still listed once: for the import, after a migration, and after a loss of access.
+	// Even if Options.Sweep is 0, the issues are listed once for the import, after a migration that asks for it, and
+	// after a loss of access.
 	if q.options.Sweep > 0 || project.Cursor.NeedsFullListing() || wasLost {
 		cursor, err := q.list(ctx, tracker, project.Project)
 		if err != nil {

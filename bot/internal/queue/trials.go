@@ -20,7 +20,8 @@ func (q *Queue) runTrials(ctx context.Context) {
 	if q.options.Trials == 0 || model == estimator.NoModel {
 		return
 	}
-	// These say when no trial was last found, and what the latest change to the examples then was.
+	// finishedAt is when a search last found no trial left to make. finishedSeq is the number that the latest change to
+	// the examples had then.
 	var finishedAt time.Time
 	var finishedSeq int64
 	var failures int

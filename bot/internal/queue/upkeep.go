@@ -24,7 +24,8 @@ const (
 	redosAtOnce = 200
 )
 
-// runUpkeep wakes the entries whose time has come, and keeps the projects and the history current.
+// runUpkeep is the loop that queues the schedule's entries whose time has come. It also rereads the projects and the
+// examples, and drops the text of issues that have long been missing.
 func (q *Queue) runUpkeep(ctx context.Context) {
 	var lastProbe, lastRefresh, lastTidy time.Time
 	for wait(ctx, pollEvery) {

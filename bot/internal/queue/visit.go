@@ -32,8 +32,8 @@ type jobWorker struct {
 	queue *Queue
 }
 
-// Work never fails, because the schedule has the retries. A job that ends without changing the schedule is found
-// there as lost, and is replaced.
+// Work reports no failure to River, because package schedule plans the retries. If a job ends without updating its
+// issue's entry, Queue.Wake later finds that the job is gone, and queues a new one.
 func (w *jobWorker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 	issue := job.Args.Issue
 	if pause := w.queue.pauseLeft(issue.Tracker); pause > 0 {
