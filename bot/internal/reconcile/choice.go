@@ -35,8 +35,9 @@ func (s State) choice(r Reading) (choice, bool) {
 	if s.ledger.Team != nil {
 		return *s.ledger.Team, true
 	}
-	// The ledger has not seen points that no change adds, as in a migrated repository. It also keeps only the last
-	// choice, and an earlier one may still be on the issue after that was removed.
+	// The issue may have a person's points although ledger.Team is nil. Its list of changes may not show them being
+	// added, as in a migrated repository. Or a person set two values and removed the later one, which is the only one
+	// that the ledger keeps.
 	for _, mark := range marksOf(r.Issue) {
 		if mark.Slot.HoldsPoints() && !s.ledger.owns(mark) {
 			return choice{Mark: mark, Source: sourceOf(mark, r)}, true
@@ -51,6 +52,7 @@ func (s State) HasTeamsPoints(r Reading) bool {
 	return chosen
 }
 
+// sourceOf works out how a mark came onto the issue, from the last change of that mark.
 func sourceOf(mark trackers.Mark, r Reading) source {
 	change, _ := lastChange(r.Issue, mark)
 	switch {

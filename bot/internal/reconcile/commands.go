@@ -21,7 +21,8 @@ type Command struct {
 	By     trackers.User
 	At     time.Time
 	Rights trackers.Rights
-	// Vote is the middle of a room's votes, if they were cast before the bot's number was shown.
+	// Vote is the middle of the votes in a room, if they were cast before the bot's number was shown. Otherwise it is
+	// 0.
 	Vote points.Given
 	// Outcome is empty until the command has been run.
 	Outcome Outcome
@@ -103,7 +104,9 @@ func commandInUnseen(note trackers.Note) (Command, bool) {
 	return CommandIn(note)
 }
 
-// updatedBy returns a stored command as the comment with its id now has it.
+// updatedBy compares a stored command with the comment that has its id. It returns a new command, which has yet to run,
+// if the stored one was refused and the comment now holds other commands, or if the id now belongs to another comment
+// with a command. Otherwise it returns c.
 func (c Command) updatedBy(note trackers.Note) Command {
 	if !c.At.Equal(note.Created) {
 		// The tracker was restored from a backup, and has given the id to another comment.

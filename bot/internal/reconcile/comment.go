@@ -9,11 +9,11 @@ import (
 
 // This file holds the rules for the bot's one estimate comment. Package comment puts it into words.
 
-// commentState is the part of the State that is about what the issue shows.
+// commentState is the part of the State that is about the bot's comment and marks on the issue.
 type commentState struct {
 	Display display
-	// MarksDue says that the labels and fields may be out of line with the state. Without it none is written, so a
-	// new mode or release rewrites nothing.
+	// MarksDue says that the labels and fields may need to be written. While it is false PlanMarks plans no write, so a
+	// change of mode or a new release does not rewrite them.
 	MarksDue bool
 	// Revision counts the changes to what the comment should say. Posted is the last revision that it is known to say.
 	Revision int
@@ -22,13 +22,14 @@ type commentState struct {
 	NoteID string
 	// Locked is the id of a comment by one of the bot's earlier accounts that the bot may not edit.
 	Locked string
-	// NoComment says that a person removed the comment, or that a backfill left it out. It holds until a command.
+	// NoComment says that a person removed the comment, or that a backfill left it out. The bot then posts none until a
+	// command sets points or asks for an estimate.
 	NoComment bool
 	// Advice says why a label or field could not be written.
 	Advice string
 }
 
-// display says how the shown estimate is shown.
+// display says how the issue presents Estimates.Shown.
 type display struct {
 	// Hidden says that the estimate is a suggestion. Its number is kept out of sight, and it gets no marks.
 	Hidden bool
@@ -114,7 +115,8 @@ func (s State) CommentIsDue(r Reading) bool {
 	return len(own) == 0 || markerOf(own[0]).Revision < s.comment.Revision
 }
 
-// CommentWritten takes in that the comment with an id says what it should. The id is "" if the issue is to have none.
+// CommentWritten records that the comment with the given id is up to date. The id is "" if the issue is to have no
+// comment.
 func (s State) CommentWritten(noteID string) State {
 	s = s.clone()
 	s.comment.NoteID = noteID
@@ -122,7 +124,7 @@ func (s State) CommentWritten(noteID string) State {
 	return s
 }
 
-// CommentLocked takes in that the tracker refused an edit of an earlier account's comment. The bot posts a new one.
+// CommentLocked records that the tracker refused an edit of an earlier account's comment. The bot then posts a new one.
 func (s State) CommentLocked() State {
 	s = s.clone()
 	s.comment.Locked = s.comment.NoteID
@@ -130,7 +132,7 @@ func (s State) CommentLocked() State {
 	return s
 }
 
-// Content is what the estimate comment and the replies have to tell.
+// Content holds the facts from which package comment writes the estimate comment and the replies.
 type Content struct {
 	// Scale is the project's scale now. The estimate may have been made on another.
 	Scale points.Scale
@@ -159,7 +161,7 @@ type TeamsPoints struct {
 	By string
 }
 
-// Content returns what the bot's comments on the issue have to tell.
+// Content returns the facts for the estimate comment and the replies.
 func (s State) Content(r Reading) Content {
 	team, chosen := s.choice(r)
 	content := Content{

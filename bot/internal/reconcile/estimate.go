@@ -21,7 +21,7 @@ type Estimate struct {
 	Strategy    estimator.Strategy
 	// ModelPoints is the model's own answer, before it was blended with the history's.
 	ModelPoints points.Given
-	// Fingerprint is that of the story that was estimated.
+	// Fingerprint is a hash of the story that was estimated. A different one shows that the story has changed since.
 	Fingerprint string
 	// Untried says that neither the history nor the model had been checked against enough of the team's points.
 	Untried bool
@@ -39,7 +39,8 @@ type Estimate struct {
 	Cites []string
 	// Record is how the bot had done for the team when the estimate was made.
 	Record Record
-	// Parts are proposed sub-items. Only format 1 kept them here; they now go into a reply.
+	// Parts are proposed sub-items. Only estimates that were stored in the database's first format have any. New
+	// proposals go into Reply.Parts.
 	Parts []Part
 }
 
@@ -58,7 +59,8 @@ type Record struct {
 	MedianError float64
 	// Near is the share of the estimates that were within one step of the team's points.
 	Near float64
-	// Blind says that the figures are those of the bot's real estimates, and not of a replay.
+	// Blind says that the figures are those of estimates that the bot really made and the team had not seen. Otherwise
+	// they are from a replay, in which each past issue is estimated from the issues before it.
 	Blind bool
 	// Answered counts the latest estimates that the team saw and then gave points for. Corrected counts those of
 	// them that it changed.
@@ -131,8 +133,8 @@ type Estimates struct {
 	Latest *Estimate
 	// Shown is the one that was put on the issue. It lags behind Latest in a mode that does not write unasked.
 	Shown *Estimate
-	// New has just been made, and becomes Latest after the next reading of the issue. Points that this reading finds
-	// were set before the estimate was ready, so they must not count for or against it.
+	// New has just been made, and becomes Latest after the next reading of the issue. If that reading finds that the
+	// team has set points, it set them before New was ready, so they are not used to measure New's accuracy.
 	New *Estimate
 }
 

@@ -23,7 +23,8 @@ type estimateState struct {
 	Answers []string
 	// Revealed says that the team has been shown a number.
 	Revealed bool
-	// ForRoom says that the issue is not due, and was estimated only for a room. It shows nothing until it is due.
+	// ForRoom says that the issue was estimated only because a room asked, and that isDue is false for it. The estimate
+	// is not put on the issue until isDue is true or a command asks for it.
 	ForRoom bool
 	// Undone says that "backfill --undo" took the latest estimate off the issue.
 	Undone bool
@@ -41,8 +42,9 @@ type Decision struct {
 	CallsEstimator bool
 }
 
-// Decide decides whether the issue needs the estimator. If the estimate that it has will do, Decide shows that
-// wherever it is now wanted.
+// Decide decides whether the issue needs the estimator. If the latest estimate is still good, Decide makes it the shown
+// one in three cases: a command asks for it, a backfill finds none shown, or an issue that was estimated only for a
+// room has become due in a mode that writes unasked.
 func (s State) Decide(r Reading, now time.Time) (State, Decision) {
 	s = s.clone()
 	becameDue := s.estimate.ForRoom && s.isDue(r)
@@ -98,7 +100,9 @@ func (s State) reasonToSkip(r Reading) string {
 	}
 }
 
-// NeedsEstimate reports whether the issue lacks an estimate that will do.
+// NeedsEstimate reports whether a new estimate must be made. That is so if there is none, the story has changed, a
+// planned retry is due, or a placeholder is worth another try. It is also so if a command asks for a fresh estimate, or
+// asks to see one that was made on another scale.
 func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 	latest := s.estimate.Latest
 	if latest == nil || latest.Fingerprint != s.story(r).Fingerprint() || s.estimate.Redo.isDue(now) {
@@ -115,12 +119,14 @@ func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 type Call struct {
 	Story    story.Story
 	Strategy estimator.Strategy
-	// Account is the id of whoever the call counts against.
+	// Account is the id of the user whose hourly limit the call counts against: the sender of the command, or else the
+	// issue's author.
 	Account string
-	// Commanded says that a command asked for the call. It then counts even if the model's server fails.
+	// Commanded says that a command asked for a fresh estimate or a split. The call then counts against the hourly
+	// limits even if the model's server fails.
 	Commanded bool
-	// HasPoints says that the team has set points. The model's answer must then not replace an earlier one, which
-	// those points have scored.
+	// HasPoints says that the team has set points. The model's answer must then not replace its stored earlier answer,
+	// because that is the one which is compared with the team's points.
 	HasPoints bool
 }
 
@@ -135,7 +141,7 @@ func (s State) Call(r Reading) Call {
 	return call
 }
 
-// KeepEstimate takes in the estimator's answer to a call, as the new estimate.
+// KeepEstimate records the estimator's answer to a call as Estimates.New.
 func (s State) KeepEstimate(call Call, made estimator.Estimate, record Record) State {
 	s = s.clone()
 	s.estimate.New = newEstimate(made, call.Story, record)

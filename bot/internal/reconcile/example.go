@@ -36,7 +36,7 @@ func cutForExample(text string) string {
 	return strings.ToValidUTF8(text, "") // The cut may have split a character.
 }
 
-// Skip is the reason why an issue teaches nothing. Its text completes a sentence such as "Left out 3 …".
+// Skip is the reason why the bot does not learn from an issue. Its text completes a sentence such as "Left out 3 …".
 type Skip string
 
 // The reasons.
@@ -50,7 +50,8 @@ const (
 	NotAStory    Skip = "that are epics or sub-tasks"
 )
 
-// Example returns what the issue teaches, or nil and the reason why it teaches nothing.
+// Example returns the issue's story with the team's points, for the estimator to learn from. If the issue is not to be
+// learned from, it returns nil and the reason.
 func (s State) Example(r Reading) (*Example, Skip) {
 	if r.Issue.Restricted {
 		return nil, Restricted
@@ -94,7 +95,8 @@ func Taught(
 	reader trackers.User,
 	canEdit func(trackers.User) bool,
 ) (*Example, Skip) {
-	// The bot's guesses are known by its other labels. If it writes none, the reader's own points are in doubt.
+	// If the bot writes confidence or carbon labels, those show which accounts were the bot's, so no real account is
+	// given as Self. Otherwise the reader may be the bot, and the points that it set are in doubt.
 	setting := Setting{Settings: settings, Self: trackers.User{ID: "nobody"}}
 	if !setting.writesOtherLabels() {
 		setting.Self = reader

@@ -21,7 +21,8 @@ type ledger struct {
 	Removing []trackers.Mark
 	// Own are the marks that the bot wrote.
 	Own []trackers.Mark
-	// Off holds the slots that a person emptied, with the time at which they did.
+	// Off holds the slots from which a person removed a mark, with the time of the removal. The bot puts no estimate
+	// into those slots until someone sends "/estimate".
 	Off map[trackers.Slot]time.Time
 	// Team is the points that a person chose last. It is nil if there are none, or they were removed.
 	Team *choice
@@ -34,7 +35,8 @@ type ledger struct {
 // accounts are the ids of the accounts that the bot has, or once had.
 type accounts struct {
 	all []string
-	// unrecorded are those whose writes to this issue the bot may have forgotten.
+	// unrecorded are those of them that may have written to this issue as the bot although the state has no intent for
+	// it, as after a lost database. Points that they set are in doubt.
 	unrecorded []string
 }
 
@@ -43,7 +45,8 @@ func (a accounts) made(change trackers.Change) bool {
 	return !change.Opening && slices.Contains(a.all, change.By.ID)
 }
 
-// read accounts for the changes that are new since the last call.
+// read updates the ledger with the changes that are new since the last call, and decides for each whether it is the
+// bot's or a person's.
 func (l *ledger) read(changes []trackers.Change, bot accounts) {
 	var changedByOthers []trackers.Mark
 	for _, change := range l.takeUnread(changes) {
@@ -100,6 +103,7 @@ func (l *ledger) isIntended(change trackers.Change) bool {
 	return slices.ContainsFunc(l.Removing, hasValueOf(change.Mark)) || slices.ContainsFunc(l.Adding, replaces)
 }
 
+// readOwnChange records a change that matches an intent of the bot's, and drops the intent to make that change.
 func (l *ledger) readOwnChange(change trackers.Change) {
 	mark := change.Mark
 	l.Own = without(l.Own, mark)
@@ -114,7 +118,7 @@ func (l *ledger) readOwnChange(change trackers.Change) {
 	}
 }
 
-// readPersonsChange accounts for a change that the bot does not know as its own. from is byHand or inDoubt.
+// readPersonsChange records a change that the bot does not know as its own. from is byHand or inDoubt.
 func (l *ledger) readPersonsChange(change trackers.Change, from source) {
 	mark := change.Mark
 	l.Own = without(l.Own, mark)
@@ -127,7 +131,8 @@ func (l *ledger) readPersonsChange(change trackers.Change, from source) {
 	if !mark.Slot.HoldsPoints() {
 		return
 	}
-	// A later command has already been run, and it wins. This change may have displaced the command's points.
+	// This change is older than a command that has already set the points, so the command's points stand. The change
+	// may have taken them off the issue, so they are marked to be written again.
 	if change.At.Before(l.Changed) {
 		if l.Team != nil && l.Team.Source == byCommand {
 			l.Team.Unwritten = true

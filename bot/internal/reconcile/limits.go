@@ -13,26 +13,27 @@ const (
 	overLimitWait = 10 * time.Minute
 )
 
-// commandsPerMinute is how many commands one issue takes from those who may give them.
+// commandsPerMinute is how many comments with commands one issue accepts in a minute from its author and the editors.
 const commandsPerMinute = 10
 
 // RecentCalls counts the model calls of the last hour.
 type RecentCalls struct {
 	ByIssue int
-	// ByAccount counts those against the account of the next Call.
+	// ByAccount counts the calls that were charged to the Account of the Call that is about to be made.
 	ByAccount int
 }
 
 // ExceedIssuesLimit reports whether the issue has had all the calls that it may have.
 func (c RecentCalls) ExceedIssuesLimit() bool { return c.ByIssue >= callsPerIssue }
 
-// ExceedAuthorsLimit reports whether the call counts against the issue's author, and they have caused all the calls
-// that they may. The limit does not hold for an author who can edit issues.
+// ExceedAuthorsLimit reports whether the call counts against the issue's author, and the author has reached
+// callsPerOutsideAuthor. The limit does not hold for an author who can edit issues, which the caller must check.
 func (c RecentCalls) ExceedAuthorsLimit(call Call, r Reading) bool {
 	return call.Account == r.Issue.Author.ID && c.ByAccount >= callsPerOutsideAuthor
 }
 
-// PutOff takes in that a limit on model calls is reached. The estimate is made later, and a split is dropped.
+// PutOff records that a limit on model calls is reached. It plans the estimate for later, drops any request for a
+// split, and turns the replies that waited into refusals.
 func (s State) PutOff(now time.Time) State {
 	s = s.clone()
 	s.estimate.Redo.At = now.Add(overLimitWait)
@@ -57,8 +58,8 @@ func (s *State) refuseOverLimit(reply *Reply, reason string, now time.Time) {
 	}
 }
 
-// exceedsCommandLimit reports whether too many commands came in the minute before one. Those of people who may give
-// none are not counted, so that they cannot use up the limit.
+// exceedsCommandLimit reports whether too many commands came in the minute before c. It does not count those of people
+// who are neither the author nor an editor, so that they cannot use up the limit.
 func exceedsCommandLimit(c Command, earlier []Command, r Reading) bool {
 	count := 0
 	for _, other := range slices.Backward(earlier) {

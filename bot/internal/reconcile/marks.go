@@ -30,8 +30,8 @@ func (w Writes) batches() []Writes {
 	return slices.DeleteFunc([]Writes{fields, labels}, Writes.isEmpty)
 }
 
-// Intend takes in that the bot is about to make some writes. The state must be saved before they are made, or the
-// bot would take them for a person's after a kill.
+// Intend records that the bot is about to make some writes. The state must be saved before they are made. Otherwise, if
+// the process were killed after a write, the next visit would take it for a person's.
 func (s State) Intend(writes Writes) State {
 	s = s.clone()
 	s.ledger.Adding = append(without(s.ledger.Adding, writes.Add...), writes.Add...)
@@ -39,8 +39,8 @@ func (s State) Intend(writes Writes) State {
 	return s
 }
 
-// WritesRefused takes in that the tracker refused some writes. The comment will give the advice, unless it already
-// has some.
+// WritesRefused records that the tracker refused some writes, and drops their intents. The comment will give the
+// advice, unless it already has some.
 func (s State) WritesRefused(writes Writes, advice string) State {
 	s = s.clone()
 	s.ledger.Adding = without(s.ledger.Adding, writes.Add...)
@@ -55,7 +55,7 @@ func (s State) WritesRefused(writes Writes, advice string) State {
 // Advice returns what the comment says about a refused write, or "".
 func (s State) Advice() string { return s.comment.Advice }
 
-// MarksWritten takes in that the visit has written all the marks that it can.
+// MarksWritten records that the visit has written all the marks that it can.
 func (s State) MarksWritten() State {
 	s = s.clone()
 	s.comment.MarksDue = false

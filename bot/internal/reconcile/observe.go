@@ -7,8 +7,8 @@ import (
 	"pointbot/trackers"
 )
 
-// Observe takes in what has changed on an issue since it was last read: points that were set or removed, labels
-// that were renamed, and the bot's comment. It also returns the Reading that the other rules take.
+// Observe updates the state with what has changed on an issue since it was last read: points that were set or removed,
+// labels that were renamed, and the bot's comment. It also returns the Reading that the other rules take.
 func (s State) Observe(issue trackers.Issue, setting Setting, reason Reason) (State, Reading) {
 	s = s.clone()
 	if setting.Mode == policy.OnRequest && reason.Task.IsBackfill() {
@@ -49,9 +49,10 @@ func (s *State) findComment(r Reading) (recovered bool) {
 
 // botAccounts returns the accounts that may have written to the issue as the bot.
 //
-// An issue that has no record may still have points from a bot whose database was lost. The bot writes its
-// confidence and carbon labels beside its points, so any account that added one of those may have been the bot's.
-// If the bot's own account added none, a person was using it.
+// An issue of which the database has no state may still have points from a bot whose database was lost. The bot writes
+// its confidence and carbon labels beside its points, so any account that added one of those may have been the bot's.
+// If the bot's own account set points and added no such label, a person was using it. If the settings have the bot
+// write neither label, that cannot be told, and the account's points are in doubt.
 func (s State) botAccounts(r Reading, recovered bool) accounts {
 	bot := accounts{all: []string{r.Setting.Self.ID}}
 	if own := s.ownComments(r); len(own) > 0 {
@@ -85,7 +86,8 @@ func (s *State) readChanges(r Reading) {
 	if s.ledger.Team != nil && s.ledger.Team.Unwritten {
 		s.comment.MarksDue = true
 	}
-	// A person's change of the points ends the bot's labels, even in a mode that otherwise writes only on request.
+	// After a person changes the points, the bot must remove its own points and confidence labels. It does that even in
+	// the mode that otherwise writes only on request.
 	isShown := s.estimate.Shown != nil
 	personChanged := !s.ledger.Changed.Equal(changedBefore)
 	if isShown && personChanged && r.Setting.Mode != policy.Suggest {
@@ -101,7 +103,7 @@ func (s *State) readChanges(r Reading) {
 }
 
 // NeedsAuthorsRights reports whether the issue's points are those that it was opened with. A template can add such
-// points for anyone, so they teach only if the author can edit issues.
+// points for anyone, so the bot learns them only if the author can edit issues.
 func (s State) NeedsAuthorsRights(r Reading) bool {
 	team, _ := s.choice(r)
 	return team.Source == atOpening
@@ -120,7 +122,7 @@ func (s State) IsNewlyAssigned(r Reading) bool {
 	return isUnseen && (s.due || isSinceArrival)
 }
 
-// Assign takes in a new assignee, which makes the issue due for an estimate whatever its age.
+// Assign records a new assignee, which makes the issue due for an estimate whatever its age.
 func (s State) Assign(r Reading) State {
 	s = s.clone()
 	s.estimate.Assigned = r.Issue.AssignedAt

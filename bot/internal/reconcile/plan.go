@@ -26,7 +26,7 @@ func (s State) PlanMarks(r Reading, refused []trackers.Mark) []Writes {
 	if s.showsEstimateAsMarks(r) {
 		p.showEstimate(estimateMarks(s.estimate.Shown, r), chosen)
 	}
-	// The confidence label tells a guess from the team's points.
+	// A confidence label shows readers that the points are the bot's guess, so it is removed once they are the team's.
 	if chosen {
 		p.removeOwn(trackers.ConfidenceLabel)
 	}
@@ -51,7 +51,8 @@ type planner struct {
 	writes         Writes
 }
 
-// keepChoice makes the team's points the only ones on the issue.
+// keepChoice plans the writes that put the team's points on the issue, if they are not there yet. It removes other
+// points if they are the bot's, or if the team's have just been set by a command.
 func (p *planner) keepChoice(team choice, labels policy.Labels) {
 	isNewCommand := team.Unwritten && team.Source == byCommand
 	if team.Unwritten {
@@ -72,8 +73,8 @@ func (p *planner) keepChoice(team choice, labels policy.Labels) {
 	}
 }
 
-// showEstimate puts each wanted mark in its slot, unless a person has filled or emptied that. Beside the team's
-// points it writes only the estimate field.
+// showEstimate plans to put each wanted mark in its slot, unless a person has filled or emptied that slot. chosen says
+// that the issue has the team's points, and then only the estimate field is written.
 func (p *planner) showEstimate(wanted []trackers.Mark, chosen bool) {
 	pointsAreKeptOff := p.keepsPointsOff(wanted)
 	for _, mark := range wanted {

@@ -13,7 +13,7 @@ type Task int
 
 // The tasks.
 const (
-	// Tend does whatever the issue needs.
+	// Tend is the ordinary visit. It runs commands, learns, estimates and writes, as far as the issue needs that.
 	Tend Task = iota
 	// Learn reads the issue's points, and writes nothing to the tracker.
 	Learn

@@ -34,8 +34,9 @@ func nextRedo(estimate *Estimate, tries int, now time.Time) redo {
 	return redo{}
 }
 
-// modelDownWait returns the wait after the model's server failed. A quick failure, such as a refused connection,
-// is cheap to try again, so its wait does not grow. After a slow one the wait starts at the time that it took.
+// modelDownWait returns the wait after the model's server failed. A quick failure, such as a refused connection, is
+// cheap to try again, so its wait does not grow. After a slow failure the wait starts at the time that the failed call
+// took, and doubles with each try.
 func modelDownWait(failed *Estimate, tries int) time.Duration {
 	took := time.Duration(failed.Seconds * float64(time.Second))
 	if took <= time.Second {

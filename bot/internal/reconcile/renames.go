@@ -51,8 +51,8 @@ func (l *ledger) withRenamedLabels(issue trackers.Issue) trackers.Issue {
 	return issue
 }
 
-// guessLabelIDs finds the labels of the ledger's marks by their values and by who added them. It is for a ledger
-// of format 1, which stored no ids.
+// guessLabelIDs finds the labels of the ledger's marks by their values and by who added them. It is for a ledger from
+// the database's first format, which stored no ids.
 func (l *ledger) guessLabelIDs(issue trackers.Issue, bot accounts) map[string]trackers.Mark {
 	labels := map[string]trackers.Mark{}
 	for _, change := range issue.Changes {

@@ -24,7 +24,7 @@ type Reply struct {
 	// Failed makes the thumb point down. Reasons say why, with what to type between backticks.
 	Failed  bool
 	Reasons []string
-	// Before is the points that the issue showed when the command came, or 0.
+	// Before is the points of the bot's shown estimate when the command was run, or 0 if there was none.
 	Before points.Given
 	// Parts are the proposed sub-items, in the reply to a split.
 	Parts []Part
@@ -85,8 +85,8 @@ func (s *State) waitingReplies() []*Reply {
 	return waiting
 }
 
-// ReleaseReplies takes in that the visit will estimate nothing more. The replies that waited are now ready, and say
-// so if there is no estimate for them.
+// ReleaseReplies is called when the visit will estimate nothing more. It makes the waiting replies ready to be given.
+// If there is no estimate for them, they fail and say why.
 func (s State) ReleaseReplies(r Reading) State {
 	s = s.clone()
 	latest := s.estimate.Latest
@@ -110,7 +110,7 @@ func (s State) ReleaseReplies(r Reading) State {
 // Replies returns the replies that the bot owes, oldest first.
 func (s State) Replies() []Reply { return s.commands.Replies }
 
-// ReplyGiven takes in that the oldest of Replies has been given.
+// ReplyGiven records that the oldest of Replies has been given, and drops it.
 func (s State) ReplyGiven() State {
 	s = s.clone()
 	s.commands.Replies = s.commands.Replies[1:]

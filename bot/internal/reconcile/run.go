@@ -22,8 +22,8 @@ type commandState struct {
 	Replies []Reply
 	// Last is the time of the latest command that was run.
 	Last time.Time
-	// Recovered is the Last of a marker that replaced the state. Commands up to that time have run, although the
-	// database has no record of them.
+	// Recovered is set when the state is recovered from a comment's marker, to the marker's time of the last command.
+	// Commands up to that time have run, although the database has no record of them.
 	Recovered time.Time
 	// LimitTold is when a reply last said that the issue was over a limit.
 	LimitTold time.Time
@@ -92,6 +92,7 @@ func (s *State) runLines(c Command, lines []command.Command, r Reading, reply *R
 	return outcome
 }
 
+// runLine runs one slash command of a comment, and adds its answer or the reason for its refusal to the reply.
 func (s *State) runLine(c Command, line command.Command, r Reading, reply *Reply) Outcome {
 	given, err := s.check(c, line, r)
 	if err != nil {

@@ -24,11 +24,12 @@ type score struct {
 	Confidence points.Confidence
 	// Blind says that the team had not been shown a number.
 	Blind bool
-	// Vote is the middle of a room's votes, if they were cast before a number was shown.
+	// Vote is the middle of the votes in a room, if they were cast before a number was shown. Otherwise it is 0.
 	Vote points.Given
 }
 
-// rescore sets the score anew after the team's points were set, changed or removed.
+// rescore is called after the team's points were set, changed or removed. It makes the latest estimate the one that
+// they are compared with, or clears the score if there are no points or no real estimate.
 func (s *estimateState) rescore(hasPoints bool) {
 	s.Score = score{}
 	if hasPoints && s.Latest.IsReal() {
@@ -49,7 +50,8 @@ func (s score) standing(team points.Given) Standing {
 	}
 }
 
-// mayHaveSwayed reports whether the team saw the estimate before it settled on its points.
+// mayHaveSwayed reports whether the team saw the estimate before it settled on its points. It is false if the points
+// equal a room's vote from before the estimate was shown.
 func (s score) mayHaveSwayed(team points.Given) bool {
 	return s.Points > 0 && !s.Blind && s.Vote != team
 }

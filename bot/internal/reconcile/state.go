@@ -1,9 +1,13 @@
 // Package reconcile holds the rules for one issue: whose its points are, when it is estimated, what a command
 // does, and what the bot must write.
 //
-// The package does no I/O. A rule is a method of State that takes a fact, such as a fresh reading of the issue,
-// and returns the next State. No rule changes the State that it was called on. Package visit gathers the facts and
-// carries out what the rules decide. docs/architecture.md has a table of the states and their transitions.
+// The package does no I/O. A rule is a method of State that takes a fact, such as a fresh reading of the issue, and
+// returns the next State. No exported method changes the State that it was called on. Package visit gathers the facts
+// and carries out what the rules decide. docs/architecture.md has a table of the states and their transitions.
+//
+// A mark is a label or a field's value. Its slot is the kind of label or the field, such as the points label. A note is
+// a comment on the issue. An editor is someone who may edit the project's issues. The bot's arrival is the time from
+// which it estimates a project's new issues. A room is a page on which a team votes on points.
 package reconcile
 
 import (

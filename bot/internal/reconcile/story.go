@@ -18,7 +18,8 @@ const (
 	maxAnswersLength = 2000
 )
 
-// quotedLine matches a line of a Markdown quote. In an answer that is mostly the bot's own question.
+// quotedLine matches a line of a Markdown quote. Such lines are left out of an answer, because they usually repeat the
+// bot's own question.
 var quotedLine = regexp.MustCompile(`(?m)^ {0,3}>.*$`)
 
 // story returns what is estimated: the issue's text, and the answers to the bot's question.

@@ -6,7 +6,7 @@ import (
 	"pointbot/trackers"
 )
 
-// Undo takes in that the bot is to remove what it wrote on the issue. The estimate is kept, but is no longer shown.
+// Undo records that the bot is to remove what it wrote on the issue. The estimate is kept, but is no longer shown.
 func (s State) Undo() State {
 	s = s.Mute()
 	if s.estimate.Shown != nil {
@@ -50,8 +50,8 @@ func (s State) CommentsToUndo(r Reading) []trackers.Note {
 	return notes
 }
 
-// ForgetComment takes in that the bot is about to delete its own comment, so that it does not later conclude that a
-// person removed it.
+// ForgetComment forgets the id of the bot's comment before the bot deletes it. Otherwise the next visit would conclude
+// that a person removed it.
 func (s State) ForgetComment() State {
 	s = s.clone()
 	s.comment.NoteID = ""
