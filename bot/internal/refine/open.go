@@ -29,7 +29,7 @@ type Source string
 const (
 	// NeedAPerson picks the open issues whose estimate is vague, large or uncertain.
 	NeedAPerson Source = "attention"
-	// Varied picks open issues that differ in length and in words.
+	// Varied picks open issues that differ from each other in their length and in the words that they use.
 	Varied Source = "varied"
 )
 

@@ -73,8 +73,9 @@ func (r *Rooms) checkUnchanged(
 	issue trackers.Issue,
 	replaceable []points.Given,
 ) error {
-	// Taught says which points a person gave an issue. It passes over epics, sub-tasks and the points of people who may
-	// not edit the issue, but those must not be overwritten unasked either.
+	// Taught returns the points that a person gave an issue. It ignores epics, sub-tasks, and points that an issue was
+	// opened with by someone who cannot edit issues. Those must not be overwritten unasked either, so the next two
+	// lines turn both exceptions off.
 	issue.Unsized = false
 	anyoneMayEdit := func(trackers.User) bool { return true }
 	theirs, _ := reconcile.Taught(issue, project.Settings, trackers.User{}, anyoneMayEdit)
