@@ -15,8 +15,8 @@ const (
 	minWindow     = 15
 )
 
-// Basis is the kind of evidence that a verdict rests on. It is never the points that a team set after seeing the bot's
-// estimate, because those are a biased sample.
+// Basis is the kind of evidence for the verdict on whether the bot does better than always guessing the team's median.
+// It is never the points that a team set after seeing the bot's estimate, because those are a biased sample.
 type Basis string
 
 const (
