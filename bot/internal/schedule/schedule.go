@@ -18,7 +18,8 @@ import (
 	"pointbot/bot/internal/retry"
 )
 
-// Lane is the kind of work that an issue waits for. A higher lane is more urgent. The values are stored.
+// Lane is the kind of work that an issue waits for. Each lane has its own queue and workers in River. A higher lane is
+// more urgent. The values are stored.
 type Lane int
 
 // The lanes.
@@ -27,7 +28,9 @@ const (
 	NoLane Lane = iota
 	// HistoryLane learns from issues that are older than the bot's arrival.
 	HistoryLane
+	// IssueLane is for all other visits that no command waits for, such as that of a new or changed issue.
 	IssueLane
+	// CommandLane is for an issue that has a new command.
 	CommandLane
 )
 
@@ -51,7 +54,8 @@ type Hints struct {
 	Quiet bool
 	// Listed is the update time that a sweep's listing gave for the issue, if the hint comes from one.
 	Listed time.Time
-	// Delivery names the webhook, for the logs.
+	// Delivery is the id of the webhook's delivery, or a word such as "sweep" or "redo" for another cause. It is for
+	// the logs.
 	Delivery string
 }
 
@@ -94,8 +98,9 @@ func (e *Entry) IsDone() bool { return e.Lane == NoLane && e.Lease == "" && e.Wa
 
 func (e *Entry) isClaimed(now time.Time) bool { return e.Lease != "" && now.Before(e.WakeAt) }
 
-// Want takes a hint, and reports whether the issue needs a new job. A job that is waiting will do, unless the hint is
-// more urgent than its lane. A worker that has the issue queues the next visit itself when it finishes.
+// Want adds a hint to the entry, and reports whether the issue needs a new job. It needs none if a job is waiting,
+// unless the hint's lane is more urgent. It also needs none while a worker has the issue, because that worker queues
+// the next visit when it finishes.
 func (e *Entry) Want(lane Lane, hints Hints, now time.Time) (needsJob bool) {
 	if e.Lane == NoLane {
 		e.Since = now
@@ -153,12 +158,12 @@ const (
 	Failed
 	// Postponed visits are made again at Ending.At.
 	Postponed
-	// Parked visits keep their hints, but do not count as waiting. They are made again at Ending.At, or as soon as
-	// the project can be read again.
+	// Parked visits found that the bot cannot read the project. They keep their hints, but do not count as waiting.
+	// They are made again at Ending.At, or as soon as the project can be read again.
 	Parked
 )
 
-// IsWaiting reports whether the visit could not go on for a reason that has nothing to do with its issue.
+// IsWaiting reports whether the visit was Postponed or Parked. Neither is recorded as a failure of its issue.
 func (o Outcome) IsWaiting() bool { return o == Postponed || o == Parked }
 
 // Ending is how a visit ended, and when to visit again, if ever.
@@ -193,7 +198,7 @@ func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
 	return false
 }
 
-// Wake makes an entry whose time has come wait for a visit, if it does not already.
+// Wake puts an entry whose WakeAt has passed into IssueLane, unless it is in a lane already.
 func (e *Entry) Wake(now time.Time) {
 	if e.Lane != NoLane {
 		return
