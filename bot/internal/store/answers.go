@@ -43,7 +43,7 @@ func (s *Store) KeepAnswer(ctx context.Context, issue Key, estimate estimator.Es
 	})
 }
 
-// HasAnswer reports whether a model has been asked about an issue.
+// HasAnswer reports whether an answer of a model is stored for an issue, even one that held no points.
 func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, error) {
 	const query = `
 		SELECT EXISTS (SELECT 1 FROM answers WHERE tracker = $1 AND id = $2 AND model = $3 AND strategy = $4)`

@@ -13,8 +13,8 @@ import (
 
 func asidePrefix(now time.Time) string { return fmt.Sprintf("aside/%d/", now.UnixNano()) }
 
-// copyExamplesAside must be followed by a condition. The copies get negative numbers, so no process reads them
-// as changes.
+// copyExamplesAside is the start of a statement that copies examples to ids with the prefix $3. A condition must be
+// appended to it. The copies get a negative seq, so no process reads them as changes.
 const copyExamplesAside = `
 	INSERT INTO examples (tracker, id, project, seq, issue_key, url, created, body, hidden)
 	SELECT tracker, $3 || id, $3 || project, -seq, issue_key, url, created, body, TRUE

@@ -128,7 +128,8 @@ func copyTables(ctx context.Context, from, to *sql.Tx) error {
 			return fmt.Errorf("copying %s: %w", table.name, err)
 		}
 	}
-	// River's jobs are not copied, so each queued or claimed issue is woken to get a new one.
+	// River's jobs are not copied. So each queued or claimed issue gets a wake_at in the past, and the next bot to run
+	// gives it a new job.
 	_, err := to.ExecContext(ctx, `UPDATE visits SET job = 0, lease = '', wake_at = 1 WHERE job <> 0 OR lease <> ''`)
 	return err
 }

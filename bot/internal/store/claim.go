@@ -90,8 +90,8 @@ func (c *Claim) Load(ctx context.Context) error {
 	return nil
 }
 
-// Release gives the issue up, and schedules its next visit. failure is for the administrator to see, and is empty if
-// all went well. Release does nothing if another worker has taken the issue over.
+// Release ends the claim, and schedules the issue's next visit if it needs one. failure is for the administrator to
+// see, and is empty if all went well. Release does nothing if another worker has taken the issue over.
 func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
 	return c.store.changeSchedule(ctx, enqueue, func(change *scheduleChange) error {
 		row, err := change.lock(ctx, c.Issue)

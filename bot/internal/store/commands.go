@@ -17,8 +17,9 @@ func commandValues(issue Key, command reconcile.Command) []any {
 	return []any{issue.Tracker, issue.ID, text(command.ID), asDocument(&body), string(command.Outcome)}
 }
 
-// storeCommand stores a command that a webhook or a room gave. Only a comment's first text counts, so a stored
-// command stays. The exception is one that came from an edit, whose webhook overtook that of the first text.
+// storeCommand stores a command that a webhook or a room gave. Only a comment's first text counts, so a stored command
+// is not replaced. The exception is one with the outcome Edited. The webhook for the edit then arrived before the
+// webhook with the comment's first text.
 func storeCommand(ctx context.Context, tx *sql.Tx, issue Key, command reconcile.Command) error {
 	values := append(commandValues(issue, command), string(reconcile.Edited))
 	_, err := tx.ExecContext(ctx, upsertCommand+` WHERE c.outcome = $6`, values...)

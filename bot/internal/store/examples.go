@@ -17,11 +17,11 @@ type Example struct {
 	Project string
 	// Key and URL are the name and the link that a comment cites it by.
 	Key, URL string
-	// Example is nil once it is gone, and while its issue is missing.
+	// Example is nil if the issue is no longer learned from, and while the issue is missing.
 	*reconcile.Example
 	// ModelPoints is the answer of the model that the query named, or 0.
 	ModelPoints points.Given
-	// Seq is the number of the example's latest change.
+	// Seq is the sequence number of the example's latest change. See teach.go.
 	Seq int64
 }
 
@@ -69,7 +69,7 @@ func (s *Store) LastSeq(ctx context.Context) (int64, error) {
 	return seq, ignoreNoRows(err)
 }
 
-// ExamplesAfter returns the examples that have changed since the change with a number, in the order of their changes.
+// ExamplesAfter returns the examples whose latest change has a number above seq, in the order of those numbers.
 func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit int) ([]Example, error) {
 	const query = selectExamples + `WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`
 	return collect(ctx, s.reader, (*Example).columns, query, model.Name, string(model.Strategy), seq, limit)

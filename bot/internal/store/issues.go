@@ -101,7 +101,7 @@ func (s *Store) IssuesStanding(
 	return s.issuesWhere(ctx, project, condition, string(standing), limit)
 }
 
-// ClosedIssues returns the issues that were closed from one time and before another, the latest first.
+// ClosedIssues returns the issues that were closed at or after one time and before another, the latest first.
 func (s *Store) ClosedIssues(ctx context.Context, project Key, from, before time.Time, limit int) ([]Issue, error) {
 	const condition = `
 		closed_at > 0 AND closed_at >= $3 AND closed_at < $4 AND missing_since = 0

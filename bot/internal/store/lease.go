@@ -25,12 +25,12 @@ const (
 	WriteTimeout = 10 * time.Second
 )
 
-// Lease lets one worker of all processes do a piece of work: a visit, a sweep or a trial. It is a time in the
-// work's own row. No other worker takes the work before that time, and the holder keeps moving the time on.
-// So the work of a killed process is free again after schedule.LeaseLife.
+// Lease gives a piece of work to one worker among all processes. The work is a visit, a sweep or a trial. The lease is
+// stored as an expiry time in the work's own row. No other worker takes the work before that time, and the holder keeps
+// extending it. So the work of a killed process is free again after schedule.LeaseLife.
 type Lease struct {
 	store *Store
-	// extend is the statement that moves the time on. It takes the new time as $1, and then key.
+	// extend is the SQL statement that sets a later expiry time. It takes that time as $1, and then the values of key.
 	extend string
 	key    []any
 }
@@ -92,7 +92,8 @@ func (l Lease) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 	})
 }
 
-// visitLease is the lease that Store.Claim took under a token. Its time is the entry's WakeAt.
+// visitLease returns the lease that Store.Claim takes under a token. Its expiry time is the WakeAt of the issue's entry
+// in the schedule.
 func (s *Store) visitLease(issue Key, token string) Lease {
 	return Lease{
 		store:  s,
@@ -101,16 +102,16 @@ func (s *Store) visitLease(issue Key, token string) Lease {
 	}
 }
 
-// LeaseSweep takes a project's sweep if it is due, and otherwise fails with ErrTaken. The lease's time is that of
-// the project's next sweep. EndSweep releases it.
+// LeaseSweep takes a project's sweep if it is due, and otherwise fails with ErrTaken. The column sweep_at, which holds
+// the time of the next sweep, serves as the lease's expiry time. EndSweep releases the lease.
 func (s *Store) LeaseSweep(ctx context.Context, project Key) (Lease, error) {
 	const extend = `UPDATE projects SET sweep_at = $1 WHERE tracker = $2 AND id = $3`
 	lease := Lease{store: s, extend: extend, key: []any{project.Tracker, project.ID}}
 	return lease, lease.take(ctx, extend+` AND sweep_at <= $4`)
 }
 
-// LeaseTrial takes the trial of the model on an example, or fails with ErrTaken. The lease's time is in a row of
-// the counters. EndTrial releases it.
+// LeaseTrial takes the right to ask the model about an example, or fails with ErrTaken. The lease's expiry time is in a
+// row of the table "counters". EndTrial releases the lease.
 func (s *Store) LeaseTrial(ctx context.Context, example Key) (Lease, error) {
 	lease := Lease{store: s, extend: `UPDATE counters SET value = $1 WHERE name = $2`, key: []any{trialName(example)}}
 	return lease, lease.take(ctx, `

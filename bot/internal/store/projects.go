@@ -10,14 +10,14 @@ import (
 	"pointbot/trackers"
 )
 
-// Project is a project that the bot has met.
+// Project is a project that the bot has met, which means that it has a row in the table "projects".
 type Project struct {
 	trackers.Project
 	Tracker string
 	// FormerNames are those that it had before a rename, the latest first.
 	FormerNames []string
-	// Arrived is when the bot came to it, by the tracker's clock, and Met the
-	// same by ours.
+	// Arrived is the time, by the tracker's clock, from which the bot estimates the project's new issues unasked. Met
+	// is when the bot first stored the project, by its own clock.
 	Arrived, Met time.Time
 	// LostSince is set while its issues cannot be read.
 	LostSince time.Time
@@ -83,8 +83,8 @@ func scanProject(row *sql.Row) (Project, error) {
 	return project, err
 }
 
-// Meet returns the stored project, brought up to date with what the tracker shows. If the project is new, the bot
-// arrives there at the given time. If another project had its id, all that was stored of that one is set aside.
+// Meet stores a project as the tracker shows it, and returns the stored project. arrived becomes its Arrived only if it
+// is new. If another project had its id, all that was stored of that one is set aside.
 func (s *Store) Meet(ctx context.Context, tracker string, seen trackers.Project, arrived time.Time) (Project, error) {
 	// The update changes nothing, but it locks the row.
 	const lock = `UPDATE projects SET id = id WHERE tracker = $1 AND id = $2 RETURNING ` + projectColumns
@@ -146,7 +146,7 @@ func replaceProject(ctx context.Context, tx *sql.Tx, old Project, seen trackers.
 	return reissueExamples(ctx, tx, old.Key())
 }
 
-// arriveWith has the bot arrive in those of the hints' projects that are new.
+// arriveWith stores those of the hints' projects that are not stored yet. It skips hints that have no Arrived.
 func arriveWith(ctx context.Context, tx *sql.Tx, hints []Hint, now time.Time) error {
 	done := map[Key]bool{}
 	for _, hint := range hints {
@@ -198,7 +198,8 @@ func (s *Store) LoseAccess(ctx context.Context, project Key, cause string, sweep
 	return err
 }
 
-// RegainAccess undoes LoseAccess, and wakes the visits that were parked meanwhile.
+// RegainAccess undoes LoseAccess, and makes the visits that ended as schedule.Parked due at once. That also goes for
+// the project's estimates that are planned to be made again.
 func (s *Store) RegainAccess(ctx context.Context, project Key) error {
 	return s.inTx(ctx, func(tx *sql.Tx) error {
 		return execAll(ctx, tx, []any{project.Tracker, project.ID},

@@ -60,7 +60,8 @@ func (s *Store) PurgeProject(ctx context.Context, project Key) error {
 	return s.emptyLog(ctx)
 }
 
-// A project may lose one in purgeDivisor of its issues each day without a webhook, or fewestPurges if that is more.
+// These limit how many of a project's issues are purged each day without a webhook that tells of their deletion. The
+// limit is the number of its issues divided by purgeDivisor, or fewestPurges if that is more.
 const (
 	purgeDivisor = 20
 	fewestPurges = 3

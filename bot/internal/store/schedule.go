@@ -20,13 +20,15 @@ type Hint struct {
 	schedule.Hints
 	// Project is empty if it is unknown.
 	Project trackers.Project
-	// Arrived is when the bot arrives in the project, if it has not met it before.
+	// Arrived becomes the project's Arrived if the project is not stored yet. If it is zero, the hint stores no
+	// project.
 	Arrived time.Time
 	// Command is a command to store for the issue, or nil.
 	Command *reconcile.Command
 }
 
-// Want stores hints, all or none, and makes sure that each of their issues has a job.
+// Want stores hints in one transaction. It queues a job for each of their issues, unless the issue has a job that will
+// do or is being visited.
 func (s *Store) Want(ctx context.Context, enqueue Enqueue, hints ...Hint) error {
 	inLockOrder := slices.Clone(hints)
 	slices.SortStableFunc(inLockOrder, func(a, b Hint) int { return a.Issue.compare(b.Issue) })

@@ -16,12 +16,12 @@ type Job struct {
 	Place Place
 }
 
-// Place is where in its lane a job goes.
+// Place is a job's priority within its lane. It is passed to River, which runs lower numbers first.
 type Place int
 
 // The places, from the front.
 const (
-	// Resumed is for a visit that a kill cut short, and that has therefore waited already.
+	// Resumed is for a visit whose process was killed. It goes first, because it has waited its turn once already.
 	Resumed Place = iota + 1
 	InTurn
 	// Crowded is for a project that has many issues waiting, so that other projects' issues go first.
@@ -151,7 +151,7 @@ func (c *scheduleChange) neededJobs(ctx context.Context) ([]Job, error) {
 	return jobs, nil
 }
 
-// countWaiting counts the issues that a project has waiting in a lane, up to a crowd.
+// countWaiting counts the issues that a project has waiting in a lane. It stops counting at the constant crowd.
 func (c *scheduleChange) countWaiting(ctx context.Context, in projectLane) (int, error) {
 	// "lane > 0" lets the query use the partial index.
 	const query = `

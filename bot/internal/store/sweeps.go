@@ -10,10 +10,11 @@ import (
 
 // Cursor is how far the sweep has come in a project.
 type Cursor struct {
-	// Since is where the next listing starts, and Newest the latest update
-	// seen, both by the tracker's clock.
+	// Since is the update time from which the next listing of the project's issues starts. Newest is the latest update
+	// time that a listing has shown. Both are by the tracker's clock.
 	Since, Newest time.Time
-	// SettleAt is when no update older than Newest can turn up any more.
+	// SettleAt is the time, by the bot's clock, after which listings are assumed to show all updates up to Newest.
+	// Until then a tracker's search index may lag, so Since stays before Newest.
 	SettleAt time.Time
 	// Listed is when all of the project's issues were last listed.
 	Listed time.Time
@@ -98,8 +99,8 @@ func (s *Store) KnownIssues(ctx context.Context, project Key, since time.Time) (
 	return known, nil
 }
 
-// Placeholders returns the ids of a project's open issues that have only a placeholder. It leaves out those whose
-// placeholder is due to one model.
+// Placeholders returns the ids of a project's open issues whose estimate is a placeholder that no retry is planned to
+// replace. It leaves out those whose placeholder was made with the model exceptModel.
 func (s *Store) Placeholders(ctx context.Context, project Key, exceptModel string) ([]string, error) {
 	const query = `
 		SELECT id FROM issues

@@ -2,7 +2,7 @@ package store
 
 import "strings"
 
-// table says what a backup, a purge and a reused id do to one table's rows.
+// table says what becomes of one table's rows in a backup, in a purge, and when a tracker gives an id out again.
 type table struct {
 	name string
 	// issueColumn is the column that holds an issue's id, if the rows are deleted and set aside with their issue.
@@ -25,9 +25,10 @@ const (
 	rowsAreDeleted
 )
 
-// tables returns every table of the bot's own migrations. A test holds the list to the schema.
+// tables returns every table of the bot's own migrations. A test checks that the list matches the schema.
 //
-// A table that has only an issueColumn finds a project's rows through the table "issues", so it must come first.
+// A table that has only an issueColumn finds a project's rows through the table "issues". So it must be listed before
+// "issues", or those rows would be gone by then.
 func tables() []table {
 	return []table{
 		{name: "answers", issueColumn: "id", onReusedID: rowsAreSetAside},

@@ -12,7 +12,8 @@ import (
 // This file changes the examples. Each change gives its row the next number of one sequence, so that every process can
 // follow the changes by reading the rows above the last number that it saw.
 
-// Teach stores what an issue teaches now, which may be nothing. It replaces an imported row with the same key.
+// Teach stores an issue's example, in place of any row of an imported file that has the same key. If example.Example is
+// nil, it empties the issue's stored example instead.
 func (s *Store) Teach(ctx context.Context, example Example) error {
 	isStored, err := s.isStored(ctx, example)
 	if err != nil {
@@ -94,8 +95,8 @@ func putExample(ctx context.Context, tx *sql.Tx, example Example) error {
 		column{"hidden", false})
 }
 
-// changeExample gives an example the next number, so that every process reads it again, and makes some assignments of
-// SQL to it. It does nothing to an example that is gone.
+// changeExample gives an example the next sequence number, so that every process reads it again. It also applies the
+// given SQL assignments, such as "hidden = TRUE". It does nothing to an example that has been emptied.
 func changeExample(ctx context.Context, tx *sql.Tx, id Key, assignments ...string) error {
 	seq, err := nextSeq(ctx, tx)
 	if err != nil {
