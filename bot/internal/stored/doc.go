@@ -4,5 +4,6 @@
 // renamed or given another meaning. The types hold no rules. The packages that work with the values have types of
 // their own, which they are free to change and which say what each field means.
 //
-// A few fields have exported types, such as trackers.Mark and points.Given. Those are released with their JSON.
+// A few fields have types from the public packages, such as trackers.Mark and points.Given. The JSON of those types
+// must stay readable in the same way.
 package stored

@@ -35,7 +35,7 @@ type Estimate struct {
 	Basis       estimator.Basis    `json:"basis,omitzero"`
 	Cites       []string           `json:"cites,omitempty"`
 	Record      Record             `json:"record,omitzero"`
-	// Parts are written by format 1 only.
+	// Parts are only in estimates that were stored in the database's first format.
 	Parts []Part `json:"parts,omitempty"`
 }
 

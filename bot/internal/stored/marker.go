@@ -45,7 +45,8 @@ type Figures struct {
 	Untried     bool               `json:"untried,omitempty"`
 }
 
-// The first letter of a marker's text tells its kind. Format 1 wrote plain JSON in base64, which starts with "e".
+// The first letter of a marker's text tells its kind. The oldest markers have no prefix. They are uncompressed JSON in
+// base64, which starts with "e".
 const (
 	compressedPrefix = "z"
 	replyPrefix      = "r"
