@@ -51,8 +51,8 @@ func (w *writer) postOrEdit(ctx context.Context, state reconcile.State, reading 
 	return w.tracker.Post(ctx, words)
 }
 
-// giveReplies answers each comment that held commands: in words where there are any, and with a thumb where the
-// tracker has thumbs.
+// giveReplies answers each comment that held commands. It posts a comment if the reply has any text, and reacts with a
+// thumb up or down if the tracker has reactions.
 func (w *writer) giveReplies(
 	ctx context.Context,
 	state reconcile.State,
@@ -97,7 +97,8 @@ func (w *writer) postReply(
 	return err
 }
 
-// deleteComments deletes some comments, and saves the state before each.
+// deleteComments deletes some comments. It saves the state before each, because that fails if another worker has taken
+// the issue over.
 func (w *writer) deleteComments(ctx context.Context, save reconcile.Save, notes []trackers.Note) error {
 	for _, note := range notes {
 		if err := w.store.Save(ctx, save); err != nil {

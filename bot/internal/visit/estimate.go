@@ -7,7 +7,8 @@ import (
 	"pointbot/bot/internal/reconcile"
 )
 
-// ErrImporting ends a visit whose estimate has to wait for the project's history. It must be made again soon.
+// ErrImporting ends a visit whose estimate has to wait until the project's history is imported. The caller must repeat
+// the visit soon.
 var ErrImporting = errors.New("the project's history is still being read")
 
 // errOverLimit says that the issue or its author has caused all the model calls that they may for now.

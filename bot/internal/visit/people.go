@@ -7,7 +7,8 @@ import (
 	"pointbot/trackers"
 )
 
-// hearPeople runs the commands that are new since the last visit, and takes in the answers to the bot's question.
+// hearPeople runs the commands that are new since the last visit. If the bot's comment asked for more detail, it also
+// adds the comments that answer that question to the story.
 func hearPeople(
 	ctx context.Context,
 	p Ports,

@@ -10,7 +10,8 @@ import (
 	"pointbot/trackers"
 )
 
-// Ports are a visit's ways to the outside. Each of them concerns the one issue that is visited.
+// Ports are the interfaces through which a visit does all its I/O. Each is bound to the one issue that is visited, so
+// no method takes the issue's id.
 type Ports struct {
 	Tracker   Tracker
 	Store     Store
@@ -53,9 +54,10 @@ type Store interface {
 	// Save stores the state. It fails if another worker has taken the issue over, so a visit also calls it before
 	// each write to the tracker.
 	Save(ctx context.Context, save reconcile.Save) error
-	// Teach stores what the issue teaches, which is nothing if the example is nil.
+	// Teach stores the issue's example for the estimator to learn from. A nil example removes the stored one.
 	Teach(ctx context.Context, example *reconcile.Example) error
-	// Citations returns those of some similar issues that the issue's project may still cite.
+	// Citations looks up similar issues by their examples' ids. It leaves out those that a comment in this project may
+	// no longer name, because they are gone or have become private.
 	Citations(ctx context.Context, ids []string) ([]comment.Citation, error)
 }
 
@@ -65,8 +67,8 @@ type Estimator interface {
 	IsImporting(ctx context.Context) (bool, error)
 	// RecentCalls counts the calls of the last hour, for the issue and for an account.
 	RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error)
-	// Estimate returns an estimate, and the bot's record with the team. A failure of the model is no error: the
-	// estimate says what failed.
+	// Estimate returns an estimate, and how accurate the bot has been for the team so far. A failure of the model is
+	// not returned as an error, but in the estimate's Failure.
 	Estimate(ctx context.Context, call reconcile.Call) (estimator.Estimate, reconcile.Record, error)
 	// Split proposes sub-items. A failure of the model is no error here either.
 	Split(ctx context.Context, call reconcile.Call) (reconcile.Proposal, error)

@@ -15,7 +15,8 @@ import (
 
 // Result is what came of a visit.
 type Result struct {
-	// Example is what the issue teaches, and Skip says why that is nothing. Only the task Learn sets them.
+	// Example is the issue's story with the team's points, for the estimator to learn from. If it is nil, Skip says
+	// why. Only the task Learn sets these two.
 	Example *reconcile.Example
 	Skip    reconcile.Skip
 	// Estimate is the issue's latest estimate, or nil.
@@ -44,7 +45,8 @@ func Run(ctx context.Context, p Ports, memory reconcile.Memory, reason reconcile
 	}
 }
 
-// tend does whatever the issue needs.
+// tend is the ordinary visit, and also that of a backfill. It runs the issue's new commands, stores its example,
+// estimates it if that is needed, and then writes its marks, the estimate comment and the replies.
 func tend(
 	ctx context.Context,
 	p Ports,
@@ -56,7 +58,7 @@ func tend(
 		state = state.Assign(reading)
 		p.Log.Assigned(ctx)
 	}
-	// An earlier visit may have been cut short after it saved a new estimate.
+	// An earlier visit may have saved a new estimate and then ended before it adopted it. If so, that is done now.
 	state = state.AdoptEstimate(reading, p.Now())
 
 	state, err := hearPeople(ctx, p, state, reading, commands)
@@ -97,7 +99,7 @@ func resultOfEstimating(state reconcile.State) Result {
 	return result
 }
 
-// learn stores what the issue teaches, and writes nothing to the tracker.
+// learn stores the issue's example and its state, and writes nothing to the tracker.
 func learn(ctx context.Context, store Store, state reconcile.State, reading reconcile.Reading) (Result, error) {
 	example, skip := state.Example(reading)
 	if err := store.Teach(ctx, example); err != nil {
@@ -109,7 +111,8 @@ func learn(ctx context.Context, store Store, state reconcile.State, reading reco
 	return Result{Example: example, Skip: skip, Estimate: state.Latest(), RedoAt: state.RedoAt()}, nil
 }
 
-// read reads the issue afresh, and has the state take in what has changed.
+// read reads the issue from the tracker, and returns the state updated with what has changed. It also asks for the
+// author's rights if they decide whether the issue's points are learned.
 func read(
 	ctx context.Context,
 	tracker Reader,
@@ -127,7 +130,8 @@ func read(
 	return state, reading, err
 }
 
-// teach stores what the issue teaches now, which may be nothing.
+// teach stores the issue's story and the team's points as an example for the estimator. If the issue is not to be
+// learned from, teach removes any example that was stored for it before.
 func teach(ctx context.Context, store Store, state reconcile.State, reading reconcile.Reading) error {
 	example, _ := state.Example(reading)
 	return store.Teach(ctx, example)

@@ -7,8 +7,8 @@ import (
 	"pointbot/bot/internal/reconcile"
 )
 
-// write brings the issue in line with the state, as far as the settings allow, and saves the state. It returns the
-// visit's result so far with what the writing adds to it.
+// write writes the marks, the estimate comment and the replies that the state calls for, and saves the state. It writes
+// nothing to an ignored issue or in shadow mode. It returns result with Estimate, Wrote and Trouble filled in.
 func write(
 	ctx context.Context,
 	p Ports,
@@ -68,6 +68,6 @@ func undo(ctx context.Context, p Ports, state reconcile.State, reading reconcile
 type writer struct {
 	tracker Tracker
 	store   Store
-	// wrote is as in Result.
+	// wrote says that the issue's marks or its estimate comment were changed, or that a comment was deleted.
 	wrote bool
 }
