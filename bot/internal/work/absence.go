@@ -51,8 +51,9 @@ func (p trackerPort) handleAbsence(ctx context.Context, cause error) error {
 	return errLeftAlone
 }
 
-// mayPurge reports whether the tracker proves that the issue is deleted, and the project has not lost too many
-// issues today. If a tracker that can give proof does not, the error is transient, so that the visit is tried again.
+// mayPurge reports whether the tracker proves that the issue is deleted, and the project is within its daily limit of
+// deletions without a webhook. If a tracker that is a DeletionProver does not confirm the deletion, mayPurge returns an
+// error. That does not wrap the tracker's error, so it counts as transient and the visit is tried again.
 func (p trackerPort) mayPurge(ctx context.Context, cause error) (bool, error) {
 	prover, ok := p.tracker.(trackers.DeletionProver)
 	if !ok {
@@ -101,8 +102,8 @@ func (p trackerPort) checkAccess(ctx context.Context) error {
 	return errors.Join(noAccess, p.Store.LoseAccess(ctx, project, err.Error(), sweepBy))
 }
 
-// confirmRefusal returns a request's error, unless that is a refusal and the bot has lost its access altogether. It
-// then returns the error of checkAccess.
+// confirmRefusal returns a request's error. If the tracker refused the request or answered "not found", it first checks
+// the bot's access to the whole project. If that check fails, it returns the check's error instead.
 func (p trackerPort) confirmRefusal(ctx context.Context, err error) error {
 	if Permanent(err) {
 		if lost := p.checkAccess(ctx); lost != nil {

@@ -10,7 +10,8 @@ import (
 	"pointbot/estimator"
 )
 
-// importWait is how long after the bot has met a project its new issues wait for the import of its history.
+// importWait is the longest that estimates wait for the import of a project's history. It counts from when the bot
+// first stored the project.
 const importWait = 20 * time.Second
 
 // estimatorPort implements visit.Estimator.
@@ -20,6 +21,7 @@ type estimatorPort struct {
 	worker *Worker
 }
 
+// IsImporting is false for a visit that is itself part of the import, which would otherwise wait for itself.
 func (p estimatorPort) IsImporting(ctx context.Context) (bool, error) {
 	isPartOfImport := p.claim.Entry.Lane == schedule.HistoryLane
 	if isPartOfImport || p.Store.Now().Sub(p.project.Met) > importWait {

@@ -17,7 +17,7 @@ type trackerPort struct {
 	Parts
 	worker  *Worker
 	tracker trackers.Tracker
-	// editors holds the answers of CanEdit, so that they stay the same throughout the visit.
+	// editors holds the answers of CanEdit by user id, so that they stay the same throughout the visit.
 	editors map[string]bool
 }
 
@@ -34,7 +34,8 @@ func (p trackerPort) Read(ctx context.Context) (trackers.Issue, reconcile.Settin
 	return p.issue, setting, nil
 }
 
-// refresh reads the issue and its project into the subject. It fails if the visit must not go on.
+// refresh reads the issue and its project, and stores them in p.issue and p.project. It fails if the visit must not go
+// on: the issue is missing, its id was an earlier issue's, or the bot does not serve its project.
 func (p trackerPort) refresh(ctx context.Context) error {
 	issue, err := p.tracker.Issue(ctx, p.claim.Issue.ID)
 	if Permanent(err) {
@@ -63,7 +64,8 @@ func (p trackerPort) refresh(ctx context.Context) error {
 	return p.meetMilestone(ctx)
 }
 
-// meetProject stores the issue's project as the tracker shows it. If the bot had lost its access, that is now over.
+// meetProject stores the issue's project as the tracker shows it. The issue has just been read, so if the project is
+// recorded as unreadable, that record is cleared.
 func (p trackerPort) meetProject(ctx context.Context) error {
 	var err error
 	p.project, err = p.Projects.Meet(ctx, p.tracker.Name(), p.issue.Project, p.Store.Now())
@@ -81,7 +83,8 @@ func (p trackerPort) meetProject(ctx context.Context) error {
 	return err
 }
 
-// setEarlierIssueAside fails with errAnotherIssue once it has done so.
+// setEarlierIssueAside hides the stored rows of an earlier issue that had this issue's id; see store/aside.go. If that
+// succeeds it returns errAnotherIssue, so that the visit starts again without them.
 func (p trackerPort) setEarlierIssueAside(ctx context.Context) error {
 	p.log.Warn("the tracker gave this issue the id of an earlier one, whose data is set aside",
 		"earlier_created", p.claim.Created)

@@ -11,7 +11,7 @@ import (
 	"pointbot/trackers"
 )
 
-// maxAttempts is how often Retry calls its function.
+// maxAttempts is the most times that Retry calls its function.
 const maxAttempts = 5
 
 // Retry repeats an attempt while it fails for a transient reason. It is for commands at the terminal, where
@@ -37,7 +37,7 @@ func needsAPerson(err error) bool {
 	return Permanent(err) || errors.Is(err, trackers.ErrToken) || errors.Is(err, ErrNoAccess)
 }
 
-// Permanent reports whether trying again cannot help.
+// Permanent reports whether the tracker refused a request or answered "not found", so that trying again cannot help.
 func Permanent(err error) bool {
 	return errors.Is(err, trackers.ErrRefused) || errors.Is(err, trackers.ErrNotFound)
 }

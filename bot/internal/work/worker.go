@@ -57,7 +57,8 @@ func New(parts Parts) *Worker {
 }
 
 var (
-	// errLeftAlone ends a visit to an issue that is gone, or whose project the bot does not serve.
+	// errLeftAlone ends a visit to an issue that is deleted or missing, or whose project is not served or has
+	// conflicting settings. Visit does not report it as a failure.
 	errLeftAlone = errors.New("the issue is left alone")
 	// errAnotherIssue starts a visit again, after the rows of an earlier issue with the same id were set aside.
 	errAnotherIssue = errors.New("the id now belongs to another issue")
@@ -122,6 +123,7 @@ func (w *Worker) Self(ctx context.Context, tracker trackers.Tracker) (trackers.U
 	return w.askForSelf(ctx, tracker)
 }
 
+// askForSelf asks the tracker for the bot's account, whatever the cache holds, and caches the answer.
 func (w *Worker) askForSelf(ctx context.Context, tracker trackers.Tracker) (trackers.User, error) {
 	self, err := tracker.Self(ctx)
 	if Permanent(err) {
