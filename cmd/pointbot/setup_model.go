@@ -40,7 +40,8 @@ func (s *setup) chooseModel(ctx context.Context) error {
 			return err
 		}
 	}
-	// This may have come from the environment, which the bot will not share.
+	// OLLAMA_HOST may have come from this shell's environment, which the bot may not have when it runs. So it is saved
+	// in .env too.
 	if err := s.set("OLLAMA_HOST", s.settings.OllamaHost); err != nil {
 		return err
 	}

@@ -33,7 +33,8 @@ func (s *setup) chooseWebhook(ctx context.Context) error {
 		if s.flags.NewSecret {
 			return usagef("--new-secret needs --bot-url, or the token of an administrator who can see the webhook")
 		}
-		// The secret may have come from the environment, which the bot will not share.
+		// The secret may have come from this shell's environment, which the bot may not have when it runs. So it is
+		// saved in .env too.
 		return s.setWebhookSecret(secret)
 	}
 	if !isBotURL(address) {
