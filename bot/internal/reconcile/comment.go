@@ -99,8 +99,8 @@ func (s State) SpareComments(r Reading) []trackers.Note {
 // CommentID returns the id of the comment to edit, or "" if one has to be posted.
 func (s State) CommentID() string { return s.comment.NoteID }
 
-// CommentIsEarlierAccounts reports whether the comment to edit was written under another account than the bot's.
-func (s State) CommentIsEarlierAccounts(r Reading) bool {
+// CommentIsByAnotherAccount reports whether the comment to edit was written under another account than the bot's.
+func (s State) CommentIsByAnotherAccount(r Reading) bool {
 	own := s.ownComments(r)
 	return s.comment.NoteID != "" && len(own) > 0 && own[0].Author.ID != r.Setting.Self.ID
 }

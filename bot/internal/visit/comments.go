@@ -23,7 +23,7 @@ func (w *writer) writeComment(
 		return state.CommentWritten(state.CommentID()), nil
 	}
 	noteID, err := w.postOrEdit(ctx, state, reading)
-	if errors.Is(err, trackers.ErrRefused) && state.CommentIsEarlierAccounts(reading) {
+	if errors.Is(err, trackers.ErrRefused) && state.CommentIsByAnotherAccount(reading) {
 		return w.writeComment(ctx, state.CommentLocked(), reading)
 	}
 	if err != nil {
