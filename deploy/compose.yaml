@@ -1,5 +1,5 @@
 # pointbot and Ollama; with --profile gitea or --profile postgres, those too.
-# Settings come from the .env beside this file. See docs/deploy.md.
+# Settings come from the .env beside this file. See docs/admin/deploy.md.
 name: pointbot
 
 services:

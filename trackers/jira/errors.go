@@ -40,7 +40,7 @@ func (t *Tracker) newRefusal(r request, response *http.Response) error {
 			"and exempt /rest from single sign-on."
 		reasons = append(reasons, fix)
 	case response.StatusCode == http.StatusForbidden:
-		reasons = append(reasons, "Give the bot's account the permissions that docs/jira.md lists.")
+		reasons = append(reasons, "Give the bot's account the permissions that docs/admin/jira.md lists.")
 	}
 	const format = "%s answered %d to %s %s. %.500s"
 	message := fmt.Sprintf(format, t.siteURL, response.StatusCode, r.method, r.path, strings.Join(reasons, " "))

@@ -3,7 +3,7 @@
 // and otherwise from a model of its power. It is multiplied by the grams that the
 // electricity grid emits for each kWh.
 //
-// docs/carbon.md has the method and its limits.
+// docs/reference/carbon.md has the method and its limits.
 package carbon
 
 import (

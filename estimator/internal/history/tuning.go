@@ -6,7 +6,7 @@ import "time"
 const Held = 5500
 
 // tuning holds the numbers that shape a forecast, and the types below explain each
-// one. They were chosen on the teams of docs/accuracy.md, which also says how to
+// one. They were chosen on the teams of docs/reference/accuracy.md, which also says how to
 // score a change. Nothing writes to it.
 var tuning = struct {
 	window     windowTuning
