@@ -66,7 +66,7 @@ func teamsPoints(team reconcile.TeamsPoints, scale points.Scale) trackers.Block 
 }
 
 func hiddenNumber() []trackers.Block {
-	return []trackers.Block{sentence("An estimate is ready, and kept out of sight so that it sways nobody. " +
+	return []trackers.Block{sentence("An estimate is ready. It is hidden, so that it does not influence yours. " +
 		"Reply `/estimate explain` to show it, or `/estimate accept` to take it.")}
 }
 
@@ -131,7 +131,7 @@ func evidence(c reconcile.Content, cited []Citation) []trackers.Block {
 		blocks = append(blocks, sentence(offer))
 	}
 	if e.Untried {
-		blocks = append(blocks, sentence("pointbot has not learned this team yet, so it promises nothing. "+
+		blocks = append(blocks, sentence("pointbot has not learned this team yet, so this is only a rough guess. "+
 			"Teach it by setting points on a dozen issues, or with `pointbot import`."))
 	}
 	if words := recordInWords(e.Record, e.Scale); words != "" {

@@ -58,7 +58,7 @@ func usualPoints(e *reconcile.Estimate) []trackers.Span {
 		return textf("The team had given no points yet, so there was nothing to compare this story with.")
 	default:
 		// An estimate that was recovered from a marker has only its figures.
-		return textf("The steps behind this estimate were not kept.")
+		return textf("The bot no longer has the details of this estimate.")
 	}
 }
 
@@ -87,14 +87,14 @@ func modelsPart(e *reconcile.Estimate) []trackers.Span {
 		return textf("No language model is in use.")
 	}
 	if e.ModelPoints == 0 {
-		return textf("The model had no say, because %s.", e.Failure.Cause)
+		return textf("The model was not used, because %s.", e.Failure.Cause)
 	}
 	answer := fmt.Sprintf("The model, %s, said %s.", e.Model, e.Scale.Name(e.ModelPoints))
 	basis := e.Basis
 	if basis.Examples == 0 {
 		return textf("%s", answer)
 	}
-	return textf("%s After %s on this team's issues it counted for %.0f%%, which %s.",
+	return textf("%s After %s on this team's issues its answer had a weight of %.0f%%, which %s.",
 		answer, count(basis.ModelTrials, "trial"), 100*basis.ModelShare, moved(e.Scale, basis.Voted, e.Points))
 }
 

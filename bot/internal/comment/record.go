@@ -30,12 +30,12 @@ func recordInWords(record reconcile.Record, scale points.Scale) string {
 }
 
 func accuracyInWords(record reconcile.Record, scale points.Scale) string {
-	basis := "Replayed on the last %d issues that the team sized without seeing an estimate"
+	basis := "In a test on the last %d issues that the team sized without seeing an estimate"
 	if record.Blind {
 		basis = "On the last %d issues that the team sized without seeing its estimate"
 	}
 	issues := fmt.Sprintf(basis, record.Issues)
 	const format = "%s, pointbot was %s %.0f%% of the time, and off by %.1f points on average; " +
-		"always guessing the team's middle size is off by %.1f."
+		"always guessing the team's median is off by %.1f."
 	return fmt.Sprintf(format, issues, scale.NearWords(), 100*record.Near, record.Error, record.MedianError)
 }

@@ -94,7 +94,7 @@ func (s State) ReleaseReplies(r Reading) State {
 		reply.Waiting = false
 		switch {
 		case r.Issue.Closed || latest == nil:
-			const reason = "The issue was closed or came to be ignored, so it was not estimated."
+			const reason = "The issue was not estimated, because it is now closed or ignored."
 			reply.fail(reason, command.Estimate, command.Explain, command.Split)
 		case latest.Placeholder && latest.Failure.Transient:
 			reason := "There is no estimate yet: " + latest.Failure.Cause + ". It follows when the model is back."
