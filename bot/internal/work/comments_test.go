@@ -43,12 +43,15 @@ func checkGolden(t *testing.T, name string, conversations []conversation) {
 			t.Parallel()
 			var got strings.Builder
 			for _, c := range conversations {
-				// The carbon label changes with the machine's speed, so only a conversation that asks for it has it.
-				r := newRig(t, append([]string{"LABELS=points,confidence"}, c.settings...)...)
-				recorded := record(r)
-				c.play(r, recorded)
-				r.Settle()
-				got.WriteString("======== " + c.name + "\n\n" + recorded.String())
+				// Each is a subtest, so that a difference from the golden file is not buried under the rigs' logs.
+				t.Run(c.name, func(t *testing.T) {
+					// The carbon label changes with the machine's speed, so a conversation must ask for it.
+					r := newRig(t, append([]string{"LABELS=points,confidence"}, c.settings...)...)
+					recorded := record(r)
+					c.play(r, recorded)
+					r.Settle()
+					got.WriteString("======== " + c.name + "\n\n" + recorded.String())
+				})
 			}
 			golden := filepath.Join("testdata", name+"."+markup+".golden")
 			if *update {
