@@ -98,10 +98,8 @@ func TestAnIssueIsDeletedOnlyOnProof(t *testing.T) {
 		}
 		r.Pass(30 * day)
 		_, err := r.Store.DropMissingText(t.Context())
-		if figures := r.Count(
-			`SELECT count(*) FROM issues WHERE team_points = 8`,
-		); err != nil || r.Count(texts) > 0 ||
-			r.LikeJira() && figures != 1 {
+		figures := r.Count(`SELECT count(*) FROM issues WHERE team_points = 8`)
+		if err != nil || r.Count(texts) > 0 || r.LikeJira() && figures != 1 {
 			t.Fatalf("after 30 days there are %d texts and %d figures (%v)", r.Count(texts), figures, err)
 		}
 	})
@@ -136,11 +134,8 @@ func TestAnIssueDoesNotInheritFromAnEarlierOneWithItsID(t *testing.T) {
 			)
 		}
 		r.Holds(fresh.Text(), "3 points", "!zeppelin")
-		if fresh.Say(
-			maintainer,
-			"/estimate 2",
-		); fresh.Teaches() != 2 ||
-			r.Count(`SELECT count(*) FROM examples WHERE body LIKE '%zeppelin%'`) != 1 {
+		fresh.Say(maintainer, "/estimate 2")
+		if fresh.Teaches() != 2 || r.Count(`SELECT count(*) FROM examples WHERE body LIKE '%zeppelin%'`) != 1 {
 			t.Fatal("a command with a reused id did not run, or the earlier rows were not kept")
 		}
 	})
@@ -180,10 +175,8 @@ func TestARestrictedIssueLeavesNoTextEvenInShadowMode(t *testing.T) {
 	r := rig.NewLikeJira(t, "MODE=shadow")
 	issue := r.Wrap(r.OpenWith(maintainer, secret, memory.Details{Restricted: true}))
 	issue.Say(maintainer, "/estimate cot")
-	if texts := r.Count(
-		`SELECT count(*) FROM issues WHERE title <> '' OR estimates LIKE '%touches%'`,
-	); texts > 0 || issue.Teaches() > 0 ||
-		len(r.Model.Requests()) == 0 {
+	texts := r.Count(`SELECT count(*) FROM issues WHERE title <> '' OR estimates LIKE '%touches%'`)
+	if texts > 0 || issue.Teaches() > 0 || len(r.Model.Requests()) == 0 {
 		t.Fatal("text is stored")
 	}
 }

@@ -83,10 +83,9 @@ func TestWhosePointsAnIssueEndsUpWith(t *testing.T) {
 			issue := r.File(rig.Export)
 			c.story(r, issue)
 			issue.Reword(5)
-			if labels, standing := pointsLabels(
-				issue,
-			), issue.Row().Standing; labels != c.labels || issue.Teaches() != c.teaches ||
-				standing != c.standing {
+			labels := pointsLabels(issue)
+			standing := issue.Row().Standing
+			if labels != c.labels || issue.Teaches() != c.teaches || standing != c.standing {
 				t.Fatalf(
 					"the issue has %q, teaches %v and stands %q; want %q, %v and %q",
 					labels,

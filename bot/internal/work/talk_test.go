@@ -136,12 +136,9 @@ func TestFailingSplitsAreCappedAndCounted(t *testing.T) {
 	for range 30 {
 		issue.Say(scene.Author, "/estimate split")
 	}
-	if calls, counted := len(
-		r.Model.Requests(),
-	), r.Count(
-		`SELECT count(*) FROM calls`,
-	); calls != 20 ||
-		counted != calls {
+	calls := len(r.Model.Requests())
+	counted := r.Count(`SELECT count(*) FROM calls`)
+	if calls != 20 || counted != calls {
 		t.Fatalf("%d calls were made, and %d counted", calls, counted)
 	}
 }
