@@ -17,11 +17,11 @@ import (
 func withHistory(t *testing.T, env ...string) *testbed.Pointbot {
 	t.Helper()
 	bot := testbed.NewPointbot(t, env...)
-	content := "Issue key;Summary;Description;Created;Story Points\n"
+	content := []byte("Issue key;Summary;Description;Created;Story Points\n")
 	for day := 1; day <= 12; day++ {
-		content += fmt.Sprintf("SHOP-%d;=Export report %[1]d;As CSV;%02[1]d/03/2024;%d\n", day, 2+day%2)
+		content = fmt.Appendf(content, "SHOP-%d;=Export report %[1]d;As CSV;%02[1]d/03/2024;%d\n", day, 2+day%2)
 	}
-	testbed.Check(t, os.WriteFile(filepath.Join(bot.Dir, "history.csv"), []byte(content), 0o600))
+	testbed.Check(t, os.WriteFile(filepath.Join(bot.Dir, "history.csv"), content, 0o600))
 	return bot
 }
 

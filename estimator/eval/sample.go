@@ -19,9 +19,7 @@ func sample[Row any](rows []Row, size int) []Row {
 	rows = slices.Clone(rows)
 	for i := len(rows) - 1; i > 0; i-- {
 		j := randomUpTo(twister, i)
-		last := rows[i]
-		rows[i] = rows[j]
-		rows[j] = last
+		rows[i], rows[j] = rows[j], rows[i]
 	}
 	return rows[:min(size, len(rows))]
 }

@@ -23,8 +23,8 @@ const (
 	maxIdleConnections = 16
 	// maxRefusalBytes is how much of an error response is read for its message.
 	maxRefusalBytes = 4096
-	// tokenScopes lists the scopes that the bot's token needs, for use in messages.
-	tokenScopes = "write:issue, read:repository, read:organization and read:user"
+	// neededScopes lists the scopes that the bot's token needs, for use in messages.
+	neededScopes = "write:issue, read:repository, read:organization and read:user"
 )
 
 // errMoved reports a redirect, which Gitea sends for a renamed or transferred
@@ -87,7 +87,7 @@ func (a api) responseError(request *http.Request, response *http.Response) error
 	if response.StatusCode == http.StatusUnauthorized {
 		const format = "GITEA_TOKEN was refused by %s (401). " +
 			"Create one with the scopes %s under Settings > Applications"
-		return trackers.NewError(response, fmt.Sprintf(format, a.url, tokenScopes))
+		return trackers.NewError(response, fmt.Sprintf(format, a.url, neededScopes))
 	}
 	var body struct {
 		Message string `json:"message"`

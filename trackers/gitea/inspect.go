@@ -14,7 +14,7 @@ import (
 var _ trackers.Inspector = (*Tracker)(nil)
 
 // accessFix tells the user what to do when Gitea refuses the bot a request.
-const accessFix = "Give the account write access, and its token the scopes " + tokenScopes + "."
+const accessFix = "Give the account write access, and its token the scopes " + neededScopes + "."
 
 // Inspect checks the account's access, and the repository's labels, teams and issue templates.
 func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {

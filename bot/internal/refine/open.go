@@ -50,7 +50,7 @@ func (r *Rooms) Open(ctx context.Context, project projects.Project, source Sourc
 	var queueing errgroup.Group
 	for _, item := range picked.Items {
 		hint := newHint(project, item, schedule.IssueLane)
-		hint.Hints.Quiet = true
+		hint.Quiet = true
 		queueing.Go(func() error { return r.queue.Add(ctx, hint) })
 	}
 	if err := queueing.Wait(); err != nil {

@@ -56,7 +56,6 @@ func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, er
 // AnswerCost returns the average cost of a model's answers for the newest examples of some projects.
 func (s *Store) AnswerCost(ctx context.Context, model Model, projects []Key) (estimator.Cost, error) {
 	ofProjects, args := ofAnyProject(projects, []any{model.Name, string(model.Strategy)})
-	//nolint:gosec // The condition holds only placeholders.
 	query := `
 		SELECT coalesce(avg(a.seconds), 0), coalesce(avg(a.grams), 0)
 		FROM (

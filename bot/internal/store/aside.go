@@ -59,6 +59,8 @@ func (f *freeing) add(t table, condition string) {
 		return
 	}
 	switch t.onReusedID {
+	case rowsStay:
+		return
 	case rowsAreSetAside:
 		f.setAside = append(f.setAside, t.setAsideWhere(condition))
 	case rowsAreDeleted:

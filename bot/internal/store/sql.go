@@ -140,7 +140,6 @@ func upsert(ctx context.Context, tx *sql.Tx, table string, key Key, columns ...c
 		updates = append(updates, c.name+" = excluded."+c.name)
 	}
 	onConflict := ` ON CONFLICT (tracker, id) DO UPDATE SET ` + strings.Join(updates, ", ")
-	//nolint:gosec // The names are the schema's own.
 	_, err := tx.ExecContext(ctx, insertInto(table, names)+onConflict, args...)
 	return err
 }
