@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
+	testbed.Slow(t)
 	var out strings.Builder
 	d := &demo{out: &out, progress: io.Discard}
 	t.Cleanup(d.close)
