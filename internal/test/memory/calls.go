@@ -44,7 +44,7 @@ type Call struct {
 	Comment     trackers.Comment
 }
 
-// Interceptor stands around each call. It calls do to let the call happen, and
+// Interceptor wraps each call of the tracker. It calls do to let the call happen, and
 // returns the error that the caller gets. It holds no lock, so it may act as a
 // person or wait, and it must be safe for concurrent use.
 type Interceptor func(call Call, do func() error) error
@@ -54,7 +54,7 @@ type interceptor struct{ around Interceptor }
 // ErrLostReply is the transient error of a call whose reply was lost.
 var ErrLostReply = errors.New("the connection was cut before the reply")
 
-// Intercept puts around on every later call of the site, until stop is called.
+// Intercept wraps every later call of the site in an interceptor, until stop is called.
 func (s *Scene) Intercept(around Interceptor) (stop func()) {
 	added := &interceptor{around}
 	s.locked(func() { s.interceptors = append(s.interceptors, added) })
@@ -113,12 +113,13 @@ func (s *Scene) LoseNextReply(method Method) {
 }
 
 // Calls returns the site's calls so far, failed ones included, oldest first.
-func (s *Scene) Calls() (calls []Call) {
+func (s *Scene) Calls() []Call {
+	var calls []Call
 	s.locked(func() { calls = slices.Clone(s.calls) })
 	return calls
 }
 
-// Writes returns those of Calls that write.
+// Writes returns the calls so far of methods that change something on the tracker.
 func (s *Scene) Writes() []Call {
 	return slices.DeleteFunc(s.Calls(), func(call Call) bool { return !call.Method.Writes() })
 }
@@ -134,7 +135,8 @@ func ask[T any](ctx context.Context, t *tracker, call Call, answer func() (T, er
 	if err := ctx.Err(); err != nil {
 		return nothing, err
 	}
-	do := func() (err error) {
+	do := func() error {
+		var err error
 		t.site.locked(func() {
 			switch {
 			case t.site.notFound:

@@ -19,13 +19,17 @@ type Connection struct {
 	Revoked bool
 }
 
-// Tracker connects as the bot's present account.
+// Tracker returns a tracker that acts as the bot's current account.
 func (s *Scene) Tracker() trackers.Tracker { return s.Connect(Connection{}) }
 
 // Connect is Tracker with options. The tracker stays on its account after a
 // SwitchBot.
 func (s *Scene) Connect(connection Connection) trackers.Tracker {
-	t := &tracker{site: s.site, Connection: connection, spelling: func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }}
+	t := &tracker{
+		site:       s.site,
+		Connection: connection,
+		spelling:   func(trackers.Project) trackers.Spelling { return trackers.Spelling{} },
+	}
 	s.locked(func() { t.self = account(s.bot) })
 	if s.likeJira {
 		return t
@@ -67,9 +71,10 @@ func (t *tracker) Self(ctx context.Context) (trackers.User, error) {
 	return ask(ctx, t, Call{Method: Self}, func() (trackers.User, error) { return t.self, nil })
 }
 
-// visible lists the projects. Like Gitea, a project can be seen without the
-// right to read its issues.
-func (t *tracker) visible() (projects []trackers.Project) {
+// visible returns the projects that the bot can see. On a site like Gitea, that
+// includes those whose issues it may not read.
+func (t *tracker) visible() []trackers.Project {
+	var projects []trackers.Project
 	for _, p := range t.site.projects {
 		if !t.site.likeJira || !t.site.denied[p.ID] {
 			projects = append(projects, p.Project)
@@ -115,7 +120,8 @@ func (t *tracker) Projects(ctx context.Context) ([]trackers.Project, error) {
 
 func (t *tracker) access(projectID string) error {
 	if t.site.project(projectID) == nil || t.site.denied[projectID] {
-		return refusal(http.StatusForbidden, "the bot's account cannot read the issues of project "+projectID+": give it that right")
+		message := "the bot's account cannot read the issues of project " + projectID + ": give it that right"
+		return refusal(http.StatusForbidden, message)
 	}
 	return nil
 }
@@ -131,7 +137,7 @@ func (t likeGitea) IsDeleted(ctx context.Context, id string) (bool, error) {
 	})
 }
 
-// find gives the same 404 for an issue that is gone and one that is forbidden.
+// find returns an issue. It gives the same 404 for one that was deleted and one that the bot may not read.
 func (t *tracker) find(id string) (*issue, error) {
 	i := t.site.issue(id)
 	if i == nil || t.site.denied[i.projectID] {
@@ -140,9 +146,15 @@ func (t *tracker) find(id string) (*issue, error) {
 	return i, nil
 }
 
-func (t *tracker) Issues(ctx context.Context, project trackers.Project, query trackers.Query) iter.Seq2[trackers.Issue, error] {
+func (t *tracker) Issues(
+	ctx context.Context,
+	project trackers.Project,
+	query trackers.Query,
+) iter.Seq2[trackers.Issue, error] {
 	return func(yield func(trackers.Issue, error) bool) {
-		issues, err := ask(ctx, t, Call{Method: Issues}, func() ([]trackers.Issue, error) { return t.list(project.ID, query) })
+		issues, err := ask(ctx, t, Call{Method: Issues}, func() ([]trackers.Issue, error) {
+			return t.list(project.ID, query)
+		})
 		if err != nil {
 			yield(trackers.Issue{}, err)
 		}
@@ -154,7 +166,7 @@ func (t *tracker) Issues(ctx context.Context, project trackers.Project, query tr
 	}
 }
 
-func (t *tracker) list(projectID string, query trackers.Query) (issues []trackers.Issue, _ error) {
+func (t *tracker) list(projectID string, query trackers.Query) ([]trackers.Issue, error) {
 	if query.Filter != "" {
 		return nil, refusal(http.StatusBadRequest, "this tracker has no query language")
 	}
@@ -165,25 +177,46 @@ func (t *tracker) list(projectID string, query trackers.Query) (issues []tracker
 	if query.Milestone != "" && !slices.ContainsFunc(t.site.project(projectID).milestones, named) {
 		return nil, refusal(http.StatusNotFound, "there is no milestone "+query.Milestone)
 	}
+	var issues []trackers.Issue
 	for _, i := range t.site.issues {
-		if i.projectID == projectID && !i.updated.Before(query.UpdatedSince) && (!query.OpenOnly || i.closed.IsZero()) {
-			issues = append(issues, t.listed(i))
+		if i.projectID != projectID || i.updated.Before(query.UpdatedSince) {
+			continue
+		}
+		shown := t.listed(i)
+		rightState := !query.OpenOnly || !shown.Closed
+		rightMilestone := query.Milestone == "" || shown.Milestone == query.Milestone
+		if rightState && rightMilestone {
+			issues = append(issues, shown)
 		}
 	}
-	return slices.DeleteFunc(issues, func(i trackers.Issue) bool { return query.Milestone != "" && i.Milestone != query.Milestone }), nil
+	return issues, nil
 }
 
 // listed is an issue as a listing shows it.
 func (t *tracker) listed(i *issue) trackers.Issue {
 	shown := trackers.Issue{
-		ID: i.id, Key: t.site.key(i), URL: "https://tracker.invalid/issues/" + i.id, Project: t.site.project(i.projectID).Project,
-		Title: i.title, Body: i.body, Type: i.Type, Author: i.author, Created: i.created, Updated: i.updated, Closed: !i.closed.IsZero(),
-		ClosedAt: i.closed, Dropped: i.dropped, Tracked: i.Tracked,
-		Unsized: i.Unsized, Restricted: i.Restricted, Started: i.Started,
+		ID:         i.id,
+		Key:        t.site.key(i),
+		URL:        "https://tracker.invalid/issues/" + i.id,
+		Project:    t.site.project(i.projectID).Project,
+		Title:      i.title,
+		Body:       i.body,
+		Type:       i.Type,
+		Author:     i.author,
+		Created:    i.created,
+		Updated:    i.updated,
+		Closed:     !i.closed.IsZero(),
+		ClosedAt:   i.closed,
+		Dropped:    i.dropped,
+		Tracked:    i.Tracked,
+		Unsized:    i.Unsized,
+		Restricted: i.Restricted,
+		Started:    i.Started,
 	}
 	for _, m := range t.site.project(i.projectID).milestones {
 		if m.ID == i.milestoneID {
-			shown.Milestone, shown.MilestoneID = m.Name, m.ID
+			shown.Milestone = m.Name
+			shown.MilestoneID = m.ID
 		}
 	}
 	for _, id := range i.labelIDs {
@@ -194,7 +227,8 @@ func (t *tracker) listed(i *issue) trackers.Issue {
 		}
 	}
 	if t.site.likeJira {
-		shown.Type, shown.Fields = cmp.Or(i.Type, "Story"), []trackers.Slot{trackers.PointsField}
+		shown.Type = cmp.Or(i.Type, "Story")
+		shown.Fields = []trackers.Slot{trackers.PointsField}
 	}
 	if i.field != "" {
 		shown.Marks = append(shown.Marks, trackers.Mark{Slot: trackers.PointsField, Value: i.field})
@@ -224,14 +258,21 @@ func (t *tracker) Issue(ctx context.Context, id string) (trackers.Issue, error) 
 	})
 }
 
-// change reads a label by the name that it has now, as Gitea's timeline does.
+// change converts an entry of the timeline. A label appears under its current name, as in Gitea's timeline.
 func (t *tracker) change(i *issue, c change) trackers.Change {
-	read := trackers.Change{Added: c.added, By: c.by, At: c.at, Opening: c.opening, LabelID: c.labelID}
+	read := trackers.Change{
+		Added:   c.added,
+		By:      c.by,
+		At:      c.at,
+		Opening: c.opening,
+		LabelID: c.labelID,
+	}
 	name := t.site.labelName(i, c.labelID)
-	switch mark, ok := t.labels(i).Mark(name); {
+	mark, isMark := t.labels(i).Mark(name)
+	switch {
 	case c.labelID == "":
 		read.Mark = trackers.Mark{Slot: trackers.PointsField, Value: c.value}
-	case ok:
+	case isMark:
 		read.Mark = mark
 	default:
 		read.Mark = trackers.Mark{Label: name}
@@ -257,7 +298,8 @@ func (t *tracker) write(ctx context.Context, call Call, act func(*issue) error) 
 }
 
 func (t *tracker) Mark(ctx context.Context, target trackers.Issue, add, remove []trackers.Mark) error {
-	return t.write(ctx, Call{Method: Mark, IssueID: target.ID, Add: slices.Clone(add), Remove: slices.Clone(remove)}, func(i *issue) error {
+	call := Call{Method: Mark, IssueID: target.ID, Add: slices.Clone(add), Remove: slices.Clone(remove)}
+	return t.write(ctx, call, func(i *issue) error {
 		before := len(i.timeline)
 		for _, mark := range add {
 			switch {
@@ -271,7 +313,8 @@ func (t *tracker) Mark(ctx context.Context, target trackers.Issue, add, remove [
 		}
 		for _, mark := range remove {
 			if !mark.Slot.IsField() {
-				t.site.removeLabels(i, t.self, func(name string) bool { return strings.EqualFold(name, t.labels(i).Name(mark)) })
+				label := t.labels(i).Name(mark)
+				t.site.removeLabels(i, t.self, func(name string) bool { return strings.EqualFold(name, label) })
 			} else if i.field == mark.Value && !slices.Contains(add, mark) {
 				t.site.setField(i, t.self, "")
 			}
@@ -289,7 +332,8 @@ func (t *tracker) Post(ctx context.Context, target trackers.Issue, comment track
 		if err != nil {
 			return "", err
 		}
-		return t.site.addNote(i, trackers.Note{Author: t.self, Body: t.site.render(comment), Marker: comment.Marker}), nil
+		written := trackers.Note{Author: t.self, Body: t.site.render(comment), Marker: comment.Marker}
+		return t.site.addNote(i, written), nil
 	})
 }
 
@@ -310,17 +354,21 @@ func (t *tracker) writeNote(ctx context.Context, call Call, act func(*issue, *no
 }
 
 func (t *tracker) Edit(ctx context.Context, target trackers.Issue, noteID string, comment trackers.Comment) error {
-	return t.writeNote(ctx, Call{Method: Edit, IssueID: target.ID, NoteID: noteID, Comment: comment}, func(i *issue, n *note) {
-		n.Body, n.Marker, n.Edited = t.site.render(comment), comment.Marker, true
+	call := Call{Method: Edit, IssueID: target.ID, NoteID: noteID, Comment: comment}
+	return t.writeNote(ctx, call, func(i *issue, n *note) {
+		n.Body = t.site.render(comment)
+		n.Marker = comment.Marker
+		n.Edited = true
 		t.site.changed(i)
 	})
 }
 
 func (t *tracker) Delete(ctx context.Context, target trackers.Issue, noteID string) error {
-	return t.writeNote(ctx, Call{Method: Delete, IssueID: target.ID, NoteID: noteID}, func(i *issue, _ *note) { t.site.deleteNote(i, noteID) })
+	call := Call{Method: Delete, IssueID: target.ID, NoteID: noteID}
+	return t.writeNote(ctx, call, func(i *issue, _ *note) { t.site.deleteNote(i, noteID) })
 }
 
-// React keeps one thumb on a comment, so it takes back the opposite one.
+// React puts a thumb up or down on a comment, in place of any earlier one.
 func (t likeGitea) React(ctx context.Context, target trackers.Issue, noteID string, accepted bool) error {
 	return t.writeNote(ctx, Call{Method: React, IssueID: target.ID, NoteID: noteID}, func(_ *issue, n *note) {
 		n.reactions = []string{"-1"}
