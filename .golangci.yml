@@ -143,5 +143,9 @@ linters:
       # Tests and the testbed run programs and write files of their own choosing.
       - path: (_test\.go$|internal/test/|deploy/demo/)
         linters: [gosec]
+      # gosec takes the request that go-openai hands this client for one that a stranger sent.
+      - path: estimator/internal/llm/gateway_sender\.go$
+        linters: [gosec]
+        text: G704
       - path: _test\.go$
         linters: [gocognit, unparam]
