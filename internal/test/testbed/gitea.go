@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"database/sql"
 	_ "embed"
 	"os"
 	"path/filepath"
@@ -33,7 +34,9 @@ type Gitea struct {
 	// Admin is the site's administrator.
 	Admin *User
 
-	home    home
+	home home
+	// db is Gitea's own database, for what its API cannot do.
+	db      *sql.DB
 	process *process
 	output  Output
 }
@@ -82,11 +85,16 @@ func (g *Gitea) start(ctx context.Context, program string, options GiteaOptions)
 	}
 
 	serve := g.home.command(context.WithoutCancel(ctx), program, "web", "--config", settings)
+	serve.Env = append(serve.Env, "GOGC=400") // Gitea then spends less time collecting garbage.
 	g.process, err = startProcess(serve, &g.output)
 	if err != nil {
 		return err
 	}
 	if err := g.process.await(ctx, answers(g.URL+"/api/healthz")); err != nil {
+		return err
+	}
+	g.db, err = openGiteaDatabase(g.home)
+	if err != nil {
 		return err
 	}
 	g.Admin, err = g.logIn(admin, password)
@@ -117,6 +125,9 @@ func (g *Gitea) Log() string { return g.output.String() }
 
 // Close stops the server and removes its data.
 func (g *Gitea) Close() {
+	if g.db != nil {
+		_ = g.db.Close() // The file is about to be removed.
+	}
 	if g.process != nil {
 		_ = g.process.stop(syscall.SIGKILL)
 	}

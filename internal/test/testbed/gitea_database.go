@@ -13,11 +13,6 @@ import (
 // Backdate moves an issue and its timeline into the past. Gitea's API cannot,
 // so this writes to its database.
 func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.Duration) error {
-	db, err := g.database()
-	if err != nil {
-		return err
-	}
-	defer db.Close()
 	const (
 		shift = "created_unix = created_unix - ?1, updated_unix = updated_unix - ?1"
 		issue = `repo_id = ?2 AND "index" = ?3`
@@ -26,7 +21,7 @@ func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.
 		"UPDATE issue SET " + shift + ", closed_unix = max(0, closed_unix - ?1) WHERE " + issue,
 		"UPDATE comment SET " + shift + " WHERE issue_id = (SELECT id FROM issue WHERE " + issue + ")",
 	} {
-		if _, err := db.ExecContext(ctx, statement, int64(by.Seconds()), repo.ID, number); err != nil {
+		if _, err := g.db.ExecContext(ctx, statement, int64(by.Seconds()), repo.ID, number); err != nil {
 			return fmt.Errorf("backdate %s#%d: %w", repo, number, err)
 		}
 	}
@@ -35,17 +30,12 @@ func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.
 
 // Undelivered counts the webhooks of a repository to which Gitea has not yet had an answer.
 func (g *Gitea) Undelivered(ctx context.Context, repo *Repo) (int, error) {
-	db, err := g.database()
-	if err != nil {
-		return 0, err
-	}
-	defer db.Close()
 	var count int
-	err = db.QueryRowContext(ctx, `SELECT count(*) FROM hook_task t JOIN webhook w ON w.id = t.hook_id
+	err := g.db.QueryRowContext(ctx, `SELECT count(*) FROM hook_task t JOIN webhook w ON w.id = t.hook_id
 		WHERE w.repo_id = ? AND coalesce(t.response_content, '') = ''`, repo.ID).Scan(&count)
 	return count, err
 }
 
-func (g *Gitea) database() (*sql.DB, error) {
-	return sql.Open("sqlite", filepath.Join(g.home.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
+func openGiteaDatabase(h home) (*sql.DB, error) {
+	return sql.Open("sqlite", filepath.Join(h.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
 }
