@@ -57,7 +57,11 @@ func (w *world) restart(env ...string) {
 // metric sums the series whose line starts with a prefix.
 func (w *world) metric(prefix string) float64 {
 	w.t.Helper()
-	response, err := http.Get(w.bot.URL + "/metrics")
+	request, err := http.NewRequestWithContext(w.t.Context(), http.MethodGet, w.bot.URL+"/metrics", nil)
+	testbed.Check(w.t, err)
+	// Tests poll this page, and compressing it is slow under the race detector.
+	request.Header.Set("Accept-Encoding", "identity")
+	response, err := http.DefaultClient.Do(request)
 	testbed.Check(w.t, err)
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)

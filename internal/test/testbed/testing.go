@@ -167,12 +167,17 @@ func Check(tb testing.TB, err error) {
 // if it does not come.
 func Eventually(tb testing.TB, what string, happened func() bool) {
 	tb.Helper()
+	// Most checks are requests to a server. The pause between them grows, so that
+	// they do not take the processor from the work that the test is waiting for.
+	const longestPause = 320 * time.Millisecond
+	pause := pollEvery
 	deadline := time.Now().Add(waitTimeout)
 	for !happened() {
 		if time.Now().After(deadline) {
 			tb.Fatalf("waited %v in vain for %s", waitTimeout, what)
 		}
-		time.Sleep(pollEvery)
+		time.Sleep(pause)
+		pause = min(2*pause, longestPause)
 	}
 }
 
