@@ -9,15 +9,23 @@ MIN_COVERAGE := 85
 
 BUILD   = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 PREPARE = go run ./internal/test/cmd/prepare
+
+# vet, the linter and the tests all run with CHECKED, so that they share one
+# build. These settings make that build quick, and docs/development.md says why.
+# For each package, the last pattern that matches it applies.
+COMPILE := '-gcflags=all=-dwarf=false -l' \
+	'-gcflags=std=-dwarf=false' \
+	'-gcflags=modernc.org/...=-dwarf=false -d=checkptr=0' \
+	'-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false'
+CHECKED = GOGC=400 GOMEMLIMIT=4GiB GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w $(COMPILE)"
+
 # Code that is not part of the binary does not count towards coverage.
-NOT_PRODUCT := ^pointbot/(internal/test|bot/internal/rig|deploy|e2e)/
+NOT_PRODUCT := ^pointbot/(internal/test|bot/internal/rig|deploy|e2e)
 # Under the race detector, counting statements makes this package's loops a
-# hundred times slower. So its coverage comes from a run of its own.
+# hundred times slower. So its coverage comes from a second run, without the detector.
 HOT := pointbot/estimator/internal/history
-# The linter, vet and the tests share one build, since compiling is half of a
-# first run. It has no debug information, and leaves SQLite out of the race
-# detector: that is C turned into Go, in which it would spend most of its time.
-CHECKED = GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false'"
+COVER = -covermode=atomic -coverpkg="$$(go list ./... | grep -Ev '$(NOT_PRODUCT)|^$(HOT)$$' | paste -sd, -)"
+
 # The folders whose test files have a line that matches.
 packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '$(1)' .)))
 
@@ -26,23 +34,27 @@ packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '$(1)' .)))
 build:
 	$(BUILD) -o bin/pointbot ./cmd/pointbot
 
-# -short leaves out each test that calls testbed.Slow, as all that start a server do.
+# -short leaves out each test that calls testbed.Slow, which includes all that start a server.
 quick:
-	go test -short -vet=off -ldflags=-w -timeout=5m $$(go list ./... | grep -v '^pointbot/e2e')
+	GOGC=400 go test -short -vet=off -ldflags=-w -timeout=5m $$(go list ./... | grep -v '^pointbot/e2e')
 
-test: lint
+# The tests of every package run the one binary that is built here. e2e is
+# named first so that it starts first, because it takes longest.
+test:
 	$(CHECKED) go vet ./...
+	@$(MAKE) --no-print-directory lint
 	$(CHECKED) $(PREPARE)
 	rm -rf coverage && mkdir -p coverage/runs
-	$(CHECKED) TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
-		go test -vet=off -count=1 -timeout=30m -parallel=4 \
-		-coverpkg="$$(go list ./... | grep -Fvx $(HOT) | paste -sd, -)" -coverprofile=coverage/tests.out ./... >coverage/tests.log; \
+	$(CHECKED) go build $(COVER) -o coverage/pointbot ./cmd/pointbot
+	$(CHECKED) TESTBED_POINTBOT='$(CURDIR)/coverage/pointbot' TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
+		go test -vet=off -count=1 -timeout=30m -p=3 -parallel=4 \
+		$(COVER) -coverprofile=coverage/tests.out ./e2e ./... >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
-	go test -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
+	$(CHECKED) go test -vet=off -gcflags=-race=false -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
 	@$(MAKE) --no-print-directory coverage
 
-# Each checkout has its own cache: the linter's holds absolute paths, so a
-# shared one reports on another checkout's files.
+# Each checkout has its own linter cache. That cache holds absolute paths, so a
+# shared one would report on another checkout's files.
 lint:
 	export $(CHECKED) && linter=$$($(PREPARE) -linter) && \
 		GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' "$$linter" run --allow-serial-runners ./...
@@ -54,7 +66,7 @@ format:
 # Adds what the tests covered to what their runs of the binary covered.
 coverage:
 	@go tool covdata textfmt -i=coverage/runs -o=coverage/runs.out
-	@{ echo 'mode: atomic'; grep -hEv '^mode:|$(NOT_PRODUCT)' coverage/tests.out coverage/hot.out coverage/runs.out; } >coverage/all.out
+	@{ echo 'mode: atomic'; grep -hv '^mode:' coverage/tests.out coverage/hot.out coverage/runs.out; } >coverage/all.out
 	@go tool cover -func=coverage/all.out >coverage/functions.txt
 	@awk 'END { print "Statement coverage: " $$NF " (at least $(MIN_COVERAGE)% wanted)"; exit $$NF + 0 < $(MIN_COVERAGE) }' coverage/functions.txt
 

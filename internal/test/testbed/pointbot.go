@@ -11,26 +11,37 @@ import (
 	"syscall"
 )
 
-// coverDirVariable names the folder in which runs of pointbot leave coverage.
-const coverDirVariable = "TESTBED_COVERDIR"
+// `make test` sets these environment variables.
+const (
+	// binaryVariable names a pointbot that is already built, so that the test packages need not each build one.
+	binaryVariable = "TESTBED_POINTBOT"
+	// coverDirVariable names the folder in which that binary leaves its coverage.
+	coverDirVariable = "TESTBED_COVERDIR"
+)
 
-// buildPointbot builds the binary once for this process: with the race detector
-// if this process has it, and with coverage if there is a folder for it.
+// buildPointbot returns the path of the binary. Unless one is given, it builds
+// one, once for this process, and with the race detector if this process has it.
 var buildPointbot = sync.OnceValues(func() (string, error) {
+	if binary := os.Getenv(binaryVariable); binary != "" {
+		return binary, nil
+	}
 	h, err := newHome("binary")
 	if err != nil {
 		return "", err
 	}
 	binary := filepath.Join(h.dir, "pointbot")
 	args := []string{"build", "-buildvcs=false", "-o", binary}
-	if info, known := debug.ReadBuildInfo(); known && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if hasRaceDetector() {
 		args = append(args, "-race")
 	}
-	if os.Getenv(coverDirVariable) != "" {
-		args = append(args, "-cover", "-covermode=atomic", "-coverpkg=pointbot/...")
-	}
-	return binary, run(exec.Command("go", append(args, "pointbot/cmd/pointbot")...))
+	args = append(args, "pointbot/cmd/pointbot")
+	return binary, run(exec.Command("go", args...))
 })
+
+func hasRaceDetector() bool {
+	info, known := debug.ReadBuildInfo()
+	return known && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // Pointbot is an installation of the real binary: a folder, an address and
 // settings. It runs any command, and `serve` as a process that can be stopped,
@@ -82,6 +93,7 @@ func (p *Pointbot) Command(ctx context.Context, args ...string) *exec.Cmd {
 		"PATH=" + os.Getenv("PATH"),
 		"HOME=" + p.Dir,
 		"GOCOVERDIR=" + os.Getenv(coverDirVariable),
+		"GOGC=" + os.Getenv("GOGC"),
 		"GORACE=atexit_sleep_ms=0",
 	}, p.Env...)
 	return cmd
