@@ -25,6 +25,8 @@ NOT_PRODUCT := ^pointbot/(internal/test|bot/internal/rig|deploy|e2e)
 # hundred times slower. So its coverage comes from a second run, without the detector.
 HOT := pointbot/estimator/internal/history
 COVER = -covermode=atomic -coverpkg="$$(go list ./... | grep -Ev '$(NOT_PRODUCT)|^$(HOT)$$' | paste -sd, -)"
+# For a package without tests, go test would build the tool covdata, with a standard library of its own.
+TESTED = $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 # The folders whose test files have a line that matches.
 packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '$(1)' .)))
@@ -48,7 +50,7 @@ test:
 	$(CHECKED) go build $(COVER) -o coverage/pointbot ./cmd/pointbot
 	$(CHECKED) TESTBED_POINTBOT='$(CURDIR)/coverage/pointbot' TESTBED_COVERDIR='$(CURDIR)/coverage/runs' \
 		go test -vet=off -count=1 -timeout=30m -p=3 -parallel=4 \
-		$(COVER) -coverprofile=coverage/tests.out ./e2e ./... >coverage/tests.log; \
+		$(COVER) -coverprofile=coverage/tests.out ./e2e $(TESTED) >coverage/tests.log; \
 		status=$$?; sed 's/[[:space:]]*coverage: .*//' coverage/tests.log; exit $$status
 	$(CHECKED) go test -vet=off -gcflags=-race=false -covermode=atomic -coverprofile=coverage/hot.out $(HOT)
 	@$(MAKE) --no-print-directory coverage
@@ -63,9 +65,10 @@ lint:
 format:
 	linter=$$($(PREPARE) -linter) && "$$linter" fmt ./...
 
-# Adds what the tests covered to what their runs of the binary covered.
+# Adds what the tests covered to what their runs of the binary covered. Unlike
+# `go tool covdata`, `go run` uses the standard library that is already compiled.
 coverage:
-	@go tool covdata textfmt -i=coverage/runs -o=coverage/runs.out
+	@$(CHECKED) go run cmd/covdata textfmt -i=coverage/runs -o=coverage/runs.out
 	@{ echo 'mode: atomic'; grep -hv '^mode:' coverage/tests.out coverage/hot.out coverage/runs.out; } >coverage/all.out
 	@go tool cover -func=coverage/all.out >coverage/functions.txt
 	@awk 'END { print "Statement coverage: " $$NF " (at least $(MIN_COVERAGE)% wanted)"; exit $$NF + 0 < $(MIN_COVERAGE) }' coverage/functions.txt
