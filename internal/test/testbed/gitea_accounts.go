@@ -10,7 +10,8 @@ import (
 // User is a Gitea account. Its token has every scope.
 type User struct {
 	Name, Password, Token string
-	// Client calls Gitea as this user.
+	// Client calls Gitea as this user. It sends the password, which is quick to
+	// check. Gitea hashes a token 10,000 times at every request.
 	Client *gitea.Client
 }
 
@@ -43,7 +44,7 @@ func (g *Gitea) logIn(name, password string) (*User, error) {
 	if err != nil {
 		return nil, err
 	}
-	user.Client, err = gitea.NewClient(g.URL, gitea.SetToken(user.Token))
+	user.Client, err = gitea.NewClient(g.URL, gitea.SetBasicAuth(name, password))
 	return user, err
 }
 
