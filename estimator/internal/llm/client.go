@@ -48,9 +48,10 @@ type server interface {
 
 // Client calls models by name. It is safe for concurrent use.
 type Client struct {
-	options   Options
-	ollama    *ollama
-	anthropic *claude
+	options Options
+	ollama  *ollama
+	// anthropic is an interface, so that the packages that import this one do not compile the SDK's types again.
+	anthropic server
 	// gateway is nil without OPENAI_BASE_URL.
 	gateway *gateway
 	// slots holds a value for each call in flight, and has room for Options.Calls.
