@@ -51,7 +51,9 @@ func burstOfNewIssues(b *testing.B, bot *testbed.Pointbot) load {
 	testbed.Check(b, bot.Start(b.Context()))
 	taken := burst(b, bot.URL, burstSize, burstSize)
 	bot.Kill()
-	if stored := count(b, bot, `SELECT count(*) FROM visits`); stored != burstSize {
+	// An issue leaves the schedule once it has been visited, and then has a row of its own.
+	const waitingOrVisited = `SELECT count(*) FROM (SELECT id FROM visits UNION SELECT id FROM issues)`
+	if stored := count(b, bot, waitingOrVisited); stored != burstSize {
 		b.Fatalf("%d of %d events were stored", stored, burstSize)
 	}
 	return taken
