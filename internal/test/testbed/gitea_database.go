@@ -3,6 +3,7 @@ package testbed
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -24,6 +25,22 @@ func (g *Gitea) Backdate(ctx context.Context, repo *Repo, number int64, by time.
 		if _, err := g.db.ExecContext(ctx, statement, int64(by.Seconds()), repo.ID, number); err != nil {
 			return fmt.Errorf("backdate %s#%d: %w", repo, number, err)
 		}
+	}
+	return g.awaitEarlierReads(ctx)
+}
+
+// awaitEarlierReads waits until Gitea has ended the reads that it began before a write from outside. Its connections
+// share one view of the database, so until then each of its own writes fails with "database is locked".
+func (g *Gitea) awaitEarlierReads(ctx context.Context) error {
+	var timedOut bool
+	var pages, copiedPages int
+	// A full checkpoint waits for every reader of an older view.
+	row := g.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(FULL)`)
+	if err := row.Scan(&timedOut, &pages, &copiedPages); err != nil {
+		return fmt.Errorf("wait for Gitea's reads: %w", err)
+	}
+	if timedOut {
+		return errors.New("wait for Gitea's reads: its database stayed busy")
 	}
 	return nil
 }
