@@ -94,3 +94,20 @@ func TestTotalRange(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestsOwnHistoryTakesThePlaceOfItsTeams(t *testing.T) {
+	engine := mustNew(t, estimator.Options{Model: estimator.NoModel})
+	request := titled("Migrate the orders database")
+	request.Team = "shop"
+	engine.Learn(estimator.Example{Team: "shop", Story: request.Story, Points: 1})
+	request.History = &estimator.History{}
+	request.History.Learn(estimator.Example{StoryID: "orders", Story: request.Story, Points: 13})
+
+	if got := engine.Size(t.Context(), request); len(got.Similar) != 1 || got.Similar[0].Points != 13 {
+		t.Errorf("got %+v, want an estimate from the request's history", got)
+	}
+	request.History.Forget("orders")
+	if got := engine.Size(t.Context(), request); !got.Fallback {
+		t.Errorf("got %+v from an empty history, want a placeholder", got)
+	}
+}

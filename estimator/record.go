@@ -108,8 +108,13 @@ type Trial struct {
 // Track returns a team's track record. It calls no model, but uses the model's
 // answers that the examples already have.
 func (e *Estimator) Track(team string, scale points.Scale) Track {
+	return e.histories.find(team).Track(scale)
+}
+
+// Track is like Estimator.Track.
+func (h *History) Track(scale points.Scale) Track {
 	var track Track
-	for _, trial := range e.histories.find(team).Trials(scale, recordLength) {
+	for _, trial := range h.examples.Trials(scale, recordLength) {
 		track.Trials = append(track.Trials, Trial{
 			StoryID:      trial.ID,
 			Created:      trial.Created,

@@ -16,6 +16,8 @@ type Request struct {
 	Project string
 	// Team names the history to estimate from.
 	Team string
+	// History is estimated from in place of the Team's, if it is set.
+	History *History
 	// Public says that the result will be shown to everyone, so private
 	// examples must be neither quoted nor listed.
 	Public bool

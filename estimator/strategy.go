@@ -146,7 +146,7 @@ func (e *Estimator) examplesFor(request Request) teamExamples {
 		examples.similar = onScale(e.recall(request).Shots, request.Scale)
 	}
 	if request.Strategy == Team {
-		sample := e.histories.find(request.Team).Sample(request.query())
+		sample := e.historyOf(request).Sample(request.query())
 		examples.sample = onScale(sample, request.Scale)
 	}
 	return examples

@@ -11,7 +11,7 @@ func (e *Estimator) Untried(like Request, latest int) []Request {
 		return nil
 	}
 	var requests []Request
-	for _, example := range e.histories.find(like.Team).Latest(latest) {
+	for _, example := range e.historyOf(like).Latest(latest) {
 		answered := example.ModelPoints != 0
 		// Without an id the answer could not be stored, and without a title the model is not asked.
 		if answered || example.ID == "" || example.Story.Title == "" {
@@ -44,7 +44,7 @@ func (e *Estimator) Try(ctx context.Context, requests []Request, progress func(d
 		cost.Seconds += estimate.Seconds
 		cost.Grams += estimate.Grams
 		cost.GramsMethod = estimate.GramsMethod
-		e.histories.find(requests[i].Team).Answer(requests[i].StoryID, estimate.ModelPoints)
+		e.historyOf(requests[i]).Answer(requests[i].StoryID, estimate.ModelPoints)
 	}
 	return cost
 }
