@@ -3,10 +3,8 @@ package llm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 )
 
 // ErrMissing says that Ollama does not have a model.
@@ -17,12 +15,6 @@ var (
 	errTooLong    = errors.New("the story does not fit the model's window")
 	errRefusal    = errors.New("the model declined to answer")
 	errUnfinished = errors.New("the model server broke off its answer")
-)
-
-// tooLong matches the ways in which servers say that a prompt does not fit the model's window,
-// such as "the input length exceeds the context length".
-var tooLong = regexp.MustCompile(
-	`(?i)(exceeds?|longer than).*context|(prompt|input) (is )?too long|maximum context length`,
 )
 
 // Error is the reason why a call gave no reply.
@@ -41,14 +33,6 @@ func (e *Error) Unwrap() error { return e.err }
 
 // TimedOut reports whether the model took too long. It may be called on a nil Error.
 func (e *Error) TimedOut() bool { return e != nil && errors.Is(e.err, errTimeout) }
-
-// statusError is a server's answer with an HTTP status that means failure.
-type statusError struct {
-	code    int
-	message string
-}
-
-func (e statusError) Error() string { return fmt.Sprintf("status %d: %.300s", e.code, e.message) }
 
 // classify words an error for the readers of an issue, and decides whether it is transient.
 func classify(err error) *Error {
@@ -72,6 +56,12 @@ func classify(err error) *Error {
 	}
 
 	status, _ := errors.AsType[statusError](err) // Any other kind of error has the code 0.
+	if status.isOutOfCredit() {
+		return transient("the account that pays for the model is out of credit, or at its spending limit")
+	}
+	if status.isTooLong() {
+		return &Error{Cause: errTooLong.Error(), err: errors.Join(errTooLong, err)}
+	}
 	switch status.code {
 	case http.StatusNotFound:
 		return transient("the model server does not have the model")

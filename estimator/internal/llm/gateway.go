@@ -98,11 +98,7 @@ func (g *gateway) ask(ctx context.Context, model string, prompt Prompt, thinks b
 
 	completion, err := g.client(sender).CreateChatCompletion(ctx, request)
 	if err != nil {
-		err = g.hideKey(err)
-		if tooLong.MatchString(err.Error()) {
-			return Reply{}, errTooLong
-		}
-		return Reply{}, err
+		return Reply{}, g.hideKey(err)
 	}
 	if len(completion.Choices) == 0 {
 		return Reply{}, errUnfinished
@@ -171,10 +167,11 @@ func (g *gateway) check(ctx context.Context, model string) error {
 	}
 	// llama.cpp serves its one model under any name, and a gateway may have names that it does not list.
 	probe := Prompt{User: "{}", Schema: []byte(`{"type": "object"}`), MaxTokens: 1}
-	if _, err := g.ask(ctx, model, probe, false); err == nil {
-		return nil
+	if _, err := g.ask(ctx, model, probe, false); err != nil {
+		const format = "%s does not serve the model %s (%w). It lists: %.300s"
+		return fmt.Errorf(format, g.address.Redacted(), model, err, strings.Join(names, ", "))
 	}
-	return fmt.Errorf("%s has no model %s. It lists: %.300s", g.address.Redacted(), model, strings.Join(names, ", "))
+	return nil
 }
 
 // digest returns the model's name, because these servers give no hash of the weights.

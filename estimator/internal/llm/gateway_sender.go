@@ -22,6 +22,9 @@ const (
 	mostRedirects       = 10
 )
 
+// mostResponseBytes is how much of a response is read. It is far more than a reply or a list of models takes.
+const mostResponseBytes = 16 << 20
+
 var errRedirect = errors.New("the server redirected the request to another server, or too often")
 
 // gatewaySender is the HTTP client that go-openai is given. It retries transient
@@ -85,11 +88,16 @@ func sendToGateway(original *http.Request, body []byte) (*http.Response, http.He
 	if err != nil {
 		return nil, nil, err
 	}
-	if response.StatusCode < http.StatusBadRequest {
-		return response, nil, nil
-	}
 	defer response.Body.Close()
-	return nil, response.Header, statusError{code: response.StatusCode, message: errorField(response.Body)}
+	answer, err := io.ReadAll(io.LimitReader(response.Body, mostResponseBytes))
+	if err != nil {
+		return nil, nil, err
+	}
+	if response.StatusCode >= http.StatusBadRequest || isErrorObject(answer) {
+		return nil, response.Header, statusError{code: response.StatusCode, message: string(answer)}
+	}
+	response.Body = io.NopCloser(bytes.NewReader(answer))
+	return response, nil, nil
 }
 
 // stayOnServer refuses a redirect to another server, which would receive the story and perhaps the key.
@@ -102,15 +110,18 @@ func stayOnServer(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// errorField returns the JSON text of the "error" field in a refusal's body, or "" if there is none.
-func errorField(body io.Reader) string {
-	var refusal struct {
-		Error json.RawMessage `json:"error"`
+// isErrorObject reports whether a body is {"error": …} or {"object": "error", …}. LM Studio and OpenRouter send some
+// errors with the status 200.
+func isErrorObject(body []byte) bool {
+	var fields struct {
+		// Error is nil if the field is missing or null.
+		Error  *json.RawMessage `json:"error"`
+		Object string           `json:"object"`
 	}
-	if err := json.NewDecoder(body).Decode(&refusal); err != nil {
-		return ""
+	if err := json.Unmarshal(body, &fields); err != nil {
+		return false
 	}
-	return string(refusal.Error)
+	return fields.Error != nil || fields.Object == "error"
 }
 
 // worthRetrying reports whether a failure may be transient. The header is nil if the server did not answer.
@@ -118,6 +129,9 @@ func worthRetrying(err error, header http.Header) bool {
 	refusal, answered := errors.AsType[statusError](err)
 	if !answered {
 		return !errors.Is(err, errRedirect)
+	}
+	if refusal.isOutOfCredit() || refusal.isTooLong() {
+		return false
 	}
 	if advice, err := strconv.ParseBool(header.Get("X-Should-Retry")); err == nil {
 		return advice

@@ -161,7 +161,7 @@ func TestWhichRefusalsOfAGatewayAreRetried(t *testing.T) {
 				fmt.Fprint(w, `{"error": {"message": "not for sk-hush"}}`)
 			})
 			_, err := stub.chat(t.Context(), "openai/large", gatewayPrompt)
-			want := statusError{code: c.status, message: `{"message": "not for [secret]"}`}
+			want := statusError{code: c.status, message: `{"error": {"message": "not for [secret]"}}`}
 			if !errors.Is(err, want) {
 				t.Errorf("got %v, want %v", err, want)
 			}
@@ -178,7 +178,7 @@ func TestAPromptTooLongForAGatewayIsRecognised(t *testing.T) {
 		w.WriteHeader(http.StatusBadRequest)
 		fmt.Fprint(w, `{"error": {"message": "This model's maximum context length is 4096 tokens."}}`)
 	})
-	if _, err := stub.chat(t.Context(), "openai/large", gatewayPrompt); !errors.Is(err, errTooLong) {
+	if _, err := stub.chat(t.Context(), "openai/large", gatewayPrompt); !errors.Is(classify(err), errTooLong) {
 		t.Errorf("got %v", err)
 	}
 }
