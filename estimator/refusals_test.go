@@ -78,6 +78,7 @@ func TestAPromptThatIsRefusedAsTooLongIsShortened(t *testing.T) {
 		{"LM Studio", 400, `{"error": "The model is loaded with context length of only 2048 tokens"}`},
 		{"LM Studio", 200, `{"error": "Context size has been exceeded."}`},
 		{"vLLM", 400, `{"object": "error", "message": "This model's maximum context length is 2048 tokens."}`},
+		{"vLLM", 400, `{"error": {"message": "'max_tokens' is too large. The maximum context length is 2048."}}`},
 		{"vLLM", 400, `{"object": "error", "message": "Input prompt (3500 tokens) is too long"}`},
 		{"a proxy", 413, `<html><title>413 Request Entity Too Large</title></html>`},
 		anthropicRefusal(400, "invalid_request_error", "prompt is too long: 9000 tokens > 8000 maximum"),

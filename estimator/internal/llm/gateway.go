@@ -2,9 +2,9 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,8 +20,10 @@ type gateway struct {
 	address       *url.URL
 	key           string
 	contextLength int
-	// thinkers holds the names of the models that were found to think before they answer.
-	thinkers sync.Map
+
+	// mutex guards needs, whose keys are the names of models.
+	mutex sync.Mutex
+	needs map[string]modelNeeds
 }
 
 // newGateway returns nil if the options name no OpenAI-compatible server.
@@ -33,7 +35,12 @@ func newGateway(options Options) (*gateway, error) {
 	if err != nil || !isWebAddress(address) {
 		return nil, errors.New("OPENAI_BASE_URL is not an address: write it as http://host:8000/v1")
 	}
-	return &gateway{address: address, key: options.OpenAIKey, contextLength: options.Window}, nil
+	return &gateway{
+		address:       address,
+		key:           options.OpenAIKey,
+		contextLength: options.Window,
+		needs:         map[string]modelNeeds{},
+	}, nil
 }
 
 func isWebAddress(address *url.URL) bool {
@@ -59,43 +66,43 @@ func (g *gateway) window() int { return g.contextLength }
 
 func (g *gateway) place(string) Place { return placeOf(g.address) }
 
-// chat asks the model. If the outcome shows that the model thinks before it
-// answers, chat remembers that, and asks again in the way that such a model needs.
+// chat asks the model. If the outcome shows that the model has a further need, chat asks again with that met. The needs
+// are remembered once they have led to a reply, because a refusal may name a parameter for other reasons.
 func (g *gateway) chat(ctx context.Context, model string, prompt Prompt) (Reply, error) {
-	if _, thinks := g.thinkers.Load(model); thinks {
-		return g.ask(ctx, model, prompt, true)
+	needs := g.needsOf(model)
+	for {
+		reply, err := g.ask(ctx, model, prompt, needs)
+		// Needs are only ever added, so the loop ends.
+		if found := needs.after(reply, err); found != needs {
+			needs = found
+			continue
+		}
+		if err != nil {
+			return Reply{}, err
+		}
+		g.rememberNeeds(model, needs)
+		return reply, nil
 	}
-	reply, err := g.ask(ctx, model, prompt, false)
-	cutBeforeAnswering := reply.Cut && strings.TrimSpace(reply.spoken()) == ""
-	if refusesUsualParameters(err) || cutBeforeAnswering {
-		g.thinkers.Store(model, true)
-		return g.ask(ctx, model, prompt, true)
-	}
-	return reply, err
 }
 
-// refusesUsualParameters reports whether the server refused max_tokens or
-// temperature, as OpenAI does for models that think.
-func refusesUsualParameters(err error) bool {
-	refusal, ok := errors.AsType[statusError](err)
-	if !ok || refusal.code != http.StatusBadRequest {
-		return false
-	}
-	return strings.Contains(refusal.message, "max_tokens") || strings.Contains(refusal.message, "temperature")
+func (g *gateway) needsOf(model string) modelNeeds {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.needs[model]
 }
 
-// ask makes one chat request. A model that thinks gets more tokens and no temperature.
-func (g *gateway) ask(ctx context.Context, model string, prompt Prompt, thinks bool) (Reply, error) {
+func (g *gateway) rememberNeeds(model string, needs modelNeeds) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.needs[model] = needs
+}
+
+// ask makes one chat request.
+func (g *gateway) ask(ctx context.Context, model string, prompt Prompt, needs modelNeeds) (Reply, error) {
 	request := chatCompletionRequest(model, prompt)
-	sender := gatewaySender{retries: gatewayRetries}
-	if thinks {
-		request.MaxCompletionTokens = prompt.MaxTokens + thinkingTokens
-	} else {
-		// These two bypass go-openai, which leaves out a temperature of 0, and
-		// refuses max_tokens for any model whose name is like one of OpenAI's.
-		sender.extraFields = map[string]int{"temperature": 0, "max_tokens": prompt.MaxTokens}
-	}
-
+	// The parameters bypass go-openai, which leaves out a temperature of 0, and
+	// refuses max_tokens for any model whose name is like one of OpenAI's.
+	sender := gatewaySender{retries: gatewayRetries, extraFields: needs.parameters(prompt)}
 	completion, err := g.client(sender).CreateChatCompletion(ctx, request)
 	if err != nil {
 		return Reply{}, g.hideKey(err)
@@ -107,12 +114,30 @@ func (g *gateway) ask(ctx context.Context, model string, prompt Prompt, thinks b
 	if choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter {
 		return Reply{}, errRefusal
 	}
+	// OpenRouter gives this reason if the model's provider failed during the answer.
+	if choice.FinishReason == "error" {
+		return Reply{}, errUnfinished
+	}
 	return Reply{
-		Text:         choice.Message.Content,
+		Text:         answerText(choice),
 		Cut:          choice.FinishReason == openai.FinishReasonLength,
 		PromptTokens: completion.Usage.PromptTokens,
 		ReplyTokens:  completion.Usage.CompletionTokens,
 	}, nil
+}
+
+// answerText returns a choice's content. But LM Studio may apply the schema to a model's thinking, and then sends the
+// answer as the thinking, with no content. So the thinking is taken if it is finished, and nothing but a JSON object.
+func answerText(choice openai.ChatCompletionChoice) string {
+	content := choice.Message.Content
+	if strings.TrimSpace(content) != "" || choice.FinishReason == openai.FinishReasonLength {
+		return content
+	}
+	thinking := strings.TrimSpace(choice.Message.ReasoningContent)
+	if strings.HasPrefix(thinking, "{") && json.Valid([]byte(thinking)) {
+		return thinking
+	}
+	return content
 }
 
 func chatCompletionRequest(model string, prompt Prompt) openai.ChatCompletionRequest {
@@ -167,7 +192,7 @@ func (g *gateway) check(ctx context.Context, model string) error {
 	}
 	// llama.cpp serves its one model under any name, and a gateway may have names that it does not list.
 	probe := Prompt{User: "{}", Schema: []byte(`{"type": "object"}`), MaxTokens: 1}
-	if _, err := g.ask(ctx, model, probe, false); err != nil {
+	if _, err := g.ask(ctx, model, probe, modelNeeds{}); err != nil {
 		const format = "%s does not serve the model %s (%w). It lists: %.300s"
 		return fmt.Errorf(format, g.address.Redacted(), model, err, strings.Join(names, ", "))
 	}

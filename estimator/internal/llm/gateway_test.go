@@ -71,22 +71,28 @@ func TestWhatAGatewayReceives(t *testing.T) {
 	cases := []struct {
 		name   string
 		model  string
-		thinks bool
+		needs  modelNeeds
 		limits map[string]string
 	}{
 		{name: "the temperature is exactly 0", model: "large", limits: usual},
 		{name: "a name like one of OpenAI's changes nothing", model: "gpt-5-mini", limits: usual},
 		{
-			name:   "a model that thinks gets more tokens and no temperature",
+			name:   "a model that thinks gets more tokens",
 			model:  "large",
-			thinks: true,
+			needs:  modelNeeds{thinkingTokens: true},
+			limits: map[string]string{"temperature": "0", "max_tokens": "2112"},
+		},
+		{
+			name:   "one of OpenAI's that thinks gets the limit under its other name, and no temperature",
+			model:  "gpt-5-mini",
+			needs:  modelNeeds{thinkingTokens: true, completionTokens: true, noTemperature: true},
 			limits: map[string]string{"max_completion_tokens": "2112"},
 		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			stub := newGatewayStub(t, answerEight)
-			reply, err := stub.ask(t.Context(), "openai/"+c.model, gatewayPrompt, c.thinks)
+			reply, err := stub.ask(t.Context(), "openai/"+c.model, gatewayPrompt, c.needs)
 			if err != nil {
 				t.Fatal(err)
 			}
