@@ -2,6 +2,8 @@ package llm
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -49,8 +51,9 @@ func leadingObject(text string) (object, bool) {
 		return object{}, false
 	}
 	fields := map[string]json.RawMessage{}
-	for key, value := range raw {
-		fields[strings.ToLower(strings.ReplaceAll(key, " ", "_"))] = value
+	// The keys are sorted so that a reply always reads the same. Of "Points" and "points", the second then wins.
+	for _, key := range slices.Sorted(maps.Keys(raw)) {
+		fields[strings.ToLower(strings.ReplaceAll(key, " ", "_"))] = raw[key]
 	}
 	return object{fields: fields, source: text[:decoder.InputOffset()]}, true
 }

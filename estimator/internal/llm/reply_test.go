@@ -188,3 +188,13 @@ func TestRepliesOnOtherScales(t *testing.T) {
 		}
 	}
 }
+
+func TestOfTwoSpellingsOfAKeyTheOneThatWasAskedForWins(t *testing.T) {
+	reply := llm.Reply{Text: `{"Points": 3, "points": 8, "POINTS": 13}`}
+	// The order of a map differs from one reading to the next.
+	for range 50 {
+		if got := reply.Estimate(points.Scale{}); got.Points != 8 {
+			t.Fatalf("got %+v", got)
+		}
+	}
+}
