@@ -190,3 +190,30 @@ func TestAnthropicsRefusalIsNoAnswerAndACutReplyIsNotCached(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedLookUpOfTheDigestIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	var isUp atomic.Bool
+	var chats atomic.Int32
+	url := serverOf(t, func(r *http.Request, _ string) (int, string) {
+		switch {
+		case !isUp.Load():
+			return http.StatusServiceUnavailable, `{"error": "starting"}`
+		case r.URL.Path == "/api/tags":
+			return http.StatusOK, `{"models": [{"name": "large", "digest": "abc"}]}`
+		default:
+			chats.Add(1)
+			return http.StatusOK, `{"message": {"content": "{\"points\": 8}"}, "done": true}`
+		}
+	})
+	options := estimator.Options{Model: "large", OllamaHost: url, CacheDir: t.TempDir()}
+	engine := mustNew(t, options)
+	engine.Size(t.Context(), titled("Export orders"))
+	isUp.Store(true)
+	engine.Size(t.Context(), titled("Export orders"))
+
+	got := mustNew(t, options).Size(t.Context(), titled("Export orders"))
+	if got.ModelPoints != 8 || chats.Load() != 1 {
+		t.Errorf("the next run did not find the reply under the digest: %d calls gave %+v", chats.Load(), got)
+	}
+}

@@ -78,8 +78,8 @@ func writeReply(path string, reply Reply) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
-// knownDigest returns a model's digest, and asks its server only the first time. If the server
-// gives none, the digest is "", and the cache knows the model by its name alone.
+// knownDigest returns a model's digest, and asks its server until that has given one. Meanwhile
+// the digest is "", and the cache knows the model by its name alone.
 func (c *Client) knownDigest(ctx context.Context, model string) string {
 	c.mutex.Lock()
 	digest, known := c.digests[model]
@@ -87,7 +87,14 @@ func (c *Client) knownDigest(ctx context.Context, model string) string {
 	if known {
 		return digest
 	}
-	digest, _ = c.Digest(ctx, model)
+	// A server that hangs would keep each caller waiting here, before the breaker could refuse the call.
+	if c.breaker(model).refuses() {
+		return ""
+	}
+	digest, err := c.Digest(ctx, model)
+	if err != nil {
+		return ""
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.digests[model] = digest
