@@ -21,7 +21,7 @@ func (e *Estimator) Size(ctx context.Context, request Request) (estimate Estimat
 	if request.Story.Title == "" {
 		return placeholder(e.blankEstimate(request), Failure{Cause: "the story has no title"})
 	}
-	if e.options.Model == NoModel {
+	if e.modelFor(request) == NoModel {
 		return e.sizeFromHistory(request)
 	}
 
@@ -58,11 +58,19 @@ func (e *Estimator) sizeFromHistory(request Request) (estimate Estimate) {
 	return e.finish(request, e.blankEstimate(request))
 }
 
+// modelFor returns the model that a request is put to, which may be NoModel.
+func (e *Estimator) modelFor(request Request) string {
+	if request.WithoutModel {
+		return NoModel
+	}
+	return e.options.Model
+}
+
 // complete trims a request's title and fills in its strategy, which is empty if no model is in use.
 func (e *Estimator) complete(request Request) Request {
 	request.Story = request.Story.Trimmed()
 	request.Strategy = cmp.Or(request.Strategy, e.options.Strategy)
-	if e.options.Model == NoModel {
+	if e.modelFor(request) == NoModel {
 		request.Strategy = ""
 	}
 	return request
@@ -73,7 +81,7 @@ func (e *Estimator) blankEstimate(request Request) Estimate {
 	return Estimate{
 		StoryID:     request.StoryID,
 		Title:       request.Story.Title,
-		Model:       e.options.Model,
+		Model:       e.modelFor(request),
 		Strategy:    request.Strategy,
 		GramsMethod: carbon.Modelled,
 		Scale:       request.Scale,

@@ -30,6 +30,8 @@ type Request struct {
 	Story story.Story
 	// Strategy replaces the estimator's own, if set.
 	Strategy Strategy
+	// WithoutModel has the story estimated from the history alone, as if the model were NoModel.
+	WithoutModel bool
 }
 
 // Example is a story with the points that its team gave it.

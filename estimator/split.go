@@ -22,7 +22,7 @@ func (e *Estimator) Propose(ctx context.Context, request Request) ([]story.Story
 
 // propose also returns the model's reply, which holds the cost even if there is an error.
 func (e *Estimator) propose(ctx context.Context, request Request) ([]story.Story, llm.Reply, error) {
-	if e.options.Model == NoModel {
+	if e.modelFor(request) == NoModel {
 		return nil, llm.Reply{}, Failure{Cause: "no model is in use to propose smaller stories"}
 	}
 	whole := request.Story.Trimmed()

@@ -109,3 +109,22 @@ func TestTheTeamsSampleShrinksAfterATimeOut(t *testing.T) {
 		t.Errorf("the system prompt went from %d bytes to %d", len(first), len(second))
 	}
 }
+
+func TestARequestWithoutTheModelGetsTheHistorysEstimate(t *testing.T) {
+	t.Parallel()
+	engine, server := scripted(t, knowing, estimator.Options{Strategy: estimator.Rubric})
+	historyAlone := mustNew(t, estimator.Options{Model: estimator.NoModel})
+	engine.Learn(past(30)...)
+	historyAlone.Learn(past(30)...)
+	request := titled("Report no31")
+	want := historyAlone.Size(t.Context(), request)
+
+	request.WithoutModel = true
+	got := engine.SizeAll(t.Context(), []estimator.Request{request}, nil)[0]
+	if got.Chances != want.Chances || got.Model != estimator.NoModel || got.Failure.Cause != "" {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if _, err := engine.Propose(t.Context(), request); err == nil || len(server.Requests()) > 0 {
+		t.Errorf("the model got %d requests, and a split gave %v", len(server.Requests()), err)
+	}
+}
