@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"pointbot/estimator/internal/history"
 	"pointbot/estimator/points"
 )
 
@@ -87,6 +88,9 @@ type Track struct {
 	Record
 	// Trials are those examples and the anchored ones between them, newest first.
 	Trials []Trial
+	// ModelTrials are the trials in which the model had a part, newest first. They reach back
+	// over at least the latest 1,000 examples, because a model may have answered only a few.
+	ModelTrials []Trial
 }
 
 // Trial is the estimate of an example from the examples before it.
@@ -114,20 +118,31 @@ func (e *Estimator) Track(team string, scale points.Scale) Track {
 // Track is like Estimator.Track.
 func (h *History) Track(scale points.Scale) Track {
 	var track Track
-	for _, trial := range h.examples.Trials(scale, recordLength) {
-		track.Trials = append(track.Trials, Trial{
-			StoryID:      trial.ID,
-			Created:      trial.Created,
-			Points:       trial.Points,
-			Confidence:   trial.Confidence,
-			WithoutModel: trial.WithoutModel,
-			Median:       trial.Median,
-			Actual:       trial.Actual,
-			Anchored:     trial.Anchored,
-		})
+	for _, made := range h.examples.Trials(scale, HistoryLength) {
+		trial := trialOf(made)
+		if trial.WithoutModel > 0 {
+			track.ModelTrials = append(track.ModelTrials, trial)
+		}
+		if track.Issues == recordLength {
+			continue
+		}
+		track.Trials = append(track.Trials, trial)
 		if !trial.Anchored {
 			track.AddOn(scale, trial.Points, trial.Confidence, trial.Median, trial.Actual)
 		}
 	}
 	return track
+}
+
+func trialOf(trial history.Trial) Trial {
+	return Trial{
+		StoryID:      trial.ID,
+		Created:      trial.Created,
+		Points:       trial.Points,
+		Confidence:   trial.Confidence,
+		WithoutModel: trial.WithoutModel,
+		Median:       trial.Median,
+		Actual:       trial.Actual,
+		Anchored:     trial.Anchored,
+	}
 }

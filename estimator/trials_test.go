@@ -128,3 +128,18 @@ func TestARequestWithoutTheModelGetsTheHistorysEstimate(t *testing.T) {
 		t.Errorf("the model got %d requests, and a split gave %v", len(server.Requests()), err)
 	}
 }
+
+func TestTheModelsTrialsReachFurtherBackThanTheRecord(t *testing.T) {
+	t.Parallel()
+	var history estimator.History
+	for n, example := range past(500) {
+		if n%10 == 5 {
+			example.ModelAnswer = 3
+		}
+		history.Learn(example)
+	}
+	track := history.Track(points.Scale{})
+	if len(track.Trials) != 200 || len(track.ModelTrials) != 50 || track.ModelTrials[0].StoryID != "495" {
+		t.Errorf("there are %d trials, and the model's are %+v", len(track.Trials), track.ModelTrials)
+	}
+}
