@@ -19,7 +19,10 @@ type Command struct {
 	// OnPage says that the command came from one of the bot's pages, so that there is no comment to answer.
 	OnPage bool
 	By     trackers.User
-	At     time.Time
+	// At is by the tracker's clock for a comment, and by the bot's for a page.
+	At time.Time
+	// After is set for a command from a page, to what LastEvent returned when the command was given.
+	After  time.Time
 	Rights trackers.Rights
 	// Vote is the middle of the votes in a room, if they were cast before the bot's number was shown. Otherwise it is
 	// 0.
@@ -61,9 +64,6 @@ func CommandIn(note trackers.Note) (Command, bool) {
 
 func (c Command) lines() []command.Command { return append([]command.Command{c.Command}, c.More...) }
 
-// givenAt returns when the command got its present text.
-func (c Command) givenAt() time.Time { return later(c.At, c.editedAt) }
-
 func (c Command) isByEditor() bool { return c.Rights == trackers.Editor }
 
 func (c Command) isByEditorOrAuthor(r Reading) bool { return c.isByEditor() || r.IsAuthor(c.By) }
@@ -91,7 +91,7 @@ func GatherCommands(stored []Command, r Reading) []Command {
 			commands = append(commands, unseen)
 		}
 	}
-	slices.SortStableFunc(commands, func(a, b Command) int { return a.givenAt().Compare(b.givenAt()) })
+	slices.SortStableFunc(commands, compareCommands)
 	return commands
 }
 
@@ -124,11 +124,4 @@ func (c Command) updatedBy(note trackers.Note) Command {
 	}
 	edited.editedAt = later(note.Updated, note.Created)
 	return edited
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

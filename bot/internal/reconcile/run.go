@@ -166,20 +166,6 @@ func (s State) check(c Command, line command.Command, r Reading) (points.Given, 
 // estimateToAccept returns the estimate that "/estimate accept" means, or nil.
 func (s State) estimateToAccept() *Estimate { return cmp.Or(s.estimate.Shown, s.estimate.Latest) }
 
-// orderOf returns the time by which a command is compared with people's changes of the points.
-func (s State) orderOf(c Command) time.Time {
-	changed := s.ledger.Changed
-	// A page's clock is not the tracker's, so its command counts as coming after all changes that have been read.
-	if c.OnPage {
-		return later(changed, s.ledger.Read)
-	}
-	// A tracker may give an edit's time in whole seconds. An edit in the second of the last change comes after it.
-	if !c.editedAt.IsZero() && c.editedAt.Equal(changed.Truncate(time.Second)) {
-		return changed
-	}
-	return c.givenAt()
-}
-
 // pointsMark returns the mark for a team's points: the points field if the issue has one, and otherwise a label.
 func pointsMark(given points.Given, issue trackers.Issue) trackers.Mark {
 	if slices.Contains(issue.Fields, trackers.PointsField) {

@@ -238,6 +238,7 @@ func (c Command) Stored() stored.Command {
 		OnPage: c.OnPage,
 		By:     stored.User(c.By),
 		At:     c.At,
+		After:  c.After,
 		Rights: c.Rights,
 		Vote:   c.Vote,
 	}
@@ -252,6 +253,7 @@ func LoadCommand(from stored.Command, outcome Outcome) Command {
 		OnPage:  from.OnPage,
 		By:      trackers.User(from.By),
 		At:      from.At,
+		After:   from.After,
 		Rights:  from.Rights,
 		Vote:    from.Vote,
 		Outcome: outcome,

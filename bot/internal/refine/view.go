@@ -43,6 +43,8 @@ type View struct {
 	// Reveal is nil until the votes are revealed.
 	Reveal *Reveal
 	Result *room.Result
+	// Superseded says that Result set nothing, because a person changed the points before the bot could write it.
+	Superseded bool
 
 	// Total is the sum of the room's results so far.
 	Total points.Given
@@ -128,6 +130,10 @@ func (r *Rooms) View(
 	view.URL = issue.URL
 	view.Story, _ = story.Parse(issue.Title, issue.Body)
 	view.Result = item.Result
+	view.Superseded, err = r.isSuperseded(ctx, stored, index)
+	if err != nil {
+		return View{}, err
+	}
 	for _, vote := range item.Votes {
 		view.Voters = append(view.Voters, vote.Name)
 		if vote.Voter == viewer.ID {

@@ -42,6 +42,10 @@ func (r *Rooms) Write(
 	if item.Result != nil {
 		return room.ErrStale
 	}
+	known, err := r.store.Issue(ctx, issueKey(project, item.IssueID))
+	if err != nil {
+		return err
+	}
 	issue, err := r.readIssue(ctx, project, stored, *item)
 	if err != nil {
 		return err
@@ -56,6 +60,7 @@ func (r *Rooms) Write(
 	}
 
 	result.At = r.store.Now()
+	result.After = reconcile.LastEvent(issue, known.TeamSetAt)
 	updated, err := r.store.ChangeRoom(ctx, stored.ID, func(current *room.Room) error {
 		return current.Write(turn, result)
 	})
@@ -109,10 +114,11 @@ func (r *Rooms) queueResults(ctx context.Context, project projects.Project, stor
 		hint := newHint(project, item, schedule.CommandLane)
 		hint.Command = &reconcile.Command{
 			Command: command.Command{Action: command.Set, Points: item.Result.Points},
-			ID:      fmt.Sprintf("room/%s/%d/%d", stored.ID, i, item.Round),
+			ID:      commandID(stored, i),
 			OnPage:  true,
 			By:      trackers.User{ID: "room", Login: item.Result.By},
 			At:      item.Result.At,
+			After:   item.Result.After,
 			Rights:  trackers.Editor,
 			Vote:    item.Blind,
 		}
@@ -131,4 +137,21 @@ func (r *Rooms) queueResults(ctx context.Context, project projects.Project, stor
 		}
 	}
 	return nil
+}
+
+// commandID returns the id of the command for the result of an item's latest round.
+func commandID(stored store.Room, index int) string {
+	return fmt.Sprintf("room/%s/%d/%d", stored.ID, index, stored.Items[index].Round)
+}
+
+// isSuperseded reports whether an item's result set nothing, because a person changed the points before the bot could
+// write it.
+func (r *Rooms) isSuperseded(ctx context.Context, stored store.Room, index int) (bool, error) {
+	item := stored.Items[index]
+	if item.Result == nil {
+		return false, nil
+	}
+	issue := store.Key{Tracker: stored.Project.Tracker, ID: item.IssueID}
+	outcome, err := r.store.Outcome(ctx, issue, commandID(stored, index))
+	return outcome == reconcile.Superseded, err
 }

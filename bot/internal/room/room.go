@@ -64,6 +64,8 @@ type Result struct {
 	Points points.Given
 	By     string
 	At     time.Time
+	// After is the time of the last thing that had happened on the issue by then, by the tracker's clock.
+	After time.Time
 	// Queued is true once the command that puts these points on the issue is in the bot's queue.
 	Queued bool
 }

@@ -32,6 +32,14 @@ func storeOutcome(ctx context.Context, tx *sql.Tx, issue Key, command reconcile.
 	return err
 }
 
+// Outcome returns what became of a command. It is empty if the command has yet to run, or is unknown.
+func (s *Store) Outcome(ctx context.Context, issue Key, commandID string) (reconcile.Outcome, error) {
+	const query = `SELECT outcome FROM commands WHERE tracker = $1 AND issue = $2 AND note = $3`
+	var outcome reconcile.Outcome
+	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID, commandID).Scan(&outcome)
+	return outcome, ignoreNoRows(err)
+}
+
 func (s *Store) commands(ctx context.Context, issue Key) ([]reconcile.Command, error) {
 	type row struct {
 		body    stored.Command

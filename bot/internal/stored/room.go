@@ -38,5 +38,6 @@ type RoomResult struct {
 	Points points.Given `json:"points"`
 	By     string       `json:"by"`
 	At     time.Time    `json:"at"`
+	After  time.Time    `json:"after,omitzero"`
 	Queued bool         `json:"handed,omitempty"`
 }

@@ -18,6 +18,7 @@ type Command struct {
 	OnPage bool            `json:"on_page,omitempty"`
 	By     User            `json:"by"`
 	At     time.Time       `json:"at"`
+	After  time.Time       `json:"after,omitzero"`
 	Rights trackers.Rights `json:"rights,omitempty"`
 	Vote   points.Given    `json:"vote,omitempty"`
 }
