@@ -100,8 +100,9 @@ type Trial struct {
 	// Points and Confidence are those of the estimate.
 	Points     points.Given
 	Confidence points.Confidence
-	// WithoutModel is the history's own answer. It is set only if the model's answer went into Points.
-	WithoutModel points.Given
+	// ModelPoints is the model's own answer, and WithoutModel is the history's. They are set
+	// only if the model's answer went into Points.
+	ModelPoints, WithoutModel points.Given
 	// Median is the median of the team's points in the examples that the estimate
 	// could use, and Actual is the points that the team gave.
 	Median, Actual points.Given
@@ -120,7 +121,7 @@ func (h *History) Track(scale points.Scale) Track {
 	var track Track
 	for _, made := range h.examples.Trials(scale, HistoryLength) {
 		trial := trialOf(made)
-		if trial.WithoutModel > 0 {
+		if trial.ModelPoints > 0 {
 			track.ModelTrials = append(track.ModelTrials, trial)
 		}
 		if track.Issues == recordLength {
@@ -140,6 +141,7 @@ func trialOf(trial history.Trial) Trial {
 		Created:      trial.Created,
 		Points:       trial.Points,
 		Confidence:   trial.Confidence,
+		ModelPoints:  trial.ModelPoints,
 		WithoutModel: trial.WithoutModel,
 		Median:       trial.Median,
 		Actual:       trial.Actual,

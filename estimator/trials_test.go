@@ -140,6 +140,9 @@ func TestTheModelsTrialsReachFurtherBackThanTheRecord(t *testing.T) {
 	}
 	track := history.Track(points.Scale{})
 	if len(track.Trials) != 200 || len(track.ModelTrials) != 50 || track.ModelTrials[0].StoryID != "495" {
-		t.Errorf("there are %d trials, and the model's are %+v", len(track.Trials), track.ModelTrials)
+		t.Fatalf("there are %d trials, and the model's are %+v", len(track.Trials), track.ModelTrials)
+	}
+	if latest := track.ModelTrials[0]; latest.ModelPoints != 3 || latest.WithoutModel == 0 {
+		t.Errorf("the latest is %+v", latest)
 	}
 }

@@ -89,6 +89,7 @@ func (h *History) runTrial(e *entry, known int) {
 	if e.ModelPoints > 0 {
 		blends := forecast.blends(h.scale.Step(e.ModelPoints))
 		t.blendLosses = h.scale.losses(blends, e.step)
+		t.outcome.ModelPoints = e.ModelPoints
 		t.outcome.WithoutModel = h.scale.median(forecast.voted)
 	}
 }
@@ -100,8 +101,9 @@ type Trial struct {
 	// Points and Confidence are those of the estimate.
 	Points     points.Given
 	Confidence points.Confidence
-	// WithoutModel is the history's own answer. It is set only if the model's answer went into Points.
-	WithoutModel points.Given
+	// ModelPoints is the model's own answer, and WithoutModel is the history's. They are set
+	// only if the model's answer went into Points.
+	ModelPoints, WithoutModel points.Given
 	// Median is the median of the team's points in the examples that the estimate could use.
 	Median points.Given
 	// Actual is the points that the team gave.
