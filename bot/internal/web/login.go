@@ -22,12 +22,17 @@ type loginPage struct {
 	SignInOn bool
 }
 
-// askToLogIn answers with the login page and the status 401.
+// askToLogIn answers with a login page that leads on to the page that the request was for.
 func (g gate) askToLogIn(c echo.Context, refusal string) error {
+	return g.renderLogin(c, nextPage(c), refusal)
+}
+
+// renderLogin answers with the login page and the status 401.
+func (g gate) renderLogin(c echo.Context, next, refusal string) error {
 	c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 	return render(c, http.StatusUnauthorized, gatePages, "login.html", loginPage{
 		Frame:    frame{Title: "Log in"},
-		Next:     nextPage(c),
+		Next:     next,
 		Refusal:  refusal,
 		TokenOn:  g.AdminToken != "",
 		SignInOn: g.SignIn != nil,

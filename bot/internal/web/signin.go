@@ -58,24 +58,16 @@ func (g gate) oauthConfig() *oauth2.Config {
 	}
 }
 
-// startSignIn sends the browser to the tracker's sign-in page.
 func (g gate) startSignIn(c echo.Context) error {
-	state := rand.Text()
-	verifier := oauth2.GenerateVerifier()
-	g.setCookie(c, attemptCookiePrefix+state, verifier+":"+url.QueryEscape(nextPage(c)), attemptLife)
-	return c.Redirect(http.StatusSeeOther, g.oauthConfig().AuthCodeURL(state, oauth2.S256ChallengeOption(verifier)))
+	return g.sendToSignIn(c, nextPage(c))
 }
 
-// renewRights signs someone in again, which takes no click while they are logged in to the tracker. The redirects would
-// lose a form, so if the request is a vote, it is kept in the session until the browser is back at the room.
-func (g gate) renewRights(c echo.Context) error {
-	if c.Path() == votePath {
-		vote := ballotOf(c)
-		if err := g.changeSession(c, func(s *session) { s.Ballot = &vote }); err != nil {
-			return err
-		}
-	}
-	return g.startSignIn(c)
+// sendToSignIn sends the browser to the tracker's sign-in page. Afterwards it comes back to the bot's page next.
+func (g gate) sendToSignIn(c echo.Context, next string) error {
+	state := rand.Text()
+	verifier := oauth2.GenerateVerifier()
+	g.setCookie(c, attemptCookiePrefix+state, verifier+":"+url.QueryEscape(next), attemptLife)
+	return c.Redirect(http.StatusSeeOther, g.oauthConfig().AuthCodeURL(state, oauth2.S256ChallengeOption(verifier)))
 }
 
 // finishSignIn handles the browser's return from the tracker.
@@ -86,23 +78,22 @@ func (g gate) finishSignIn(c echo.Context) error {
 		return g.askToLogIn(c, "That sign-in was not started in this browser, or took too long. Try again.")
 	}
 	g.deleteCookie(c, attemptCookie)
+	next, _ := url.QueryUnescape(escapedNext) // A damaged cookie gives "", which is the dashboard.
+	next = ownPageOnly(next)
 
 	signedIn, err := g.exchangeCode(c.Request().Context(), c.QueryParam("code"), verifier)
 	if err != nil {
-		return g.refuseSignIn(c, err)
+		return g.refuseSignIn(c, next, err)
 	}
 	if err := g.saveSignIn(c, signedIn); err != nil {
 		return err
 	}
-	next, err := url.QueryUnescape(escapedNext)
-	if err != nil {
-		return redirect(c, "") // The cookie is damaged, so the browser goes to the dashboard.
-	}
-	return redirect(c, ownPageOnly(next))
+	return redirect(c, next)
 }
 
 // refuseSignIn logs why signing in failed, removes any earlier sign-in from the session, and shows the login page.
-func (g gate) refuseSignIn(c echo.Context, cause error) error {
+// A second attempt from there leads to the same next page.
+func (g gate) refuseSignIn(c echo.Context, next string, cause error) error {
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](cause); ok {
 		// The tracker's message may repeat the secret authorization code, so only the error's name is logged.
 		const format = "the tracker answered %s (%s): check GITEA_OAUTH_CLIENT_ID and its secret"
@@ -110,12 +101,14 @@ func (g gate) refuseSignIn(c echo.Context, cause error) error {
 	}
 	g.Log.Warn("sign-in failed", "error", cause)
 
-	// The login page is shown even if this fails. The earlier rights then still expire within rightsLife.
-	_ = g.changeSession(c, func(s *session) {
+	err := g.changeSession(c, func(s *session) {
 		s.User = trackers.User{}
 		s.Roles = nil
 	})
-	return g.askToLogIn(c, "Signing in was declined, or failed. The bot's log has the cause.")
+	if err != nil {
+		return fmt.Errorf("removing the earlier sign-in from the session: %w", err)
+	}
+	return g.renderLogin(c, next, "Signing in was declined, or failed. The bot's log has the cause.")
 }
 
 // saveSignIn stores the session of someone who has signed in, together with the links that their browser had opened.

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,6 +31,8 @@ type site struct {
 	*rig.Rig
 	routes *echo.Echo
 	url    string
+	// tokensFail makes the stand-in answer 503 when it is asked for a token.
+	tokensFail atomic.Bool
 }
 
 // signInStandIn is a tracker that signs in anyone. The name in the cookie "person" serves as the authorization code, as
@@ -66,6 +69,10 @@ func newSite(tb testing.TB, settings ...string) *site {
 		http.Redirect(w, r, back, http.StatusSeeOther)
 	})
 	tracker.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
+		if s.tokensFail.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"access_token": %q}`, r.FormValue("code"))
 	})
