@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -156,10 +158,17 @@ func ofAnyProject(projects []Key, args []any) (condition string, allArgs []any) 
 	if len(projects) == 0 {
 		return "FALSE", args
 	}
-	var conditions []string
+	// There is one list for each tracker. SQLite refuses a condition with a thousand ORs.
+	ids := map[string][]any{}
 	for _, project := range projects {
-		args = append(args, project.Tracker, project.ID)
-		conditions = append(conditions, fmt.Sprintf("tracker = $%d AND project = $%d", len(args)-1, len(args)))
+		ids[project.Tracker] = append(ids[project.Tracker], project.ID)
+	}
+	var conditions []string
+	for _, tracker := range slices.Sorted(maps.Keys(ids)) {
+		args = append(args, tracker)
+		list := placeholders(len(args)+1, len(ids[tracker]))
+		conditions = append(conditions, fmt.Sprintf("tracker = $%d AND project IN (%s)", len(args), list))
+		args = append(args, ids[tracker]...)
 	}
 	return "(" + strings.Join(conditions, " OR ") + ")", args
 }
