@@ -15,6 +15,7 @@ require (
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/go-playground/locales v0.14.2
 	github.com/google/go-cmp v0.7.0
+	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/jackc/pgx/v5 v5.11.0
 	github.com/joho/godotenv v1.5.1
 	github.com/k3a/html2text v1.5.1

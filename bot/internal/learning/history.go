@@ -5,20 +5,25 @@ package learning
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
-	"unique"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
 )
 
-// changesAtOnce is how many changes to the examples are read at once.
-const changesAtOnce = 2000
+const (
+	// changesAtOnce is how many changes to the examples are read at once.
+	changesAtOnce = 2000
+	// teamsBytes bounds the memory of the histories. The process takes about twice as much for them, because Go lets a
+	// heap double between collections.
+	teamsBytes = 80_000_000
+)
 
 // History hands the estimator the examples that any process has stored. It reads a team's newest examples when they
-// are first needed, and from then on follows the changes.
+// are needed, and follows the changes for as long as the team stays in memory.
 type History struct {
 	store     *store.Store
 	directory *projects.Directory
@@ -26,15 +31,15 @@ type History struct {
 	model     store.Model
 
 	mu sync.Mutex
-	// seq is the number of the latest change that the estimator has been given.
+	// seq is the number of the latest change that the teams have followed.
 	seq int64
-	// loaded holds the projects whose examples have been read, each with the name of the history that they went into.
-	loaded map[store.Key]string
-	// histories holds the name of each example's history. That changes if the issue moves or its project changes teams.
-	histories map[string]unique.Handle[string]
+	// teams holds the histories that were used last.
+	teams cache[*team]
+	// replays outlast their teams, so that a report does not have to load every team again.
+	replays cache[replay]
 }
 
-// New returns a History for an estimator that has learned nothing.
+// New returns a History that holds no team yet.
 func New(db *store.Store, directory *projects.Directory, engine *estimator.Estimator) *History {
 	name, strategy := engine.Model()
 	return &History{
@@ -42,41 +47,41 @@ func New(db *store.Store, directory *projects.Directory, engine *estimator.Estim
 		directory: directory,
 		engine:    engine,
 		model:     store.Model{Name: name, Strategy: strategy},
-		loaded:    map[store.Key]string{},
-		histories: map[string]unique.Handle[string]{},
+		teams:     newCache[*team](teamsBytes),
+		replays:   newCache[replay](replaysBytes),
 	}
 }
 
-// Ready loads a project's history into the estimator, or brings it up to date. It returns a request for an estimate in
-// which the fields that depend on the project are filled in.
+// Ready loads a project's history, or brings it up to date. It returns a request for an estimate in which the fields
+// that depend on the project are filled in.
+//
+// The request holds the history, so it stays valid if the team is evicted. For the same reason it must not be kept
+// for long.
 func (h *History) Ready(ctx context.Context, project projects.Project) (estimator.Request, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if err := h.catchUp(ctx); err != nil {
 		return estimator.Request{}, err
 	}
-	var examples []store.Example
-	var read []store.Key
-	for _, member := range h.directory.Sharing(project.History) {
-		if h.loaded[member.Key()] == member.History {
-			continue
-		}
-		newest, err := h.store.NewestExamples(ctx, h.model, member.Key(), estimator.HistoryLength)
+	sharing := h.directory.Sharing(project.History)
+	members := membersOf(sharing)
+	loaded, isHeld := h.teams.Get(project.History)
+	if !isHeld || !maps.Equal(loaded.members, members) {
+		newest, err := h.store.NewestExamples(ctx, h.model, projects.Keys(sharing), heldExamples)
 		if err != nil {
 			return estimator.Request{}, err
 		}
-		examples = append(examples, newest...)
-		read = append(read, member.Key())
+		loaded = newTeam(members, newest)
+		h.teams.Add(project.History, loaded)
+		h.teams.trim()
 	}
-	for _, key := range read {
-		h.loaded[key] = project.History
-	}
-	slices.Reverse(examples)
-	h.learn(examples)
-	return project.Request(), nil
+	request := project.Request()
+	request.History = loaded.history
+	return request, nil
 }
 
-// CatchUp hands the estimator the changes that it has not seen, so that deleted text leaves memory too.
+// CatchUp has the teams in memory follow the changes that they have not seen, so that deleted text leaves memory too.
+// It loads no team.
 func (h *History) CatchUp(ctx context.Context) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -84,50 +89,41 @@ func (h *History) CatchUp(ctx context.Context) error {
 }
 
 func (h *History) catchUp(ctx context.Context) error {
-	if len(h.loaded) == 0 {
-		// The estimator holds no examples that the changes so far could concern.
-		var err error
-		h.seq, err = h.store.LastSeq(ctx)
+	last, err := h.store.LastSeq(ctx)
+	if err != nil {
 		return err
 	}
-	for {
+	if last == h.seq {
+		return nil
+	}
+	// The changes may be due to a project's new name or visibility, which another process has stored.
+	if _, err := h.directory.Refresh(ctx); err != nil {
+		return err
+	}
+	for h.seq < last && h.teams.Len() > 0 {
 		changes, err := h.store.ExamplesAfter(ctx, h.model, h.seq, changesAtOnce)
 		if err != nil {
 			return err
 		}
 		if len(changes) == 0 {
-			return nil
+			break
 		}
-		// The changes may be due to a project's new name or visibility, which another process has stored.
-		if _, err := h.directory.Refresh(ctx); err != nil {
-			return err
-		}
-		h.learn(changes)
+		h.follow(changes)
 		h.seq = changes[len(changes)-1].Seq
 	}
+	h.seq = last
+	return nil
 }
 
-// learn hands examples to the estimator. It takes back those that are gone, or that now belong to another history.
-func (h *History) learn(examples []store.Example) {
-	for _, example := range examples {
-		id := example.ID.String()
-		project := h.directory.Get(example.ProjectKey())
-		isGone := example.Example == nil
-		if before, held := h.histories[id]; held && (isGone || before.Value() != project.History) {
-			h.engine.Forget(before.Value(), id)
-			delete(h.histories, id)
+// follow hands changes to the teams in memory. It evicts those that cannot follow, and those that no longer fit.
+func (h *History) follow(changes []store.Example) {
+	for _, name := range h.teams.Keys() {
+		loaded, _ := h.teams.Peek(name)
+		if err := loaded.followAll(changes); err != nil {
+			h.teams.Remove(name)
 		}
-		if _, loaded := h.loaded[project.Key()]; isGone || !loaded {
-			continue
-		}
-		h.histories[id] = unique.Make(project.History)
-		taught := forEstimator(example)
-		taught.StoryID = id
-		taught.Team = project.History
-		taught.Private = !project.Public
-		taught.Audience = project.Key().String()
-		h.engine.Learn(taught)
 	}
+	h.teams.trim()
 }
 
 // forEstimator returns a stored example as the estimator takes it, under the key that people know it by.
@@ -145,32 +141,33 @@ func forEstimator(example store.Example) estimator.Example {
 // ModelToSkip returns the model whose placeholders would come out the same if they were made again. It returns "" if
 // the project now has a history to estimate from, so that all placeholders are worth another try.
 func (h *History) ModelToSkip(ctx context.Context, project projects.Project) (string, error) {
-	for _, member := range h.directory.Sharing(project.History) {
-		newest, err := h.store.NewestExamples(ctx, h.model, member.Key(), 1)
-		if err != nil {
-			return "", err
-		}
-		if len(newest) > 0 {
-			return "", nil
-		}
+	newest, err := h.store.NewestExamples(ctx, h.model, h.teamOf(project), 1)
+	if err != nil {
+		return "", err
+	}
+	if len(newest) > 0 {
+		return "", nil
 	}
 	return h.model.Name, nil
 }
 
-// Examples returns the team's examples that a project may cite, under the keys that people know them by.
+// Examples returns the team's newest examples that a project may cite, under the keys that people know them by.
 func (h *History) Examples(ctx context.Context, project projects.Project) ([]estimator.Example, error) {
+	citable := slices.DeleteFunc(h.directory.Sharing(project.History), func(member projects.Project) bool {
+		return !project.MayCite(member)
+	})
+	newest, err := h.store.NewestExamples(ctx, h.model, projects.Keys(citable), estimator.HistoryLength)
+	if err != nil {
+		return nil, err
+	}
 	var examples []estimator.Example
-	for _, member := range h.directory.Sharing(project.History) {
-		if !project.MayCite(member) {
-			continue
-		}
-		newest, err := h.store.NewestExamples(ctx, h.model, member.Key(), estimator.HistoryLength)
-		if err != nil {
-			return nil, err
-		}
-		for _, example := range slices.Backward(newest) {
-			examples = append(examples, forEstimator(example))
-		}
+	for _, example := range newest {
+		examples = append(examples, forEstimator(example))
 	}
 	return examples, nil
+}
+
+// teamOf returns the keys of the projects that share a project's history.
+func (h *History) teamOf(project projects.Project) []store.Key {
+	return projects.Keys(h.directory.Sharing(project.History))
 }

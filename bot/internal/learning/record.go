@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// answersRead is the most issues that Record reads for a project, of those to which the team gave points after the
-	// bot had estimated them.
+	// answersRead is the most issues that Record reads, of those to which the team gave points after the bot had
+	// estimated them.
 	answersRead = 400
 	// recentAnswers is how many of the latest estimates that the team saw and answered are checked for corrections.
 	recentAnswers = 20
@@ -52,21 +52,17 @@ type Scored struct {
 // Record returns a team's track record. It is quick, because the estimator has already estimated each example from the
 // earlier ones while it learned them.
 func (h *History) Record(ctx context.Context, project projects.Project) (Record, error) {
-	if _, err := h.Ready(ctx, project); err != nil {
+	track, err := h.trackOf(ctx, project)
+	if err != nil {
 		return Record{}, err
 	}
-	trials := h.engine.Track(project.History, project.Scale).Trials
-	team := projects.Keys(h.directory.Sharing(project.History))
-	var answered []store.Issue
-	for _, member := range team {
-		issues, err := h.store.AnsweredIssues(ctx, member, answersRead)
-		if err != nil {
-			return Record{}, err
-		}
-		answered = append(answered, issues...)
+	team := h.teamOf(project)
+	answered, err := h.store.LatestAnswered(ctx, team, answersRead)
+	if err != nil {
+		return Record{}, err
 	}
 
-	record := recordOf(trials, answered)
+	record := recordOf(track.Trials, answered)
 	record.Scale = project.Scale
 	record.Model.Model = h.model
 	if record.Model.Issues == 0 {

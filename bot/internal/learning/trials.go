@@ -3,6 +3,7 @@ package learning
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
@@ -66,17 +67,18 @@ func (h *History) nextTrial(
 	latest int,
 ) (estimator.Request, bool, error) {
 	// The database is asked first, so that a team with nothing to try is not read into memory.
-	for _, member := range h.directory.Sharing(project.History) {
-		hasUntried, err := h.store.HasUntried(ctx, h.model, member.Key(), latest)
-		if err != nil {
-			return estimator.Request{}, false, err
-		}
-		if hasUntried {
-			return h.newestUntried(ctx, project, latest)
-		}
+	untried, err := h.store.Untried(ctx, h.model, h.teamOf(project), min(latest, heldExamples))
+	if err != nil {
+		return estimator.Request{}, false, err
 	}
-	return estimator.Request{}, false, nil
+	if !slices.ContainsFunc(untried, hasTitle) {
+		return estimator.Request{}, false, nil
+	}
+	return h.newestUntried(ctx, project, latest)
 }
+
+// hasTitle reports whether an example has a title, without which the model is not asked about it.
+func hasTitle(example store.Example) bool { return example.Story.Trimmed().Title != "" }
 
 func (h *History) newestUntried(
 	ctx context.Context,

@@ -36,11 +36,24 @@ func (s *Store) KeepAnswer(ctx context.Context, issue Key, estimate estimator.Es
 		if err != nil {
 			return err
 		}
-		if isStored && hasPoints {
-			return changeExample(ctx, tx, issue) // Each process must read the example again, with its answer.
+		if !isStored {
+			return nil
 		}
-		return nil
+		return rereadExample(ctx, tx, issue)
 	})
+}
+
+// rereadExample has each process read an issue's example again, with its new answer, if the issue has an example.
+func rereadExample(ctx context.Context, tx *sql.Tx, issue Key) error {
+	const query = `SELECT EXISTS (SELECT 1 FROM examples WHERE tracker = $1 AND id = $2 AND body <> '')`
+	var hasExample bool
+	if err := tx.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(&hasExample); err != nil {
+		return err
+	}
+	if !hasExample {
+		return nil
+	}
+	return changeExample(ctx, tx, issue)
 }
 
 // HasAnswer reports whether an answer of a model is stored for an issue, even one that held no points.
@@ -55,32 +68,19 @@ func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, er
 
 // AnswerCost returns the average cost of a model's answers for the newest examples of some projects.
 func (s *Store) AnswerCost(ctx context.Context, model Model, projects []Key) (estimator.Cost, error) {
-	ofProjects, args := ofAnyProject(projects, []any{model.Name, string(model.Strategy)})
+	const newest = 200
+	isNew, args := amongNewest(projects, newest, []any{model.Name, string(model.Strategy)})
 	query := `
-		SELECT coalesce(avg(a.seconds), 0), coalesce(avg(a.grams), 0)
-		FROM (
-			SELECT tracker, id FROM examples WHERE ` + ofProjects + ` AND body <> '' ORDER BY created DESC LIMIT 200
-		) AS newest
-		JOIN answers a ON a.tracker = newest.tracker AND a.id = newest.id AND a.model = $1 AND a.strategy = $2`
+		SELECT coalesce(avg(a.seconds), 0), coalesce(avg(a.grams), 0) FROM examples e
+		JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2
+		WHERE ` + isNew
 	var cost estimator.Cost
 	err := s.reader.QueryRowContext(ctx, query, args...).Scan(&cost.Seconds, &cost.Grams)
 	return cost, err
 }
 
-// HasUntried reports whether some of a project's newest examples lack an answer of a model.
-func (s *Store) HasUntried(ctx context.Context, model Model, project Key, newest int) (bool, error) {
-	const query = `
-		SELECT EXISTS (
-			SELECT 1 FROM (
-				SELECT id FROM examples WHERE tracker = $1 AND project = $2 AND body <> '' AND NOT hidden
-				ORDER BY created DESC, seq DESC LIMIT $3
-			) AS e
-			WHERE NOT EXISTS (
-				SELECT 1 FROM answers a WHERE a.tracker = $1 AND a.id = e.id AND a.model = $4 AND a.strategy = $5
-			)
-		)`
-	row := s.reader.QueryRowContext(ctx, query, project.Tracker, project.ID, newest, model.Name, string(model.Strategy))
-	var untried bool
-	err := row.Scan(&untried)
-	return untried, err
+// Untried returns those of some projects' newest examples that lack an answer of a model.
+func (s *Store) Untried(ctx context.Context, model Model, projects []Key, newest int) ([]Example, error) {
+	isNew, args := amongNewest(projects, newest, []any{model.Name, string(model.Strategy)})
+	return collect(ctx, s.reader, (*Example).columns, selectExamples+`WHERE a.id IS NULL AND `+isNew, args...)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"pointbot/bot/internal/reconcile"
@@ -23,6 +24,8 @@ type Example struct {
 	ModelPoints points.Given
 	// Seq is the sequence number of the example's latest change. See teach.go.
 	Seq int64
+	// Written orders the examples that were created at the same time. It is the Seq of the change that wrote the story.
+	Written int64
 }
 
 // ProjectKey returns the key of the example's project.
@@ -43,13 +46,13 @@ func FileID(project Key, storyID string) Key {
 // example reads as one that is gone.
 const selectExamples = `
 	SELECT e.tracker, e.id, e.project, e.issue_key, e.url, CASE WHEN e.hidden THEN '' ELSE e.body END,
-		coalesce(a.points, 0), e.seq
+		coalesce(a.points, 0), e.seq, e.written
 	FROM examples e
 	LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
 
 func (e *Example) columns() []any {
 	body := exampleColumn{&e.Example}
-	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, body, &e.ModelPoints, &e.Seq}
+	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, body, &e.ModelPoints, &e.Seq, &e.Written}
 }
 
 // exampleColumn scans the column examples.body. An empty one leaves its target nil.
@@ -75,13 +78,37 @@ func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit
 	return collect(ctx, s.reader, (*Example).columns, query, model.Name, string(model.Strategy), seq, limit)
 }
 
-// NewestExamples returns a project's examples, the newest first.
-func (s *Store) NewestExamples(ctx context.Context, model Model, project Key, limit int) ([]Example, error) {
-	const query = selectExamples + `
-		WHERE e.tracker = $3 AND e.project = $4 AND e.body <> '' AND NOT e.hidden
-		ORDER BY e.created DESC, e.seq DESC LIMIT $5`
-	return collect(ctx, s.reader, (*Example).columns, query,
-		model.Name, string(model.Strategy), project.Tracker, project.ID, limit)
+// liveExamples follows a SELECT's columns, and a condition on the projects must follow it. It leaves out the examples
+// that are gone or hidden, as the index examples_by_age does.
+const liveExamples = ` FROM examples WHERE body <> '' AND NOT hidden AND `
+
+// amongNewest returns a condition that the example "e" is among the newest of some projects together. It also returns a
+// query's arguments with the condition's own added.
+func amongNewest(projects []Key, limit int, args []any) (condition string, allArgs []any) {
+	ofProjects, args := ofAnyProject(projects, args)
+	args = append(args, limit)
+	newest := `SELECT seq` + liveExamples + ofProjects + ` ORDER BY created DESC, written DESC`
+	return fmt.Sprintf(`e.seq IN (%s LIMIT $%d)`, newest, len(args)), args
+}
+
+// NewestExamples returns the newest examples of some projects together, the oldest of them first.
+func (s *Store) NewestExamples(ctx context.Context, model Model, projects []Key, limit int) ([]Example, error) {
+	isNew, args := amongNewest(projects, limit, []any{model.Name, string(model.Strategy)})
+	query := selectExamples + `WHERE ` + isNew + ` ORDER BY e.created, e.written, e.id`
+	return collect(ctx, s.reader, (*Example).columns, query, args...)
+}
+
+// ExamplesVersion tells one state of some projects' examples from another. Adding or changing an example raises
+// LastSeq, and removing one lowers Count.
+type ExamplesVersion struct{ LastSeq, Count int64 }
+
+// ExamplesVersion returns the present version of some projects' examples. It reads only an index.
+func (s *Store) ExamplesVersion(ctx context.Context, projects []Key) (ExamplesVersion, error) {
+	ofProjects, args := ofAnyProject(projects, nil)
+	query := `SELECT coalesce(max(seq), 0), count(*)` + liveExamples + ofProjects
+	var version ExamplesVersion
+	err := s.reader.QueryRowContext(ctx, query, args...).Scan(&version.LastSeq, &version.Count)
+	return version, err
 }
 
 // Example returns one example without any model's answer, or the zero Example.
@@ -105,7 +132,7 @@ func (s *Store) ExampleID(ctx context.Context, project Key, key string) (string,
 // LatestPoints counts how often each value occurs among the points of a project's newest examples.
 func (s *Store) LatestPoints(ctx context.Context, project Key) (points.Usage, error) {
 	const latest = 200
-	examples, err := s.NewestExamples(ctx, Model{}, project, latest)
+	examples, err := s.NewestExamples(ctx, Model{}, []Key{project}, latest)
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,14 @@ func (s *Store) Tallies(ctx context.Context, project Key) ([]Tally, error) {
 	return collect(ctx, s.reader, columns, query, project.Tracker, project.ID)
 }
 
+// LatestAnswered returns those issues of some projects whose points the team set after an estimate was made, the latest
+// first.
+func (s *Store) LatestAnswered(ctx context.Context, projects []Key, limit int) ([]Issue, error) {
+	ofProjects, args := ofAnyProject(projects, []any{limit})
+	query := selectIssues + ofProjects + ` AND standing <> '' AND team_points > 0 ORDER BY team_set_at DESC LIMIT $1`
+	return collect(ctx, s.reader, (*Issue).columns, query, args...)
+}
+
 // FinishedByDay sums the points that a project finished on each day between two times. Days start at midnight in the
 // zone of the second time. Each sum is dated half way between the day's first closing and its last.
 func (s *Store) FinishedByDay(ctx context.Context, project Key, from, before time.Time) ([]forecast.Finished, error) {

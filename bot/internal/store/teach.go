@@ -88,6 +88,7 @@ func putExample(ctx context.Context, tx *sql.Tx, example Example) error {
 	return upsert(ctx, tx, "examples", example.ID,
 		column{"project", example.Project},
 		column{"seq", seq},
+		column{"written", seq},
 		column{"issue_key", text(example.Key)},
 		column{"url", text(example.URL)},
 		column{"body", asDocument((*stored.Example)(example.Example))},
