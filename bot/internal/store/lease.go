@@ -113,7 +113,12 @@ func (s *Store) LeaseSweep(ctx context.Context, project Key) (Lease, error) {
 // LeaseTrial takes the right to ask the model about an example, or fails with ErrTaken. The lease's expiry time is in a
 // row of the table "counters". EndTrial releases the lease.
 func (s *Store) LeaseTrial(ctx context.Context, example Key) (Lease, error) {
-	lease := Lease{store: s, extend: `UPDATE counters SET value = $1 WHERE name = $2`, key: []any{trialName(example)}}
+	return s.leaseCounter(ctx, trialName(example))
+}
+
+// leaseCounter takes a lease whose expiry time is the counter with a name, or fails with ErrTaken.
+func (s *Store) leaseCounter(ctx context.Context, name string) (Lease, error) {
+	lease := Lease{store: s, extend: `UPDATE counters SET value = $1 WHERE name = $2`, key: []any{name}}
 	return lease, lease.take(ctx, `
 		INSERT INTO counters AS c (value, name) VALUES ($1, $2)
 		ON CONFLICT (name) DO UPDATE SET value = $1 WHERE c.value <= $3`)
