@@ -137,7 +137,21 @@ func (d *Directory) Meet(
 			return Project{}, err
 		}
 	}
-	err = d.refreshIfStale(ctx, key, stored)
+	return d.withSettings(ctx, key, stored)
+}
+
+// Reread returns a project as the database has it now. Unlike Meet, it changes nothing.
+func (d *Directory) Reread(ctx context.Context, key store.Key) (Project, error) {
+	stored, err := d.store.Project(ctx, key)
+	if err != nil {
+		return Project{}, err
+	}
+	return d.withSettings(ctx, key, stored)
+}
+
+// withSettings returns a project's row with its settings, which it takes from the cache.
+func (d *Directory) withSettings(ctx context.Context, key store.Key, stored store.Project) (Project, error) {
+	err := d.refreshIfStale(ctx, key, stored)
 	project := d.Get(key)
 	project.Project = stored
 	return project, err
