@@ -15,8 +15,9 @@ var (
 	ModelDown = Policy{First: 2 * time.Second, Longest: time.Hour}
 	// NoAnswer is for an issue whose estimate failed because the model's answer held no points.
 	NoAnswer = Policy{First: 30 * time.Second, Longest: time.Minute}
-	// Listing is for a sweep, or a search for projects, that failed for a transient reason.
-	Listing = Policy{First: 10 * time.Second, Longest: 10 * time.Second}
+	// Listing is for a sweep, or a search for projects, that failed for a transient reason. Neither waits longer than
+	// the usual time between sweeps.
+	Listing = Policy{First: 10 * time.Second, Longest: time.Hour}
 )
 
 // These policies wait for a share of the time that has passed so far. Use them with AfterLasting.

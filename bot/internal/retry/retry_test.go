@@ -31,7 +31,7 @@ func TestTheWaitsWithoutJitter(t *testing.T) {
 		{"no answer, once", retry.NoAnswer.AfterFailures(1), 30 * time.Second},
 		{"no answer, twice", retry.NoAnswer.AfterFailures(2), time.Minute},
 		{"a model that stays down", retry.ModelDown.AfterFailures(1000), time.Hour},
-		{"a listing", retry.Listing.AfterFailures(9), 10 * time.Second},
+		{"a listing", retry.Listing.AfterFailures(4), 80 * time.Second},
 		{"access that was just lost", retry.LostAccess.AfterLasting(0), 15 * time.Second},
 		{"access lost an hour ago", retry.LostAccess.AfterLasting(time.Hour), 6 * time.Minute},
 		{"a probe after a day", retry.ModelProbe.AfterLasting(24 * time.Hour), time.Minute},

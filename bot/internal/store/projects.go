@@ -43,7 +43,7 @@ func (p Project) NamesBefore(name string) []string {
 
 const projectColumns = `
 	tracker, id, name, public, internal, created, former_names, arrived, met, lost_since,
-	since, newest, settle_at, listed`
+	since, newest, settle_at, listed, sweep_failures`
 
 func (p *Project) columns() []any {
 	return []any{
@@ -61,6 +61,7 @@ func (p *Project) columns() []any {
 		instant{&p.Cursor.Newest},
 		instant{&p.Cursor.SettleAt},
 		instant{&p.Cursor.Listed},
+		&p.Cursor.Failures,
 	}
 }
 

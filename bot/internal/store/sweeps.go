@@ -11,13 +11,15 @@ import (
 // Cursor is how far the sweep has come in a project.
 type Cursor struct {
 	// Since is the update time from which the next listing of the project's issues starts. Newest is the latest update
-	// time that a listing has shown. Both are by the tracker's clock.
+	// time that a listing or a survey has shown, which may be another project's. Both are by the tracker's clock.
 	Since, Newest time.Time
 	// SettleAt is the time, by the bot's clock, after which listings are assumed to show all updates up to Newest.
 	// Until then a tracker's search index may lag, so Since stays before Newest.
 	SettleAt time.Time
 	// Listed is when all of the project's issues were last listed.
 	Listed time.Time
+	// Failures counts the sweeps in a row that failed.
+	Failures int
 }
 
 // NeedsFullListing reports whether the project's issues have never all been listed. A migration asks for that again by
@@ -40,7 +42,8 @@ func (s *Store) DueForSweep(ctx context.Context) ([]Project, error) {
 func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failure string, next time.Time) error {
 	const statement = `
 		UPDATE projects
-		SET since = $3, newest = $4, settle_at = $5, listed = $6, failure = $7, failed_at = $8, sweep_at = $9
+		SET since = $3, newest = $4, settle_at = $5, listed = $6, failure = $7, failed_at = $8, sweep_at = $9,
+			sweep_failures = $10
 		WHERE tracker = $1 AND id = $2`
 	_, err := s.writer.ExecContext(ctx, statement,
 		project.Tracker,
@@ -52,6 +55,7 @@ func (s *Store) EndSweep(ctx context.Context, project Key, cursor Cursor, failur
 		text(failure),
 		nanos(s.Now()),
 		nanos(next),
+		cursor.Failures,
 	)
 	return err
 }
