@@ -40,6 +40,7 @@ type Config struct {
 	ProjectLabels policy.ProjectLabels `env:"POINTBOT_LABELS" envDefault:"points,confidence,gco2"`
 
 	Model    string             `env:"POINTBOT_MODEL" envDefault:"qwen3:4b-instruct"`
+	ModelUse policy.ModelUse    `env:"POINTBOT_MODEL_USE" envDefault:"when-useful"`
 	Strategy estimator.Strategy `env:"POINTBOT_STRATEGY"`
 	Judges   []string           `env:"POINTBOT_JUDGES"`
 	Parser   string             `env:"POINTBOT_PARSER" envDefault:"markdown"`
@@ -142,6 +143,7 @@ func (c Config) Policy() policy.Policy {
 		ProjectLabels: c.ProjectLabels,
 		PointsLabels:  c.PointsLabels,
 		Scales:        c.Scales,
+		ModelUse:      c.ModelUse,
 	}
 }
 

@@ -62,6 +62,7 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 		"POINTBOT_TEAMS=acme/*",
 		"POINTBOT_LABELS=size",
 		"POINTBOT_MODEL_CALLS=0",
+		"POINTBOT_MODEL_USE=never",
 		"POINTBOT_LOG_LEVEL=chatty",
 		"GITEA_URL=git.example.com",
 		"JIRA_URL=https://me:hush@example.com",

@@ -22,6 +22,8 @@ type Policy struct {
 	ProjectLabels ProjectLabels
 	PointsLabels  PointsLabels
 	Scales        Scales
+	// ModelUse is the same for all projects. Each team's own record decides what comes of it.
+	ModelUse ModelUse
 }
 
 // Projects is an allow-list of project names with globs: "acme/*,SHOP".

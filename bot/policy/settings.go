@@ -13,9 +13,10 @@ type Settings struct {
 	Served bool
 	Mode   Mode
 	// Team is the team whose history the project shares, or "".
-	Team   string
-	Ignore Ignore
-	Labels Labels
+	Team     string
+	Ignore   Ignore
+	Labels   Labels
+	ModelUse ModelUse
 	trackers.Spelling
 }
 
@@ -82,7 +83,7 @@ var projectSettings = []projectSetting{
 // had before, the latest first. A renamed project keeps the value that a setting
 // gave it under a former name, until that setting mentions the new name.
 func (p Policy) For(name string, formerNames ...string) Settings {
-	var settings Settings
+	settings := Settings{ModelUse: p.ModelUse}
 	for _, setting := range projectSettings {
 		project := lookUpName(setting.patterns(p), name, formerNames)
 		setting.apply(p, project, &settings)
