@@ -96,6 +96,7 @@ func assemble(ctx context.Context, db *store.Store, options Options) (*Bot, erro
 	for _, tracker := range options.Trackers {
 		parts.Trackers[tracker.Name()] = tracker
 		directory.Spell(tracker)
+		db.RelinkWith(tracker)
 	}
 	worker := work.New(parts)
 	jobs, err := queue.New(parts, worker, queue.Options{

@@ -34,3 +34,11 @@ type ProjectReader interface {
 type Linker interface {
 	ProjectURL(project Project) string
 }
+
+// Relinker is a Tracker that can correct addresses which were stored while it had
+// another address in a browser.
+type Relinker interface {
+	// Relink takes an Issue.URL or a Milestone.URL from any earlier time, and returns
+	// the same page's address under the present settings. It makes no request.
+	Relink(address string) string
+}

@@ -50,9 +50,10 @@ const selectExamples = `
 	FROM examples e
 	LEFT JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2 `
 
-func (e *Example) columns() []any {
+func (s *Store) exampleColumns(e *Example) []any {
+	address := s.address(&e.ID.Tracker, &e.URL)
 	body := exampleColumn{&e.Example}
-	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, &e.URL, body, &e.ModelPoints, &e.Seq, &e.Written}
+	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, address, body, &e.ModelPoints, &e.Seq, &e.Written}
 }
 
 // exampleColumn scans the column examples.body. An empty one leaves its target nil.
@@ -75,7 +76,7 @@ func (s *Store) LastSeq(ctx context.Context) (int64, error) {
 // ExamplesAfter returns the examples whose latest change has a number above seq, in the order of those numbers.
 func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit int) ([]Example, error) {
 	const query = selectExamples + `WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`
-	return collect(ctx, s.reader, (*Example).columns, query, model.Name, string(model.Strategy), seq, limit)
+	return collect(ctx, s.reader, s.exampleColumns, query, model.Name, string(model.Strategy), seq, limit)
 }
 
 // liveExamples follows a SELECT's columns, and a condition on the projects must follow it. It leaves out the examples
@@ -95,7 +96,7 @@ func amongNewest(projects []Key, limit int, args []any) (condition string, allAr
 func (s *Store) NewestExamples(ctx context.Context, model Model, projects []Key, limit int) ([]Example, error) {
 	isNew, args := amongNewest(projects, limit, []any{model.Name, string(model.Strategy)})
 	query := selectExamples + `WHERE ` + isNew + ` ORDER BY e.created, e.written, e.id`
-	return collect(ctx, s.reader, (*Example).columns, query, args...)
+	return collect(ctx, s.reader, s.exampleColumns, query, args...)
 }
 
 // ExamplesVersion tells one state of some projects' examples from another. Adding or changing an example raises
@@ -115,7 +116,7 @@ func (s *Store) ExamplesVersion(ctx context.Context, projects []Key) (ExamplesVe
 func (s *Store) Example(ctx context.Context, id Key) (Example, error) {
 	const query = selectExamples + `WHERE e.tracker = $3 AND e.id = $4`
 	var example Example
-	err := s.reader.QueryRowContext(ctx, query, "", "", id.Tracker, id.ID).Scan(example.columns()...)
+	err := s.reader.QueryRowContext(ctx, query, "", "", id.Tracker, id.ID).Scan(s.exampleColumns(&example)...)
 	return example, ignoreNoRows(err)
 }
 

@@ -35,10 +35,10 @@ const selectIssues = `
 		closed, dropped, unsized, tracked
 	FROM issues WHERE `
 
-// columns follows selectIssues line by line.
-func (i *Issue) columns() []any {
+// issueColumns follows selectIssues line by line.
+func (s *Store) issueColumns(i *Issue) []any {
 	return []any{
-		&i.ID.Tracker, &i.ID.ID, &i.Project, &i.Key, &i.URL,
+		&i.ID.Tracker, &i.ID.ID, &i.Project, &i.Key, s.address(&i.ID.Tracker, &i.URL),
 		&i.Title, &i.Points, &i.Confidence, &i.Vague, asDocument(&i.Chances), &i.Standing,
 		&i.Silent, &i.Removed, &i.Team, &i.Vote, instant{&i.TeamSetAt}, &i.OnTracker,
 		&i.Milestone, &i.MilestoneID, instant{&i.Created}, instant{&i.ClosedAt},
@@ -50,14 +50,14 @@ func (i *Issue) columns() []any {
 func (s *Store) issuesWhere(ctx context.Context, project Key, condition string, args ...any) ([]Issue, error) {
 	query := selectIssues + ofProject + ` AND ` + condition
 	args = append([]any{project.Tracker, project.ID}, args...)
-	return collect(ctx, s.reader, (*Issue).columns, query, args...)
+	return collect(ctx, s.reader, s.issueColumns, query, args...)
 }
 
 // Issue returns one issue, or the zero Issue if it is unknown or missing.
 func (s *Store) Issue(ctx context.Context, id Key) (Issue, error) {
 	const query = selectIssues + `tracker = $1 AND id = $2 AND missing_since = 0`
 	var issue Issue
-	err := s.reader.QueryRowContext(ctx, query, id.Tracker, id.ID).Scan(issue.columns()...)
+	err := s.reader.QueryRowContext(ctx, query, id.Tracker, id.ID).Scan(s.issueColumns(&issue)...)
 	return issue, ignoreNoRows(err)
 }
 

@@ -12,18 +12,19 @@ import (
 // Milestones returns a project's milestones, in the order of their ids as text.
 func (s *Store) Milestones(ctx context.Context, project Key) ([]trackers.Milestone, error) {
 	const query = `SELECT id, name, url, created, starts, due, closed, closed_at FROM milestones WHERE ` + ofProject
-	milestones, err := collect(ctx, s.reader, milestoneColumns, query, project.Tracker, project.ID)
+	columns := func(m *trackers.Milestone) []any { return s.milestoneColumns(project, m) }
+	milestones, err := collect(ctx, s.reader, columns, query, project.Tracker, project.ID)
 	if err != nil {
 		return nil, err
 	}
 	return sortedByID(milestones), nil
 }
 
-func milestoneColumns(m *trackers.Milestone) []any {
+func (s *Store) milestoneColumns(project Key, m *trackers.Milestone) []any {
 	return []any{
 		&m.ID,
 		&m.Name,
-		&m.URL,
+		s.address(&project.Tracker, &m.URL),
 		instant{&m.Created},
 		instant{&m.Start},
 		instant{&m.Due},

@@ -20,6 +20,8 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	_ "modernc.org/sqlite" // The default database.
+
+	"pointbot/trackers"
 )
 
 // Store is an open database.
@@ -30,6 +32,8 @@ type Store struct {
 	pool *pgxpool.Pool
 	// estimates holds taggedEstimates by issue.
 	estimates *cache.Cache
+	// relinkers correct stored addresses, by their tracker's name. See addresses.go.
+	relinkers map[string]trackers.Relinker
 	// Now is the clock.
 	Now func() time.Time
 }
