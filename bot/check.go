@@ -26,6 +26,7 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	sites := c.checkTokens(ctx)
 	c.findProjects(ctx, sites)
 	for _, site := range sites {
+		c.inspectSite(ctx, site)
 		for _, project := range site.projects {
 			c.inspectProject(ctx, site, project)
 			c.checkOwnAccount(ctx, site, project)

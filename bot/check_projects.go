@@ -113,6 +113,18 @@ func (c checker) followRenames(ctx context.Context, entries policy.Projects) pol
 	return entries
 }
 
+// inspectSite has the tracker check the settings that hold for all its projects.
+func (c checker) inspectSite(ctx context.Context, site *site) {
+	inspector, ok := site.tracker.(trackers.SiteInspector)
+	if !ok {
+		return
+	}
+	for _, finding := range inspector.InspectSite(ctx) {
+		finding.Subject = site.tracker.Name() + " " + finding.Subject
+		c.Report(finding)
+	}
+}
+
 // inspectProject has the tracker check the bot's rights and the project's configuration.
 func (c checker) inspectProject(ctx context.Context, site *site, project trackers.Project) {
 	inspector, ok := site.tracker.(trackers.Inspector)

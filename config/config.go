@@ -57,6 +57,7 @@ type Config struct {
 	RemoteWatts float64 `env:"POINTBOT_REMOTE_WATTS"`
 
 	GiteaURL           string `env:"GITEA_URL"`
+	GiteaPublicURL     string `env:"GITEA_PUBLIC_URL"`
 	GiteaToken         Secret `env:"GITEA_TOKEN"`
 	GiteaWebhookSecret Secret `env:"GITEA_WEBHOOK_SECRET"`
 	GiteaOAuthID       string `env:"GITEA_OAUTH_CLIENT_ID"`
@@ -106,6 +107,7 @@ func (c Config) Connection(kind trackers.Kind) trackers.Connection {
 	switch kind.Name {
 	case "gitea":
 		connection.URL = c.GiteaURL
+		connection.PublicURL = c.GiteaPublicURL
 		connection.Token = string(c.GiteaToken)
 		connection.WebhookSecret = string(c.GiteaWebhookSecret)
 	case "jira":

@@ -65,6 +65,8 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 		"POINTBOT_MODEL_USE=never",
 		"POINTBOT_LOG_LEVEL=chatty",
 		"GITEA_URL=git.example.com",
+		"GITEA_PUBLIC_URL=git.example.com",
+		"GITEA_PUBLIC_URL=https://git.example.com/?lang=en-US",
 		"JIRA_URL=https://me:hush@example.com",
 		"JIRA_TOKEN_FILE=/no/such/file",
 	} {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -24,9 +25,20 @@ func (c Config) validate() error {
 		c.validateSignIn(),
 		checkWebAddress("POINTBOT_URL", c.URL),
 		checkWebAddress("GITEA_URL", c.GiteaURL),
+		c.validateGiteaPublicURL(),
 		checkWebAddress("JIRA_URL", c.JiraURL),
 		checkWebAddress("OPENAI_BASE_URL", c.OpenAIBaseURL),
 		checkWebAddress("ANTHROPIC_BASE_URL", c.AnthropicBaseURL),
+	)
+}
+
+// validateGiteaPublicURL checks the address that links to Gitea start with.
+func (c Config) validateGiteaPublicURL() error {
+	const name = "GITEA_PUBLIC_URL"
+	endsInPath := !strings.ContainsAny(c.GiteaPublicURL, "?# ")
+	return errors.Join(
+		checkWebAddress(name, c.GiteaPublicURL),
+		require(endsInPath, name, "must be the address of Gitea's home page, without a ?, a # or a space"),
 	)
 }
 

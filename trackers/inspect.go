@@ -12,6 +12,12 @@ type Inspector interface {
 	Inspect(ctx context.Context, project Project, needs Needs) []Finding
 }
 
+// SiteInspector is a Tracker that can check the settings that hold for all its projects.
+type SiteInspector interface {
+	// InspectSite changes nothing.
+	InspectSite(ctx context.Context) []Finding
+}
+
 // Needs lists what the bot will do in a project besides reading it.
 type Needs struct {
 	// Writes is true if the bot will change issues or comment on them.

@@ -27,7 +27,9 @@ func (k Kind) Variable(suffix string) string { return strings.ToUpper(k.Name) + 
 
 // Connection holds a tracker's settings. A kind ignores the fields that it has no use for.
 type Connection struct {
-	URL           string
+	URL string
+	// PublicURL is the address in a browser, if that is not URL.
+	PublicURL     string
 	User          string
 	Token         string
 	WebhookSecret string

@@ -17,6 +17,7 @@ import (
 type setupCommand struct {
 	Tracker     string     `placeholder:"${tracker_names}" help:"The kind of tracker. By default it is guessed from the other flags and the settings."`
 	URL         string     `name:"url" help:"The tracker's address."`
+	PublicURL   string     `name:"public-url" placeholder:"URL" help:"Gitea's address in a browser, if that is not --url."`
 	Token       string     `help:"The token of the bot's own account. ${token_variables} keeps it out of the process list."`
 	User        string     `placeholder:"EMAIL" help:"That account's email address, on Jira Cloud."`
 	CloudID     string     `name:"cloud-id" placeholder:"ID" help:"The site's id, for a Jira Cloud token with scopes."`

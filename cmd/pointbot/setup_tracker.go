@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"pointbot/trackers"
 )
 
 // chooseTracker settles the kind of tracker, its address and the bot's account, and
@@ -36,6 +38,9 @@ func (s *setup) chooseTracker(ctx context.Context) error {
 	if err := s.chooseToken(ctx, moved); err != nil {
 		return err
 	}
+	if err := s.choosePublicURL(); err != nil {
+		return err
+	}
 	if err := s.reload(); err != nil {
 		return err
 	}
@@ -44,7 +49,29 @@ func (s *setup) chooseTracker(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Signed in to %s as %s.\n", address, self.Login)
+	s.printSiteWarnings(ctx)
 	return nil
+}
+
+// choosePublicURL settles the tracker's address in a browser, if the flag gives one.
+func (s *setup) choosePublicURL() error {
+	if s.flags.PublicURL != "" && !s.kind.hasPublicURL {
+		return usagef("--public-url is not for %s: give its address in a browser as --url", s.kind.title)
+	}
+	return s.set(s.kind.Variable("PUBLIC_URL"), s.flags.PublicURL)
+}
+
+// printSiteWarnings prints what the tracker finds doubtful in its settings.
+func (s *setup) printSiteWarnings(ctx context.Context) {
+	inspector, ok := s.tracker.(trackers.SiteInspector)
+	if !ok {
+		return
+	}
+	for _, finding := range inspector.InspectSite(ctx) {
+		if finding.Verdict != trackers.OK {
+			fmt.Println(finding.Text)
+		}
+	}
 }
 
 func (s *setup) askKind(ctx context.Context) (trackerKind, error) {

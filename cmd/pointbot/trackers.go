@@ -13,9 +13,10 @@ import (
 // config. The first entry is what setup offers if nothing points to another.
 var kinds = []trackerKind{
 	{
-		Kind:        gitea.Kind(),
-		title:       "Gitea",
-		projectForm: "owner/repo",
+		Kind:         gitea.Kind(),
+		title:        "Gitea",
+		projectForm:  "owner/repo",
+		hasPublicURL: true,
 		admin: func(flags adminFlags) account {
 			return account{token: flags.GiteaAdminToken}
 		},
@@ -50,6 +51,8 @@ type trackerKind struct {
 	title string
 	// projectForm says in a few words how to name one of its projects.
 	projectForm string
+	// hasPublicURL says that its address in a browser is a setting of its own.
+	hasPublicURL bool
 	// admin picks its administrator's account from the flags.
 	admin func(adminFlags) account
 	// oauth picks the settings for signing in with it. It is nil if people cannot.

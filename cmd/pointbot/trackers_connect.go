@@ -84,6 +84,7 @@ func (s settings) adminTrackers(admins adminAccounts) ([]trackers.Tracker, error
 		}
 		tracker, err := kind.Connect(trackers.Connection{
 			URL:           own.URL,
+			PublicURL:     own.PublicURL,
 			User:          admin.user,
 			Token:         admin.token,
 			WebhookSecret: own.WebhookSecret,

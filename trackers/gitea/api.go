@@ -35,19 +35,21 @@ var errMoved = errors.New("the address has moved")
 // api sends requests to the server. It is an http.RoundTripper that adds the
 // token to each request and turns each error response into a *trackers.Error.
 type api struct {
-	url       string
+	url string
+	// publicURL starts every address that a person gets. Like url, it has no slash at its end.
+	publicURL string
 	token     string
 	transport http.RoundTripper
 }
 
-func newAPI(url, token string) api {
+func newAPI(url, publicURL, token string) api {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		MaxIdleConnsPerHost: maxIdleConnections,
 		IdleConnTimeout:     time.Minute,
 		ForceAttemptHTTP2:   true,
 	}
-	return api{url: url, token: token, transport: transport}
+	return api{url: url, publicURL: publicURL, token: token, transport: transport}
 }
 
 func (a api) client() *http.Client {
@@ -86,8 +88,8 @@ func (a api) responseError(request *http.Request, response *http.Response) error
 	}
 	if response.StatusCode == http.StatusUnauthorized {
 		const format = "GITEA_TOKEN was refused by %s (401). " +
-			"Create one with the scopes %s under Settings > Applications"
-		return trackers.NewError(response, fmt.Sprintf(format, a.url, neededScopes))
+			"Create one with the scopes %s at %s"
+		return trackers.NewError(response, fmt.Sprintf(format, a.url, neededScopes, a.applicationsURL()))
 	}
 	var body struct {
 		Message string `json:"message"`

@@ -19,8 +19,11 @@ import (
 
 // Options hold Gitea's address and the bot's credentials.
 type Options struct {
-	URL   string
-	Token string
+	// URL is the address at which the bot calls Gitea.
+	URL string
+	// PublicURL is Gitea's address in a browser. The default is URL.
+	PublicURL string
+	Token     string
 	// WebhookSecret is the key that Gitea signs webhooks with. If it is empty,
 	// every webhook is rejected.
 	WebhookSecret string
@@ -30,8 +33,10 @@ type Options struct {
 
 // Tracker is a connection to one Gitea server.
 type Tracker struct {
-	api    api
-	secret string
+	api api
+	// hasPublicURL says that Options.PublicURL was set.
+	hasPublicURL bool
+	secret       string
 	// pattern is the points label pattern for projects that have none of their own.
 	pattern string
 	// spelling returns a project's label settings. It is a pointer because a func
@@ -64,8 +69,10 @@ func New(options Options) (*Tracker, error) {
 		return nil, errors.New("GITEA_URL and GITEA_TOKEN must both be set")
 	}
 	defaultSpelling := func(trackers.Project) trackers.Spelling { return trackers.Spelling{} }
+	publicURL := strings.TrimRight(cmp.Or(options.PublicURL, options.URL), "/")
 	return &Tracker{
-		api:          newAPI(strings.TrimRight(options.URL, "/"), options.Token),
+		api:          newAPI(strings.TrimRight(options.URL, "/"), publicURL, options.Token),
+		hasPublicURL: options.PublicURL != "",
 		secret:       options.WebhookSecret,
 		pattern:      cmp.Or(options.PointsLabel, "points/{n}"),
 		spelling:     &defaultSpelling,

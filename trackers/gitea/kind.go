@@ -15,6 +15,7 @@ func Kind() trackers.Kind {
 		Connect: func(c trackers.Connection) (trackers.Tracker, error) {
 			return New(Options{
 				URL:           c.URL,
+				PublicURL:     c.PublicURL,
 				Token:         c.Token,
 				WebhookSecret: c.WebhookSecret,
 				PointsLabel:   c.PointsLabel,

@@ -31,7 +31,7 @@ func (t *Tracker) Milestones(ctx context.Context, project trackers.Project) ([]t
 		milestones[i] = trackers.Milestone{
 			ID:       formatID(m.ID),
 			Name:     m.Title,
-			URL:      t.api.url + webPath(project) + "/milestone/" + formatID(m.ID),
+			URL:      t.milestoneURL(project, m.ID),
 			Due:      optionalTime(m.Deadline),
 			Created:  m.Created.UTC(),
 			Closed:   m.State == sdk.StateClosed,

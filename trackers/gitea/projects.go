@@ -110,8 +110,3 @@ func splitName(name string) (owner, repo string) {
 	owner, repo, _ = strings.Cut(name, "/")
 	return owner, repo
 }
-
-// ProjectURL returns the address of the page that lists a repository's issues.
-func (t *Tracker) ProjectURL(project trackers.Project) string {
-	return t.api.url + webPath(project) + "/issues"
-}

@@ -18,8 +18,9 @@ const maxParallelChecks = 8
 
 // OAuth returns Gitea's OAuth2 endpoints and three read-only scopes. A request
 // for the OpenID scopes alone would give the bot full access to the person's account.
+// The person's browser goes to the first endpoint, and the bot calls the second.
 func (t *Tracker) OAuth() (authorize, token string, scopes []string) {
-	authorize = t.api.url + "/login/oauth/authorize"
+	authorize = t.api.publicURL + "/login/oauth/authorize"
 	token = t.api.url + "/login/oauth/access_token"
 	scopes = []string{"read:user", "read:repository", "read:issue"}
 	return authorize, token, scopes
@@ -108,8 +109,7 @@ func (t *Tracker) Register(ctx context.Context, redirect string) (id, secret str
 // RegisterSteps says how to create the OAuth2 application by hand, and which
 // settings take its id and secret.
 func (t *Tracker) RegisterSteps(redirect string) string {
-	const format = "At %s/user/settings/applications, " +
-		"create a confidential OAuth2 application with the redirect URI %s. " +
+	const format = "At %s, create a confidential OAuth2 application with the redirect URI %s. " +
 		"Then set GITEA_OAUTH_CLIENT_ID and GITEA_OAUTH_CLIENT_SECRET."
-	return fmt.Sprintf(format, t.api.url, redirect)
+	return fmt.Sprintf(format, t.api.applicationsURL(), redirect)
 }
