@@ -70,7 +70,7 @@ func (s *Store) Tallies(ctx context.Context, project Key) ([]Tally, error) {
 func (s *Store) LatestAnswered(ctx context.Context, projects []Key, limit int) ([]Issue, error) {
 	ofProjects, args := ofAnyProject(projects, []any{limit})
 	query := selectIssues + ofProjects + ` AND standing <> '' AND team_points > 0 ORDER BY team_set_at DESC LIMIT $1`
-	return collect(ctx, s.reader, (*Issue).columns, query, args...)
+	return collect(ctx, s.reader, s.issueColumns, query, args...)
 }
 
 // FinishedByDay sums the points that a project finished on each day between two times. Days start at midnight in the
