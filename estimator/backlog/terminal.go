@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"pointbot/internal/plumbing/interrupt"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -48,20 +49,13 @@ func (t *Terminal) printf(format string, args ...any) {
 }
 
 // readLine reads one line. more is false at the end of the input, or if ctx ends.
-// A read from a terminal cannot be cancelled, so it runs in a goroutine, which after
-// an interrupt stays blocked until the process exits.
 func (t *Terminal) readLine(ctx context.Context) (line string, more bool) {
-	lines := make(chan string, 1)
-	go func() {
-		line, _ := t.in.ReadString('\n') // After any error, the line lacks its "\n".
-		lines <- line
-	}()
-	select {
-	case line = <-lines:
-		return line, strings.HasSuffix(line, "\n")
-	case <-ctx.Done():
-		return "", false
-	}
+	line, _ = interrupt.Run(ctx, func() (string, error) {
+		typed, _ := t.in.ReadString('\n')
+		return typed, nil
+	})
+	// After any error, the line lacks its "\n".
+	return line, strings.HasSuffix(line, "\n")
 }
 
 // ask prints a prompt and reads one line. answered is false if the line was not ended with Enter.
