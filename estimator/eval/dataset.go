@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"pointbot/internal/planning/issuefile"
+	"pointbot/internal/plumbing/interrupt"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -94,6 +96,14 @@ func MakeSubset(name string, export io.Reader, dir string) (Subset, error) {
 // MakeSubsetWith is like MakeSubset, but lets the caller say which headers the export's
 // columns have. Each of columns has the form "FIELD=HEADER", such as "title=Betreff".
 func MakeSubsetWith(name string, export io.Reader, dir string, columns []string) (Subset, error) {
+	return MakeSubsetContext(context.Background(), name, export, dir, columns)
+}
+
+// MakeSubsetContext is like MakeSubsetWith. If ctx ends while it reads the export, it
+// returns at once and writes nothing. A read that is under way is then left to go on.
+func MakeSubsetContext(
+	ctx context.Context, name string, export io.Reader, dir string, columns []string,
+) (Subset, error) {
 	mapping, err := table.ParseMapping(columns)
 	if err != nil {
 		return Subset{}, err
@@ -102,18 +112,10 @@ func MakeSubsetWith(name string, export io.Reader, dir string, columns []string)
 	if !ok {
 		return Subset{}, fmt.Errorf("%q is not a data set: use jira-sr or tawos", name)
 	}
-	source, err := table.Read(export, mapping)
+	records, err := interrupt.Run(ctx, func() ([][]string, error) { return recipe.read(export, mapping) })
 	if err != nil {
 		return Subset{}, err
 	}
-	if !source.Has(recipe.classColumn) {
-		return Subset{}, fmt.Errorf("found no %q column", recipe.classHeader())
-	}
-	groups := recipe.sample(source.Rows)
-	if err := recipe.check(groups, recipe.classes); err != nil {
-		return Subset{}, fmt.Errorf("%w, so nothing was written", err)
-	}
-	records := recipe.records(groups)
 	var content bytes.Buffer
 	if err := table.WriteCSV(&content, records); err != nil {
 		return Subset{}, err
@@ -124,6 +126,22 @@ func MakeSubsetWith(name string, export io.Reader, dir string, columns []string)
 	}
 	subset.Rows = len(records) - 1
 	return subset, nil
+}
+
+// read returns the records of an export's subset.
+func (d dataset) read(export io.Reader, mapping table.Mapping) ([][]string, error) {
+	source, err := table.Read(export, mapping)
+	if err != nil {
+		return nil, err
+	}
+	if !source.Has(d.classColumn) {
+		return nil, fmt.Errorf("found no %q column", d.classHeader())
+	}
+	groups := d.sample(source.Rows)
+	if err := d.check(groups, d.classes); err != nil {
+		return nil, fmt.Errorf("%w, so nothing was written", err)
+	}
+	return d.records(groups), nil
 }
 
 // classHeader returns the subset's header for the class column.
