@@ -103,6 +103,9 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 	var rows []store.Example
 	tally := newImportTally()
 	for _, example := range examples {
+		if err := ctx.Err(); err != nil {
+			return Imported{}, err
+		}
 		if !example.Points.Teaches() {
 			tally.skipped[string(reconcile.NoPoints)]++
 			continue

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,12 +9,13 @@ import (
 	"github.com/alecthomas/kong"
 
 	"pointbot/estimator/eval"
+	"pointbot/internal/plumbing/interrupt"
 )
 
 type datasetCommand struct {
 	JiraSR subsetCommand `cmd:"" name:"jira-sr" help:"Sample 50 issues of each priority from a Jira SR export."`
 	Tawos  subsetCommand `cmd:"" help:"Sample up to 50 issues of each size from a TAWOS export."`
-	Verify verifyCommand `cmd:"" help:"Check the subsets against checksums.txt."`
+	Verify verifyCommand `cmd:"" abandon:"" help:"Check the subsets against checksums.txt."`
 }
 
 func (datasetCommand) Help() string {
@@ -39,13 +41,14 @@ Example:
 	pointbot dataset tawos tawos.csv --out subsets`
 }
 
-func (c subsetCommand) Run(call *kong.Context) error {
-	export, err := os.Open(c.File)
+func (c subsetCommand) Run(ctx context.Context, call *kong.Context) error {
+	// Opening a named pipe blocks until it has a writer.
+	export, err := interrupt.Run(ctx, func() (*os.File, error) { return os.Open(c.File) })
 	if err != nil {
 		return err
 	}
 	defer export.Close()
-	subset, err := eval.MakeSubsetWith(call.Selected().Name, export, c.Out, c.Column)
+	subset, err := eval.MakeSubsetContext(ctx, call.Selected().Name, export, c.Out, c.Column)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}

@@ -55,7 +55,7 @@ func (c doctorCommand) Run(ctx context.Context) error {
 // examine runs the checks, and calls report with each finding. It returns an error
 // only if the administrator's flags are wrong.
 func (c doctorCommand) examine(ctx context.Context, report func(trackers.Finding)) error {
-	s, err := loadSettings()
+	s, err := loadSettings(ctx)
 	if err != nil {
 		report(brokenSettings(err))
 		return nil

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -74,9 +73,6 @@ func (c estimateCommand) Run(ctx context.Context, s settings) error {
 	history.teach(s, engine, items)
 	trialCost := c.runTrials(ctx, s, engine, items, progress)
 	plan, err := planner.Run(ctx, items)
-	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted")
-	}
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/issuefile"
+	"pointbot/internal/plumbing/interrupt"
 )
 
 type evalCommand struct {
@@ -70,19 +71,37 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 	if c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".svg") {
 		return usagef("--plot draws SVG, so its file must end in .svg, not %q", c.Plot)
 	}
-	runs, err := c.runs(s)
+	// Only the writing of the plot must not be cut short by a signal.
+	comparison, err := interrupt.Run(ctx, func() (eval.Comparison, error) {
+		return c.compare(context.WithoutCancel(ctx), s)
+	})
 	if err != nil {
 		return err
+	}
+	if err := interrupt.Do(ctx, func() error { return c.write(comparison) }); err != nil {
+		return err
+	}
+	if c.Plot == "" {
+		return nil
+	}
+	return writePlot(c.Plot, comparison[0].Summary)
+}
+
+// compare reads the history, and replays it for each model and strategy.
+func (c evalCommand) compare(ctx context.Context, s settings) (eval.Comparison, error) {
+	runs, err := c.runs(s)
+	if err != nil {
+		return nil, err
 	}
 	configured := s.forProject(c.File).Scale
 	file, err := c.readHistory(ctx, s, c.Scale.or(configured))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	issues := file.Examples()
 	scale := c.Scale.forFile(file)
 	if !slices.ContainsFunc(issues, func(issue estimator.Example) bool { return issue.Points.Teaches() }) {
-		return fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
+		return nil, fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
 	}
 	var comparison eval.Comparison
 	for _, run := range runs {
@@ -96,17 +115,11 @@ func (c evalCommand) Run(ctx context.Context, s settings) error {
 			Progress:  replayProgress(run.Model),
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		comparison = append(comparison, report)
 	}
-	if err := c.write(comparison); err != nil {
-		return err
-	}
-	if c.Plot == "" {
-		return nil
-	}
-	return writePlot(c.Plot, comparison[0].Summary)
+	return comparison, nil
 }
 
 // readHistory reads the file or the project to replay. It leaves out a project's

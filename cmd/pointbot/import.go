@@ -9,6 +9,7 @@ import (
 
 	"pointbot/bot"
 	"pointbot/estimator"
+	"pointbot/internal/plumbing/interrupt"
 )
 
 type importCommand struct {
@@ -49,16 +50,21 @@ func (c importCommand) learn(ctx context.Context, s settings, b *bot.Bot) (bot.I
 	if c.File == "" {
 		return b.Import(ctx, c.Project, progressBar("Importing"))
 	}
-	scale := s.forProject(c.Project).Scale
-	file, err := readHistoryFile(c.File, c.fileOptions(scale))
-	if err != nil {
-		return bot.Imported{}, err
-	}
-	examples, err := rowsOf(c.Project, file.Examples())
+	examples, err := interrupt.Run(ctx, func() ([]estimator.Example, error) { return c.readExamples(s) })
 	if err != nil {
 		return bot.Imported{}, err
 	}
 	return b.ImportExamples(ctx, c.Project, examples)
+}
+
+// readExamples returns the project's rows of the file.
+func (c importCommand) readExamples(s settings) ([]estimator.Example, error) {
+	scale := s.forProject(c.Project).Scale
+	file, err := readHistoryFile(c.File, c.fileOptions(scale))
+	if err != nil {
+		return nil, err
+	}
+	return rowsOf(c.Project, file.Examples())
 }
 
 // rowsOf picks one project's rows from a file that holds several projects. A file

@@ -3,12 +3,9 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 	_ "time/tzdata" // So that TZ works in an image without zone files.
 
 	"github.com/alecthomas/kong"
@@ -24,7 +21,7 @@ const (
 )
 
 // commandLine lists the commands. Kong builds the parser and the help from its tags,
-// and calls the Run method of the command that is chosen.
+// and calls the Run method of the command that is chosen. See abandonTag for "abandon".
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
@@ -33,15 +30,15 @@ type commandLine struct {
 	Serve    serveCommand    `cmd:"" group:"The bot:" help:"Run the bot."`
 	Import   importCommand   `cmd:"" group:"The bot:" help:"Learn the points that a project already has."`
 	Backfill backfillCommand `cmd:"" group:"The bot:" help:"Estimate a project's open issues that have no points."`
-	Report   reportCommand   `cmd:"" group:"The bot:" help:"Print accuracy, totals and CO2 so far."`
-	Forecast forecastCommand `cmd:"" group:"The bot:" help:"Say when a milestone will be done, and what the team usually finishes."`
+	Report   reportCommand   `cmd:"" abandon:"" group:"The bot:" help:"Print accuracy, totals and CO2 so far."`
+	Forecast forecastCommand `cmd:"" abandon:"" group:"The bot:" help:"Say when a milestone will be done, and what the team usually finishes."`
 	Link     linkCommand     `cmd:"" group:"The bot:" help:"Make, list and revoke links to one project's pages."`
 
-	Estimate estimateCommand `cmd:"" group:"Without the bot:" help:"Estimate a backlog, or one story."`
-	Parse    parseCommand    `cmd:"" group:"Without the bot:" help:"Print the story and metadata of a Markdown issue as JSON."`
+	Estimate estimateCommand `cmd:"" abandon:"" group:"Without the bot:" help:"Estimate a backlog, or one story."`
+	Parse    parseCommand    `cmd:"" abandon:"" group:"Without the bot:" help:"Print the story and metadata of a Markdown issue as JSON."`
 	Eval     evalCommand     `cmd:"" group:"Without the bot:" help:"Replay a history, and score the estimates beside the team's median."`
 	Dataset  datasetCommand  `cmd:"" group:"Without the bot:" help:"Make and verify the seeded evaluation subsets."`
-	Export   exportCommand   `cmd:"" group:"Without the bot:" help:"Print a project's issues as a history file."`
+	Export   exportCommand   `cmd:"" abandon:"" group:"Without the bot:" help:"Print a project's issues as a history file."`
 
 	Backup      backupCommand      `cmd:"" group:"Operating:" help:"Copy the database into a SQLite file."`
 	Restore     restoreCommand     `cmd:"" group:"Operating:" help:"Fill an empty database from a backup."`
@@ -66,26 +63,19 @@ func main() {
 
 // run parses the arguments and runs their command.
 func run(args []string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	// After the first signal the default handling is restored, so that a second one
-	// kills a command that is slow to stop.
-	context.AfterFunc(ctx, stop)
-
 	parser := kong.Must(&commandLine{},
 		kong.Name("pointbot"),
 		kong.Description("Story points, an honest confidence and grams of CO2 for ${tracker_titles} issues."),
 		kong.Vars{"version": "pointbot " + version},
 		trackerHelpVars(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.BindSingletonProvider(loadSettings),
 	)
-	command, err := parser.Parse(args)
+	call, err := parser.Parse(args)
 	if err != nil {
 		return usagef("%w (see pointbot --help)", err)
 	}
-	return command.Run()
+	return runUntilSignal(call)
 }
 
 func exitStatus(err error) int {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"log/slog"
 	"os"
 	"time"
 
 	"pointbot/bot/policy"
 	"pointbot/config"
+	"pointbot/internal/plumbing/interrupt"
 )
 
 // dotenvFile is the file of settings, in the working directory.
@@ -22,8 +24,11 @@ type settings struct {
 	modelKeepAlive time.Duration
 }
 
-func loadSettings() (settings, error) {
-	loaded, err := config.Load(os.Environ(), dotenvFile)
+func loadSettings(ctx context.Context) (settings, error) {
+	// A secret's file may be a pipe that blocks.
+	loaded, err := interrupt.Run(ctx, func() (config.Config, error) {
+		return config.Load(os.Environ(), dotenvFile)
+	})
 	if err != nil {
 		return settings{}, err
 	}
