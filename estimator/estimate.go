@@ -26,7 +26,9 @@ func (e *Estimator) Size(ctx context.Context, request Request) (estimate Estimat
 	}
 
 	estimate = e.blankEstimate(request)
-	reply, err := e.ask(ctx, request)
+	examples := e.examplesFor(request)
+	estimate.Prompted = examples.ids
+	reply, err := e.ask(ctx, request, examples)
 	if err != nil {
 		estimate.Failure = failureOf(err)
 	} else {

@@ -41,6 +41,8 @@ type Estimate struct {
 
 	Scale points.Scale `json:"-"`
 	Basis Basis        `json:"-"`
+	// Prompted are the ids of the examples that the model was shown. Its Reasoning may quote them.
+	Prompted []string `json:"-"`
 }
 
 // Basis says how an estimate came about. It is zero without a history.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pointbot/estimator/internal/history"
@@ -78,6 +79,8 @@ type teamExamples struct {
 	sample []llm.Example
 	// sampleBudget is the tokens that the sample may take.
 	sampleBudget int
+	// ids are those of similar and of sample.
+	ids []string
 }
 
 // prompt returns the strategy's prompt for one story.
@@ -109,10 +112,9 @@ func (e *Estimator) promptSettings(request Request) llm.PromptSettings {
 
 // ask asks the model about one story. If the model cannot read the team's sample
 // in time, later calls get half of it.
-func (e *Estimator) ask(ctx context.Context, request Request) (llm.Reply, *llm.Error) {
+func (e *Estimator) ask(ctx context.Context, request Request, examples teamExamples) (llm.Reply, *llm.Error) {
 	settings := e.promptSettings(request)
 	halvings := e.sampleHalvings.Load()
-	examples := e.examplesFor(request)
 	examples.sampleBudget = min(mostSampleTokens, llm.SampleRoom(settings)) >> halvings
 
 	reply, err := e.client.Ask(ctx, e.options.Model, settings, func(settings llm.PromptSettings) llm.Prompt {
@@ -141,13 +143,16 @@ func (e *Estimator) halveSample(ctx context.Context, halvings int32) {
 
 // examplesFor takes the examples that a request's strategy shows from the team's history.
 func (e *Estimator) examplesFor(request Request) teamExamples {
-	var examples teamExamples
+	var similar, sample []history.Example
 	if request.Strategy == FewShot || request.Strategy == Team {
-		examples.similar = onScale(e.recall(request).Shots, request.Scale)
+		similar = e.recall(request).Shots
 	}
 	if request.Strategy == Team {
-		sample := e.historyOf(request).Sample(request.query())
-		examples.sample = onScale(sample, request.Scale)
+		sample = e.historyOf(request).Sample(request.query())
+	}
+	examples := teamExamples{similar: onScale(similar, request.Scale), sample: onScale(sample, request.Scale)}
+	for _, example := range slices.Concat(similar, sample) {
+		examples.ids = append(examples.ids, example.ID)
 	}
 	return examples
 }
