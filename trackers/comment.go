@@ -41,3 +41,10 @@ const (
 	Strong
 	Code
 )
+
+// VersionKeeper is a Tracker that may keep a comment's text after an edit.
+type VersionKeeper interface {
+	// KeepsVersions reports whether those who can read a comment can read its earlier
+	// versions too. Text can then be taken back only by deleting the comment.
+	KeepsVersions() bool
+}

@@ -33,7 +33,10 @@ func (t *Tracker) Edit(ctx context.Context, issue trackers.Issue, noteID string,
 	return unwrapRefusal(err)
 }
 
-// Delete removes a comment.
+// KeepsVersions is true, because Gitea lists a comment's earlier versions under "edited".
+func (*Tracker) KeepsVersions() bool { return true }
+
+// Delete removes a comment, with its earlier versions.
 func (t *Tracker) Delete(ctx context.Context, issue trackers.Issue, noteID string) error {
 	at := addressOf(issue)
 	_, err := t.api.sdk(ctx).DeleteIssueComment(at.owner, at.repo, parseID(noteID))

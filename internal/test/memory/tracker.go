@@ -368,6 +368,8 @@ func (t *tracker) Delete(ctx context.Context, target trackers.Issue, noteID stri
 	return t.writeNote(ctx, call, func(i *issue, _ *note) { t.site.deleteNote(i, noteID) })
 }
 
+func (likeGitea) KeepsVersions() bool { return true }
+
 // React puts a thumb up or down on a comment, in place of any earlier one.
 func (t likeGitea) React(ctx context.Context, target trackers.Issue, noteID string, accepted bool) error {
 	return t.writeNote(ctx, Call{Method: React, IssueID: target.ID, NoteID: noteID}, func(_ *issue, n *note) {
