@@ -27,6 +27,8 @@ type commentState struct {
 	NoComment bool
 	// Advice says why a label or field could not be written.
 	Advice string
+	// Retracting are the ids of the comments and replies that a retraction has yet to edit or delete. See retract.go.
+	Retracting []string
 }
 
 // display says how the issue presents Estimates.Shown.
@@ -44,10 +46,11 @@ type display struct {
 func (d display) hidesNumber() bool { return d.Hidden && !d.Explained }
 
 // ownComments returns the bot's estimate comments, oldest first. There should be at most one. A comment by an
-// earlier account counts only if the present account has none.
+// earlier account counts only if the present account has none. One that is being replaced does not count.
 func (s State) ownComments(r Reading) []trackers.Note {
+	notes := slices.DeleteFunc(slices.Clone(r.Issue.Notes), s.isRetracting)
 	var own []trackers.Note
-	for _, note := range r.Issue.Notes {
+	for _, note := range notes {
 		// Someone may have edited the marker out of the comment that the bot knows as its own.
 		isEstimate := !isReply(note) && (note.Marker != "" || note.ID == s.comment.NoteID)
 		if isEstimate && note.Author.ID == r.Setting.Self.ID {
@@ -57,7 +60,7 @@ func (s State) ownComments(r Reading) []trackers.Note {
 	if len(own) > 0 {
 		return own
 	}
-	for _, note := range r.Issue.Notes {
+	for _, note := range notes {
 		if s.isByEarlierAccount(note, r.Issue) {
 			return []trackers.Note{note}
 		}

@@ -37,6 +37,8 @@ type Estimate struct {
 	// Cites are the ids of the similar issues. Their text is looked up for each comment, so that it is stored in one
 	// place and can be deleted there.
 	Cites []string
+	// Prompted are the ids of the examples that Reasoning may quote, because the model was shown them.
+	Prompted []string
 	// Record is how the bot had done for the team when the estimate was made.
 	Record Record
 	// Parts are proposed sub-items. Only estimates that were stored in the database's first format have any. New
@@ -103,6 +105,9 @@ func newEstimate(made estimator.Estimate, asked story.Story, record Record) *Est
 	}
 	if estimate.Untried {
 		estimate.Confidence = points.Low
+	}
+	if made.Reasoning != "" {
+		estimate.Prompted = made.Prompted
 	}
 	for _, similar := range made.Similar {
 		estimate.Cites = append(estimate.Cites, similar.StoryID)

@@ -19,6 +19,7 @@ func (s State) Marker() string {
 		LastCommand: s.commands.Last,
 		Answers:     s.estimate.Answers,
 		Shown:       figuresOf(s.estimate.Shown),
+		Quotes:      s.quotes.forMarker(),
 	}.Encode()
 }
 
@@ -49,7 +50,10 @@ func (s *State) recoverFrom(marker stored.Marker) {
 		Revision: marker.Revision,
 		Posted:   marker.Revision,
 		Display:  display(marker.Display),
+
+		Retracting: s.comment.Retracting,
 	}
+	s.recoverQuotes(marker)
 	s.commands = commandState{Last: marker.LastCommand, Recovered: marker.LastCommand}
 	if shown != nil && shown.Failure.Transient {
 		// The time of the next try is lost, so it is set to one that has passed.

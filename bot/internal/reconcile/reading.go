@@ -48,6 +48,8 @@ type Setting struct {
 	Arrived time.Time
 	// Reacts says that the tracker can put a thumb up or down on a comment.
 	Reacts bool
+	// KeepsVersions says that the tracker shows a comment's earlier versions to its readers.
+	KeepsVersions bool
 }
 
 // writesUnasked reports whether the mode lets the bot write without a command.

@@ -24,6 +24,7 @@ type State struct {
 	estimate estimateState
 	comment  commentState
 	commands commandState
+	quotes   Quotes
 
 	// due says that the issue is to be estimated even if it is older than the bot's arrival in the project.
 	due bool
@@ -43,6 +44,8 @@ func (s State) clone() State {
 		s.ledger.Team = new(*s.ledger.Team)
 	}
 	s.estimate.Answers = slices.Clone(s.estimate.Answers)
+	s.comment.Retracting = slices.Clone(s.comment.Retracting)
+	s.quotes = s.quotes.clone()
 	if s.commands.Request != nil {
 		s.commands.Request = new(*s.commands.Request)
 	}
@@ -55,6 +58,7 @@ type Memory struct {
 	State     stored.State
 	Estimates Estimates
 	Commands  []Command
+	Quotes    Quotes
 	// Due says that the issue is to be estimated, whatever its age.
 	Due bool
 	// Shown says that a report or a room has shown its estimate.
@@ -64,6 +68,7 @@ type Memory struct {
 // NewState returns the state in which a visit finds an issue.
 func NewState(memory Memory) State {
 	s := loadState(memory.State, memory.Estimates)
+	s.quotes = memory.Quotes
 	s.due = memory.Due
 	s.shownElsewhere = memory.Shown
 	return s
@@ -74,6 +79,7 @@ type Save struct {
 	Issue     trackers.Issue
 	State     stored.State
 	Estimates Estimates
+	Quotes    Quotes
 	Summary   Summary
 	Due       bool
 	// Ran are the commands that led to the state, with their outcomes.
@@ -90,6 +96,7 @@ func (s State) ToSave(r Reading) Save {
 		Issue:     r.Issue,
 		State:     s.stored(),
 		Estimates: estimates,
+		Quotes:    s.quotes,
 		Summary:   s.summary(r),
 		Due:       s.due,
 	}

@@ -39,6 +39,8 @@ func (s State) stored() stored.State {
 		NoComment: s.comment.NoComment,
 		Advice:    s.comment.Advice,
 
+		Retracting: s.comment.Retracting,
+
 		Request:     s.commands.Request.stored(),
 		Replies:     mapSlice(s.commands.Replies, Reply.stored),
 		LastCommand: s.commands.Last,
@@ -70,6 +72,8 @@ func loadState(from stored.State, estimates Estimates) State {
 			Locked:    from.Locked,
 			NoComment: from.NoComment,
 			Advice:    from.Advice,
+
+			Retracting: from.Retracting,
 		},
 		commands: commandState{
 			Request:   loadRequest(from.Request),
@@ -194,6 +198,7 @@ func (e *Estimate) stored() *stored.Estimate {
 		Factors:     e.Factors,
 		Basis:       e.Basis,
 		Cites:       e.Cites,
+		Prompted:    e.Prompted,
 		Record:      stored.Record(e.Record),
 		Parts:       mapSlice(e.Parts, Part.stored),
 	}
@@ -224,6 +229,7 @@ func loadEstimate(from *stored.Estimate) *Estimate {
 		Factors:     from.Factors,
 		Basis:       from.Basis,
 		Cites:       from.Cites,
+		Prompted:    from.Prompted,
 		Record:      Record(from.Record),
 		Parts:       mapSlice(from.Parts, loadPart),
 	}

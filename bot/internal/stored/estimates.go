@@ -34,6 +34,7 @@ type Estimate struct {
 	Factors     estimator.Scores   `json:"factors,omitzero"`
 	Basis       estimator.Basis    `json:"basis,omitzero"`
 	Cites       []string           `json:"cites,omitempty"`
+	Prompted    []string           `json:"prompted,omitempty"`
 	Record      Record             `json:"record,omitzero"`
 	// Parts are only in estimates that were stored in the database's first format.
 	Parts []Part `json:"parts,omitempty"`

@@ -30,6 +30,8 @@ type State struct {
 	NoComment bool    `json:"no_comment,omitempty"`
 	Advice    string  `json:"advice,omitempty"`
 
+	Retracting []string `json:"retracting,omitempty"`
+
 	Request     *Request  `json:"ask,omitempty"`
 	Replies     []Reply   `json:"replies,omitempty"`
 	LastCommand time.Time `json:"last_command,omitzero"`
