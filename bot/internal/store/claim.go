@@ -29,6 +29,8 @@ type Claim struct {
 	token string
 	// saved are the estimates that the database has.
 	saved taggedEstimates
+	// savedQuotes are the quotes as the claim last read or wrote them.
+	savedQuotes reconcile.Quotes
 }
 
 // Claim takes an issue for the job that was queued for it, or for a task outside the queue if job is schedule.NoJob.
@@ -85,6 +87,11 @@ func (c *Claim) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	memory.Quotes, err = c.store.quotes(ctx, c.Issue)
+	if err != nil {
+		return err
+	}
+	c.savedQuotes = memory.Quotes
 	c.saved = taggedEstimates{tag: tag, estimates: memory.Estimates}
 	c.Memory = memory
 	return nil

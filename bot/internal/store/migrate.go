@@ -62,5 +62,5 @@ func (s *Store) schema() (*goose.Provider, error) {
 	if s.pool != nil {
 		dialect = goose.DialectPostgres
 	}
-	return goose.NewProvider(dialect, s.writer, files, goose.WithGoMigrations(answersMigration()))
+	return goose.NewProvider(dialect, s.writer, files, goose.WithGoMigrations(answersMigration(), quotesMigration()))
 }

@@ -24,6 +24,9 @@ func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
 				return err
 			}
 		}
+		if err := c.saveQuotes(ctx, tx, save); err != nil {
+			return err
+		}
 		return upsert(ctx, tx, "issues", c.Issue, columns...)
 	})
 	if err != nil {
@@ -31,6 +34,7 @@ func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
 	}
 	c.Project = save.Issue.Project.ID
 	c.Created = save.Issue.Created
+	c.savedQuotes = save.Quotes
 	if hasNewEstimates {
 		c.saved = tagged
 		c.store.cacheEstimates(c.Issue, tagged)

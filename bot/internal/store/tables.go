@@ -33,6 +33,7 @@ func tables() []table {
 	return []table{
 		{name: "answers", issueColumn: "id", onReusedID: rowsAreSetAside},
 		{name: "commands", issueColumn: "issue", onReusedID: rowsAreSetAside},
+		{name: "quotes", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
 		{name: "issues", issueColumn: "id", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "rooms", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "milestones", byProject: true, onReusedID: rowsAreDeleted},

@@ -53,21 +53,23 @@ func (s *Store) isStored(ctx context.Context, example Example) (bool, error) {
 }
 
 // TeachFile stores the rows of an imported file, all or none, and returns how many it stored. It leaves out those
-// whose issues the bot has learned from the tracker.
+// whose issues the bot has learned from the tracker, or knows to be restricted.
 func (s *Store) TeachFile(ctx context.Context, examples []Example) (int, error) {
 	const query = `
 		SELECT EXISTS (
 			SELECT 1 FROM examples WHERE tracker = $1 AND project = $2 AND issue_key = $3 AND id <> $4 AND body <> ''
+		) OR EXISTS (
+			SELECT 1 FROM issues WHERE ` + ofProject + ` AND issue_key = $3 AND missing_since = 0 AND ` + isHidden + `
 		)`
 	count := 0
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
 		for _, example := range examples {
-			var isLearned bool
+			var isLeftOut bool
 			row := tx.QueryRowContext(ctx, query, example.ID.Tracker, example.Project, text(example.Key), example.ID.ID)
-			if err := row.Scan(&isLearned); err != nil {
+			if err := row.Scan(&isLeftOut); err != nil {
 				return err
 			}
-			if isLearned {
+			if isLeftOut {
 				continue
 			}
 			if err := putExample(ctx, tx, example); err != nil {
