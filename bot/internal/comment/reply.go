@@ -21,6 +21,13 @@ func Reply(reply reconcile.Reply, c reconcile.Content, cited []Citation) tracker
 	return comment
 }
 
+// Retracted returns the notice that takes the place of a reply which named issues that have become private.
+func Retracted(marker string) trackers.Comment {
+	notice := sentence("An explanation was removed, because it named issues that may no longer be shown here. " +
+		"Reply `/estimate explain` for a new one.")
+	return trackers.Comment{Marker: marker, Body: []trackers.Block{notice}}
+}
+
 // HasWords reports whether a reply has any text to post. If not, the only answer is a thumb or the change to the issue.
 func HasWords(reply reconcile.Reply, c reconcile.Content) bool {
 	return len(Reply(reply, c, nil).Body) > 0

@@ -50,10 +50,19 @@ func (p Project) private() bool { return !p.Public && !p.Internal }
 // bot must still be able to read the other. The other must also be p itself or be public, unless p is private.
 func (p Project) MayCite(other Project) bool {
 	readable := other.ID != "" && other.LostSince.IsZero()
-	if !readable || other.History != p.History {
+	return readable && other.History == p.History && !p.MustNotCite(other)
+}
+
+// MustNotCite reports whether the other project is known to be outside p's team, or too private for p's readers. What
+// the bot has written of its issues in p is then retracted. That is not so for a project that is unknown, that cannot
+// be read or whose settings conflict, because none of those is a change of who may see it.
+func (p Project) MustNotCite(other Project) bool {
+	if other.ID == "" || other.Key() == p.Key() {
 		return false
 	}
-	return other.Key() == p.Key() || other.Public || p.private()
+	isTeammate := p.Team != "" && other.Team == p.Team
+	isTooPrivate := !other.Public && !p.private()
+	return !isTeammate || isTooPrivate
 }
 
 // Find returns the project with a name, in any letter case. It prefers a project

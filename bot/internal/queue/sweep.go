@@ -151,6 +151,7 @@ func (q *Queue) sweepProject(ctx context.Context, due store.Project) (projects.P
 		failures = append(failures, fmt.Errorf("cannot read the milestones: %s", err.Error()))
 	}
 	failures = append(failures, q.retryPlaceholders(ctx, project))
+	failures = append(failures, q.retractQuotes(ctx, project))
 	return project, errors.Join(failures...)
 }
 

@@ -22,7 +22,11 @@ func (w *writer) writeComment(
 	if !state.CommentIsDue(reading) {
 		return state.CommentWritten(state.CommentID()), nil
 	}
-	noteID, err := w.postOrEdit(ctx, state, reading)
+	state, from, err := w.quote(ctx, state, reading)
+	if err != nil {
+		return state, err
+	}
+	noteID, err := w.postOrEdit(ctx, state, from)
 	if errors.Is(err, trackers.ErrRefused) && state.CommentIsByAnotherAccount(reading) {
 		return w.writeComment(ctx, state.CommentLocked(), reading)
 	}
@@ -34,16 +38,8 @@ func (w *writer) writeComment(
 }
 
 // postOrEdit writes the estimate comment, and returns its id.
-func (w *writer) postOrEdit(ctx context.Context, state reconcile.State, reading reconcile.Reading) (string, error) {
-	if err := w.store.Save(ctx, state.ToSave(reading)); err != nil {
-		return "", err
-	}
-	content := state.Content(reading)
-	cited, err := w.store.Citations(ctx, content.Cites())
-	if err != nil {
-		return "", err
-	}
-	words := comment.Estimate(content, cited)
+func (w *writer) postOrEdit(ctx context.Context, state reconcile.State, from wording) (string, error) {
+	words := comment.Estimate(from.content, from.cited)
 	words.Marker = state.Marker()
 	if noteID := state.CommentID(); noteID != "" {
 		return noteID, w.tracker.Edit(ctx, noteID, words)
@@ -59,7 +55,9 @@ func (w *writer) giveReplies(
 	reading reconcile.Reading,
 ) (reconcile.State, error) {
 	for _, reply := range state.Replies() {
-		if err := w.postReply(ctx, state, reading, reply); err != nil {
+		var err error
+		state, err = w.postReply(ctx, state, reading, reply)
+		if err != nil {
 			return state, err
 		}
 		if reading.Setting.Reacts {
@@ -78,23 +76,19 @@ func (w *writer) postReply(
 	state reconcile.State,
 	reading reconcile.Reading,
 	reply reconcile.Reply,
-) error {
-	content := state.Content(reading)
-	if reply.IsPostedOn(reading.Issue) || !comment.HasWords(reply, content) {
-		return nil
+) (reconcile.State, error) {
+	if reply.IsPostedOn(reading.Issue) || !comment.HasWords(reply, state.Content(reading)) {
+		return state, nil
 	}
-	if err := w.store.Save(ctx, state.ToSave(reading)); err != nil {
-		return err
-	}
-	cited, err := w.store.Citations(ctx, content.Cites())
+	state, from, err := w.quote(ctx, state, reading)
 	if err != nil {
-		return err
+		return state, err
 	}
-	_, err = w.tracker.Post(ctx, comment.Reply(reply, content, cited))
+	_, err = w.tracker.Post(ctx, comment.Reply(reply, from.content, from.cited))
 	if errors.Is(err, trackers.ErrRefused) {
-		return nil // The issue may be locked. That must not hold up the later replies.
+		return state, nil // The issue may be locked. That must not hold up the later replies.
 	}
-	return err
+	return state, err
 }
 
 // deleteComments deletes some comments. It saves the state before each, because that fails if another worker has taken

@@ -7,8 +7,9 @@ import (
 	"pointbot/bot/internal/reconcile"
 )
 
-// write writes the marks, the estimate comment and the replies that the state calls for, and saves the state. It writes
-// nothing to an ignored issue or in shadow mode. It returns result with Estimate, Wrote and Trouble filled in.
+// write writes the marks, the estimate comment and the replies that the state calls for, and saves the state. In shadow
+// mode it writes nothing, and on an ignored issue it only retracts what has become private. It returns result with
+// Estimate, Wrote and Trouble filled in.
 func write(
 	ctx context.Context,
 	p Ports,
@@ -17,14 +18,14 @@ func write(
 	result Result,
 ) (Result, error) {
 	result.Estimate = state.Latest()
+	w := &writer{tracker: p.Tracker, store: p.Store}
 	if reading.IsIgnored() {
-		return result, p.Store.Save(ctx, state.ToSave(reading))
+		return w.finish(ctx, state, reading, result)
 	}
 	if reading.IsShadow() {
 		return result, p.Store.Save(ctx, state.Mute().ToSave(reading))
 	}
 
-	w := &writer{tracker: p.Tracker, store: p.Store}
 	state, reading, err := w.writeMarks(ctx, state, reading)
 	if err != nil {
 		return result, err
@@ -37,9 +38,30 @@ func write(
 	if err != nil {
 		return result, err
 	}
-	result.Wrote = w.wrote
 	result.Trouble = cmp.Or(result.Trouble, state.Advice())
-	return result, p.Store.Save(ctx, state.ToSave(reading))
+	return w.finish(ctx, state, reading, result)
+}
+
+// finish makes a retraction if one is due, and saves the state. The retraction comes last, so that a tracker's refusal
+// of it holds up no other write.
+func (w *writer) finish(
+	ctx context.Context,
+	state reconcile.State,
+	reading reconcile.Reading,
+	result Result,
+) (Result, error) {
+	if state.MustRetract(reading) {
+		var err error
+		state, reading, err = w.retract(ctx, state, reading)
+		if err != nil {
+			return result, err
+		}
+	}
+	if state.MustRetract(reading) {
+		result.Trouble = notDeleted
+	}
+	result.Wrote = w.wrote
+	return result, w.store.Save(ctx, state.ToSave(reading))
 }
 
 // undo removes the bot's marks and comments from the issue.

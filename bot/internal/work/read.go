@@ -30,7 +30,14 @@ func (p trackerPort) Read(ctx context.Context) (trackers.Issue, reconcile.Settin
 		return trackers.Issue{}, reconcile.Setting{}, err
 	}
 	_, reacts := p.tracker.(trackers.Reactor)
-	setting := reconcile.Setting{Settings: p.project.Settings, Self: self, Arrived: p.project.Arrived, Reacts: reacts}
+	keeper, mayKeepVersions := p.tracker.(trackers.VersionKeeper)
+	setting := reconcile.Setting{
+		Settings:      p.project.Settings,
+		Self:          self,
+		Arrived:       p.project.Arrived,
+		Reacts:        reacts,
+		KeepsVersions: mayKeepVersions && keeper.KeepsVersions(),
+	}
 	return p.issue, setting, nil
 }
 

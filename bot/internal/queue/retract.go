@@ -1,0 +1,87 @@
+package queue
+
+import (
+	"context"
+
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/schedule"
+	"pointbot/bot/internal/store"
+	"pointbot/bot/policy"
+)
+
+// retractQuotes queues a visit for each of a project's issues on which the bot quotes an issue that has become private.
+// It goes by what is stored, and not by the change itself, so no change is missed, whichever process saw it and when.
+func (q *Queue) retractQuotes(ctx context.Context, project projects.Project) error {
+	if err := q.forbidQuotes(ctx, project); err != nil {
+		return err
+	}
+	if err := q.forbidUnknownQuotes(ctx, project); err != nil {
+		return err
+	}
+	ids, err := q.parts.Store.IssuesToRetract(ctx, project.Key())
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	if project.Mode == policy.Shadow {
+		const message = "the bot's comments name issues that are now private, and in shadow mode it cannot remove them"
+		q.parts.Log.Warn(message, "project", project.Name, "issues", len(ids))
+		return nil
+	}
+	hints := make([]store.Hint, len(ids))
+	for i, id := range ids {
+		hints[i] = store.Hint{
+			Issue:   store.Key{Tracker: project.Tracker, ID: id},
+			Project: project.Project.Project,
+			Lane:    schedule.IssueLane,
+			Hints:   schedule.Hints{Delivery: "retraction"},
+		}
+	}
+	return q.parts.Store.Want(ctx, q.enqueue, hints...)
+}
+
+// forbidQuotes marks a project's quotes of the issues that its readers may no longer see.
+func (q *Queue) forbidQuotes(ctx context.Context, project projects.Project) error {
+	quoted, err := q.parts.Store.QuotedExamples(ctx, project.Key())
+	if err != nil {
+		return err
+	}
+	var forbidden []store.Key
+	for _, example := range quoted {
+		if example.Hidden || project.MustNotCite(q.parts.Projects.Get(example.Project)) {
+			forbidden = append(forbidden, example.ID)
+		}
+	}
+	return q.parts.Store.ForbidQuotes(ctx, project.Key(), forbidden)
+}
+
+// forbidUnknownQuotes deals with the comments of which it is not known what they quote. They may quote any project
+// that the project could cite, so they are all retracted once it must not cite one of those.
+func (q *Queue) forbidUnknownQuotes(ctx context.Context, project projects.Project) error {
+	db := q.parts.Store
+	hasUnknown, err := db.HasUnknownQuotes(ctx, project.Key())
+	if err != nil {
+		return err
+	}
+	if !hasUnknown {
+		return nil
+	}
+	before, err := db.CitableProjects(ctx, project.Key())
+	if err != nil {
+		return err
+	}
+	for _, other := range before {
+		if project.MustNotCite(q.parts.Projects.Get(other)) {
+			return db.ForbidUnknownQuotes(ctx, project.Key())
+		}
+	}
+	var citable []store.Key
+	for _, other := range q.parts.Projects.Sharing(project.History) {
+		if !project.MustNotCite(other) {
+			citable = append(citable, other.Key())
+		}
+	}
+	return db.SetCitableProjects(ctx, project.Key(), citable)
+}
