@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// routeBoards serves Jira Software's API. A project's one board has the project's id.
+// routeBoards serves Jira Software's API. A project's sound board has the project's id.
 func (s *Server) routeBoards(mux *http.ServeMux) {
 	for pattern, handle := range map[string]func(*http.Request) reply{
 		"GET /rest/agile/1.0/board":                       s.listBoards,
@@ -28,20 +28,43 @@ func (s *Server) listBoards(r *http.Request) reply {
 	if !s.browses(r, p) {
 		return refuse(http.StatusBadRequest, "No project could be found with key or id '"+keyOrID+"'.")
 	}
-	if p.NoBoard {
-		return pageOf(r, []object{})
+	boards := []object{}
+	if p.BrokenBoard != 0 {
+		boards = append(boards, object{"id": json.Number(brokenBoardID(p)), "name": "Old board", "type": "scrum"})
 	}
-	return pageOf(r, []object{{"id": json.Number(p.id), "name": p.Key + " board", "type": "scrum"}})
+	if !p.NoBoard {
+		boards = append(boards, object{"id": json.Number(p.id), "name": p.Key + " board", "type": "scrum"})
+	}
+	return pageOf(r, boards)
+}
+
+func brokenBoardID(p *Project) string { return p.id + "000" }
+
+// refuseBoard returns Jira's refusal of a board with a status.
+func refuseBoard(status int) reply {
+	switch status {
+	case http.StatusBadRequest:
+		return refuse(status, "The board does not support sprints")
+	case http.StatusUnprocessableEntity:
+		return refuse(status, "This board has no columns with a mapped status.")
+	default:
+		const message = "The requested board cannot be viewed because it either does not exist " +
+			"or you do not have permission to view it."
+		return refuse(status, message)
+	}
 }
 
 // onBoard returns a handler that finds the project of the request's board, and passes it to handle.
 func (s *Server) onBoard(handle func(*http.Request, *Project) reply) func(*http.Request) reply {
-	const noBoard = "The requested board cannot be viewed because it either does not exist " +
-		"or you do not have permission to view it."
 	return func(r *http.Request) reply {
+		for _, p := range s.projects {
+			if p.BrokenBoard != 0 && brokenBoardID(p) == r.PathValue("board") {
+				return refuseBoard(p.BrokenBoard)
+			}
+		}
 		p := s.findProject(r.PathValue("board"))
 		if !s.browses(r, p) || p.NoBoard {
-			return refuse(http.StatusNotFound, noBoard)
+			return refuseBoard(http.StatusNotFound)
 		}
 		return handle(r, p)
 	}

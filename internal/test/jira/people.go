@@ -133,6 +133,15 @@ func (s *Server) Move(by, id, project string) {
 	})
 }
 
+// Backdate moves an issue's creation and its last update into the past.
+func (s *Server) Backdate(id string, by time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	issue := s.findIssue(id)
+	issue.created = issue.created.Add(-by)
+	issue.updated = issue.updated.Add(-by)
+}
+
 // Delete deletes an issue.
 func (s *Server) Delete(by, id string) {
 	s.mu.Lock()

@@ -135,7 +135,9 @@ func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue
 	case "labels":
 		return func(i *Issue) bool { return slices.Contains(i.Labels, value) }, nil
 	case "sprint":
-		named := func(sprint Sprint) bool { return sprint.Name == value || written == "EMPTY" }
+		named := func(sprint Sprint) bool {
+			return sprint.Name == value || strconv.Itoa(sprint.ID) == written || written == "EMPTY"
+		}
 		holds := func(i *Issue) bool { return slices.ContainsFunc(i.sprints(), named) }
 		onBoard := func(p *Project) bool { return slices.ContainsFunc(p.Sprints, named) }
 		known := slices.ContainsFunc(s.issues, holds) || slices.ContainsFunc(s.projects, onBoard)
@@ -147,11 +149,14 @@ func (s *Server) comparison(r *http.Request, field, written string) (func(*Issue
 	return nil, fmt.Errorf("field '%s' %w or you do not have permission to view it", field, errUnknown)
 }
 
-// readDate reads an unquoted number as milliseconds since 1970, and anything
-// else as a date in the time zone of the bot's account.
+// readDate reads an unquoted number as milliseconds since 1970, "-15m" as that many
+// minutes ago, and anything else as a date in the time zone of the bot's account.
 func readDate(written, value string) (time.Time, error) {
 	if millis, err := strconv.ParseInt(written, 10, 64); err == nil {
 		return time.UnixMilli(millis), nil
+	}
+	if offset, err := time.ParseDuration(value); err == nil {
+		return time.Now().Add(offset), nil
 	}
 	return time.ParseInLocation("2006-01-02 15:04", strings.ReplaceAll(value, "/", "-"), accountZone())
 }

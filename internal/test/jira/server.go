@@ -63,6 +63,7 @@ type Server struct {
 	lastID       int
 	lastTime     time.Time
 	expired      bool
+	scopes       []string
 	translations map[string]string
 	hook         hook
 	webhooks     []Webhook
@@ -151,7 +152,11 @@ func (s *Server) serve(routes http.Handler, w http.ResponseWriter, r *http.Reque
 	answered := intercept != nil && intercept(recorded, r)
 
 	s.mu.Lock()
-	if !answered {
+	switch {
+	case answered:
+	case s.lacksScope(r):
+		scopeMismatch().write(recorded)
+	default:
 		routes.ServeHTTP(recorded, r)
 	}
 	s.exchanges = append(s.exchanges, Exchange{
