@@ -47,6 +47,16 @@ func (t *Tracker) newRefusal(r request, response *http.Response) error {
 	return &refusal{cause: trackers.NewError(response, strings.TrimSpace(message)), fields: body.Errors}
 }
 
+// unauthorizedError returns the error for a 401 with a body.
+func (t *Tracker) unauthorizedError(r request, body io.Reader) error {
+	// A body that cannot be read names no scope, so the token itself is blamed.
+	text, _ := io.ReadAll(io.LimitReader(body, maxRefusalBytes))
+	if strings.Contains(string(text), scopeMismatch) {
+		return scopeError(r)
+	}
+	return t.tokenError()
+}
+
 // tokenError returns the error for a token that Jira does not accept.
 func (t *Tracker) tokenError() error {
 	const format = "JIRA_TOKEN was refused by %s (401), and may have expired. " +

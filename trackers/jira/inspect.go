@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -79,10 +80,10 @@ var permissions = []permission{
 	},
 }
 
-// Inspect checks the account's permissions and the points field.
+// Inspect checks the account's permissions, the points field and the sprints.
 func (t *Tracker) Inspect(ctx context.Context, project trackers.Project, needs trackers.Needs) []trackers.Finding {
 	findings := t.inspectPermissions(ctx, project, needs)
-	return append(findings, t.inspectField(ctx, project, needs))
+	return append(findings, t.inspectField(ctx, project, needs), t.inspectSprints(ctx, project))
 }
 
 func (t *Tracker) inspectPermissions(
@@ -121,6 +122,23 @@ func (t *Tracker) inspectPermissions(
 	return findings
 }
 
+// inspectSprints checks that the project's boards show the bot their sprints.
+func (t *Tracker) inspectSprints(ctx context.Context, project trackers.Project) trackers.Finding {
+	const subject = "sprints"
+	found, err := t.sprintsOfBoards(ctx, project)
+	if err != nil {
+		return trackers.Warning.Of(subject, "The sprints could not be checked: %v", err)
+	}
+	for _, refusal := range found.refusals {
+		if hasStatus(refusal, http.StatusBadRequest) {
+			continue // The board's sprints are turned off.
+		}
+		const format = "A board cannot be read, so the bot knows only those of its sprints that have issues. %v"
+		return trackers.Warning.Of(subject, format, refusal)
+	}
+	return trackers.OK.Of(subject, "The bot can read the sprints of the project's boards.")
+}
+
 // fieldSubject is the subject of the finding about the points field.
 const fieldSubject = "points field"
 
@@ -141,6 +159,9 @@ func (t *Tracker) inspectField(ctx context.Context, project trackers.Project, ne
 	survey, err := t.surveyFields(ctx, project, fields, needs)
 	if err != nil {
 		return trackers.Broken.Of(fieldSubject, "%v", err)
+	}
+	if self := t.self.Load(); self != nil && self.onCloud() {
+		survey.fix += " To write it through a board instead, a token with scopes needs " + estimationScopes + "."
 	}
 	return survey.finding()
 }

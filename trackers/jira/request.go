@@ -104,7 +104,10 @@ func (t *Tracker) send(ctx context.Context, r request, reply any) error {
 		return fmt.Errorf("cannot reach Jira at %s: %w", t.siteURL, err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode == http.StatusUnauthorized || loginFailed(response.Header) {
+	if response.StatusCode == http.StatusUnauthorized {
+		return t.unauthorizedError(r, response.Body)
+	}
+	if loginFailed(response.Header) {
 		return t.tokenError()
 	}
 	if err != nil {
