@@ -54,7 +54,7 @@ func (c *cursor) stepBack(p searchPage) bool {
 }
 
 // search yields the issues that match a JQL query, with the given comma-separated
-// fields. It keeps only one page in memory, and stops after the first error.
+// fields, each once. It keeps only one page in memory, and stops after the first error.
 func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawIssue, error] {
 	return func(yield func(rawIssue, error) bool) {
 		self, err := t.account(ctx)
@@ -63,8 +63,8 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 			return
 		}
 		at := cursor{byToken: self.onCloud()}
-		// After a step back, a page can repeat issues from the previous one.
-		var onPreviousPage map[id]bool
+		// After a step back, or when the results have grown, a page can repeat issues from any earlier one.
+		seen := map[id]bool{}
 		for {
 			p, err := t.nextSearchPage(ctx, jql, fields, &at)
 			if err != nil {
@@ -74,14 +74,15 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 			if at.stepBack(p) {
 				continue
 			}
-			onThisPage := make(map[id]bool, len(p.Issues))
 			for _, raw := range p.Issues {
-				onThisPage[raw.ID] = true
-				if !onPreviousPage[raw.ID] && !yield(raw, nil) {
+				if seen[raw.ID] {
+					continue
+				}
+				seen[raw.ID] = true
+				if !yield(raw, nil) {
 					return
 				}
 			}
-			onPreviousPage = onThisPage
 			if !at.advance(p) {
 				return
 			}

@@ -81,6 +81,31 @@ func TestADeletionDuringAListingHidesNoOtherIssue(t *testing.T) {
 	})
 }
 
+func TestDeletingIssuesThatAreStillToBeListedRepeatsNone(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const kept = 4 * standin.PageSize
+		var opened []scene.Issue
+		var want, got []string
+		for range kept + 2*standin.PageSize {
+			opened = append(opened, s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"}))
+		}
+		for _, issue := range opened[:kept] {
+			want = append(want, issue.Key())
+		}
+		for issue, err := range s.tracker.Issues(t.Context(), s.project(), trackers.Query{}) {
+			testbed.Check(t, err)
+			got = append(got, issue.Key)
+			if len(got) != 3*standin.PageSize {
+				continue
+			}
+			for _, later := range opened[kept:] {
+				later.Delete()
+			}
+		}
+		equal(t, "listed", got, want)
+	})
+}
+
 func TestProjectsOverSeveralPages(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		for n := range 2 * standin.PageSize {
