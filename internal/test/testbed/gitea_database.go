@@ -53,6 +53,19 @@ func (g *Gitea) Undelivered(ctx context.Context, repo *Repo) (int, error) {
 	return count, err
 }
 
+// CountVersions counts the comments on a repository's issues that hold a text, and their earlier versions that do.
+// Gitea shows those versions in a browser, but has no API for them.
+func (g *Gitea) CountVersions(ctx context.Context, repo *Repo, text string) (int, error) {
+	const query = `
+		SELECT count(*) FROM (
+			SELECT issue_id, content FROM comment
+			UNION ALL SELECT issue_id, content_text FROM issue_content_history
+		) WHERE issue_id IN (SELECT id FROM issue WHERE repo_id = ?) AND instr(content, ?) > 0`
+	var count int
+	err := g.db.QueryRowContext(ctx, query, repo.ID, text).Scan(&count)
+	return count, err
+}
+
 func openGiteaDatabase(h home) (*sql.DB, error) {
 	return sql.Open("sqlite", filepath.Join(h.dir, "gitea.db")+"?_pragma=busy_timeout(30000)")
 }
