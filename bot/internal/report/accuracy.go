@@ -1,7 +1,10 @@
 package report
 
 import (
+	"context"
+
 	"pointbot/bot/internal/learning"
+	"pointbot/bot/internal/projects"
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
 	"pointbot/estimator/points"
@@ -52,6 +55,30 @@ type ModelWorth struct {
 	Seconds     float64 `json:"latency_s"`
 	Grams       float64 `json:"emissions_gco2"`
 	AddsNothing bool    `json:"adds_nothing"`
+}
+
+// accuracies holds those that one report has worked out so far. Working one out reads all of a team's projects, so
+// doing it for each of them would take a time that grows with the square of their number.
+type accuracies map[scoredHistory]Accuracy
+
+// scoredHistory is all that an Accuracy depends on. A project that is not served may have another scale than its team.
+type scoredHistory struct {
+	history string
+	scale   points.Scale
+}
+
+// accuracy returns the accuracy of a project's team, and adds it to the known ones.
+func (r Reporter) accuracy(ctx context.Context, project projects.Project, known accuracies) (Accuracy, error) {
+	key := scoredHistory{history: project.History, scale: project.Scale}
+	if accuracy, isKnown := known[key]; isKnown {
+		return accuracy, nil
+	}
+	record, err := r.History.Record(ctx, project)
+	if err != nil {
+		return Accuracy{}, err
+	}
+	known[key] = accuracyOf(record)
+	return known[key], nil
 }
 
 func accuracyOf(record learning.Record) Accuracy {

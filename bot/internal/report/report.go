@@ -105,11 +105,11 @@ func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
 		return Report{}, err
 	}
 	if name == "" {
-		return r.reportOn(ctx, all)
+		return r.reportOn(ctx, all, accuracies{})
 	}
 	project, errUnknown := projects.Find(all, name)
 	if errUnknown == nil {
-		return r.reportOn(ctx, []projects.Project{project})
+		return r.reportOn(ctx, []projects.Project{project}, accuracies{})
 	}
 	members := Members(all, name)
 	if len(members) == 0 {
@@ -118,10 +118,10 @@ func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
 	return r.reportOnTeam(ctx, members)
 }
 
-func (r Reporter) reportOn(ctx context.Context, covered []projects.Project) (Report, error) {
+func (r Reporter) reportOn(ctx context.Context, covered []projects.Project, known accuracies) (Report, error) {
 	report := Report{Projects: make([]Project, len(covered))}
 	for i, project := range covered {
-		figures, err := r.Project(ctx, project, "")
+		figures, err := r.project(ctx, project, "", known)
 		if err != nil {
 			return Report{}, err
 		}
@@ -131,11 +131,12 @@ func (r Reporter) reportOn(ctx context.Context, covered []projects.Project) (Rep
 }
 
 func (r Reporter) reportOnTeam(ctx context.Context, members []projects.Project) (Report, error) {
-	team, err := r.Team(ctx, members)
+	known := accuracies{}
+	team, err := r.team(ctx, members, known)
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := r.reportOn(ctx, members)
+	report, err := r.reportOn(ctx, members, known)
 	if err != nil {
 		return Report{}, err
 	}
@@ -146,13 +147,21 @@ func (r Reporter) reportOnTeam(ctx context.Context, members []projects.Project) 
 // Project returns one project's figures. The forecast is about the named milestone, or about the current one if the
 // name is empty.
 func (r Reporter) Project(ctx context.Context, project projects.Project, milestone string) (Project, error) {
+	return r.project(ctx, project, milestone, accuracies{})
+}
+
+func (r Reporter) project(
+	ctx context.Context,
+	project projects.Project,
+	milestone string,
+	known accuracies,
+) (Project, error) {
 	key := project.Key()
-	activities, err := r.Store.Activities(ctx)
+	activity, err := r.Store.Activity(ctx, key)
 	if err != nil {
 		return Project{}, err
 	}
-	activity := activities[key]
-	record, err := r.History.Record(ctx, project)
+	accuracy, err := r.accuracy(ctx, project, known)
 	if err != nil {
 		return Project{}, err
 	}
@@ -161,12 +170,12 @@ func (r Reporter) Project(ctx context.Context, project projects.Project, milesto
 		Tracker:     project.Tracker,
 		Mode:        project.Mode,
 		Scale:       project.Scale,
-		Accuracy:    accuracyOf(record),
+		Accuracy:    accuracy,
 		Estimates:   activity.Estimates,
 		Grams:       activity.Grams,
 		GramsMethod: "modelled",
 		Queue:       Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
-		Notices:     noticesOf(project, record),
+		Notices:     noticesOf(project, accuracy.record),
 	}
 	if activity.Grams > 0 && activity.Modelled == 0 {
 		figures.GramsMethod = "measured"

@@ -18,6 +18,10 @@ type Team struct {
 
 // Team returns the figures of one or more of a team's projects together.
 func (r Reporter) Team(ctx context.Context, members []projects.Project) (Team, error) {
+	return r.team(ctx, members, accuracies{})
+}
+
+func (r Reporter) team(ctx context.Context, members []projects.Project, known accuracies) (Team, error) {
 	now := r.now()
 	question := forecast.Question{At: now}
 	for _, member := range members {
@@ -27,14 +31,14 @@ func (r Reporter) Team(ctx context.Context, members []projects.Project) (Team, e
 		}
 		question.Finished = append(question.Finished, finished...)
 	}
-	// A team's projects share one history, so the first one's record is the team's.
-	record, err := r.History.Record(ctx, members[0])
+	// A team's projects share one history, so the first one's accuracy is the team's.
+	accuracy, err := r.accuracy(ctx, members[0], known)
 	if err != nil {
 		return Team{}, err
 	}
 	return Team{
 		Name:     members[0].Team,
-		Accuracy: accuracyOf(record),
+		Accuracy: accuracy,
 		Forecast: forecast.Make(question),
 	}, nil
 }

@@ -22,14 +22,32 @@ type Activity struct {
 	WaitingSince time.Time
 }
 
+const (
+	waitingVisits    = ` FROM visits v WHERE v.tracker = p.tracker AND v.project = p.id AND v.lane > 0`
+	selectActivities = `
+		SELECT tracker, id, estimates, grams, modelled,
+			(SELECT count(*)` + waitingVisits + `),
+			(SELECT min(since)` + waitingVisits + `)
+		FROM projects p`
+)
+
+// Activity returns the Activity of one project.
+func (s *Store) Activity(ctx context.Context, project Key) (Activity, error) {
+	activities, err := s.activities(
+		ctx,
+		selectActivities+` WHERE tracker = $1 AND id = $2`,
+		project.Tracker,
+		project.ID,
+	)
+	return activities[project], err
+}
+
 // Activities returns the Activity of every project.
 func (s *Store) Activities(ctx context.Context) (map[Key]Activity, error) {
-	const waiting = ` FROM visits v WHERE v.tracker = p.tracker AND v.project = p.id AND v.lane > 0`
-	const query = `
-		SELECT tracker, id, estimates, grams, modelled,
-			(SELECT count(*)` + waiting + `),
-			(SELECT min(since)` + waiting + `)
-		FROM projects p`
+	return s.activities(ctx, selectActivities)
+}
+
+func (s *Store) activities(ctx context.Context, query string, args ...any) (map[Key]Activity, error) {
 	type row struct {
 		Key
 		Activity
@@ -37,7 +55,7 @@ func (s *Store) Activities(ctx context.Context) (map[Key]Activity, error) {
 	columns := func(r *row) []any {
 		return []any{&r.Tracker, &r.ID, &r.Estimates, &r.Grams, &r.Modelled, &r.Waiting, instant{&r.WaitingSince}}
 	}
-	rows, err := collect(ctx, s.reader, columns, query)
+	rows, err := collect(ctx, s.reader, columns, query, args...)
 	if err != nil {
 		return nil, err
 	}
