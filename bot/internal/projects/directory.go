@@ -26,11 +26,14 @@ type snapshot struct {
 	// all is sorted by name.
 	all   []Project
 	byKey map[store.Key]*Project
+	// byHistory holds the projects that share each History, sorted by name.
+	byHistory map[string][]*Project
 }
 
 // Open reads the projects from the database.
 func Open(ctx context.Context, db *store.Store, settings policy.Policy) (*Directory, error) {
 	d := &Directory{store: db, policy: settings}
+	d.cached.Store(&snapshot{})
 	if _, err := d.Refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -45,33 +48,48 @@ func (d *Directory) Refresh(ctx context.Context) ([]Project, error) {
 		return nil, err
 	}
 	fresh := &snapshot{
-		all:   make([]Project, len(stored)),
-		byKey: make(map[store.Key]*Project, len(stored)),
+		all:       make([]Project, len(stored)),
+		byKey:     make(map[store.Key]*Project, len(stored)),
+		byHistory: map[string][]*Project{},
 	}
 	for i := range stored {
 		fresh.all[i] = d.resolve(stored[i])
 		fresh.byKey[stored[i].Key()] = &fresh.all[i]
 	}
 	markConflicts(fresh.all)
+	for i, p := range fresh.all {
+		fresh.byHistory[p.History] = append(fresh.byHistory[p.History], &fresh.all[i])
+	}
 	d.cached.Store(fresh)
 	return slices.Clone(fresh.all), nil
 }
 
 // resolve adds its settings to a stored project.
 func (d *Directory) resolve(stored store.Project) Project {
-	p := Project{
-		Project:  stored,
-		Settings: d.policy.For(stored.Name, stored.FormerNames...),
-		History:  stored.Key().String(),
+	p := Project{Project: stored, History: stored.Key().String()}
+	// The settings may name every project, so looking them up again at each Refresh would take quadratic time.
+	cached := d.cached.Load().byKey[stored.Key()]
+	if cached != nil && cached.Name == stored.Name && slices.Equal(cached.FormerNames, stored.FormerNames) {
+		p.Settings = cached.Settings
+		p.Renamed = cached.Renamed
+	} else {
+		p.Settings = d.policy.For(stored.Name, stored.FormerNames...)
+		p.Renamed = d.renameNotice(stored)
 	}
 	if p.Team != "" {
 		p.History = "team:" + p.Team
 	}
-	if outdated := d.policy.Outdated(stored.Name, stored.FormerNames...); len(outdated) > 0 {
-		p.Renamed = fmt.Sprintf("%s was renamed to %s, and keeps its settings. Update the name in %s.",
-			strings.Join(stored.FormerNames, ", once "), stored.Name, strings.Join(outdated, " and "))
-	}
 	return p
+}
+
+// renameNotice lists the settings that still use a project's former name. It returns "" if there are none.
+func (d *Directory) renameNotice(stored store.Project) string {
+	outdated := d.policy.Outdated(stored.Name, stored.FormerNames...)
+	if len(outdated) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s was renamed to %s, and keeps its settings. Update the name in %s.",
+		strings.Join(stored.FormerNames, ", once "), stored.Name, strings.Join(outdated, " and "))
 }
 
 // Get returns a project as of the last Refresh, or the zero Project if it is unknown.
@@ -85,10 +103,8 @@ func (d *Directory) Get(key store.Key) Project {
 // Sharing returns the projects with the given History, as of the last Refresh.
 func (d *Directory) Sharing(history string) []Project {
 	var sharing []Project
-	for _, p := range d.cached.Load().all {
-		if p.History == history {
-			sharing = append(sharing, p)
-		}
+	for _, p := range d.cached.Load().byHistory[history] {
+		sharing = append(sharing, *p)
 	}
 	return sharing
 }
