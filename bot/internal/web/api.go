@@ -136,20 +136,8 @@ func (a API) estimate(ctx context.Context, asked estimatesRequest) (estimator.Sh
 	}
 	itemProjects, notes := findProjects(known, asked.Items)
 
-	requests := make([]estimator.Request, len(asked.Items))
-	for i, item := range asked.Items {
-		request, err := a.projectRequest(ctx, itemProjects[i], item)
-		if err != nil {
-			return estimator.Sheet{}, err
-		}
-		request.Project = item.Project
-		request.Story = item.Story
-		request.Strategy = asked.Strategy
-		requests[i] = request
-	}
-
-	results := a.Estimator.EstimateAll(ctx, requests, nil)
-	if err := ctx.Err(); err != nil {
+	requests, results, err := a.estimateByTeam(ctx, asked, itemProjects)
+	if err != nil {
 		return estimator.Sheet{}, err
 	}
 	for i := range results {
@@ -186,6 +174,43 @@ func findProjects(known []projects.Project, items []item) (found []projects.Proj
 		}
 	}
 	return found, notes
+}
+
+// estimateByTeam returns the request and the result of each item. It estimates one team's items at a time, because the
+// histories of a hundred teams may not fit into memory together.
+func (a API) estimateByTeam(
+	ctx context.Context,
+	asked estimatesRequest,
+	itemProjects []projects.Project,
+) ([]estimator.Request, []estimator.Result, error) {
+	indexesByTeam := map[string][]int{}
+	for i, project := range itemProjects {
+		indexesByTeam[project.History] = append(indexesByTeam[project.History], i)
+	}
+	requests := make([]estimator.Request, len(asked.Items))
+	results := make([]estimator.Result, len(asked.Items))
+	for _, indexes := range indexesByTeam {
+		var batch []estimator.Request
+		for _, i := range indexes {
+			request, err := a.projectRequest(ctx, itemProjects[i], asked.Items[i])
+			if err != nil {
+				return nil, nil, err
+			}
+			request.Project = asked.Items[i].Project
+			request.Story = asked.Items[i].Story
+			request.Strategy = asked.Strategy
+			batch = append(batch, request)
+			requests[i] = request
+			requests[i].History = nil // Only the batch may keep the history in memory.
+		}
+		for n, result := range a.Estimator.EstimateAll(ctx, batch, nil) {
+			results[indexes[n]] = result
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return requests, results, nil
 }
 
 // projectRequest returns the part of a request to the estimator that depends on the item's project.
