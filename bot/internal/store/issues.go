@@ -85,11 +85,6 @@ func (s *Store) MilestoneIssues(ctx context.Context, project Key, milestoneID st
 	return s.issuesWhere(ctx, project, condition, milestoneID)
 }
 
-// AnsweredIssues returns the issues whose points the team set after an estimate was made, the latest first.
-func (s *Store) AnsweredIssues(ctx context.Context, project Key, limit int) ([]Issue, error) {
-	return s.issuesWhere(ctx, project, `standing <> '' AND team_points > 0 ORDER BY team_set_at DESC LIMIT $3`, limit)
-}
-
 // IssuesStanding returns the issues with a standing, the newest first.
 func (s *Store) IssuesStanding(
 	ctx context.Context,
