@@ -1,6 +1,9 @@
 package trackers
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Event is what the bot takes from a webhook. It is only a hint that an issue
 // has changed: the bot then reads the issue itself from the tracker.
@@ -41,4 +44,13 @@ const (
 	UnknownRights Rights = ""
 	Editor        Rights = "editor"
 	Reader        Rights = "reader"
+	// CodeWriter is someone who may change the project's code, which does not always
+	// include its issues. The bot then calls CodeWriterChecker.CodeWriterCanEdit.
+	CodeWriter Rights = "code writer"
 )
+
+// CodeWriterChecker is a Tracker whose events may give the rights CodeWriter.
+type CodeWriterChecker interface {
+	// CodeWriterCanEdit is Tracker.CanEdit for a user who is known to be a CodeWriter.
+	CodeWriterCanEdit(ctx context.Context, issue Issue, user User) (bool, error)
+}

@@ -70,7 +70,8 @@ func (c Command) isByEditorOrAuthor(r Reading) bool { return c.isByEditor() || r
 
 // NeedsRights reports whether the tracker must be asked for the sender's rights before the command can run.
 func (c Command) NeedsRights(r Reading) bool {
-	return c.Outcome == "" && c.Rights == trackers.UnknownRights && !r.IsIgnored()
+	unsettled := c.Rights == trackers.UnknownRights || c.Rights == trackers.CodeWriter
+	return c.Outcome == "" && unsettled && !r.IsIgnored()
 }
 
 // GatherCommands returns an issue's commands, oldest first. To the stored ones it adds those in comments whose

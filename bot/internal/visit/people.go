@@ -37,21 +37,26 @@ func hearPeople(
 	return state, p.Store.Save(ctx, save)
 }
 
-// fillInRights asks the tracker for the rights that no webhook gave, once for each sender of a new command.
+// fillInRights asks the tracker for the rights that no webhook settled, once for each sender of a new command.
 func fillInRights(ctx context.Context, tracker Reader, commands []reconcile.Command, reading reconcile.Reading) error {
-	rights := map[string]trackers.Rights{}
+	type sender struct {
+		id   string
+		told trackers.Rights
+	}
+	rights := map[sender]trackers.Rights{}
 	for i, command := range commands {
 		if !command.NeedsRights(reading) {
 			continue
 		}
-		if _, asked := rights[command.By.ID]; !asked {
-			canEdit, err := tracker.CanEditNow(ctx, command.By)
+		from := sender{id: command.By.ID, told: command.Rights}
+		if _, asked := rights[from]; !asked {
+			canEdit, err := tracker.CanEditNow(ctx, command.By, from.told)
 			if err != nil {
 				return err
 			}
-			rights[command.By.ID] = rightsOf(canEdit)
+			rights[from] = rightsOf(canEdit)
 		}
-		commands[i].Rights = rights[command.By.ID]
+		commands[i].Rights = rights[from]
 	}
 	return nil
 }

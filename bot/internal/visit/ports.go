@@ -32,8 +32,8 @@ type Reader interface {
 	Read(ctx context.Context) (trackers.Issue, reconcile.Setting, error)
 	// CanEdit reports whether a user may edit the project's issues. The answer may come from a cache.
 	CanEdit(ctx context.Context, user trackers.User) (bool, error)
-	// CanEditNow is CanEdit without the cache.
-	CanEditNow(ctx context.Context, user trackers.User) (bool, error)
+	// CanEditNow is CanEdit without the cache. told is what a webhook said of the user's rights, if anything.
+	CanEditNow(ctx context.Context, user trackers.User, told trackers.Rights) (bool, error)
 }
 
 // Writer changes the issue. Its methods return trackers.ErrRefused only if the tracker refused that one write, and

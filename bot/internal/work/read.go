@@ -147,7 +147,7 @@ func (p trackerPort) CanEdit(ctx context.Context, user trackers.User) (bool, err
 	canEdit, known := cached.(bool)
 	if !known {
 		var err error
-		canEdit, err = p.CanEditNow(ctx, user)
+		canEdit, err = p.CanEditNow(ctx, user, trackers.UnknownRights)
 		if err != nil {
 			return false, err
 		}
@@ -158,8 +158,13 @@ func (p trackerPort) CanEdit(ctx context.Context, user trackers.User) (bool, err
 
 // CanEditNow takes the tracker's refusal to answer as a no. It fails after a transient error, so that the visit is
 // tried again.
-func (p trackerPort) CanEditNow(ctx context.Context, user trackers.User) (bool, error) {
-	canEdit, err := p.tracker.CanEdit(ctx, p.issue, user)
+func (p trackerPort) CanEditNow(ctx context.Context, user trackers.User, told trackers.Rights) (bool, error) {
+	ask := p.tracker.CanEdit
+	checker, ok := p.tracker.(trackers.CodeWriterChecker)
+	if ok && told == trackers.CodeWriter {
+		ask = checker.CodeWriterCanEdit
+	}
+	canEdit, err := ask(ctx, p.issue, user)
 	if err := p.ignoreRefusal(ctx, err); err != nil {
 		return false, err
 	}
