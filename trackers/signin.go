@@ -8,7 +8,8 @@ type SignIn interface {
 	// and the smallest set of scopes that Person needs.
 	OAuth() (authorize, token string, scopes []string)
 	// Person returns the user who owns an access token, and that user's access to
-	// each of the projects, keyed by the project's ID.
+	// each of the projects, keyed by the project's ID. If there are many, it may give too
+	// little access to some, so the project that matters most should come first.
 	Person(ctx context.Context, token string, projects []Project) (User, map[string]Access, error)
 	// Register creates an OAuth2 application and returns its client id and secret.
 	// The application belongs to the account whose token the Tracker uses.

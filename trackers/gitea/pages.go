@@ -21,13 +21,24 @@ type list[T any] struct {
 	query url.Values
 	// id returns an item's id, which is used to skip items that are sent twice.
 	id func(T) int64
+	// wrapped says that a page's items are in the field "data" of an object.
+	wrapped bool
+}
+
+type wrappedPage[T any] struct {
+	Items []T `json:"data"`
 }
 
 // page reads one page of the list. The first page has the number 1.
 func (l list[T]) page(ctx context.Context, a api, number int) ([]T, http.Header, error) {
 	query := url.Values{"page": {strconv.Itoa(number)}, "limit": {pageSize}}
 	maps.Copy(query, l.query)
-	return get[[]T](ctx, a, l.path+"?"+query.Encode())
+	path := l.path + "?" + query.Encode()
+	if !l.wrapped {
+		return get[[]T](ctx, a, path)
+	}
+	reply, header, err := get[wrappedPage[T]](ctx, a, path)
+	return reply.Items, header, err
 }
 
 // each yields every item of the list once. It stops after the first error.
@@ -102,5 +113,21 @@ func repositoryList(path string) list[*sdk.Repository] {
 	return list[*sdk.Repository]{
 		path: path,
 		id:   func(repository *sdk.Repository) int64 { return repository.ID },
+	}
+}
+
+// repositorySearch is the list of the repositories that an account can see, and that match a query.
+func repositorySearch(query url.Values) list[*sdk.Repository] {
+	search := repositoryList("/repos/search")
+	search.query = query
+	search.wrapped = true
+	return search
+}
+
+// teamList is the list of teams of the repository or account at ownerPath.
+func teamList(ownerPath string) list[*sdk.Team] {
+	return list[*sdk.Team]{
+		path: ownerPath + "/teams",
+		id:   func(team *sdk.Team) int64 { return team.ID },
 	}
 }

@@ -2,8 +2,6 @@ package gitea
 
 import (
 	"context"
-	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 
@@ -12,16 +10,18 @@ import (
 	"pointbot/trackers"
 )
 
+var _ trackers.CodeWriterChecker = (*Tracker)(nil)
+
 // CanEdit reports whether there is evidence that a user has write access to the
 // repository's issues. Gitea answers that question directly only to an
 // administrator. Any account may list the users who can be assigned issues, but
-// that list also includes the members of read-only teams, who must be ruled out.
+// that list also includes members of teams that cannot edit issues, who must be ruled out.
 func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
-	confirmed, err := t.confirmsWriteAccess(ctx, issue, who)
+	overall, err := t.api.overallAccess(ctx, issue.Project, who.Login)
 	if err != nil {
 		return false, err
 	}
-	if confirmed {
+	if overall == trackers.Administers {
 		return true, nil
 	}
 
@@ -37,6 +37,9 @@ func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who tracker
 	if err != nil {
 		return false, err
 	}
+	if overall == trackers.Edits && !teams.overstateAccess() {
+		return true, nil
+	}
 	inReadingTeam, err := t.membershipOf(ctx, teams.reading, who)
 	if err != nil {
 		return false, err
@@ -51,21 +54,30 @@ func (t *Tracker) CanEdit(ctx context.Context, issue trackers.Issue, who tracker
 	if inWritingTeam == member {
 		return true, nil
 	}
-	return t.inferWriteAccess(ctx, issue, who, inReadingTeam)
+	return t.inferWriteAccess(ctx, issue, who, teams, inReadingTeam)
 }
 
-// confirmsWriteAccess asks Gitea directly for the user's permission. It also
-// reports false if the bot's account is not allowed to ask.
-func (t *Tracker) confirmsWriteAccess(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
-	at := addressOf(issue)
-	access, _, err := t.api.sdk(ctx).CollaboratorPermission(at.owner, at.repo, who.Login)
-	if isPermanent(err) {
-		return false, nil
-	}
+// CodeWriterCanEdit is CanEdit for a user who is known to have write access to the code.
+func (t *Tracker) CodeWriterCanEdit(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
+	teams, err := t.teams(ctx, issue.Project)
 	if err != nil {
-		return false, unwrapRefusal(err)
+		return false, err
 	}
-	return access != nil && allowsWriting(access.Permission), nil
+	covered, err := t.pushingCoversIssues(ctx, teams, who)
+	if err != nil {
+		return false, err
+	}
+	if covered {
+		return true, nil
+	}
+	return t.CanEdit(ctx, issue, who)
+}
+
+// pushingCoversIssues reports whether a user who may push can only have got that right
+// together with the right to edit issues.
+func (t *Tracker) pushingCoversIssues(ctx context.Context, teams repositoryTeams, who trackers.User) (bool, error) {
+	inPushingTeam, err := t.membershipOf(ctx, teams.onlyPushing(), who)
+	return inPushingTeam == notMember, err
 }
 
 // isAssignable reports whether the repository's issues can be assigned to the user.
@@ -87,6 +99,7 @@ func (t *Tracker) inferWriteAccess(
 	ctx context.Context,
 	issue trackers.Issue,
 	who trackers.User,
+	teams repositoryTeams,
 	inReadingTeam membership,
 ) (bool, error) {
 	// Changing the labels of an existing issue takes write access.
@@ -95,33 +108,74 @@ func (t *Tracker) inferWriteAccess(
 		return true, nil
 	}
 
-	// A team's members watch its repositories by default. The list of repositories
-	// that a user watches shows that user's permissions on the public ones.
-	subscriptions := repositoryList("/users/" + url.PathEscape(who.Login) + "/subscriptions")
-	for watched, err := range subscriptions.each(ctx, t.api) {
-		if isPermanent(err) {
-			break
+	watched, err := t.asWatchedBy(ctx, issue.Project, who)
+	if err != nil {
+		return false, err
+	}
+	if watched != nil && !lacksCode(watched) {
+		if codeAccess(watched) < trackers.Edits {
+			return false, nil
 		}
+		covered, err := t.pushingCoversIssues(ctx, teams, who)
 		if err != nil {
 			return false, err
 		}
-		if formatID(watched.ID) == issue.Project.ID && watched.Permissions != nil {
-			return watched.Permissions.Push, nil
+		if covered {
+			return true, nil
 		}
 	}
 
 	if inReadingTeam == member {
 		return false, nil
 	}
-	// The user is assignable and not known to be in a read-only team. For a
+	// The user is assignable and not known to be in a team that cannot edit issues. For a
 	// collaborator, the remaining explanation is write access.
-	return t.isCollaborator(ctx, issue, who)
+	return t.api.isCollaborator(ctx, issue.Project, who.Login)
 }
 
-func (t *Tracker) isCollaborator(ctx context.Context, issue trackers.Issue, who trackers.User) (bool, error) {
-	at := addressOf(issue)
+// asWatchedBy returns a repository with a user's permissions in it, or nil. Gitea shows
+// those for the public repositories that the user watches, as a team's members do by default.
+func (t *Tracker) asWatchedBy(
+	ctx context.Context,
+	project trackers.Project,
+	who trackers.User,
+) (*sdk.Repository, error) {
+	subscriptions := repositoryList("/users/" + url.PathEscape(who.Login) + "/subscriptions")
+	for watched, err := range subscriptions.each(ctx, t.api) {
+		if isPermanent(err) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if formatID(watched.ID) == project.ID && watched.Permissions != nil {
+			return watched, nil
+		}
+	}
+	return nil, nil
+}
+
+// overallAccess returns a user's access to a repository as a whole. Gitea tells that only
+// to the user and to administrators. For any other account the result is NoAccess.
+func (a api) overallAccess(ctx context.Context, project trackers.Project, login string) (trackers.Access, error) {
+	owner, repo := splitName(project.Name)
+	found, _, err := a.sdk(ctx).CollaboratorPermission(owner, repo, login)
+	if isPermanent(err) {
+		return trackers.NoAccess, nil
+	}
+	if err != nil {
+		return trackers.NoAccess, unwrapRefusal(err)
+	}
+	if found == nil {
+		return trackers.NoAccess, nil
+	}
+	return accessOf(found.Permission), nil
+}
+
+func (a api) isCollaborator(ctx context.Context, project trackers.Project, login string) (bool, error) {
+	owner, repo := splitName(project.Name)
 	// Gitea says no with a 404, which reaches the SDK as an error.
-	_, _, err := t.api.sdk(ctx).IsCollaborator(at.owner, at.repo, who.Login)
+	_, _, err := a.sdk(ctx).IsCollaborator(owner, repo, login)
 	if isPermanent(err) {
 		return false, nil
 	}
@@ -129,86 +183,4 @@ func (t *Tracker) isCollaborator(ctx context.Context, issue trackers.Issue, who 
 		return false, unwrapRefusal(err)
 	}
 	return true, nil
-}
-
-// repositoryTeams holds a repository's teams, divided by whether they can edit its issues.
-type repositoryTeams struct {
-	writing []*sdk.Team
-	reading []*sdk.Team
-}
-
-func (t *Tracker) teams(ctx context.Context, project trackers.Project) (repositoryTeams, error) {
-	teamList := list[*sdk.Team]{
-		path: repoPath(project) + "/teams",
-		id:   func(team *sdk.Team) int64 { return team.ID },
-	}
-	all, err := teamList.all(ctx, t.api)
-	if hasStatus(err, http.StatusMethodNotAllowed) {
-		return repositoryTeams{}, nil // A repository that a person owns has no teams.
-	}
-	if err != nil {
-		return repositoryTeams{}, err
-	}
-	var teams repositoryTeams
-	for _, team := range all {
-		issuesAccess := sdk.AccessMode(team.UnitsMap[string(sdk.RepoUnitIssues)])
-		if allowsWriting(issuesAccess) || allowsWriting(team.Permission) {
-			teams.writing = append(teams.writing, team)
-		} else {
-			teams.reading = append(teams.reading, team)
-		}
-	}
-	return teams, nil
-}
-
-// membership says whether a user is in a team.
-type membership int
-
-const (
-	notMember membership = iota
-	member
-	// unknownMembership means that Gitea would not say. It shows a team's members
-	// only to those members and to the organisation's owners.
-	unknownMembership
-)
-
-// membershipOf says whether a user is in at least one of the teams.
-func (t *Tracker) membershipOf(ctx context.Context, teams []*sdk.Team, who trackers.User) (membership, error) {
-	result := notMember
-	for _, team := range teams {
-		found, err := t.membershipOfTeam(ctx, team, who)
-		if isPermanent(err) {
-			result = unknownMembership
-			continue
-		}
-		if err != nil {
-			return unknownMembership, unwrapRefusal(err)
-		}
-		if found == member {
-			return member, nil
-		}
-	}
-	return result, nil
-}
-
-// membershipOfTeam says whether a user is in one team. It fails if Gitea will not say.
-func (t *Tracker) membershipOfTeam(ctx context.Context, team *sdk.Team, who trackers.User) (membership, error) {
-	client := t.api.sdk(ctx)
-	_, _, err := client.GetTeamMember(team.ID, who.Login)
-	if err == nil {
-		return member, nil
-	}
-	if !errors.Is(err, trackers.ErrNotFound) {
-		return unknownMembership, err
-	}
-	// An account outside the organisation gets a 404 for the team itself, so the
-	// answer means "not a member" only if the team can be read.
-	if _, _, err := client.GetTeam(team.ID); err != nil {
-		return unknownMembership, err
-	}
-	return notMember, nil
-}
-
-func allowsWriting(mode sdk.AccessMode) bool {
-	return mode == sdk.AccessModeWrite || mode == sdk.AccessModeAdmin || mode == sdk.AccessModeOwner
 }

@@ -122,13 +122,22 @@ func (p payload) toEvent() trackers.Event {
 		event.At = p.Comment.Updated
 		event.Note = p.Comment.toNote()
 		event.Note.Edited = p.Action != "created"
-		// A sender who cannot push may still be in a team that can edit issues, so
-		// their rights stay unknown.
-		if p.Repository.Permissions.Push || p.Repository.Permissions.Admin {
-			event.Rights = trackers.Editor
-		}
+		event.Rights = p.senderRights()
 	}
 	return event
+}
+
+// senderRights returns what a comment event says of its sender's rights. A sender who
+// cannot push may still be in a team that can edit issues, so their rights stay unknown.
+func (p payload) senderRights() trackers.Rights {
+	switch {
+	case p.Repository.Permissions.Admin:
+		return trackers.Editor
+	case p.Repository.Permissions.Push:
+		return trackers.CodeWriter
+	default:
+		return trackers.UnknownRights
+	}
 }
 
 func (p payload) kind() trackers.EventKind {

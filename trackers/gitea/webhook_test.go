@@ -101,7 +101,7 @@ func TestACommentBringsItsTextAndRights(t *testing.T) {
 	event, err := hookReader(t, capturedSecret).Event(delivery(t, "comment-created-estimate"))
 	testbed.Check(t, err)
 	if note := event.Note; note.ID != "14" || note.Body != "/estimate" || note.Author.Login != "maintainer" ||
-		event.Rights != trackers.Editor || event.IssueID != "1/1" || event.Project.Public {
+		event.Rights != trackers.CodeWriter || event.IssueID != "1/1" || event.Project.Public {
 		t.Fatalf("got %+v", event)
 	}
 	_, err = hookReader(t, "").Event(delivery(t, "issue-opened-unsigned"))

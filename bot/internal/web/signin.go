@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 	"golang.org/x/oauth2"
 
 	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/store"
 	"pointbot/trackers"
 )
 
@@ -81,7 +84,7 @@ func (g gate) finishSignIn(c echo.Context) error {
 	next, _ := url.QueryUnescape(escapedNext) // A damaged cookie gives "", which is the dashboard.
 	next = ownPageOnly(next)
 
-	signedIn, err := g.exchangeCode(c.Request().Context(), c.QueryParam("code"), verifier)
+	signedIn, err := g.exchangeCode(c.Request().Context(), c.QueryParam("code"), verifier, next)
 	if err != nil {
 		return g.refuseSignIn(c, next, err)
 	}
@@ -128,23 +131,17 @@ func (g gate) saveSignIn(c echo.Context, signedIn session) error {
 }
 
 // exchangeCode trades an authorization code for a person's token, and uses that to read who they are and what they may
-// do in each project. It returns those as a session. The token is not kept.
-func (g gate) exchangeCode(ctx context.Context, code, verifier string) (session, error) {
+// do in each project. It returns those as a session. The token is not kept. next is the page that they are going to.
+func (g gate) exchangeCode(ctx context.Context, code, verifier, next string) (session, error) {
 	ctx, cancel := context.WithTimeout(ctx, signInTimeout)
 	defer cancel()
 	token, err := g.oauthConfig().Exchange(ctx, code, oauth2.VerifierOption(verifier))
 	if err != nil {
 		return session{}, err
 	}
-	all, err := g.Projects.Refresh(ctx)
+	onTracker, err := g.projectsToAskAbout(ctx, next)
 	if err != nil {
 		return session{}, err
-	}
-	var onTracker []trackers.Project
-	for _, project := range all {
-		if project.Tracker == g.SignIn.Tracker {
-			onTracker = append(onTracker, project.Project.Project)
-		}
 	}
 	user, rights, err := g.SignIn.With.Person(ctx, token.AccessToken, onTracker)
 	if err != nil {
@@ -157,6 +154,43 @@ func (g gate) exchangeCode(ctx context.Context, code, verifier string) (session,
 		}
 	}
 	return session{User: user, Roles: roles, RightsUntil: g.Store.Now().Add(rightsLife)}, nil
+}
+
+// projectsToAskAbout returns the projects on the tracker that people sign in with. The project of the page next comes
+// first, so that the tracker's answer about it is exact however many there are.
+func (g gate) projectsToAskAbout(ctx context.Context, next string) ([]trackers.Project, error) {
+	all, err := g.Projects.Refresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := g.projectOfPage(ctx, all, next)
+	if err != nil {
+		return nil, err
+	}
+	var onTracker []trackers.Project
+	for _, project := range all {
+		if project.Tracker != g.SignIn.Tracker {
+			continue
+		}
+		if project.Key() == opened {
+			onTracker = slices.Insert(onTracker, 0, project.Project.Project)
+		} else {
+			onTracker = append(onTracker, project.Project.Project)
+		}
+	}
+	return onTracker, nil
+}
+
+// projectOfPage returns the project that a page such as "room?id=abc" or "?project=acme/shop" is about, or the zero Key.
+func (g gate) projectOfPage(ctx context.Context, all []projects.Project, page string) (store.Key, error) {
+	_, rawQuery, _ := strings.Cut(page, "?")
+	query, _ := url.ParseQuery(rawQuery) // A damaged parameter is left out, and so names no project.
+	if query.Has("id") {
+		room, err := g.Store.Room(ctx, query.Get("id"))
+		return room.Project, err
+	}
+	project, _ := projects.Find(all, query.Get("project")) // The page itself reports an unknown project.
+	return project.Key(), nil
 }
 
 // roleFor returns the role on the bot's pages that goes with someone's access to a project on the tracker.
