@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
+	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
 
@@ -70,15 +70,23 @@ func (t *Tracker) inspectAccess(ctx context.Context, project trackers.Project, n
 	return trackers.OK.Of(subject, "The account may read issues.")
 }
 
-// checkWriteAccess tests for write access without writing anything, by trying to
-// create a label that has no name. Gitea checks the token's scope and the account's
-// access first, so a complaint about the name means that both are sufficient.
+// checkWriteAccess returns an error unless the token and its account may both edit the
+// repository's issues. It writes nothing.
 func (t *Tracker) checkWriteAccess(ctx context.Context, project trackers.Project) error {
+	// Gitea checks the token's scope before it refuses a label that has no name.
 	err := t.api.postEmpty(ctx, repoPath(project)+"/labels")
-	if hasStatus(err, http.StatusUnprocessableEntity) {
-		return nil
+	if err != nil && !hasStatus(err, http.StatusUnprocessableEntity) {
+		return err
 	}
-	return err
+	// That does not settle the account's access, since the right to edit pull requests is enough to create labels.
+	_, access, err := t.Person(ctx, t.api.token, []trackers.Project{project})
+	if err != nil {
+		return err
+	}
+	if access[project.ID] < trackers.Edits {
+		return errors.New("the account's teams have no write access to the unit Issues")
+	}
+	return nil
 }
 
 func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, slots []trackers.Slot) trackers.Finding {
@@ -108,28 +116,32 @@ func (t *Tracker) inspectLabels(ctx context.Context, project trackers.Project, s
 	return trackers.OK.Of(subject, "All %d are there.", len(wanted))
 }
 
-// inspectTeams warns if Gitea hides from the bot the members of both a writing team
-// and a read-only team. CanEdit may then be unable to tell the two apart.
+// inspectTeams warns if Gitea hides from the bot the members of both a team that can edit
+// issues and one that cannot. CanEdit may then be unable to tell the two apart.
 func (t *Tracker) inspectTeams(ctx context.Context, project trackers.Project) []trackers.Finding {
 	teams, err := t.teams(ctx, project)
 	if err != nil {
 		return nil // Without the teams there is nothing to warn about.
 	}
-	if len(teams.reading) == 0 {
+	hidden := t.hiddenTeams(ctx, teams.reading)
+	if len(hidden) == 0 || len(t.hiddenTeams(ctx, teams.writing)) == 0 {
 		return nil
 	}
-	hidesMembers := func(team *sdk.Team) bool {
+	const format = "Gitea does not tell the bot's account who is in these teams, which cannot edit issues: %s. " +
+		"So the bot may refuse a command from someone who can. Add the account to each of them."
+	return []trackers.Finding{trackers.Warning.Of("teams", format, strings.Join(hidden, ", "))}
+}
+
+// hiddenTeams returns the names of the teams whose members Gitea refuses to list for the bot.
+func (t *Tracker) hiddenTeams(ctx context.Context, teams []*sdk.Team) []string {
+	var names []string
+	for _, team := range teams {
 		_, _, err := t.api.sdk(ctx).ListTeamMembers(team.ID, sdk.ListTeamMembersOptions{})
-		return isPermanent(err)
+		if isPermanent(err) {
+			names = append(names, team.Name)
+		}
 	}
-	if !slices.ContainsFunc(teams.writing, hidesMembers) || !slices.ContainsFunc(teams.reading, hidesMembers) {
-		return nil
-	}
-	hidden := teams.reading[slices.IndexFunc(teams.reading, hidesMembers)]
-	const format = "Gitea does not tell the bot's account who is in the read-only team %s, " +
-		"so after a missed webhook the bot may refuse a command from someone who has write access. " +
-		"Add the account to that team."
-	return []trackers.Finding{trackers.Warning.Of("teams", format, hidden.Name)}
+	return names
 }
 
 // inspectTemplates warns about each issue template that adds a points label. The
