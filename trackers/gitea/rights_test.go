@@ -116,3 +116,78 @@ func TestARepositoryOfAHiddenOwnerIsNotPublic(t *testing.T) {
 		}
 	}
 }
+
+// A webhook tells only whether someone pushes, and the bot then asks as a visit does.
+func TestCommandsFollowTheAccessToIssues(t *testing.T) {
+	t.Parallel()
+	for _, setting := range []string{"public", "private", "the bot administers"} {
+		t.Run(setting, func(t *testing.T) {
+			t.Parallel()
+			o := newOrganisation(t)
+			if setting != "public" {
+				testbed.Check(t, o.Repo.MakePrivate())
+			}
+			if setting == "the bot administers" {
+				testbed.Check(t, o.Repo.AddCollaborator(o.Bot, sdk.AccessModeAdmin))
+			}
+			bot := o.as(o.Bot, o.server.URL)
+			issue := trackers.Issue{Project: o.projects(o.Repo)[0]}
+			want := func(name string, user *testbed.User, pushes, canEdit bool) {
+				t.Helper()
+				who, err := o.as(user, o.server.URL).Self(t.Context())
+				testbed.Check(t, err)
+				ask := bot.CanEdit
+				if pushes {
+					ask = bot.CodeWriterCanEdit
+				}
+				if got, err := ask(t.Context(), issue, who); got != canEdit || err != nil {
+					t.Errorf("%s: got %v, %v", name, got, err)
+				}
+			}
+
+			editor := o.newUser()
+			o.addTeam(editor, issuesEditor)
+			want("an issues editor", editor, false, true)
+
+			developer := o.newUser()
+			o.addTeam(developer, writer)
+			readers := o.addTeam(o.newUser(), reader)
+			want("a writer beside a hidden team of readers", developer, true, true)
+
+			coder := o.newUser()
+			coders := o.addTeam(coder, codeWriter)
+			want("a code writer in a hidden team", coder, true, false)
+			want("the same without a webhook", coder, false, false)
+
+			for _, team := range []int64{readers, coders} {
+				_, err := o.Owner.Client.AddTeamMember(team, o.Bot.Name)
+				testbed.Check(t, err)
+			}
+			want("a code writer in the bot's team", coder, true, false)
+			want("a writer beside that team", developer, true, true)
+			want("an issues editor beside that team", editor, false, true)
+		})
+	}
+}
+
+// Gitea's API can still make a team whose overall access is "write", whichever units it has.
+func TestATeamsOverallAccessDoesNotMakeAnEditor(t *testing.T) {
+	t.Parallel()
+	o := newOrganisation(t)
+	testbed.Check(t, o.Repo.AddCollaborator(o.Bot, sdk.AccessModeAdmin))
+	team, _, err := o.Owner.Client.CreateTeam(o.Repo.Owner, sdk.CreateTeamOption{
+		Name:                    "coders",
+		Permission:              sdk.AccessModeWrite,
+		Units:                   []sdk.RepoUnitType{sdk.RepoUnitCode},
+		IncludesAllRepositories: true,
+	})
+	testbed.Check(t, err)
+	_, err = o.Owner.Client.AddTeamMember(team.ID, o.Stranger.Name)
+	testbed.Check(t, err)
+	who, err := o.as(o.Stranger, o.server.URL).Self(t.Context())
+	testbed.Check(t, err)
+	got, err := o.as(o.Bot, o.server.URL).CanEdit(t.Context(), trackers.Issue{Project: o.projects(o.Repo)[0]}, who)
+	if got || err != nil {
+		t.Errorf("with the permission %q: got %v, %v", team.Permission, got, err)
+	}
+}
