@@ -71,8 +71,11 @@ func (s State) MarksWritten() State {
 // writes nothing old.
 func (s State) Mute() State {
 	s = s.MarksWritten()
-	s.commands.Request = nil
-	s.commands.Replies = nil
+	// A command that waits for the model stays, so that its estimate is still made.
+	s.commands.Replies = slices.DeleteFunc(s.commands.Replies, Reply.isReady)
+	if len(s.commands.Replies) == 0 {
+		s.commands.Request = nil
+	}
 	s.comment.Posted = s.comment.Revision
 	return s
 }

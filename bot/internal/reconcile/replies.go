@@ -85,8 +85,8 @@ func (s *State) waitingReplies() []*Reply {
 	return waiting
 }
 
-// ReleaseReplies is called when the visit will estimate nothing more. It makes the waiting replies ready to be given.
-// If there is no estimate for them, they fail and say why.
+// ReleaseReplies is called when the issue needs no further call of the estimator. It makes the waiting replies ready to
+// be given. If there is no estimate for them, they fail and say why.
 func (s State) ReleaseReplies(r Reading) State {
 	s = s.clone()
 	latest := s.estimate.Latest
@@ -107,12 +107,20 @@ func (s State) ReleaseReplies(r Reading) State {
 	return s
 }
 
-// Replies returns the replies that the bot owes, oldest first.
-func (s State) Replies() []Reply { return s.commands.Replies }
+// Replies returns the replies that are ready to be given, oldest first. One that waits for the model does not hold up
+// the later ones.
+func (s State) Replies() []Reply {
+	return slices.DeleteFunc(slices.Clone(s.commands.Replies), Reply.waits)
+}
+
+func (r Reply) waits() bool { return r.Waiting }
+
+func (r Reply) isReady() bool { return !r.Waiting }
 
 // ReplyGiven records that the oldest of Replies has been given, and drops it.
 func (s State) ReplyGiven() State {
 	s = s.clone()
-	s.commands.Replies = s.commands.Replies[1:]
+	oldest := slices.IndexFunc(s.commands.Replies, Reply.isReady)
+	s.commands.Replies = slices.Delete(s.commands.Replies, oldest, oldest+1)
 	return s
 }
