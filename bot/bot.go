@@ -117,7 +117,10 @@ func assemble(ctx context.Context, db *store.Store, options Options) (*Bot, erro
 }
 
 // Close closes the database.
-func (b *Bot) Close() error { return b.parts.Store.Close() }
+func (b *Bot) Close() error {
+	b.worker.Close()
+	return b.parts.Store.Close()
+}
 
 // Run serves HTTP requests and works through the queue until ctx ends. Unfinished
 // work stays in the database, for another process or the next start.

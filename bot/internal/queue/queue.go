@@ -1,5 +1,5 @@
-// Package queue gets issues visited. It stores hints, runs their jobs on the job queue River, retries what fails, and
-// sweeps the trackers for the changes that no webhook told of.
+// Package queue gets issues visited. It stores hints, runs their jobs on the job queue River, retries what fails,
+// serves the line for the model, and sweeps the trackers for the changes that no webhook told of.
 package queue
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/sync/semaphore"
 
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
@@ -26,7 +27,7 @@ const (
 )
 
 // laneNames are the names of River's queues. Each has its own workers, so a command never waits for a free one behind
-// bulk work, and an import never waits behind the model.
+// bulk work.
 var laneNames = map[schedule.Lane]string{
 	schedule.HistoryLane: "history",
 	schedule.IssueLane:   "issues",
@@ -53,13 +54,18 @@ type Queue struct {
 	river   *river.Client[*sql.Tx]
 	pauses  pauses
 	intake  intake
+	// callers limits how many workers have a turn at the model.
+	callers *semaphore.Weighted
 	// sweepMayBeDue wakes the loop that starts sweeps.
 	sweepMayBeDue chan struct{}
 }
 
 // New returns a queue that takes hints at once, and works on them once it runs.
 func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error) {
+	// With one caller more than the model takes, the next call is ready while the last one's answer is written.
+	callers := max(options.Calls, 1) + 1
 	q := &Queue{
+		callers:       semaphore.NewWeighted(int64(callers)),
 		parts:         parts,
 		worker:        worker,
 		options:       options,
@@ -70,10 +76,11 @@ func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error)
 	river.AddWorker(workers, &jobWorker{queue: q})
 	client, err := river.NewClient(parts.Store.Driver(), &river.Config{
 		Workers: workers,
+		// A job's worker may go on as a caller, so each lane has that many workers besides its own.
 		Queues: map[string]river.QueueConfig{
-			laneNames[schedule.HistoryLane]: {MaxWorkers: 4},
-			laneNames[schedule.IssueLane]:   {MaxWorkers: max(options.Calls, 1) + 1},
-			laneNames[schedule.CommandLane]: {MaxWorkers: 2},
+			laneNames[schedule.HistoryLane]: {MaxWorkers: 4 + callers},
+			laneNames[schedule.IssueLane]:   {MaxWorkers: 2 + callers},
+			laneNames[schedule.CommandLane]: {MaxWorkers: 2 + callers},
 		},
 		FetchCooldown:     5 * time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,
@@ -113,6 +120,7 @@ func (q *Queue) Run(ctx context.Context, started time.Time) error {
 	}
 	var loops sync.WaitGroup
 	loops.Go(func() { q.runUpkeep(ctx) })
+	loops.Go(func() { q.runLine(ctx) })
 	loops.Go(func() { q.runSweeps(ctx) })
 	loops.Go(func() { q.runTrials(ctx) })
 	for _, tracker := range q.parts.Trackers {
@@ -128,7 +136,7 @@ func (q *Queue) enqueue(ctx context.Context, tx *sql.Tx, wanted []store.Job) (ma
 	jobs := make([]river.InsertManyParams, len(wanted))
 	for i, job := range wanted {
 		jobs[i].Args = jobArgs{Issue: job.Issue}
-		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[job.Lane], Priority: int(job.Place)}
+		jobs[i].InsertOpts = &river.InsertOpts{Queue: laneNames[job.Lane], Priority: int(job.Priority)}
 	}
 	inserted, err := q.river.InsertManyTx(ctx, tx, jobs)
 	if err != nil {

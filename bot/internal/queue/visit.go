@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,8 +16,8 @@ import (
 	"pointbot/bot/internal/work"
 )
 
-// pollEvery is how often the queue looks for work whose time has come. A visit that waits for an import, or for
-// another worker, looks again as often.
+// pollEvery is how often the queue looks for work whose time has come. A visit that waits for an import looks
+// again as often.
 const pollEvery = 200 * time.Millisecond
 
 // jobArgs are those of the River job that visits an issue. Its kind and its JSON are part of the database's format.
@@ -46,7 +47,9 @@ func (w *jobWorker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 	return nil
 }
 
-// RunJob visits an issue, if the job is still the one that the issue is queued for.
+// RunJob visits an issue, if the job is still the one that the issue is queued for. If the issue needs the model and
+// there is room for another caller, RunJob also takes its turn, which spares a second reading of the story. Otherwise
+// the issue waits in line.
 func (q *Queue) RunJob(ctx context.Context, issue store.Key, job int64) {
 	claim, err := q.parts.Store.Claim(ctx, issue, job)
 	if errors.Is(err, store.ErrTaken) {
@@ -56,28 +59,18 @@ func (q *Queue) RunJob(ctx context.Context, issue store.Key, job int64) {
 		q.logDatabaseError(ctx, err)
 		return
 	}
-	_, err = q.visitClaimed(ctx, claim, reconcile.Tend)
-	if ctx.Err() != nil || errors.Is(err, visit.ErrImporting) {
-		return
-	}
-	if err != nil {
-		q.logFailedVisit(claim, err)
-		q.noteTrackerError(issue.Tracker, err)
-		return
-	}
-	waited := q.parts.Store.Now().Sub(claim.Entry.Since)
-	q.parts.Metrics.EventTime.Observe(waited.Seconds())
-}
+	visited := q.visitClaimed(ctx, claim, reconcile.Tend, nil)
 
-func (q *Queue) logFailedVisit(claim *store.Claim, err error) {
-	log := q.parts.Log.With("issue", claim.Issue, "delivery", claim.Entry.Hints.Delivery, "error", err)
-	switch {
-	case errors.Is(err, work.ErrNoAccess):
-		log.Error("the project cannot be read, so the issue waits")
-	case work.Permanent(err):
-		log.Error("gave up")
-	default:
-		log.Warn("will try again", "attempt", claim.Entry.Failures+1)
+	call := visited.Call
+	takesTurn := call != nil && !call.UsesModel
+	if call != nil && call.UsesModel && q.callers.TryAcquire(1) {
+		defer q.callers.Release(1)
+		takesTurn = true
+	}
+	turn, err := q.release(ctx, visited, takesTurn)
+	q.logDatabaseError(ctx, err)
+	if turn != nil {
+		q.serveTurn(ctx, turn, call)
 	}
 }
 
@@ -89,70 +82,90 @@ func (q *Queue) VisitNow(
 	projectID string,
 	task reconcile.Task,
 ) (visit.Result, error) {
-	var result visit.Result
+	errand := errand{issue: issue, project: projectID, task: task}
+	var visited visited
 	err := work.Retry(ctx, func() error {
-		claim, err := q.awaitClaim(ctx, issue)
-		if err != nil {
-			return err
+		if task.IsBackfill() {
+			visited = q.visitWithModel(ctx, errand)
+		} else {
+			visited = q.visitUnqueued(ctx, errand, nil)
 		}
-		claim.Project = projectID
-		result, err = q.visitClaimed(ctx, claim, task)
-		return err
+		return visited.err
 	})
-	return result, err
+	return visited.Result.Result, err
+}
+
+// errand is a task that is done on an issue without a job.
+type errand struct {
+	issue store.Key
+	// project is the id of the issue's project, or "" to go by the database.
+	project string
+	task    reconcile.Task
+}
+
+// visited is a visit that is over, with what came of it.
+type visited struct {
+	work.Result
+	err   error
+	claim *store.Claim
+	task  reconcile.Task
+}
+
+// visitUnqueued visits an issue as soon as no worker has it.
+func (q *Queue) visitUnqueued(ctx context.Context, errand errand, answer *reconcile.Answer) visited {
+	claim, err := q.awaitClaim(ctx, errand)
+	if err != nil {
+		return visited{err: err}
+	}
+	visited := q.visitClaimed(ctx, claim, errand.task, answer)
+	if _, err := q.release(ctx, visited, false); err != nil {
+		visited.err = errors.Join(visited.err, err)
+		visited.Call = nil
+	}
+	return visited
 }
 
 // awaitClaim claims an issue as soon as no worker has it.
-func (q *Queue) awaitClaim(ctx context.Context, issue store.Key) (*store.Claim, error) {
-	for {
-		claim, err := q.parts.Store.Claim(ctx, issue, schedule.NoJob)
+func (q *Queue) awaitClaim(ctx context.Context, errand errand) (*store.Claim, error) {
+	claim, err := awaitLease(ctx, func() (*store.Claim, error) {
+		return q.parts.Store.Claim(ctx, errand.issue, schedule.NoJob)
+	})
+	if err != nil {
+		return nil, err
+	}
+	claim.Project = cmp.Or(errand.project, claim.Project)
+	return claim, nil
+}
+
+// awaitLease calls take until it no longer fails with store.ErrTaken.
+func awaitLease[Lease any](ctx context.Context, take func() (*Lease, error)) (*Lease, error) {
+	for tries := 1; ; tries++ {
+		lease, err := take()
 		if !errors.Is(err, store.ErrTaken) {
-			return claim, err
+			return lease, err
 		}
-		if !wait(ctx, pollEvery) {
-			return nil, err
+		if !wait(ctx, retry.Lease.AfterFailures(tries)) {
+			return nil, context.Cause(ctx)
 		}
 	}
 }
 
-// visitClaimed holds the claim for as long as the task takes, and then releases it.
-func (q *Queue) visitClaimed(ctx context.Context, claim *store.Claim, task reconcile.Task) (visit.Result, error) {
-	var result visit.Result
-	err := claim.Hold(ctx, func(ctx context.Context) (err error) {
-		result, err = q.worker.Visit(ctx, claim, task)
+// visitClaimed holds the claim for as long as the visit takes. The caller must then release it.
+func (q *Queue) visitClaimed(
+	ctx context.Context,
+	claim *store.Claim,
+	task reconcile.Task,
+	answer *reconcile.Answer,
+) visited {
+	v := visited{claim: claim, task: task}
+	v.err = claim.Hold(ctx, func(ctx context.Context) (err error) {
+		v.Result, err = q.worker.Visit(ctx, claim, task, answer)
 		return err
 	})
-
-	ending := schedule.Ending{Outcome: schedule.Done, At: result.RedoAt}
-	failure := result.Trouble
-	if err != nil {
-		ending = q.endingAfter(ctx, task, err)
+	// A write that is refused for good must not keep the issue from being estimated. After any other failure, the call
+	// is left to the next try.
+	if v.err != nil && (task != reconcile.Tend || !work.Permanent(v.err)) {
+		v.Call = nil
 	}
-	// A visit that only has to wait is no failure of its issue.
-	if err != nil && !ending.Outcome.IsWaiting() {
-		failure = err.Error()
-	}
-	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), store.WriteTimeout)
-	defer cancel()
-	return result, errors.Join(err, claim.Release(releasing, q.enqueue, ending, failure))
-}
-
-// endingAfter says whether and when a visit that failed is made again.
-func (q *Queue) endingAfter(ctx context.Context, task reconcile.Task, err error) schedule.Ending {
-	now := q.parts.Store.Now()
-	switch {
-	case task != reconcile.Tend:
-		return schedule.Ending{Outcome: schedule.Done} // The command at the terminal has its own retries.
-	case ctx.Err() != nil:
-		return schedule.Ending{Outcome: schedule.Postponed, At: now}
-	case errors.Is(err, visit.ErrImporting):
-		return schedule.Ending{Outcome: schedule.Postponed, At: now.Add(pollEvery)}
-	case errors.Is(err, work.ErrNoAccess):
-		// The sweep wakes the visit sooner if it finds that the access is back.
-		return schedule.Ending{Outcome: schedule.Parked, At: now.Add(retry.LostAccess.Longest)}
-	case work.Permanent(err):
-		return schedule.Ending{Outcome: schedule.Done}
-	default:
-		return schedule.Ending{Outcome: schedule.Failed}
-	}
+	return v
 }

@@ -85,7 +85,9 @@ func (b *board) run(c Command) { b.state, _ = b.state.RunCommands([]Command{c}, 
 func (b *board) say(text string) { b.run(b.command(text)) }
 
 func (b *board) keep(made estimator.Estimate) {
-	b.state = b.state.KeepEstimate(b.state.Call(b.reading), made, Record{})
+	call := b.state.Call(b.reading, b.now)
+	call.Estimate = true
+	b.state = b.state.KeepAnswer(Answer{Call: call, Estimate: made}, Tend)
 }
 
 func (b *board) adopt() {

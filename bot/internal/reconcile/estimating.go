@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"pointbot/bot/policy"
-	"pointbot/estimator"
-	"pointbot/estimator/story"
 )
 
 // This file holds the rules for when an issue is estimated, and when its estimate is shown.
@@ -53,18 +51,35 @@ func (s State) Decide(r Reading, now time.Time) (State, Decision) {
 		s.commands.Request = nil
 		return s, Decision{Skip: reason}
 	}
-	isFirstBackfill := r.Reason.Task.IsBackfill() && s.estimate.Shown == nil
-	if isFirstBackfill {
-		s.comment.NoComment = r.Reason.Task == Backfill
+	if r.Reason.RetryPlaceholder && s.mayRetryPlaceholder(r) {
+		s.estimate.Redo.At = now // The hint ends with this visit, but the wait for the model may not.
 	}
 	if s.NeedsEstimate(r, now) || s.NeedsSplit() {
 		return s, Decision{CallsEstimator: true}
 	}
-	isWanted := s.commands.Request != nil || isFirstBackfill
+	s.beginBackfill(r.Reason.Task)
+	isWanted := s.commands.Request != nil || s.isFirstBackfill(r.Reason.Task)
 	if isWanted || (becameDue && r.Setting.writesUnasked()) {
 		s.show(r)
 	}
 	return s, Decision{}
+}
+
+// isFirstBackfill reports whether a task is a backfill, and the issue shows no estimate yet.
+func (s State) isFirstBackfill(task Task) bool { return task.IsBackfill() && s.estimate.Shown == nil }
+
+// beginBackfill lets the backfill that brings an issue's first estimate decide whether the issue gets a comment.
+func (s *State) beginBackfill(task Task) {
+	if s.isFirstBackfill(task) {
+		s.comment.NoComment = task == Backfill
+	}
+}
+
+// mayRetryPlaceholder reports whether the latest estimate is a placeholder, other than one that has only just been
+// made.
+func (s State) mayRetryPlaceholder(r Reading) bool {
+	latest := s.estimate.Latest
+	return latest != nil && latest.Placeholder && !r.Reason.Answered
 }
 
 // isDue reports whether the issue is one that the bot estimates without being asked.
@@ -101,83 +116,18 @@ func (s State) reasonToSkip(r Reading) string {
 }
 
 // NeedsEstimate reports whether a new estimate must be made. That is so if there is none, the story has changed, a
-// planned retry is due, or a placeholder is worth another try. It is also so if a command asks for a fresh estimate, or
+// planned retry is due, or a backfill finds only a placeholder. It is also so if a command asks for a fresh estimate, or
 // asks to see one that was made on another scale.
 func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 	latest := s.estimate.Latest
 	if latest == nil || latest.Fingerprint != s.story(r).Fingerprint() || s.estimate.Redo.isDue(now) {
 		return true
 	}
-	if latest.Placeholder && (r.Reason.Task.IsBackfill() || r.Reason.RetryPlaceholder) {
+	if r.Reason.Task.IsBackfill() && s.mayRetryPlaceholder(r) {
 		return true
 	}
 	request := s.commands.Request
 	return request != nil && (request.Fresh || latest.Scale != r.Setting.Scale)
-}
-
-// Call is a call of the estimator.
-type Call struct {
-	Story    story.Story
-	Strategy estimator.Strategy
-	// Account is the id of the user whose hourly limit the call counts against: the sender of the command, or else the
-	// issue's author.
-	Account string
-	// Commanded says that a command asked for a fresh estimate or a split. The call then counts against the hourly
-	// limits even if the model's server fails.
-	Commanded bool
-	// HasPoints says that the team has set points. The model's answer must then not replace its stored earlier answer,
-	// because that is the one which is compared with the team's points.
-	HasPoints bool
-}
-
-// Call returns what to ask the estimator.
-func (s State) Call(r Reading) Call {
-	call := Call{Story: s.story(r), Account: r.Issue.Author.ID, HasPoints: s.HasTeamsPoints(r)}
-	if request := s.commands.Request; request != nil {
-		call.Account = request.By.ID
-		call.Strategy = request.Strategy
-		call.Commanded = request.Fresh || request.Split
-	}
-	return call
-}
-
-// KeepEstimate records the estimator's answer to a call as Estimates.New.
-func (s State) KeepEstimate(call Call, made estimator.Estimate, record Record) State {
-	s = s.clone()
-	s.estimate.New = newEstimate(made, call.Story, record)
-	return s
-}
-
-// AdoptEstimate makes the new estimate the latest, if there is one, and shows it if the mode or a command says so.
-// The reading must be from after the estimate was made.
-func (s State) AdoptEstimate(r Reading, now time.Time) State {
-	s = s.clone()
-	made := s.estimate.New
-	s.estimate.New = nil
-	// The issue may have been closed, or have come to be ignored, while the model was working.
-	if made == nil || r.Issue.Closed || r.IsIgnored() {
-		return s
-	}
-	s.estimate.Latest = made
-	s.estimate.Redo = nextRedo(made, s.estimate.Redo.Tries+1, now)
-	if s.commands.Request != nil {
-		s.commands.Request.Fresh = false
-		s.show(r)
-	} else if r.Setting.writesUnasked() && !s.estimate.ForRoom {
-		s.show(r)
-	}
-	return s
-}
-
-// FinishCall is AdoptEstimate for the reading that follows a call of the estimator. A call for a split alone made no
-// new estimate, so the latest one is shown.
-func (s State) FinishCall(r Reading, now time.Time) State {
-	if s.estimate.New != nil {
-		return s.AdoptEstimate(r, now)
-	}
-	s = s.clone()
-	s.show(r)
-	return s
 }
 
 // show makes the latest estimate the one that the issue's marks and comment are to show.
@@ -187,9 +137,10 @@ func (s *State) show(r Reading) {
 		return
 	}
 	wasAsked := s.commands.Request != nil
-	// A request stays while the model's server is down, so that the estimate is shown once it is made.
+	// A request stays while the model's server is down, so that the estimate is shown once it is made. It also
+	// stays until its split has been proposed.
 	waitsForModel := latest.Failure.Transient && !s.estimate.Redo.At.IsZero()
-	if !waitsForModel {
+	if !waitsForModel && !s.NeedsSplit() {
 		s.commands.Request = nil
 	}
 	s.comment.Display.Hidden = r.Setting.Mode == policy.Suggest

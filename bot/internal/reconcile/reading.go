@@ -37,6 +37,8 @@ type Reason struct {
 	RetryPlaceholder bool
 	// Quiet says that a room needs an estimate, which the issue must not show.
 	Quiet bool
+	// Answered says that the visit brings the estimator's answer to the call that an earlier one asked for.
+	Answered bool
 }
 
 // Setting is what the rules need to know of the issue's project and tracker.

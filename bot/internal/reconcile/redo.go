@@ -19,6 +19,26 @@ func (r redo) isDue(now time.Time) bool { return !r.At.IsZero() && !now.Before(r
 // RedoAt returns when the issue is to be estimated again, or the zero time.
 func (s State) RedoAt() time.Time { return s.estimate.Redo.At }
 
+// RedoAtIfSkipped is RedoAt for an issue that Decide has skipped. A closed issue needs no time, because it is visited
+// if it is reopened. Nothing tells when an issue stops being ignored, so that is looked at now and then.
+func (s State) RedoAtIfSkipped(r Reading, now time.Time) time.Time {
+	if r.Issue.Closed || s.RedoAt().IsZero() {
+		return time.Time{}
+	}
+	return now.Add(RecheckEvery)
+}
+
+// RecheckEvery is how often an issue is visited while it is owed an estimate that the bot may not make.
+const RecheckEvery = time.Hour
+
+// ModelsFailure says why the model gave no answer for the latest estimate. It is empty if the model gave one.
+func (s State) ModelsFailure() string {
+	if s.estimate.Latest == nil {
+		return ""
+	}
+	return s.estimate.Latest.Failure.Cause
+}
+
 // maxUnansweredTries is small, because a model that answers without points mostly does so again.
 const maxUnansweredTries = 3
 

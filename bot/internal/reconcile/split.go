@@ -17,16 +17,15 @@ type Proposal struct {
 // NeedsSplit reports whether a command has asked for a split that has not been proposed yet.
 func (s State) NeedsSplit() bool { return s.commands.Request != nil && s.commands.Request.Split }
 
-// KeepProposal puts a proposal, or the reason why there is none, into the replies that wait for it. It must be called
+// keepProposal puts a proposal, or the reason why there is none, into the replies that wait for it. It must be called
 // only while NeedsSplit is true.
-func (s State) KeepProposal(proposal Proposal) State {
-	s = s.clone()
+func (s *State) keepProposal(proposal Proposal) {
 	s.commands.Request.Split = false
 	if proposal.Failure != "" {
 		for _, reply := range s.waitingReplies() {
 			reply.fail("There is no proposal: "+proposal.Failure+".", command.Split)
 		}
-		return s
+		return
 	}
 	s.comment.Display.Split = true
 	for _, reply := range s.waitingReplies() {
@@ -34,7 +33,6 @@ func (s State) KeepProposal(proposal Proposal) State {
 			reply.Parts = mapSlice(proposal.Parts, partOf)
 		}
 	}
-	return s
 }
 
 func partOf(estimate estimator.Estimate) Part {

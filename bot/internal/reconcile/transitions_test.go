@@ -156,7 +156,7 @@ var theEstimate = concern{
 		"Put off": then(fails, (*board).adopt),
 	},
 	transitions: []transition{
-		{"Needed", "The estimator answers.", "KeepEstimate", "New", answers},
+		{"Needed", "The estimator answers.", "KeepAnswer", "New", answers},
 		{"Needed", "A limit on model calls is reached.", "PutOff", "Put off", func(b *board) {
 			b.state = b.state.PutOff(b.now)
 		}},
@@ -179,6 +179,17 @@ var theEstimate = concern{
 			b.issue.Closed = true
 			b.adopt()
 		}},
+		{"New", "The story was edited meanwhile.", "AdoptEstimate", "Needed", func(b *board) {
+			b.issue.Body = "One row for each order."
+			b.adopt()
+		}},
+		{
+			"New",
+			"A command asked for another strategy meanwhile.",
+			"AdoptEstimate",
+			"Needed",
+			then(says("/estimate rubric"), (*board).adopt),
+		},
 		{"Silent", "A command has asked to see it.", "Decide", "Shown", then(says("/estimate explain"), decides)},
 		{
 			"Silent",
@@ -243,12 +254,12 @@ var theComment = concern{
 var aReply = concern{
 	name: func(b *board) string {
 		switch {
-		case len(b.state.Replies()) == 0:
-			return "None"
-		case b.state.Replies()[0].Waiting:
+		case len(b.state.Replies()) > 0:
+			return "Ready"
+		case len(b.state.waitingReplies()) > 0:
 			return "Waiting"
 		default:
-			return "Ready"
+			return "None"
 		}
 	},
 	reach: map[string]func(*board){
@@ -266,7 +277,7 @@ var aReply = concern{
 		},
 		{"None", "Any other command is run or refused.", "RunCommands", "Ready", says("/estimate 4")},
 		{"None", "A command is addressed to someone else.", "RunCommands", "None", says("@other /estimate 5")},
-		{"Waiting", "The visit has estimated all that it will.", "ReleaseReplies", "Ready", func(b *board) {
+		{"Waiting", "The issue needs no further call of the estimator.", "ReleaseReplies", "Ready", func(b *board) {
 			b.state = b.state.ReleaseReplies(b.reading)
 		}},
 		{

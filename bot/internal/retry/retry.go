@@ -18,6 +18,8 @@ var (
 	// Listing is for a sweep, or a search for projects, that failed for a transient reason. Neither waits longer than
 	// the usual time between sweeps.
 	Listing = Policy{First: 10 * time.Second, Longest: time.Hour}
+	// Lease is for a worker that waits for another to let go of an issue.
+	Lease = Policy{First: 10 * time.Millisecond, Longest: 200 * time.Millisecond}
 )
 
 // These policies wait for a share of the time that has passed so far. Use them with AfterLasting.

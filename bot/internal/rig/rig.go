@@ -49,6 +49,7 @@ type Rig struct {
 	// settings are variables without their prefix POINTBOT_, such as "MODE=shadow".
 	settings []string
 	database string
+	worker   *work.Worker
 	// passed is how far the clock has been moved, in nanoseconds.
 	passed atomic.Int64
 }
@@ -156,7 +157,8 @@ func (r *Rig) Restart(settings ...string) {
 		Log:       log,
 	}
 	options := queue.Options{Sweep: 5 * time.Minute, Projects: choices.Projects, Trials: 5}
-	r.Queue, err = queue.New(r.Parts, work.New(r.Parts), options)
+	r.worker = work.New(r.Parts)
+	r.Queue, err = queue.New(r.Parts, r.worker, options)
 	testbed.Check(r.T, err)
 }
 
@@ -188,13 +190,25 @@ func (r *Rig) readSettings() (choices policy.Policy, model string) {
 
 func (r *Rig) stop() {
 	if r.Store != nil {
+		r.worker.Close()
 		testbed.Check(r.T, r.Store.Close())
 		testbed.Check(r.T, r.Tables.Close())
 	}
 }
 
-// Work runs the jobs that are due, the most urgent first, and returns how many there were.
+// Work runs the jobs that are due, the most urgent first, and then the turns of the issues in line for the model. It
+// returns how many there were.
 func (r *Rig) Work() int {
+	r.T.Helper()
+	worked := r.RunJobs()
+	for r.Queue.ServeFirstInLine(r.T.Context()) {
+		worked++
+	}
+	return worked
+}
+
+// RunJobs is Work without the line for the model.
+func (r *Rig) RunJobs() int {
 	r.T.Helper()
 	ctx := r.T.Context()
 	testbed.Check(r.T, r.Queue.Wake(ctx, 100))

@@ -1,7 +1,7 @@
 // Package schedule decides when an issue is visited, and by whom. It does no I/O: the store keeps each Entry in a
 // row, and the job queue River runs the jobs.
 //
-// An Entry exists only while its issue needs a visit. It is in one of three states:
+// An Entry exists only while its issue needs a visit or the model. Its visit is in one of three states:
 //
 //   - Queued: a job waits for a worker. No other job may claim the issue.
 //   - Claimed: a worker holds a lease, which it renews while it works.
@@ -9,6 +9,8 @@
 //
 // In each state WakeAt is the time to look at the entry again. So one loop finds the retries, the work that a killed
 // process held, and the jobs that were lost.
+//
+// Apart from those states, the issue may stand in line for the model; see line.go.
 package schedule
 
 import (
@@ -91,10 +93,22 @@ type Entry struct {
 	WakeAt time.Time
 	// Failures counts the visits in a row that failed.
 	Failures int
+	Turn     Turn
 }
 
 // IsDone reports whether the entry can be deleted.
-func (e *Entry) IsDone() bool { return e.Lane == NoLane && e.Lease == "" && e.WakeAt.IsZero() }
+func (e *Entry) IsDone() bool { return !e.NeedsVisit() && e.Turn.Since.IsZero() }
+
+// NeedsVisit reports whether a visit is queued, under way, or planned for later.
+func (e *Entry) NeedsVisit() bool { return e.Lane != NoLane || e.Lease != "" || !e.WakeAt.IsZero() }
+
+// WaitsSince returns when the issue began to wait for a visit or for the model, or the zero time if it does not wait.
+func (e *Entry) WaitsSince() time.Time {
+	if e.Turn.Since.IsZero() && e.Lane != NoLane {
+		return e.Since
+	}
+	return e.Turn.Since
+}
 
 func (e *Entry) isClaimed(now time.Time) bool { return e.Lease != "" && now.Before(e.WakeAt) }
 
@@ -130,7 +144,7 @@ func (e *Entry) StillQueued(now time.Time) {
 }
 
 // Claim gives the issue to a worker, and reports whether it did. It does not if another worker has the issue, or if the
-// issue is queued for another job. A task outside the queue passes NoJob, and goes before any waiting job.
+// issue is queued for another job. A visit outside the queue passes NoJob, and goes before any waiting job.
 func (e *Entry) Claim(job int64, lease string, now time.Time) bool {
 	isOutsideQueue := job == NoJob
 	if e.isClaimed(now) {
@@ -139,8 +153,12 @@ func (e *Entry) Claim(job int64, lease string, now time.Time) bool {
 	if !isOutsideQueue && job != e.Job {
 		return false
 	}
-	// A task outside the queue does not act on the hints, so their visit must follow it.
-	e.Again = isOutsideQueue && e.Lane != NoLane
+	// A visit outside the queue does not stand in for the one that is queued or planned, so that must follow it. A
+	// planned one then comes early, finds that its time has not come, and is planned again.
+	e.Again = isOutsideQueue && e.NeedsVisit()
+	if e.Again {
+		e.Wake(now)
+	}
 	e.Job = NoJob
 	e.Lease = lease
 	e.WakeAt = now.Add(LeaseLife)
@@ -170,35 +188,67 @@ func (o Outcome) IsWaiting() bool { return o == Postponed || o == Parked }
 type Ending struct {
 	Outcome Outcome
 	At      time.Time
+	// Place is where the issue asks to stand in line for the model. Only a visit that is Done has one. After any other,
+	// the issue leaves the line, and the next visit puts it back.
+	Place Place
 }
 
 // Finish ends the claim, and reports whether the issue needs a new job at once.
 func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
-	e.Lease = ""
-	if ending.Outcome == Failed {
-		e.Failures++
-		e.WakeAt = now.Add(retry.Request.AfterFailures(e.Failures))
+	waitsSince := cmp.Or(e.WaitsSince(), now)
+	if ending.Place == NotInLine {
+		e.Turn.leave()
 	} else {
-		e.Failures = 0
-		e.WakeAt = ending.At
+		e.Turn.join(ending.Place, waitsSince)
 	}
+	e.Lease = ""
+	e.setWakeAt(ending, now)
+
 	if e.Again {
 		if ending.Outcome == Done {
 			e.Since = now
 		}
-		return true
+		// A hint does not spare a failed visit its wait, unless someone waits for the answer to a command.
+		return ending.Outcome != Failed || e.Lane == CommandLane
 	}
 	switch ending.Outcome {
 	case Done:
-		e.Hints = Hints{}
+		e.clearHints()
 		e.Lane = NoLane
 	case Parked:
 		e.Lane = NoLane
+	case Failed, Postponed:
+		// A visit outside the queue had no lane, and the queue makes the next try.
+		e.Lane = cmp.Or(e.Lane, IssueLane)
+		e.Since = waitsSince
 	}
 	return false
 }
 
-// Wake puts an entry whose WakeAt has passed into IssueLane, unless it is in a lane already.
+// setWakeAt plans the next visit, and counts the failures.
+func (e *Entry) setWakeAt(ending Ending, now time.Time) {
+	if ending.Outcome == Failed {
+		e.Failures++
+		e.WakeAt = now.Add(retry.Request.AfterFailures(e.Failures))
+		return
+	}
+	e.WakeAt = ending.At
+	// What failed may have come after the call of the model, so joining the line is no success yet.
+	if ending.Place == NotInLine {
+		e.Failures = 0
+	}
+}
+
+// clearHints drops the hints that a visit has acted on. An issue in line keeps its delivery, for the logs of its turn.
+func (e *Entry) clearHints() {
+	delivery := e.Hints.Delivery
+	e.Hints = Hints{}
+	if e.Turn.Place != NotInLine {
+		e.Hints.Delivery = delivery
+	}
+}
+
+// Wake puts an entry that was asleep into IssueLane, unless it is in a lane already.
 func (e *Entry) Wake(now time.Time) {
 	if e.Lane != NoLane {
 		return

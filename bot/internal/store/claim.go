@@ -97,10 +97,20 @@ func (c *Claim) Load(ctx context.Context) error {
 	return nil
 }
 
-// Release ends the claim, and schedules the issue's next visit if it needs one. failure is for the administrator to
-// see, and is empty if all went well. Release does nothing if another worker has taken the issue over.
-func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.Ending, failure string) error {
-	return c.store.changeSchedule(ctx, enqueue, func(change *scheduleChange) error {
+// Release says how a claim ends.
+type Release struct {
+	schedule.Ending
+	// Failure is for the administrator to see. It is empty if all went well.
+	Failure string
+	// TakesTurn asks for the issue's turn at the model, if the issue joins the line.
+	TakesTurn bool
+}
+
+// Release ends the claim, and schedules what the issue still needs. It does nothing if another worker has taken the
+// issue over. It returns the issue's turn if that was asked for and no other worker has it, and otherwise nil.
+func (c *Claim) Release(ctx context.Context, enqueue Enqueue, release Release) (*Turn, error) {
+	var turn *Turn
+	err := c.store.changeSchedule(ctx, enqueue, func(change *scheduleChange) error {
 		row, err := change.lock(ctx, c.Issue)
 		if err != nil {
 			return err
@@ -109,15 +119,26 @@ func (c *Claim) Release(ctx context.Context, enqueue Enqueue, ending schedule.En
 			return nil
 		}
 		row.project = cmp.Or(c.Project, row.project)
-		row.needsJob = row.Finish(ending, change.now)
-		if err := c.storeFailure(ctx, change.tx, failure, change.now); err != nil {
+		release.Place, err = change.fairPlace(ctx, row, release.Place)
+		if err != nil {
 			return err
 		}
-		if ending.Outcome == schedule.Done {
+		row.needsJob = row.Finish(release.Ending, change.now)
+		if release.TakesTurn && release.Place != schedule.NotInLine {
+			turn = c.store.takeTurnOf(row, change.now)
+		}
+		if err := c.storeFailure(ctx, change.tx, release.Failure, change.now); err != nil {
+			return err
+		}
+		if release.Outcome == schedule.Done {
 			return c.markSeen(ctx, change.tx)
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return turn, nil
 }
 
 // storeFailure stores or clears the issue's failure. Reports list failures by project, so none is stored for an issue

@@ -31,7 +31,8 @@ func TestAWorkerWhoseLeaseRanOutCannotSave(t *testing.T) {
 	now = now.Add(1)
 	second, err := db.Claim(ctx, issue, 0)
 	testbed.Check(t, err)
-	testbed.Check(t, first.Release(ctx, nil, schedule.Ending{}, ""))
+	_, err = first.Release(ctx, nil, store.Release{})
+	testbed.Check(t, err)
 	if err := first.Save(ctx, reconcile.Save{}); !errors.Is(err, store.ErrLeaseLost) {
 		t.Fatalf("the first worker saved: %v", err)
 	}

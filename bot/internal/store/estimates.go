@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
+	"database/sql"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/stored"
@@ -23,6 +25,24 @@ func (s *Store) Estimates(ctx context.Context, issue Key) (reconcile.Estimates, 
 	var estimates stored.Estimates
 	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
 	return reconcile.LoadEstimates(estimates), ignoreNoRows(err)
+}
+
+// Keep is Save for a state that has just taken in the estimator's answer. The issue has not been read since, so the
+// columns that come from a reading stay as they are.
+func (c *Claim) Keep(ctx context.Context, kept reconcile.Kept) error {
+	const statement = `UPDATE issues SET state = $3, estimates = $4, estimates_tag = $5 WHERE tracker = $1 AND id = $2`
+	tagged := taggedEstimates{tag: rand.Text(), estimates: kept.Estimates}
+	estimates := kept.Estimates.Stored()
+	err := c.inTx(ctx, func(tx *sql.Tx) error {
+		args := []any{c.Issue.Tracker, c.Issue.ID, asDocument(&kept.State), asDocument(&estimates), tagged.tag}
+		return execAll(ctx, tx, args, statement)
+	})
+	if err != nil {
+		return err
+	}
+	c.saved = tagged
+	c.store.cacheEstimates(c.Issue, tagged)
+	return nil
 }
 
 // cachedEstimates is Estimates for a caller that has read the row's tag.

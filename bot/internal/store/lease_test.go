@@ -36,6 +36,13 @@ func checkLeases(t *testing.T, database string) {
 	for work, take := range map[string]func() (store.Lease, error){
 		"sweep": func() (store.Lease, error) { return db.LeaseSweep(ctx, project.Key()) },
 		"trial": func() (store.Lease, error) { return db.LeaseTrial(ctx, issue) },
+		"turn": func() (store.Lease, error) {
+			turn, err := db.TakeTurn(ctx, issue)
+			if err != nil {
+				return store.Lease{}, err
+			}
+			return turn.Lease, nil
+		},
 		"visit": func() (store.Lease, error) {
 			claim, err := db.Claim(ctx, issue, 0)
 			if err != nil {

@@ -17,13 +17,18 @@ type Activity struct {
 	Grams     float64
 	// Modelled is the part of Grams that was not measured.
 	Modelled float64
-	// Waiting counts the issues that wait for a visit. The first of them has done so since WaitingSince.
+	// Waiting counts the issues that wait for a visit or for the model. The first has done so since WaitingSince.
 	Waiting      int
 	WaitingSince time.Time
 }
 
 const (
-	waitingVisits    = ` FROM visits v WHERE v.tracker = p.tracker AND v.project = p.id AND v.lane > 0`
+	visitsOfProject = ` FROM visits v WHERE v.tracker = p.tracker AND v.project = p.id`
+	// waitingVisits has a row for each of a project's issues that waits for a visit or for the model.
+	waitingVisits = ` FROM (
+		SELECT since` + visitsOfProject + ` AND lane > 0 AND turn_since = 0
+		UNION ALL
+		SELECT turn_since` + visitsOfProject + ` AND turn_since > 0) AS waiting`
 	selectActivities = `
 		SELECT tracker, id, estimates, grams, modelled,
 			(SELECT count(*)` + waitingVisits + `),

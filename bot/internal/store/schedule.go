@@ -72,9 +72,9 @@ type Sleeper struct {
 func (s *Store) Sleepers(ctx context.Context, maxRedos int) ([]Sleeper, error) {
 	const due = `SELECT tracker, id, job FROM visits WHERE wake_at > 0 AND wake_at <= $1`
 	const query = `
-		SELECT * FROM (` + due + ` AND lane > 0 ORDER BY wake_at LIMIT 500) AS waiting
+		SELECT * FROM (` + due + ` AND (lane > 0 OR lease <> '') ORDER BY wake_at LIMIT 500) AS waiting
 		UNION ALL
-		SELECT * FROM (` + due + ` AND lane = 0 ORDER BY wake_at LIMIT $2) AS redone`
+		SELECT * FROM (` + due + ` AND lane = 0 AND lease = '' ORDER BY wake_at LIMIT $2) AS redone`
 	columns := func(s *Sleeper) []any { return []any{&s.Issue.Tracker, &s.Issue.ID, &s.Job} }
 	return collect(ctx, s.reader, columns, query, nanos(s.Now()), maxRedos)
 }
@@ -95,7 +95,7 @@ func (s *Store) Wake(
 			if err != nil {
 				return err
 			}
-			if row.IsDone() || row.WakeAt.After(change.now) || row.Job != sleeper.Job {
+			if !row.NeedsVisit() || row.WakeAt.After(change.now) || row.Job != sleeper.Job {
 				continue // Another process has dealt with it since the sleepers were read.
 			}
 			if isWaiting(row.Job) {
@@ -113,9 +113,14 @@ func (s *Store) Wake(
 	return abandoned, err
 }
 
-// Backlog returns how many issues wait for a visit, and since when the first of them has.
+// Backlog returns how many issues wait for a visit or for the model, and since when the first of them has.
 func (s *Store) Backlog(ctx context.Context) (issues int, since time.Time, err error) {
-	const query = `SELECT count(*), min(since) FROM visits WHERE lane > 0`
+	const query = `
+		SELECT count(*), min(since) FROM (
+			SELECT since FROM visits WHERE lane > 0 AND turn_since = 0
+			UNION ALL
+			SELECT turn_since FROM visits WHERE turn_since > 0
+		) AS waiting`
 	err = s.reader.QueryRowContext(ctx, query).Scan(&issues, instant{&since})
 	return issues, since, err
 }

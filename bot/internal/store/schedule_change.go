@@ -11,24 +11,25 @@ import (
 
 // Job asks for a job that visits an issue.
 type Job struct {
-	Issue Key
-	Lane  schedule.Lane
-	Place Place
+	Issue    Key
+	Lane     schedule.Lane
+	Priority Priority
 }
 
-// Place is a job's priority within its lane. It is passed to River, which runs lower numbers first.
-type Place int
+// Priority orders the jobs within a lane. It is passed to River, which runs lower numbers first.
+type Priority int
 
-// The places, from the front.
+// The priorities, from the highest.
 const (
 	// Resumed is for a visit whose process was killed. It goes first, because it has waited its turn once already.
-	Resumed Place = iota + 1
+	Resumed Priority = iota + 1
 	InTurn
 	// Crowded is for a project that has many issues waiting, so that other projects' issues go first.
 	Crowded
 )
 
-// crowd is how many issues a project may have waiting in a lane before its next ones are Crowded.
+// crowd is how many issues a project may have waiting in a lane, or in line for the model, before other projects'
+// issues go ahead of its next ones.
 const crowd = 20
 
 // Enqueue inserts jobs within a transaction, and returns their ids by issue.
@@ -62,7 +63,8 @@ func (s *Store) changeSchedule(ctx context.Context, enqueue Enqueue, alter func(
 		// The update changes nothing, but it locks a row that exists, and has it returned.
 		lockRow, err := tx.PrepareContext(ctx, `
 			INSERT INTO visits (tracker, id) VALUES ($1, $2) ON CONFLICT (tracker, id) DO UPDATE SET id = excluded.id
-			RETURNING project, hints, lane, since, job, lease, again, wake_at, failures`)
+			RETURNING project, hints, lane, since, job, lease, again, wake_at, failures,
+				turn_place, turn_since, turn_lease, turn_until`)
 		if err != nil {
 			return err
 		}
@@ -95,6 +97,10 @@ func (c *scheduleChange) lock(ctx context.Context, issue Key) (*scheduleRow, err
 		&row.Again,
 		instant{&row.WakeAt},
 		&row.Failures,
+		&row.Turn.Place,
+		instant{&row.Turn.Since},
+		&row.Turn.Lease,
+		instant{&row.Turn.Until},
 	)
 	if err != nil {
 		return nil, err
@@ -145,7 +151,7 @@ func (c *scheduleChange) neededJobs(ctx context.Context) ([]Job, error) {
 			}
 			waiting[lane] = count
 		}
-		jobs = append(jobs, Job{Issue: row.issue, Lane: row.Lane, Place: placeFor(row, waiting[lane])})
+		jobs = append(jobs, Job{Issue: row.issue, Lane: row.Lane, Priority: priorityOf(row, waiting[lane])})
 		waiting[lane]++
 	}
 	return jobs, nil
@@ -163,7 +169,7 @@ func (c *scheduleChange) countWaiting(ctx context.Context, in projectLane) (int,
 	return count, err
 }
 
-func placeFor(row *scheduleRow, waiting int) Place {
+func priorityOf(row *scheduleRow, waiting int) Priority {
 	switch {
 	case row.Lease != "":
 		return Resumed
@@ -174,11 +180,11 @@ func placeFor(row *scheduleRow, waiting int) Place {
 	}
 }
 
-// writeRows stores the rows, and deletes those whose issues need no further visit.
+// writeRows stores the rows, and deletes those whose issues need neither a visit nor the model.
 func (c *scheduleChange) writeRows(ctx context.Context) error {
 	update, err := c.tx.PrepareContext(ctx, `
 		UPDATE visits SET project = $3, hints = $4, lane = $5, since = $6, job = $7, lease = $8, again = $9,
-			wake_at = $10, failures = $11
+			wake_at = $10, failures = $11, turn_place = $12, turn_since = $13, turn_lease = $14, turn_until = $15
 		WHERE tracker = $1 AND id = $2`)
 	if err != nil {
 		return err
@@ -210,6 +216,10 @@ func (c *scheduleChange) writeRow(ctx context.Context, update *sql.Stmt, row *sc
 		row.Again,
 		nanos(row.WakeAt),
 		row.Failures,
+		row.Turn.Place,
+		nanos(row.Turn.Since),
+		row.Turn.Lease,
+		nanos(row.Turn.Until),
 	)
 	return err
 }

@@ -7,62 +7,64 @@ import (
 	"pointbot/bot/internal/reconcile"
 )
 
-// ErrImporting ends a visit whose estimate has to wait until the project's history is imported. The caller must repeat
-// the visit soon.
-var ErrImporting = errors.New("the project's history is still being read")
+// errImporting says that an estimate has to wait until the project's history is imported.
+var errImporting = errors.New("the project's history is still being read")
 
 // errOverLimit says that the issue or its author has caused all the model calls that they may for now.
 var errOverLimit = errors.New("too many model calls within an hour, so it is put off")
 
-// estimate calls the estimator, unless that has to wait. The model is slow, so it then reads the issue again.
-func estimate(
+// keepAnswer stores the estimator's answer before the issue is read again, so that it is not lost if the reading fails.
+func keepAnswer(
+	ctx context.Context,
+	p Ports,
+	state reconcile.State,
+	answer reconcile.Answer,
+	task reconcile.Task,
+) (reconcile.State, error) {
+	state = state.KeepAnswer(answer, task)
+	return state, p.Estimator.Keep(ctx, answer.Estimate, state.ToKeep(answer.Call))
+}
+
+// planEstimate decides whether the issue needs the estimator. It returns the visit's result so far, which has the call
+// if one is needed. If none is, the replies that waited become ready.
+func planEstimate(
 	ctx context.Context,
 	p Ports,
 	state reconcile.State,
 	reading reconcile.Reading,
-) (reconcile.State, reconcile.Reading, error) {
-	call := state.Call(reading)
+) (reconcile.State, Result, error) {
+	state, decision := state.Decide(reading, p.Now())
+	if decision.Skip != "" {
+		p.Log.NotEstimated(decision.Skip)
+		return state.ReleaseReplies(reading), Result{RedoAt: state.RedoAtIfSkipped(reading, p.Now())}, nil
+	}
+	result := Result{Trouble: state.ModelsFailure()}
+	if !decision.CallsEstimator {
+		if !reading.Reason.Answered {
+			p.Log.EstimateReused()
+		}
+		result.RedoAt = state.RedoAt()
+		return state.ReleaseReplies(reading), result, nil
+	}
+
+	call := state.Call(reading, p.Now())
 	err := checkMayCall(ctx, p, call, reading)
 	switch {
 	case errors.Is(err, errOverLimit):
 		p.Log.NotEstimated(err.Error())
-		return state.PutOff(p.Now()), reading, nil
-	case errors.Is(err, ErrImporting):
-		if err := p.Store.Save(ctx, state.ToSave(reading)); err != nil {
-			return state, reading, err
-		}
-		return state, reading, ErrImporting
+		state = state.PutOff(p.Now())
+		result.RedoAt = state.RedoAt()
+	case errors.Is(err, errImporting):
+		result.AwaitsImport = true
 	case err != nil:
-		return state, reading, err
+		return state, Result{}, err
+	default:
+		result.Call = &call
 	}
-
-	if state.NeedsEstimate(reading, p.Now()) {
-		made, record, err := p.Estimator.Estimate(ctx, call)
-		if err != nil {
-			return state, reading, err
-		}
-		state = state.KeepEstimate(call, made, record)
-	}
-	if state.NeedsSplit() {
-		proposal, err := p.Estimator.Split(ctx, call)
-		if err != nil {
-			return state, reading, err
-		}
-		state = state.KeepProposal(proposal)
-	}
-	if err := p.Store.Save(ctx, state.ToSave(reading)); err != nil {
-		return state, reading, err
-	}
-
-	state, reading, err = read(ctx, p.Tracker, state, reading.Reason)
-	if err != nil {
-		return state, reading, err
-	}
-	state = state.FinishCall(reading, p.Now())
-	return state, reading, teach(ctx, p.Store, state, reading)
+	return state, result, nil
 }
 
-// checkMayCall fails with ErrImporting or errOverLimit if a call has to wait. A backfill never has to.
+// checkMayCall fails with errImporting or errOverLimit if a call has to wait. A backfill never has to.
 func checkMayCall(ctx context.Context, p Ports, call reconcile.Call, reading reconcile.Reading) error {
 	if reading.Reason.Task.IsBackfill() {
 		return nil
@@ -72,7 +74,7 @@ func checkMayCall(ctx context.Context, p Ports, call reconcile.Call, reading rec
 		return err
 	}
 	if importing {
-		return ErrImporting
+		return errImporting
 	}
 	recent, err := p.Estimator.RecentCalls(ctx, call.Account)
 	if err != nil {

@@ -61,22 +61,19 @@ type Store interface {
 	Citations(ctx context.Context, ids []string) ([]comment.Citation, error)
 }
 
-// Estimator estimates the issue's story, and keeps count of its calls.
+// Estimator knows of the estimator's calls for the issue. A visit makes none itself.
 type Estimator interface {
 	// IsImporting reports whether an estimate should wait, because the project's history is still being read.
 	IsImporting(ctx context.Context) (bool, error)
 	// RecentCalls counts the calls of the last hour, for the issue and for an account.
 	RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error)
-	// Estimate returns an estimate, and how accurate the bot has been for the team so far. A failure of the model is
-	// not returned as an error, but in the estimate's Failure.
-	Estimate(ctx context.Context, call reconcile.Call) (estimator.Estimate, reconcile.Record, error)
-	// Split proposes sub-items. A failure of the model is no error here either.
-	Split(ctx context.Context, call reconcile.Call) (reconcile.Proposal, error)
+	// Keep stores the state that an answer led to, and what the model itself said in the answer's estimate.
+	Keep(ctx context.Context, made estimator.Estimate, kept reconcile.Kept) error
 }
 
 // Log is told of the things that a visit notices without any I/O.
 type Log interface {
-	Assigned(ctx context.Context)
+	Assigned()
 	NotEstimated(reason string)
 	EstimateReused()
 }

@@ -1,5 +1,8 @@
-// Package visit is the order in which the bot deals with one issue: read it, run its commands, learn from it,
-// estimate it, and write. Webhooks, the sweep, import, backfill and rooms all end here.
+// Package visit is the order in which the bot deals with one issue: read it, run its commands, learn from it, and
+// write. Webhooks, the sweep, import, backfill and rooms all end here.
+//
+// A visit never waits for the model. If the issue needs an estimate, the visit does all else and returns the call to
+// make. Its caller makes the call, and brings the answer to another visit.
 //
 // The package decides nothing itself. It asks the rules of package reconcile, and does its I/O through the
 // interfaces in ports.go. Any error ends the visit. The next visit then starts from the state that was last saved,
@@ -27,11 +30,33 @@ type Result struct {
 	Trouble string
 	// RedoAt is when to visit again, or the zero time.
 	RedoAt time.Time
+	// Call is what the issue needs of the estimator, or nil.
+	Call *reconcile.Call
+	// AwaitsImport says that the issue needs the estimator once the project's history is imported. The caller must
+	// repeat the visit soon.
+	AwaitsImport bool
 }
 
-// Run visits an issue, starting from what the database has of it.
-func Run(ctx context.Context, p Ports, memory reconcile.Memory, reason reconcile.Reason) (Result, error) {
-	state, reading, err := read(ctx, p.Tracker, reconcile.NewState(memory), reason)
+// Run visits an issue, starting from what the database has of it. answer is the estimator's answer to an earlier
+// visit's Result.Call, or nil.
+func Run(
+	ctx context.Context,
+	p Ports,
+	memory reconcile.Memory,
+	reason reconcile.Reason,
+	answer *reconcile.Answer,
+) (Result, error) {
+	state := reconcile.NewState(memory)
+	// An issue of which nothing is stored any more was deleted while the model worked.
+	if answer != nil && memory.State.Known {
+		var err error
+		state, err = keepAnswer(ctx, p, state, *answer, reason.Task)
+		if err != nil {
+			return Result{}, err
+		}
+		reason.Answered = true
+	}
+	state, reading, err := read(ctx, p.Tracker, state, reason)
 	if err != nil {
 		return Result{}, err
 	}
@@ -46,7 +71,7 @@ func Run(ctx context.Context, p Ports, memory reconcile.Memory, reason reconcile
 }
 
 // tend is the ordinary visit, and also that of a backfill. It runs the issue's new commands, stores its example,
-// estimates it if that is needed, and then writes its marks, the estimate comment and the replies.
+// adopts a new estimate or asks for one, and writes its marks, the estimate comment and the replies that are ready.
 func tend(
 	ctx context.Context,
 	p Ports,
@@ -56,11 +81,8 @@ func tend(
 ) (Result, error) {
 	if state.IsNewlyAssigned(reading) {
 		state = state.Assign(reading)
-		p.Log.Assigned(ctx)
+		p.Log.Assigned()
 	}
-	// An earlier visit may have saved a new estimate and then ended before it adopted it. If so, that is done now.
-	state = state.AdoptEstimate(reading, p.Now())
-
 	state, err := hearPeople(ctx, p, state, reading, commands)
 	if err != nil {
 		return Result{}, err
@@ -69,34 +91,13 @@ func tend(
 		return Result{}, err
 	}
 
-	state, decision := state.Decide(reading, p.Now())
-	switch {
-	case decision.Skip != "":
-		p.Log.NotEstimated(decision.Skip)
-	case decision.CallsEstimator:
-		state, reading, err = estimate(ctx, p, state, reading)
-		if err != nil {
-			return Result{}, err
-		}
-	default:
-		p.Log.EstimateReused()
-	}
-	state = state.ReleaseReplies(reading)
-
-	var result Result
-	if decision.Skip == "" {
-		result = resultOfEstimating(state)
+	// The commands have run first, because their senders had not seen the new estimate.
+	state = state.AdoptEstimate(reading, p.Now())
+	state, result, err := planEstimate(ctx, p, state, reading)
+	if err != nil {
+		return Result{}, err
 	}
 	return write(ctx, p, state, reading, result)
-}
-
-// resultOfEstimating says why the model failed, if it did, and when it is to be asked again.
-func resultOfEstimating(state reconcile.State) Result {
-	result := Result{RedoAt: state.RedoAt()}
-	if latest := state.Latest(); latest != nil {
-		result.Trouble = latest.Failure.Cause
-	}
-	return result
 }
 
 // learn stores the issue's example and its state, and writes nothing to the tracker.

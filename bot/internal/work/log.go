@@ -1,27 +1,15 @@
 package work
 
-import (
-	"context"
-
-	"pointbot/bot/internal/schedule"
-)
+import "pointbot/bot/internal/schedule"
 
 // logPort implements visit.Log.
 type logPort struct {
 	*subject
 	Parts
+	assignments *assignmentLog
 }
 
-// Assigned logs the metadata that the issue's text gives.
-func (p logPort) Assigned(ctx context.Context) {
-	metadata := p.Estimator.Metadata(ctx, p.issue.Title, p.issue.Body)
-	p.log.Info("assigned",
-		"estimated_context", metadata.EstimatedContext,
-		"difficulty", metadata.Difficulty,
-		"assigned_agent", metadata.AssignedAgent,
-		"blocks", metadata.Blocks,
-		"blocked_by", metadata.BlockedBy)
-}
+func (p logPort) Assigned() { p.assignments.add(p.log, p.issue.Title, p.issue.Body) }
 
 // NotEstimated is silent during an import, which would otherwise log a line for each old issue.
 func (p logPort) NotEstimated(reason string) {

@@ -43,7 +43,8 @@ type Worker struct {
 	// milestonesAsked holds the unknown milestones that were looked for within the last minute.
 	milestonesAsked *cache.Cache
 	// downSince is when the model's server began to fail, in Unix nanoseconds, or 0.
-	downSince atomic.Int64
+	downSince   atomic.Int64
+	assignments *assignmentLog
 }
 
 // New returns a Worker.
@@ -53,8 +54,12 @@ func New(parts Parts) *Worker {
 		accounts:        cache.New(time.Hour, 0),
 		editors:         cache.New(time.Minute, time.Minute),
 		milestonesAsked: cache.New(time.Minute, time.Minute),
+		assignments:     newAssignmentLog(parts.Estimator),
 	}
 }
+
+// Close ends what visits have left running in the background.
+func (w *Worker) Close() { w.assignments.close() }
 
 var (
 	// errLeftAlone ends a visit to an issue that is deleted or missing, or whose project is not served or has
@@ -64,12 +69,24 @@ var (
 	errAnotherIssue = errors.New("the id now belongs to another issue")
 )
 
-// Visit does a task on a claimed issue.
-func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.Task) (visit.Result, error) {
+// Result is what came of a visit.
+type Result struct {
+	visit.Result
+	// Call is the call of the estimator that the issue needs next, or nil.
+	Call *Call
+}
+
+// Visit does a task on a claimed issue. answer is the estimator's answer to an earlier visit's Call, or nil. Even with
+// an error, the result says what the issue still needs, as far as that is known.
+func (w *Worker) Visit(
+	ctx context.Context,
+	claim *store.Claim,
+	task reconcile.Task,
+	answer *reconcile.Answer,
+) (Result, error) {
 	tracker, ok := w.parts.Trackers[claim.Issue.Tracker]
 	if !ok {
-		err := fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
-		return visit.Result{}, err
+		return Result{}, fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
 	}
 	hints := claim.Entry.Hints
 	reason := reconcile.Reason{
@@ -78,15 +95,17 @@ func (w *Worker) Visit(ctx context.Context, claim *store.Claim, task reconcile.T
 		RetryPlaceholder: hints.RetryPlaceholder,
 		Quiet:            hints.Quiet,
 	}
-	result, err := visit.Run(ctx, w.portsFor(claim, tracker), claim.Memory, reason)
+	about := &subject{claim: claim, log: w.parts.Log.With("issue", claim.Issue, "delivery", hints.Delivery)}
+	visited, err := visit.Run(ctx, w.portsFor(about, tracker), claim.Memory, reason, answer)
+	result := Result{Result: visited, Call: w.callOf(about, visited.Call)}
 	switch {
 	case errors.Is(err, errLeftAlone):
-		return visit.Result{}, nil
+		return Result{}, nil
 	case errors.Is(err, errAnotherIssue):
 		if err := claim.Load(ctx); err != nil {
-			return visit.Result{}, err
+			return Result{}, err
 		}
-		return w.Visit(ctx, claim, task)
+		return w.Visit(ctx, claim, task, nil)
 	default:
 		return result, err
 	}
@@ -102,14 +121,12 @@ type subject struct {
 	log *slog.Logger
 }
 
-func (w *Worker) portsFor(claim *store.Claim, tracker trackers.Tracker) visit.Ports {
-	log := w.parts.Log.With("issue", claim.Issue, "delivery", claim.Entry.Hints.Delivery)
-	about := &subject{claim: claim, log: log}
+func (w *Worker) portsFor(about *subject, tracker trackers.Tracker) visit.Ports {
 	return visit.Ports{
 		Tracker:   trackerPort{subject: about, Parts: w.parts, worker: w, tracker: tracker, editors: map[string]bool{}},
 		Store:     storePort{subject: about, Parts: w.parts},
-		Estimator: estimatorPort{subject: about, Parts: w.parts, worker: w},
-		Log:       logPort{subject: about, Parts: w.parts},
+		Estimator: estimatorPort{subject: about, Parts: w.parts},
+		Log:       logPort{subject: about, Parts: w.parts, assignments: w.assignments},
 		Now:       w.parts.Store.Now,
 	}
 }
