@@ -5,7 +5,9 @@ import (
 	"sync"
 	"time"
 
+	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
+	"pointbot/trackers"
 )
 
 // pauses holds, for each tracker, the time until which it asked to be left alone with a Retry-After header.
@@ -21,8 +23,13 @@ func (q *Queue) pauseLeft(tracker string) time.Duration {
 	return max(q.pauses.until[tracker].Sub(q.parts.Store.Now()), 0)
 }
 
-// noteTrackerError counts an error. If the tracker asked for a pause, all of this process's work on it pauses.
+// noteTrackerError counts the error of some work on a tracker, unless the database alone caused it. If the tracker
+// asked for a pause, all of this process's work on it pauses.
 func (q *Queue) noteTrackerError(tracker string, err error) {
+	_, isRefusal := errors.AsType[*trackers.Error](err)
+	if store.IsFailure(err) && !isRefusal {
+		return
+	}
 	kind := "passing"
 	if work.Permanent(err) || errors.Is(err, work.ErrNoAccess) {
 		kind = "permanent"
