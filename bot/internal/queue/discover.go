@@ -19,23 +19,31 @@ func (q *Queue) runDiscovery(ctx context.Context, tracker trackers.Tracker, star
 	if len(q.options.Projects) == 0 || q.options.Sweep == 0 {
 		return
 	}
+	var failures int
 	for {
 		untilNext := q.options.Sweep
-		if err := q.discover(ctx, tracker, started); err != nil && ctx.Err() == nil {
+		err := q.Discover(ctx, tracker, started)
+		if ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			failures = 0
+		} else {
+			failures++
 			q.noteTrackerError(tracker.Name(), err)
 			q.parts.Log.Error("cannot find the projects of POINTBOT_PROJECTS", "tracker", tracker.Name(), "error", err)
-			untilNext = min(untilNext, retry.Listing.First)
-			untilNext = max(untilNext, q.pauseLeft(tracker.Name()))
+			untilNext = min(untilNext, retry.Listing.AfterFailures(failures))
 		}
-		if !wait(ctx, untilNext) {
+		if !wait(ctx, max(untilNext, q.pauseLeft(tracker.Name()))) {
 			return
 		}
 	}
 }
 
-// discover stores the projects that POINTBOT_PROJECTS names. One that is new to the bot did not exist at the last
-// search. So the time of that search becomes its Arrived, and all issues opened in it since are estimated.
-func (q *Queue) discover(ctx context.Context, tracker trackers.Tracker, started time.Time) error {
+// Discover stores the projects that POINTBOT_PROJECTS names. One that is new to the bot did not exist at the last
+// search. So the time of that search becomes its Arrived, and all issues opened in it since are estimated. started
+// is when this process began.
+func (q *Queue) Discover(ctx context.Context, tracker trackers.Tracker, started time.Time) error {
 	began := q.parts.Store.Now()
 	// The time of the last search is stored under a name that includes the setting. After a change of the setting there
 	// is thus no last search, and a project that the change adds is served from the start of this process.
@@ -43,6 +51,10 @@ func (q *Queue) discover(ctx context.Context, tracker trackers.Tracker, started 
 	lastSearch, err := q.parts.Store.Time(ctx, name)
 	if err != nil {
 		return err
+	}
+	// Each process searches at its start. After that, one search in each interval serves all processes.
+	if lastSearch.After(started) && began.Sub(lastSearch).Abs() < q.options.Sweep {
+		return nil
 	}
 	if lastSearch.IsZero() {
 		lastSearch = started
