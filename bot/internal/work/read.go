@@ -120,7 +120,12 @@ func (p trackerPort) meetMilestone(ctx context.Context) error {
 	if alreadyAsked {
 		return nil
 	}
-	if err := p.worker.ReadMilestones(ctx, p.project.Project); err != nil {
+	err = p.worker.ReadMilestones(ctx, p.project.Project)
+	if RetryAfter(err) > 0 {
+		p.worker.milestonesAsked.Delete(key)
+		return err // The tracker has asked for a pause, so the visit must not go on.
+	}
+	if err != nil {
 		p.log.Warn("could not read the milestones", "error", err) // The next sweep tries again.
 	}
 	return nil
