@@ -21,15 +21,15 @@ const (
 )
 
 // list stores a hint for each of a project's issues that has changed since it was last visited, and returns the
-// cursor for the next listing.
-func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project store.Project) (store.Cursor, error) {
+// cursor for the next listing. reached is a time that the tracker's clock is known to have reached, or zero.
+func (q *Queue) list(ctx context.Context, project store.Project, reached time.Time) (store.Cursor, error) {
+	tracker := q.parts.Trackers[project.Tracker]
 	began := q.parts.Store.Now()
 	cursor := project.Cursor
-	// A cursor in the future would hide every update until then.
-	if cursor.Newest.After(began.Add(overlap)) {
+	isFull := isDueForFullListing(cursor, began)
+	if isInFuture(cursor.Newest, began) {
 		cursor = store.Cursor{}
 	}
-	isFull := began.Sub(cursor.Listed) > fullListingEvery
 	var query trackers.Query
 	if !isFull {
 		query.UpdatedSince = cursor.Since
@@ -52,17 +52,33 @@ func (q *Queue) list(ctx context.Context, tracker trackers.Tracker, project stor
 		return store.Cursor{}, err
 	}
 
-	cursor = advance(cursor, l.newest, began, q.parts.Store.Now())
+	cursor = advance(cursor, later(l.newest, reached), began, q.parts.Store.Now())
 	if isFull {
 		cursor.Listed = began
 	}
 	return cursor, nil
 }
 
-// advance returns the cursor after a listing. newest is the latest update time in the listing, and began and ended are
-// when it ran. Since is worked out from the tracker's own times, so the two clocks need not agree. It stays before the
-// newest update until SettleAt, because an older update may still turn up. After that it moves past the newest update,
-// so that the listing of a quiet project is empty.
+// isDueForFullListing reports whether the next listing must show all of a project's issues.
+func isDueForFullListing(cursor store.Cursor, now time.Time) bool {
+	// A cursor in the future would hide every update until then.
+	return now.Sub(cursor.Listed) > fullListingEvery || isInFuture(cursor.Newest, now)
+}
+
+// isInFuture reports whether a time by the tracker's clock is further ahead of the bot's than the overlap allows for.
+func isInFuture(at, now time.Time) bool { return at.After(now.Add(overlap)) }
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// advance returns the cursor after a listing or a survey. newest is the latest update time that the tracker has shown,
+// and began and ended are when it ran. Since is worked out from the tracker's own times, so the two clocks need not
+// agree. It stays before the newest update until SettleAt, because an older update may still turn up. After that it
+// moves past the newest update, so that the listing of a quiet project is empty.
 func advance(cursor store.Cursor, newest, began, ended time.Time) store.Cursor {
 	switch {
 	case newest.After(cursor.Newest):
@@ -98,9 +114,8 @@ func (l *listing) see(ctx context.Context, issue trackers.Issue) error {
 	known, isStored := l.unlisted[issue.ID]
 	delete(l.unlisted, issue.ID)
 	// An update in the future, as after an import or with a wrong clock, must not move the cursor.
-	isInFuture := !issue.Updated.Before(l.queue.parts.Store.Now().Add(overlap))
-	if issue.Updated.After(l.newest) && !isInFuture {
-		l.newest = issue.Updated
+	if !isInFuture(issue.Updated, l.queue.parts.Store.Now()) {
+		l.newest = later(l.newest, issue.Updated)
 	}
 	if isUnchanged(issue, known) {
 		return nil

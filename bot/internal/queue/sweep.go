@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/retry"
-	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
-	"pointbot/trackers"
 )
 
 const (
@@ -28,21 +26,24 @@ const (
 // runSweeps sweeps each project when it is due: at the start, when it is first met, and then at every interval.
 // A project's first sweep imports its history.
 func (q *Queue) runSweeps(ctx context.Context) {
-	var sweeps errgroup.Group
+	var sweeps, rounds errgroup.Group
 	sweeps.SetLimit(sweepsAtOnce)
+	rounds.SetLimit(1)
 	defer sweeps.Wait() //nolint:errcheck // A sweep reports its own failure.
+	defer rounds.Wait() //nolint:errcheck // So does a round.
 	q.logDatabaseError(ctx, q.parts.Store.SweepAll(ctx))
 	for {
-		due, err := q.parts.Store.DueForSweep(ctx)
-		q.logDatabaseError(ctx, err)
-		for _, project := range due {
-			_, isConnected := q.parts.Trackers[project.Tracker]
-			if !isConnected || q.pauseLeft(project.Tracker) > 0 {
-				continue
-			}
-			// If too many sweeps are under way, the project stays due for a later round.
+		// What cannot start now, because too much is under way, stays due.
+		alone, trackersWithRound := q.DueSweeps(ctx)
+		for _, project := range alone {
 			sweeps.TryGo(func() error {
 				q.Sweep(ctx, project)
+				return nil
+			})
+		}
+		for _, tracker := range trackersWithRound {
+			rounds.TryGo(func() error {
+				q.SweepRound(ctx, tracker)
 				return nil
 			})
 		}
@@ -63,37 +64,96 @@ func (q *Queue) wakeSweeper() {
 	}
 }
 
-// Sweep looks for the changes in a project that no webhook told of, if that is due. It holds the project by a lease,
-// so after a kill or a failure of the database the sweep is due again within seconds.
+// DueSweeps returns the projects that are due for a sweep of their own, and the trackers that are due for a round.
+func (q *Queue) DueSweeps(ctx context.Context) (alone []store.Project, trackersWithRound []string) {
+	due, err := q.parts.Store.DueForSweep(ctx)
+	q.logDatabaseError(ctx, err)
+	for _, project := range due {
+		_, isConnected := q.parts.Trackers[project.Tracker]
+		switch {
+		case !isConnected || q.pauseLeft(project.Tracker) > 0:
+			continue
+		case !q.joinsRound(project):
+			alone = append(alone, project)
+		case !slices.Contains(trackersWithRound, project.Tracker):
+			trackersWithRound = append(trackersWithRound, project.Tracker)
+		}
+	}
+	return alone, trackersWithRound
+}
+
+// Sweep sweeps one project outside a round, if that is due.
 func (q *Queue) Sweep(ctx context.Context, due store.Project) {
 	defer q.wakeSweeper()
-	db := q.parts.Store
-	lease, err := db.LeaseSweep(ctx, due.Key())
+	q.sweep(ctx, due.Key(), survey{})
+}
+
+// sweep looks for the changes in a project that no webhook told of, if that is due. It holds the project by a lease,
+// so after a kill or a failure of the database the sweep is due again within seconds.
+func (q *Queue) sweep(ctx context.Context, key store.Key, found survey) {
+	lease, err := q.parts.Store.LeaseSweep(ctx, key)
 	if err != nil {
 		return // Another process has the sweep, or the database fails, which the upkeep reports.
 	}
-	var project projects.Project
-	err = lease.Hold(ctx, func(ctx context.Context) (err error) {
-		project, err = q.sweepProject(ctx, due)
+	// The project is read under the lease, because it may have changed since it was found to be due.
+	project, err := q.parts.Projects.Reread(ctx, key)
+	if err != nil {
+		q.logDatabaseError(ctx, err)
+		return
+	}
+	failure := lease.Hold(ctx, func(ctx context.Context) (err error) {
+		project, err = q.sweepProject(ctx, project, found)
 		return err
 	})
 	if ctx.Err() != nil {
 		return
 	}
+	if failure != nil {
+		q.logDatabaseError(ctx, q.endFailedSweep(ctx, project.Project, failure))
+		return
+	}
+	q.logDatabaseError(ctx, q.endSweep(ctx, project))
+}
 
-	untilNext := cmp.Or(q.options.Sweep, fullListingEvery)
-	failure := project.Conflict
-	if err != nil {
-		q.noteTrackerError(due.Tracker, err)
-		q.parts.Log.Error("sweep failed", "project", project.Name, "error", err)
-		failure = err.Error()
-		untilNext = min(untilNext, retry.Listing.First)
+// sweepInterval returns the usual time between a project's sweeps.
+func (q *Queue) sweepInterval() time.Duration { return cmp.Or(q.options.Sweep, fullListingEvery) }
+
+// endSweep stores the cursor of a sweep that succeeded, and plans the next one.
+func (q *Queue) endSweep(ctx context.Context, project projects.Project) error {
+	db := q.parts.Store
+	next := db.Now().Add(q.sweepInterval())
+	if q.hasRounds(project.Tracker) {
+		// Projects share a survey only if they are due together.
+		var err error
+		next, err = db.NextRound(ctx, project.Tracker, q.sweepInterval())
+		if err != nil {
+			return err
+		}
 	}
-	if work.Permanent(err) {
-		untilNext = q.lostAccessWait(due)
-		q.logDatabaseError(ctx, db.LoseAccess(ctx, due.Key(), failure, db.Now().Add(untilNext)))
+	project.Cursor.Failures = 0
+	return db.EndSweep(ctx, project.Key(), project.Cursor, project.Conflict, next)
+}
+
+// endFailedSweep reports a sweep's failure, and plans the next try.
+func (q *Queue) endFailedSweep(ctx context.Context, project store.Project, failure error) error {
+	q.noteTrackerError(project.Tracker, failure)
+	q.parts.Log.Error("sweep failed", "project", project.Name, "error", failure)
+	db := q.parts.Store
+	project.Cursor.Failures++
+	untilNext := min(retry.Listing.AfterFailures(project.Cursor.Failures), q.sweepInterval())
+	switch {
+	case work.Permanent(failure) && errors.Is(failure, errNoMilestones):
+		// The issues can be read, so the access is not lost. An early retry would only be refused again.
+		untilNext = q.sweepInterval()
+	case work.Permanent(failure):
+		untilNext = q.lostAccessWait(project)
+		if err := db.LoseAccess(ctx, project.Key(), failure.Error(), db.Now().Add(untilNext)); err != nil {
+			return err
+		}
 	}
-	q.logDatabaseError(ctx, db.EndSweep(ctx, due.Key(), project.Cursor, failure, db.Now().Add(untilNext)))
+	// Other processes do not know of the pause that the tracker has asked this one for.
+	untilNext = max(untilNext, work.RetryAfter(failure))
+	return db.EndSweep(ctx, project.Key(), project.Cursor, failure.Error(), db.Now().Add(untilNext))
 }
 
 // lostAccessWait returns the time until the next sweep of a project that cannot be read. It grows as the loss
@@ -108,104 +168,4 @@ func (q *Queue) lostAccessWait(project store.Project) time.Duration {
 		policy.Longest = q.options.Sweep
 	}
 	return policy.AfterLasting(lasted)
-}
-
-// sweepProject does a sweep's work. Even with an error, it returns the project with the cursor to store.
-func (q *Queue) sweepProject(ctx context.Context, due store.Project) (projects.Project, error) {
-	project, err := q.parts.Projects.Meet(ctx, due.Tracker, due.Project, due.Arrived)
-	if err != nil {
-		return projects.Project{Project: due}, err
-	}
-	if !project.Served {
-		project.Project = due
-		return project, nil
-	}
-	tracker := q.parts.Trackers[due.Tracker]
-	project, err = q.rereadProject(ctx, tracker, project)
-	if err != nil {
-		return project, err
-	}
-	if !project.Served || project.Conflict != "" {
-		return project, nil
-	}
-
-	wasLost := !project.LostSince.IsZero()
-	// Even if Options.Sweep is 0, the issues are listed once for the import, after a migration that asks for it, and
-	// after a loss of access.
-	if q.options.Sweep > 0 || project.Cursor.NeedsFullListing() || wasLost {
-		cursor, err := q.list(ctx, tracker, project.Project)
-		if err != nil {
-			return project, err
-		}
-		project.Cursor = cursor
-	}
-
-	// The issues have been listed, so a failure of one of the remaining steps does not keep the others from running.
-	var failures []error
-	if wasLost {
-		q.parts.Log.Info("the project can be read again", "project", project.Name)
-		failures = append(failures, q.parts.Store.RegainAccess(ctx, project.Key()))
-	}
-	if err := q.worker.ReadMilestones(ctx, project.Project); err != nil {
-		// The error is not wrapped, because a refusal of the milestones must not count as a loss of access.
-		failures = append(failures, fmt.Errorf("cannot read the milestones: %s", err.Error()))
-	}
-	failures = append(failures, q.retryPlaceholders(ctx, project))
-	failures = append(failures, q.retractQuotes(ctx, project))
-	return project, errors.Join(failures...)
-}
-
-// rereadProject asks the tracker for the project, because no webhook tells of a rename or of a change of visibility.
-func (q *Queue) rereadProject(
-	ctx context.Context,
-	tracker trackers.Tracker,
-	project projects.Project,
-) (projects.Project, error) {
-	if reader, ok := tracker.(trackers.ProjectReader); ok {
-		seen, err := reader.ProjectByID(ctx, project.ID)
-		if err != nil {
-			return project, err
-		}
-		met, err := q.parts.Projects.Meet(ctx, project.Tracker, seen, project.Arrived)
-		if err != nil {
-			return project, err
-		}
-		project = met
-	}
-	if project.Conflict != "" {
-		q.parts.Log.Error(project.Conflict)
-	}
-	if project.Renamed != "" {
-		q.parts.Log.Warn(project.Renamed)
-		return project, nil
-	}
-	if len(project.FormerNames) > 0 {
-		return project, q.parts.Store.ForgetFormerNames(ctx, project.Key())
-	}
-	return project, nil
-}
-
-// retryPlaceholders has the project's placeholders made again once there is another model, or a history.
-func (q *Queue) retryPlaceholders(ctx context.Context, project projects.Project) error {
-	except, err := q.parts.History.ModelToSkip(ctx, project)
-	if err != nil {
-		return err
-	}
-	ids, err := q.parts.Store.Placeholders(ctx, project.Key(), except)
-	if err != nil {
-		return err
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	hints := make([]store.Hint, len(ids))
-	for i, id := range ids {
-		hints[i] = store.Hint{
-			Issue:   store.Key{Tracker: project.Tracker, ID: id},
-			Project: project.Project.Project,
-			Lane:    schedule.IssueLane,
-			Hints:   schedule.Hints{RetryPlaceholder: true, Delivery: "redo"},
-		}
-	}
-	return q.parts.Store.Want(ctx, q.enqueue, hints...)
 }

@@ -247,14 +247,21 @@ func (r *Rig) Settle() {
 // Sweep sweeps every project, and settles.
 func (r *Rig) Sweep() {
 	r.T.Helper()
+	testbed.Check(r.T, r.Store.SweepAll(r.T.Context()))
+	r.SweepDue()
+	r.Settle()
+}
+
+// SweepDue makes the sweeps whose time has come. It visits no issue.
+func (r *Rig) SweepDue() {
 	ctx := r.T.Context()
-	testbed.Check(r.T, r.Store.SweepAll(ctx))
-	due, err := r.Store.DueForSweep(ctx)
-	testbed.Check(r.T, err)
-	for _, project := range due {
+	alone, trackersWithRound := r.Queue.DueSweeps(ctx)
+	for _, project := range alone {
 		r.Queue.Sweep(ctx, project)
 	}
-	r.Settle()
+	for _, tracker := range trackersWithRound {
+		r.Queue.SweepRound(ctx, tracker)
+	}
 }
 
 // Served returns a scene's project as the bot knows it.
