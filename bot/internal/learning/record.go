@@ -64,7 +64,7 @@ func (h *History) Record(ctx context.Context, project projects.Project) (Record,
 
 	record := recordOf(track.Trials, answered)
 	record.Scale = project.Scale
-	record.Model.Model = h.model
+	record.Model = h.worthOf(project, track)
 	if record.Model.Issues == 0 {
 		return record, nil
 	}
@@ -102,7 +102,6 @@ func recordOf(trials []estimator.Trial, answered []store.Issue) Record {
 		}
 		if !trial.Anchored {
 			record.Scored = append(record.Scored, scored)
-			record.Model.add(trial)
 		}
 		if issue, isBlind := blindIssues[trial.StoryID]; isBlind {
 			scored.Points = issue.Points

@@ -74,6 +74,9 @@ func (h *History) nextTrial(
 	if !slices.ContainsFunc(untried, hasTitle) {
 		return estimator.Request{}, false, nil
 	}
+	if err := h.spareTrials(ctx, project, untried); err != nil {
+		return estimator.Request{}, false, err
+	}
 	return h.newestUntried(ctx, project, latest)
 }
 
@@ -90,7 +93,8 @@ func (h *History) newestUntried(
 		return estimator.Request{}, false, err
 	}
 	for _, request := range h.engine.Untried(template, latest) {
-		// The estimator knows only the answers that held points. The database also knows those that held none.
+		// The estimator knows only the answers that held points. The database also knows those that held none,
+		// and the trials that were skipped.
 		asked, err := h.store.HasAnswer(ctx, h.model, store.ParseKey(request.StoryID))
 		if err != nil {
 			return estimator.Request{}, false, err

@@ -56,6 +56,15 @@ func rereadExample(ctx context.Context, tx *sql.Tx, issue Key) error {
 	return changeExample(ctx, tx, issue)
 }
 
+// SkipAnswer records that a model is not to be tried on an issue. It is stored as an answer without points.
+func (s *Store) SkipAnswer(ctx context.Context, model Model, issue Key) error {
+	const statement = `
+		INSERT INTO answers (tracker, id, model, strategy, points, seconds, grams) VALUES ($1, $2, $3, $4, 0, 0, 0)
+		ON CONFLICT (tracker, id, model, strategy) DO NOTHING`
+	_, err := s.writer.ExecContext(ctx, statement, issue.Tracker, issue.ID, text(model.Name), string(model.Strategy))
+	return err
+}
+
 // HasAnswer reports whether an answer of a model is stored for an issue, even one that held no points.
 func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, error) {
 	const query = `
@@ -66,14 +75,14 @@ func (s *Store) HasAnswer(ctx context.Context, model Model, issue Key) (bool, er
 	return asked, err
 }
 
-// AnswerCost returns the average cost of a model's answers for the newest examples of some projects.
+// AnswerCost returns the average cost of a model's answers with points, for the newest examples of some projects.
 func (s *Store) AnswerCost(ctx context.Context, model Model, projects []Key) (estimator.Cost, error) {
 	const newest = 200
 	isNew, args := amongNewest(projects, newest, []any{model.Name, string(model.Strategy)})
 	query := `
 		SELECT coalesce(avg(a.seconds), 0), coalesce(avg(a.grams), 0) FROM examples e
 		JOIN answers a ON a.tracker = e.tracker AND a.id = e.id AND a.model = $1 AND a.strategy = $2
-		WHERE ` + isNew
+		WHERE a.points > 0 AND ` + isNew
 	var cost estimator.Cost
 	err := s.reader.QueryRowContext(ctx, query, args...).Scan(&cost.Seconds, &cost.Grams)
 	return cost, err
