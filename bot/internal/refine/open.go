@@ -41,7 +41,7 @@ func (r *Rooms) Open(ctx context.Context, project projects.Project, source Sourc
 		return "", err
 	}
 	if len(picked.Items) == 0 {
-		return "", RefusalError("No room was opened, because no open issue there still needs the team's points.")
+		return "", RefusalError("No open issue there still needs the team's points.")
 	}
 	if len(picked.Items) > room.MaxItems {
 		picked.Items = picked.Items[:room.MaxItems]

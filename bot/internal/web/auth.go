@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	maxFormBytes = 8 << 10
 	// viewerKey is the key under which a request's echo.Context holds its access.Viewer.
 	viewerKey = "viewer"
 	adminName = "Admin"
@@ -75,20 +74,6 @@ func (g gate) addTo(r routes) {
 	}
 }
 
-// guardForms is middleware that refuses a form which another site sent, and limits the size of a form.
-func (g gate) guardForms(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		request := c.Request()
-		if err := g.crossOrigin.Check(request); err != nil {
-			const message = "This form came from another site, so nothing was changed. " +
-				"If you sent it from the bot's own page, set POINTBOT_URL to the address in your browser."
-			return problem(http.StatusForbidden, message)
-		}
-		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxFormBytes)
-		return next(c)
-	}
-}
-
 // requireViewer is middleware that lets only those through who have logged in. Others get the login page. Someone whose
 // rights from signing in have expired is sent to the tracker to renew them.
 func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
@@ -98,12 +83,11 @@ func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		// A room's script cannot follow a redirect to the tracker. It gets the login page, and then reloads the room.
-		fromScript := isLiveRefresh(c) || c.Path() == eventsPath
-		if who.rightsExpired && !fromScript {
+		if who.rightsExpired && !isFromScript(c) {
 			return g.renewRights(c)
 		}
 		if who.rightsExpired || !who.viewer.Known() {
-			return g.askToLogIn(c, "")
+			return g.turnAway(c)
 		}
 		c.Set(viewerKey, who.viewer)
 		return next(c)

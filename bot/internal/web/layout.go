@@ -31,6 +31,8 @@ type frame struct {
 	Root string
 	// Path is the page's route, such as "/rooms". The tabs use it to mark the current one.
 	Path string
+	// Notices say what became of the viewer's last forms.
+	Notices []notice
 }
 
 // newFrame returns the frame of a page about a project. The caller must have checked that the viewer may see it.
@@ -40,6 +42,7 @@ func newFrame(c echo.Context, title string, project projects.Project) frame {
 		Viewer:  viewerOf(c),
 		Project: project,
 		Path:    c.Path(),
+		Notices: noticesOf(c),
 	}
 }
 

@@ -139,7 +139,7 @@ func (g gate) changeLinks(c echo.Context) error {
 		return g.revokeLink(c, project, id)
 	}
 	if g.URL == "" {
-		return redirectToNextPage(c) // The links page says that links are off.
+		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure("No link was made: links are off.")})
 	}
 	return g.makeLink(c, project)
 }
@@ -151,19 +151,30 @@ func (g gate) revokeLink(c echo.Context, project projects.Project, id string) er
 	if err != nil {
 		return err
 	}
-	if link.Project == project.Key() {
-		if _, err := g.Store.RevokeLink(ctx, id); err != nil {
-			return err
-		}
+	if link.Project != project.Key() {
+		text := "This project has no link " + shortLinkID(id) + ". It has expired, or was revoked already."
+		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure(text)})
 	}
-	return redirectToNextPage(c)
+	if _, err := g.Store.RevokeLink(ctx, id); err != nil {
+		return err
+	}
+	return g.answerForm(c, outcome{Page: linksAddress(project), Notice: success("The link " + id + " was revoked.")})
+}
+
+// shortLinkID cuts what a form gave as a link's id to the length of a real one.
+func shortLinkID(id string) string {
+	return fmt.Sprintf("%.8s", id)
+}
+
+func linksAddress(project projects.Project) string {
+	return "links?project=" + url.QueryEscape(project.Name)
 }
 
 func (g gate) makeLink(c echo.Context, project projects.Project) error {
 	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which AddLink refuses.
 	address, err := AddLink(c.Request().Context(), g.Store, g.URL, project.Key(), c.FormValue("role"), days)
 	if errors.Is(err, errInvalidLink) {
-		return problem(http.StatusBadRequest, "No link was made: "+err.Error()+".")
+		return problem(http.StatusBadRequest, "The form was refused: "+err.Error()+".")
 	}
 	if err != nil {
 		return err

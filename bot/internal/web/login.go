@@ -22,6 +22,15 @@ type loginPage struct {
 	SignInOn bool
 }
 
+// turnAway asks someone to log in who has no session. If they sent a form, it says that the form did not take effect.
+func (g gate) turnAway(c echo.Context) error {
+	sent, hasForm := formOf(c)
+	if !hasForm {
+		return g.askToLogIn(c, "")
+	}
+	return g.askToLogIn(c, sent.notDone()+" Your session has ended. Log in, and try again.")
+}
+
 // askToLogIn answers with a login page that leads on to the page that the request was for.
 func (g gate) askToLogIn(c echo.Context, refusal string) error {
 	return g.renderLogin(c, nextPage(c), refusal)
@@ -31,7 +40,7 @@ func (g gate) askToLogIn(c echo.Context, refusal string) error {
 func (g gate) renderLogin(c echo.Context, next, refusal string) error {
 	c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 	return render(c, http.StatusUnauthorized, gatePages, "login.html", loginPage{
-		Frame:    frame{Title: "Log in"},
+		Frame:    frame{Title: "Log in", Notices: noticesOf(c)},
 		Next:     next,
 		Refusal:  refusal,
 		TokenOn:  g.AdminToken != "",
@@ -43,7 +52,7 @@ func (g gate) logOut(c echo.Context) error {
 	if err := g.endSession(c); err != nil {
 		return err
 	}
-	return redirect(c, "")
+	return g.answerForm(c, outcome{Notice: success("You have logged out.")})
 }
 
 // redirect sends the browser to one of the bot's pages, such as "room?id=abc", or "" for the dashboard. The address is

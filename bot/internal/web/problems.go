@@ -18,6 +18,20 @@ func problem(status int, message string) error {
 type problemPage struct {
 	Frame   frame
 	Message string
+	// Back is the page that sent the form which failed. It is empty if there was no form, or that page is gone.
+	Back string
+}
+
+// describeForm makes the page say what became of the form that failed with a status.
+func (p *problemPage) describeForm(sent form, formPage string, status int) {
+	p.Frame.Title = sent.notDone()
+	if status >= http.StatusInternalServerError {
+		// The failure may have come after the change was stored.
+		p.Frame.Title = "That may not have taken effect."
+	}
+	if status != http.StatusNotFound {
+		p.Back = formPage
+	}
 }
 
 // showError answers a request whose handler failed: with JSON on the API and the webhooks, and otherwise with a page.
@@ -44,14 +58,18 @@ func (g gate) showError(err error, c echo.Context) {
 	depth := max(0, strings.Count(path, "/")-1)
 	page := problemPage{
 		Frame: frame{
-			Title:  http.StatusText(httpErr.Code),
-			Viewer: viewerOf(c),
-			Root:   strings.Repeat("../", depth),
+			Title:   http.StatusText(httpErr.Code),
+			Viewer:  viewerOf(c),
+			Root:    strings.Repeat("../", depth),
+			Notices: noticesOf(c),
 		},
 		Message: fmt.Sprint(httpErr.Message),
 	}
 	if errors.Is(err, echo.ErrNotFound) {
 		page.Message = "There is no page at this address."
+	}
+	if sent, hasForm := formOf(c); hasForm {
+		page.describeForm(sent, nextPage(c), httpErr.Code)
 	}
 	_ = render(c, httpErr.Code, gatePages, "problem.html", page) // If this fails too, there is no other way to answer.
 }

@@ -23,9 +23,9 @@ const (
 	rightsCheckInterval = 5 * time.Second
 )
 
-// isLiveRefresh reports whether a request for a page comes from a room's script, and not from the browser itself.
-func isLiveRefresh(c echo.Context) bool {
-	return c.Request().Header.Get(liveHeader) != ""
+// isFromScript reports whether a request comes from a room's script, and not from the browser itself.
+func isFromScript(c echo.Context) bool {
+	return c.Path() == eventsPath || c.Request().Header.Get(liveHeader) != ""
 }
 
 // streamEvents sends the room's version number as a server-sent event, at once and after each change. It sends none of

@@ -1,9 +1,8 @@
 package web
 
-// This file takes the forms of a room's page: a guest's name, a vote, and the lead's buttons.
+// This file takes the forms of a room's page: a guest's name and a vote. The lead's are in room_lead.go.
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,9 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
-	"pointbot/bot/internal/refine"
 	"pointbot/bot/internal/room"
-	"pointbot/estimator/points"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -28,19 +25,19 @@ const (
 
 var errUnknownCard = problem(http.StatusBadRequest, "That is not one of the team's cards.")
 
-// answerForm answers a room's form, given the error from carrying it out, which may be nil. It sends the browser back
-// to the room if the form succeeded, or if it only came too late for its round. The room's page then says so.
-func (r roomRequest) answerForm(err error) error {
+// outcomeOf returns what came of a room's form, given the error from carrying it out. If that is nil, the room's page
+// shows the notice. If the form only came too late for its round, the page says so.
+func (r roomRequest) outcomeOf(done notice, err error) (outcome, error) {
 	switch {
 	case err == nil:
-		return redirect(r, r.pageAddress())
+		return outcome{Page: r.pageAddress(), Notice: done}, nil
 	case errors.Is(err, room.ErrStale):
-		return redirect(r, r.pageAddress()+"&late=1")
+		return outcome{Page: r.pageAddress() + "&late=1"}, nil
 	case errors.Is(err, room.ErrFull):
 		message := fmt.Sprintf("This round already has %d votes, which is the limit.", room.MaxVoters)
-		return problem(http.StatusConflict, message)
+		return outcome{}, problem(http.StatusConflict, message)
 	default:
-		return conflictIfRefused(err)
+		return outcome{}, conflictIfRefused(err)
 	}
 }
 
@@ -57,8 +54,14 @@ func (r roomRequest) pageAddress() string {
 // postName stores the name that a guest typed in their session.
 func (h roomRoutes) postName(r roomRequest) error {
 	name := cleanName(r.FormValue("name"))
-	err := h.gate.changeSession(r, func(s *session) { s.GuestName = name })
-	return r.answerForm(err)
+	if err := h.gate.changeSession(r, func(s *session) { s.GuestName = name }); err != nil {
+		return err
+	}
+	saved := success("Your name was saved.")
+	if name == "" {
+		saved = failure("That name is blank. Type one to vote.")
+	}
+	return h.gate.answerForm(r, outcome{Page: r.pageAddress(), Notice: saved})
 }
 
 // cleanName makes a typed name fit to show to others: valid UTF-8, without control characters, with single spaces, and
@@ -92,7 +95,7 @@ func turnOf(c echo.Context) room.Turn {
 }
 
 func (h roomRoutes) postVote(r roomRequest) error {
-	return r.answerForm(h.castVote(r, ballotOf(r)))
+	return h.castVote(r, ballotOf(r))
 }
 
 // castWaitingVote casts the vote that renewRights kept in the session, and removes it from there.
@@ -100,7 +103,7 @@ func (h roomRoutes) castWaitingVote(r roomRequest, waiting ballot) error {
 	if err := h.gate.changeSession(r, func(s *session) { s.Ballot = nil }); err != nil {
 		return err
 	}
-	return r.answerForm(h.castVote(r, waiting))
+	return h.castVote(r, waiting)
 }
 
 func (h roomRoutes) castVote(r roomRequest, cast ballot) error {
@@ -117,60 +120,12 @@ func (h roomRoutes) castVote(r roomRequest, cast ballot) error {
 		return errUnknownCard
 	}
 	vote := room.Vote{Voter: viewer.ID, Name: viewer.Label(), Points: given}
-	return h.Refine.Change(r.ctx, r.room, func(current *room.Room) error {
+	err := h.Refine.Change(r.ctx, r.room, func(current *room.Room) error {
 		return current.Vote(cast.Turn, vote)
 	})
-}
-
-// postLeadAction carries out the button that a lead pressed. The field "do" names it, except for the cards that write
-// the team's points, which send the field "card".
-func (h roomRoutes) postLeadAction(r roomRequest) error {
-	turn := turnOf(r)
-	var err error
-	switch r.FormValue("do") {
-	case "reveal":
-		err = h.Refine.Reveal(r.ctx, r.room, turn)
-	case "again":
-		err = h.Refine.Change(r.ctx, r.room, func(current *room.Room) error { return current.Again(turn) })
-	case "skip":
-		err = h.Refine.Change(r.ctx, r.room, func(current *room.Room) error { return current.Skip(turn) })
-	case "show":
-		err = h.Refine.Change(r.ctx, r.room, func(current *room.Room) error { return current.Show(turn) })
-	default:
-		return h.writePoints(r, turn)
+	result, err := r.outcomeOf(success("Your vote was counted."), err)
+	if err != nil {
+		return err
 	}
-	return r.answerForm(err)
-}
-
-// confirmPage asks a lead whether to replace points that someone set on the tracker during the vote.
-type confirmPage struct {
-	Frame  frame
-	RoomID string
-	Turn   room.Turn
-	// Chosen is the points that the lead picked, and OnTracker is those that the issue has now.
-	Chosen    points.Given
-	OnTracker points.Given
-}
-
-// writePoints makes the card that a lead picked the team's points.
-func (h roomRoutes) writePoints(r roomRequest, turn room.Turn) error {
-	chosen, _ := r.project.Scale.Read(r.FormValue("card"))
-	if !r.project.Scale.Has(chosen) {
-		return errUnknownCard
-	}
-	// Only the form of the confirmPage has this field. Without it, replace is 0.
-	replace, _ := r.project.Scale.Read(r.FormValue("replace"))
-	result := room.Result{Points: chosen, By: cmp.Or(viewerOf(r).Label(), "a guest")}
-
-	err := h.Refine.Write(r.ctx, r.project, r.room, turn, result, replace)
-	if changed, ok := errors.AsType[refine.ChangedError](err); ok {
-		return render(r, http.StatusConflict, roomPages, "confirm.html", confirmPage{
-			Frame:     newFrame(r, "Replace the points?", r.project),
-			RoomID:    r.room.ID,
-			Turn:      turn,
-			Chosen:    chosen,
-			OnTracker: changed.To,
-		})
-	}
-	return r.answerForm(err)
+	return h.gate.answerForm(r, result)
 }

@@ -100,7 +100,8 @@ func (h roomRoutes) openRoom(c echo.Context) error {
 	if err != nil {
 		return conflictIfRefused(err)
 	}
-	return redirect(c, "room?id="+id)
+	opened := success("The room was opened. Send its address to your team.")
+	return h.gate.answerForm(c, outcome{Page: "room?id=" + id, Notice: opened})
 }
 
 // conflictIfRefused shows a refine.RefusalError to the viewer, with the status 409. It returns any other error as it
@@ -157,8 +158,6 @@ type roomPage struct {
 	refine.View
 	// Pinned is true if the address names an item. The page then stays at that item, and does not follow the lead.
 	Pinned bool
-	// Late is true if the viewer's last form arrived after its round was over.
-	Late bool
 	// Cards are the values of the team's scale.
 	Cards []points.Given
 }
@@ -170,7 +169,7 @@ func (h roomRoutes) showRoom(r roomRequest) error {
 		return err
 	}
 	voteWaits := s.Ballot != nil && s.Ballot.Room == r.room.ID
-	if voteWaits && !isLiveRefresh(r) {
+	if voteWaits && !isFromScript(r) {
 		return h.castWaitingVote(r, *s.Ballot)
 	}
 
@@ -182,11 +181,14 @@ func (h roomRoutes) showRoom(r roomRequest) error {
 	if err != nil {
 		return err
 	}
+	around := newFrame(r, r.room.Title, r.project)
+	if r.QueryParam("late") != "" {
+		around.Notices = append(around.Notices, failure("That round was over already, so nothing was changed."))
+	}
 	return render(r, http.StatusOK, roomPages, "room.html", roomPage{
-		Frame:  newFrame(r, r.room.Title, r.project),
+		Frame:  around,
 		View:   view,
 		Pinned: pinned,
-		Late:   r.QueryParam("late") != "",
 		Cards:  r.project.Scale.Values(),
 	})
 }

@@ -63,13 +63,13 @@ func New(parts Parts) *echo.Echo {
 	server.Use(middleware.SecureWithConfig(middleware.SecureConfig{
 		ContentSecurityPolicy: g.contentSecurityPolicy(),
 		ContentTypeNosniff:    "nosniff",
-		// With the stricter no-referrer, a browser would also hide a form's origin, which guardForms checks.
+		// With the stricter no-referrer, a browser would also hide a form's origin, which takeForm checks.
 		ReferrerPolicy: "same-origin",
 	}))
 	r := routes{
 		public: newRouter(server),
-		login:  newRouter(server, g.guardForms),
-		pages:  newRouter(server, g.guardForms, g.requireViewer),
+		login:  newRouter(server, g.takeForm, g.readNotices),
+		pages:  newRouter(server, g.takeForm, g.readNotices, g.requireViewer),
 		api:    newRouter(server, g.requireBearer),
 	}
 

@@ -88,7 +88,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		listed[c.route] = true
 		var got []string
 		for i, p := range people {
-			p.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+			p = p.withoutRedirects()
 			response := p.start(strings.NewReplacer("*", "", ":tracker", s.Tracker().Name()).Replace(c.route) + c.rest)
 			got = append(got, fmt.Sprint(response.StatusCode))
 			if i < 2 && c.want != anyone {

@@ -144,6 +144,14 @@ func (s *site) guest(role string) person {
 	return p
 }
 
+// withoutRedirects returns the same browser, but stopping at the first answer.
+func (p person) withoutRedirects() person {
+	client := *p.client
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	p.client = &client
+	return p
+}
+
 // start makes a request such as "POST /login token=secret".
 func (p person) start(line string) *http.Response {
 	p.site.T.Helper()

@@ -75,5 +75,5 @@ func (g gate) logIn(c echo.Context) error {
 	if err := g.startSession(c, session{Voter: voter, Admin: g.adminProof(voter)}); err != nil {
 		return err
 	}
-	return redirectToNextPage(c)
+	return g.answerForm(c, outcome{Page: nextPage(c), Notice: success("You have logged in with the admin token.")})
 }
