@@ -71,6 +71,7 @@ func (g gate) addTo(r routes) {
 	if g.SignIn != nil {
 		r.login.GET("/sign-in", g.startSignIn)
 		r.login.GET(SignInPath, g.finishSignIn)
+		r.pages.GET("/"+resumePage, g.resumeForm)
 	}
 }
 

@@ -101,7 +101,7 @@ func forEveryForm(t *testing.T, test func(t *testing.T, s *site, owner person, c
 // state returns a text that changes with each change of a link or a room.
 func (s *site) state() string {
 	links := s.Count(`SELECT count(*) FROM links`)
-	versions := s.Count(`SELECT sum(version) FROM rooms`)
+	versions := s.Count(`SELECT coalesce(sum(version), 0) FROM rooms`)
 	return fmt.Sprintf("%d links, and rooms at version %d", links, versions)
 }
 

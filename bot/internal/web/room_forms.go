@@ -98,7 +98,7 @@ func (h roomRoutes) postVote(r roomRequest) error {
 	return h.castVote(r, ballotOf(r))
 }
 
-// castWaitingVote casts the vote that renewRights kept in the session, and removes it from there.
+// castWaitingVote casts the vote that an earlier release kept in the session, and removes it from there.
 func (h roomRoutes) castWaitingVote(r roomRequest, waiting ballot) error {
 	if err := h.gate.changeSession(r, func(s *session) { s.Ballot = nil }); err != nil {
 		return err

@@ -21,11 +21,8 @@ import (
 	"pointbot/trackers"
 )
 
-const (
-	votePath = "/room-vote"
-	// shownRooms is how many of a project's latest rooms are listed.
-	shownRooms = 50
-)
+// shownRooms is how many of a project's latest rooms are listed.
+const shownRooms = 50
 
 // errNoRoom is the answer both for an unknown room and for one in a project that the viewer may not see.
 var errNoRoom = problem(
@@ -59,7 +56,7 @@ func (rooms Rooms) addTo(r routes, g gate) {
 	r.pages.GET("/room", h.withRoom(access.View, h.showRoom))
 	r.pages.GET(eventsPath, h.withRoom(access.View, h.streamEvents))
 	r.pages.POST("/room-name", h.withRoom(access.Vote, h.postName))
-	r.pages.POST(votePath, h.withRoom(access.Vote, h.postVote))
+	r.pages.POST("/room-vote", h.withRoom(access.Vote, h.postVote))
 	r.pages.POST("/room-lead", h.withRoom(access.Lead, h.postLeadAction))
 }
 

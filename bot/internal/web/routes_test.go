@@ -79,6 +79,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		{"GET /link", "?key=wrong", all("404")},
 		{"GET /sign-in", "", all("303")},
 		{"GET /signed-in", "?state=forged&code=owner", all("401")},
+		{"GET /resume", "?form=unknown", "401 303 303 303 303 303 303 303 303 303"},
 		{"GET /login", "", all("303")},
 		{"POST /login", " token=" + adminToken, all("303")},
 		{"POST /logout", "", all("303")},

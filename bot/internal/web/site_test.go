@@ -3,6 +3,7 @@ package web_test
 import (
 	"context"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -33,13 +35,16 @@ type site struct {
 	url    string
 	// tokensFail makes the stand-in answer 503 when it is asked for a token.
 	tokensFail atomic.Bool
+	// access holds each person's trackers.Access to the project, by their name.
+	access sync.Map
 }
 
 // signInStandIn is a tracker that signs in anyone. The name in the cookie "person" serves as the authorization code, as
-// the token and as the login. The names "reader", "editor" and "owner" have that access to the project.
+// the token and as the login. At first the names "reader", "editor" and "owner" have that access to the project.
 type signInStandIn struct {
 	trackers.SignIn
 	url, project string
+	access       *sync.Map
 }
 
 func (s signInStandIn) OAuth() (string, string, []string) {
@@ -51,17 +56,17 @@ func (s signInStandIn) Person(
 	token string,
 	_ []trackers.Project,
 ) (trackers.User, map[string]trackers.Access, error) {
-	accessOf := map[string]trackers.Access{
-		"reader": trackers.Reads,
-		"editor": trackers.Edits,
-		"owner":  trackers.Administers,
-	}
-	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: accessOf[token]}, nil
+	stored, _ := s.access.Load(token)
+	access, _ := stored.(trackers.Access)
+	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: access}, nil
 }
 
 func newSite(tb testing.TB, settings ...string) *site {
 	tb.Helper()
 	s := &site{Rig: rig.New(tb, settings...)}
+	s.access.Store("reader", trackers.Reads)
+	s.access.Store("editor", trackers.Edits)
+	s.access.Store("owner", trackers.Administers)
 	tracker := http.NewServeMux()
 	tracker.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
 		person, _ := r.Cookie("person")
@@ -90,7 +95,7 @@ func newSite(tb testing.TB, settings ...string) *site {
 			Projects:   s.Projects,
 			Log:        s.Log,
 			SignIn: &web.SignIn{
-				With:    signInStandIn{url: oauth.URL, project: s.Info().ID},
+				With:    signInStandIn{url: oauth.URL, project: s.Info().ID, access: &s.access},
 				Tracker: s.Tracker().Name(),
 				ID:      "id",
 			},
@@ -126,10 +131,14 @@ func (s *site) stranger() person {
 
 func (s *site) signIn(name string) person {
 	p := s.stranger()
-	home, _ := url.Parse(s.url)
-	p.client.Jar.SetCookies(home, []*http.Cookie{{Name: "person", Value: name}})
+	p.logInAtTracker(name)
 	p.want(http.StatusOK, "GET /sign-in")
 	return p
+}
+
+func (p person) logInAtTracker(name string) {
+	home, _ := url.Parse(p.site.url)
+	p.client.Jar.SetCookies(home, []*http.Cookie{{Name: "person", Value: name}})
 }
 
 func (s *site) link(role string) string {
@@ -152,11 +161,15 @@ func (p person) withoutRedirects() person {
 	return p
 }
 
-// start makes a request such as "POST /login token=secret".
+// start makes a request such as "POST /login token=secret". An address without a host is the site's.
 func (p person) start(line string) *http.Response {
 	p.site.T.Helper()
 	parts := strings.SplitN(line+" ", " ", 3)
-	request, err := http.NewRequest(parts[0], p.site.url+parts[1], strings.NewReader(strings.TrimSpace(parts[2])))
+	address := parts[1]
+	if strings.HasPrefix(address, "/") {
+		address = p.site.url + address
+	}
+	request, err := http.NewRequest(parts[0], address, strings.NewReader(strings.TrimSpace(parts[2])))
 	testbed.Check(p.site.T, err)
 	request.Header = p.header.Clone()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -180,6 +193,15 @@ func (p person) want(status int, line string) string {
 func (p person) ok(line string) string {
 	p.site.T.Helper()
 	return p.want(http.StatusOK, line)
+}
+
+// attribute returns an attribute's value in the first tag that has some text before it, or "" if there is none.
+func attribute(page, before, name string) string {
+	found := regexp.MustCompile(regexp.QuoteMeta(before) + `[^>]*\b` + name + `="([^"]*)"`).FindStringSubmatch(page)
+	if found == nil {
+		return ""
+	}
+	return html.UnescapeString(found[1])
 }
 
 var roomID = regexp.MustCompile(`data-room="(\w+)"`)
