@@ -48,6 +48,7 @@ func tables() []table {
 		// These rows hold no text, and are deleted after an hour.
 		{name: "calls"},
 		{name: "sessions", notBackedUp: true},
+		{name: "forms", notBackedUp: true},
 	}
 }
 

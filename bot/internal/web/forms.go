@@ -30,8 +30,9 @@ var errOtherSite = problem(
 // form is what a browser has posted.
 type form struct {
 	// Path is the route, such as "/links".
-	Path   string
-	Query  string
+	Path  string
+	Query string
+	// Fields has the first value of each field in the body or the query, which is the one that handlers read.
 	Fields url.Values
 }
 
@@ -53,7 +54,7 @@ func (g gate) takeForm(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxFormBytes)
 		fields, err := c.FormParams()
-		c.Set(formKey, form{Path: c.Path(), Query: c.QueryString(), Fields: fields})
+		c.Set(formKey, form{Path: c.Path(), Query: c.QueryString(), Fields: firstValues(fields)})
 		if err != nil {
 			return problem(bodyErrorStatus(err), fmt.Sprintf("The form was damaged, or is over %d KiB.", maxFormBytes>>10))
 		}
@@ -65,6 +66,14 @@ func (g gate) takeForm(next echo.HandlerFunc) echo.HandlerFunc {
 		defer c.SetRequest(request) // showError looks at the first context to see whether the browser still waits.
 		return next(c)
 	}
+}
+
+func firstValues(fields url.Values) url.Values {
+	first := url.Values{}
+	for name := range fields {
+		first.Set(name, fields.Get(name))
+	}
+	return first
 }
 
 // notDone returns the sentence which says that the form did not take effect.
@@ -88,12 +97,14 @@ func (f form) notDone() string {
 	}
 }
 
-// outcome is what came of a form that was carried out.
+// outcome is what came of a form that was carried out. The table "forms" holds it as sealed JSON.
 type outcome struct {
 	// Page is the page that the browser goes to, such as "room?id=abc".
 	Page string `json:"page"`
 	// Notice is shown there.
 	Notice notice `json:"notice"`
+	// Link is set if the form made one.
+	Link newLink `json:"link,omitzero"`
 }
 
 // answerForm redirects the browser to an outcome's page, so that reloading that does not send the form again.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"crypto/rand"
 	"embed"
 	"html/template"
 
@@ -50,6 +51,9 @@ func newFrame(c echo.Context, title string, project projects.Project) frame {
 func (f frame) MayVote() bool   { return f.Viewer.May(access.Vote, f.Project.Key()) }
 func (f frame) MayLead() bool   { return f.Viewer.May(access.Lead, f.Project.Key()) }
 func (f frame) MayManage() bool { return f.Viewer.May(access.Manage, f.Project.Key()) }
+
+// Once returns a new value for a form's onceField.
+func (frame) Once() string { return rand.Text() }
 
 // render answers with a page. It renders into a buffer first, so that a template's error never sends half a page.
 func render[Page any](c echo.Context, status int, pages *template.Template, name string, page Page) error {

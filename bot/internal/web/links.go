@@ -1,23 +1,20 @@
 package web
 
-// This file makes, opens and revokes links. A link is a secret address that gives whoever opens it a role in one
-// project, so that people need no account.
+// This file makes and opens links. A link is a secret address that gives whoever opens it a role in one project, so
+// that people need no account.
 
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
-	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 )
 
@@ -38,17 +35,35 @@ func AddLink(
 	role string,
 	days int,
 ) (string, error) {
+	made, err := addLink(ctx, db, botURL, project, role, days)
+	return made.Address, err
+}
+
+// newLink is a link that was just made. The table of links has only a hash of the secret in its address.
+type newLink struct {
+	ID      string `json:"id"`
+	Address string `json:"address"`
+}
+
+func addLink(
+	ctx context.Context,
+	db *store.Store,
+	botURL string,
+	project store.Key,
+	role string,
+	days int,
+) (newLink, error) {
 	if access.LinkRole(role) == access.None {
-		return "", errInvalidLink
+		return newLink{}, errInvalidLink
 	}
 	if days < 1 || days > maxLinkDays {
-		return "", errInvalidLink
+		return newLink{}, errInvalidLink
 	}
-	_, secret, err := db.AddLink(ctx, project, role, time.Duration(days)*24*time.Hour)
+	id, secret, err := db.AddLink(ctx, project, role, time.Duration(days)*24*time.Hour)
 	if err != nil {
-		return "", err
+		return newLink{}, err
 	}
-	return botURL + "/link?key=" + secret, nil
+	return newLink{ID: id, Address: botURL + "/link?key=" + secret}, nil
 }
 
 // openLink adds a link to the browser's session, and redirects to the link's project. No page is served at the secret
@@ -96,88 +111,4 @@ func withLink(ids []string, id string) []string {
 		return ids[len(ids)-maxSessionLinks:]
 	}
 	return ids
-}
-
-type linksPage struct {
-	Frame frame
-	Links []store.Link
-	// NewAddress is the address of a link that was just made. Only its hash is stored, so it cannot be shown again.
-	NewAddress string
-	// LinksOn is false if POINTBOT_URL is not set, so that no link can be made.
-	LinksOn bool
-}
-
-func (g gate) showLinks(c echo.Context) error {
-	project, err := requestedProject(c, g.Projects, access.Manage)
-	if err != nil {
-		return err
-	}
-	return g.renderLinks(c, project, "")
-}
-
-func (g gate) renderLinks(c echo.Context, project projects.Project, newAddress string) error {
-	links, err := g.Store.Links(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	links = slices.DeleteFunc(links, func(link store.Link) bool { return link.Project != project.Key() })
-	return render(c, http.StatusOK, gatePages, "links.html", linksPage{
-		Frame:      newFrame(c, "Links", project),
-		Links:      links,
-		NewAddress: newAddress,
-		LinksOn:    g.URL != "",
-	})
-}
-
-// changeLinks takes both forms of the links page: the one that revokes a link, and the one that makes a new one.
-func (g gate) changeLinks(c echo.Context) error {
-	project, err := requestedProject(c, g.Projects, access.Manage)
-	if err != nil {
-		return err
-	}
-	if id := c.FormValue("revoke"); id != "" {
-		return g.revokeLink(c, project, id)
-	}
-	if g.URL == "" {
-		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure("No link was made: links are off.")})
-	}
-	return g.makeLink(c, project)
-}
-
-// revokeLink revokes the link with an id, but only if it belongs to the project that the viewer manages.
-func (g gate) revokeLink(c echo.Context, project projects.Project, id string) error {
-	ctx := c.Request().Context()
-	link, err := g.Store.Link(ctx, id)
-	if err != nil {
-		return err
-	}
-	if link.Project != project.Key() {
-		text := "This project has no link " + shortLinkID(id) + ". It has expired, or was revoked already."
-		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure(text)})
-	}
-	if _, err := g.Store.RevokeLink(ctx, id); err != nil {
-		return err
-	}
-	return g.answerForm(c, outcome{Page: linksAddress(project), Notice: success("The link " + id + " was revoked.")})
-}
-
-// shortLinkID cuts what a form gave as a link's id to the length of a real one.
-func shortLinkID(id string) string {
-	return fmt.Sprintf("%.8s", id)
-}
-
-func linksAddress(project projects.Project) string {
-	return "links?project=" + url.QueryEscape(project.Name)
-}
-
-func (g gate) makeLink(c echo.Context, project projects.Project) error {
-	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which AddLink refuses.
-	address, err := AddLink(c.Request().Context(), g.Store, g.URL, project.Key(), c.FormValue("role"), days)
-	if errors.Is(err, errInvalidLink) {
-		return problem(http.StatusBadRequest, "The form was refused: "+err.Error()+".")
-	}
-	if err != nil {
-		return err
-	}
-	return g.renderLinks(c, project, address)
 }

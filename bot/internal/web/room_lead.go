@@ -14,7 +14,7 @@ import (
 )
 
 func (h roomRoutes) postLeadAction(r roomRequest) error {
-	result, err := r.outcomeOf(h.lead(r))
+	result, err := h.gate.once(r, formID(r), func() (outcome, error) { return r.outcomeOf(h.lead(r)) })
 	if changed, ok := errors.AsType[refine.ChangedError](err); ok {
 		return askBeforeReplacing(r, changed.To)
 	}

@@ -93,12 +93,15 @@ func (h roomRoutes) openRoom(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	id, err := h.Refine.Open(c.Request().Context(), project, refine.Source(c.FormValue("source")))
+	result, err := h.gate.once(c, formID(c), func() (outcome, error) {
+		id, err := h.Refine.Open(c.Request().Context(), project, refine.Source(c.FormValue("source")))
+		opened := success("The room was opened. Send its address to your team.")
+		return outcome{Page: "room?id=" + id, Notice: opened}, err
+	})
 	if err != nil {
 		return conflictIfRefused(err)
 	}
-	opened := success("The room was opened. Send its address to your team.")
-	return h.gate.answerForm(c, outcome{Page: "room?id=" + id, Notice: opened})
+	return h.gate.answerForm(c, result)
 }
 
 // conflictIfRefused shows a refine.RefusalError to the viewer, with the status 409. It returns any other error as it

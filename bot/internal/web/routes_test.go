@@ -75,7 +75,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		{"POST /room-lead", room + " turn=0/0&do=show", lead},
 		{"POST /rooms", project + " source=varied", lead},
 		{"GET /links", project, "401 404 403 403 403 403 403 200 200 200"},
-		{"POST /links", project + " role=lead&days=1", "401 404 403 403 403 403 403 200 200 200"},
+		{"POST /links", project + " role=lead&days=1", "401 404 403 403 403 403 403 303 303 200"},
 		{"GET /link", "?key=wrong", all("404")},
 		{"GET /sign-in", "", all("303")},
 		{"GET /signed-in", "?state=forged&code=owner", all("401")},
@@ -116,8 +116,8 @@ func TestSessionsAndLinksEnd(t *testing.T) {
 	owner := s.signIn("owner")
 	thief := s.stranger()
 	thief.client.Jar.SetCookies(home, owner.client.Jar.Cookies(home))
-	linksPage := thief.ok("POST /links?project=acme/shop role=view&days=2")
-	address := regexp.MustCompile(`/link\?key=(\w+)`).FindStringSubmatch(linksPage)
+	page := thief.ok("POST /links?project=acme/shop role=view&days=2")
+	address := regexp.MustCompile(`/link\?key=(\w+)`).FindStringSubmatch(page)
 	revoked := s.stranger()
 	expired := s.guest("view")
 	revoked.ok("GET " + address[0])

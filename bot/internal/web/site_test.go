@@ -161,8 +161,8 @@ func (p person) withoutRedirects() person {
 	return p
 }
 
-// start makes a request such as "POST /login token=secret". An address without a host is the site's.
-func (p person) start(line string) *http.Response {
+// newRequest returns a request such as "POST /login token=secret". An address without a host is the site's.
+func (p person) newRequest(line string) *http.Request {
 	p.site.T.Helper()
 	parts := strings.SplitN(line+" ", " ", 3)
 	address := parts[1]
@@ -173,9 +173,33 @@ func (p person) start(line string) *http.Response {
 	testbed.Check(p.site.T, err)
 	request.Header = p.header.Clone()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := p.client.Do(request)
+	return request
+}
+
+// start makes a request, and returns the response with its body unread.
+func (p person) start(line string) *http.Response {
+	p.site.T.Helper()
+	response, err := p.client.Do(p.newRequest(line))
 	testbed.Check(p.site.T, err)
 	return response
+}
+
+// startAndDrop makes a request in the background. The function that it returns drops it, as a browser does at a click.
+func (p person) startAndDrop(line string) (drop func()) {
+	ctx, cancel := context.WithCancel(p.site.T.Context())
+	request := p.newRequest(line).WithContext(ctx)
+	var sending sync.WaitGroup
+	sending.Go(func() {
+		response, err := p.client.Do(request)
+		if err == nil {
+			response.Body.Close()
+			p.site.T.Errorf("%s was answered before it was dropped", line)
+		}
+	})
+	return func() {
+		cancel()
+		sending.Wait()
+	}
 }
 
 // want makes a request, follows its redirects, checks the last status, and returns the page.

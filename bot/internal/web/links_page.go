@@ -1,0 +1,156 @@
+package web
+
+// This file serves the page on which a project's administrators make and revoke its links.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/projects"
+	"pointbot/bot/internal/store"
+)
+
+// newLinkLife is how long the page that shows a new link can be reloaded.
+const newLinkLife = 10 * time.Minute
+
+type linksPage struct {
+	Frame frame
+	Links []store.Link
+	// NewAddress is the address of a link that the viewer has just made.
+	NewAddress string
+	// LinksOn is false if POINTBOT_URL is not set, so that no link can be made.
+	LinksOn bool
+}
+
+func linksAddress(project projects.Project) string {
+	return "links?project=" + url.QueryEscape(project.Name)
+}
+
+func (g gate) showLinks(c echo.Context) error {
+	project, err := requestedProject(c, g.Projects, access.Manage)
+	if err != nil {
+		return err
+	}
+	made, err := g.justMade(c)
+	if err != nil {
+		return err
+	}
+	return g.renderLinks(c, http.StatusOK, project, made)
+}
+
+// justMade returns the link that was made by the form whose id is in the parameter "made". It returns the zero newLink
+// unless that form was sent in this session, and within newLinkLife.
+func (g gate) justMade(c echo.Context) (newLink, error) {
+	id := c.QueryParam("made")
+	record, err := g.Store.Form(c.Request().Context(), id)
+	if err != nil {
+		return newLink{}, err
+	}
+	if g.Store.Now().Sub(record.Sent) > newLinkLife {
+		return newLink{}, nil
+	}
+	result, _ := unseal[outcome](g.sealerOf(c), id, record.Outcome) // In another session this gives the zero outcome.
+	return result.Link, nil
+}
+
+func (g gate) renderLinks(c echo.Context, status int, project projects.Project, made newLink) error {
+	links, err := g.Store.Links(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	page := linksPage{Frame: newFrame(c, "Links", project), LinksOn: g.URL != ""}
+	page.Links = slices.DeleteFunc(links, func(link store.Link) bool { return link.Project != project.Key() })
+	stillWorks := slices.ContainsFunc(page.Links, func(link store.Link) bool { return link.ID == made.ID })
+	if stillWorks {
+		page.NewAddress = made.Address
+	}
+	return render(c, status, gatePages, "links.html", page)
+}
+
+// changeLinks takes both forms of the links page: the one that revokes a link, and the one that makes a new one.
+func (g gate) changeLinks(c echo.Context) error {
+	project, err := requestedProject(c, g.Projects, access.Manage)
+	if err != nil {
+		return err
+	}
+	if linkID := c.FormValue("revoke"); linkID != "" {
+		return g.postRevocation(c, project, linkID)
+	}
+	if g.URL == "" {
+		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure("No link was made: links are off.")})
+	}
+	return g.postNewLink(c, project)
+}
+
+func (g gate) postRevocation(c echo.Context, project projects.Project, linkID string) error {
+	result, err := g.once(c, formID(c), func() (outcome, error) {
+		message, err := g.revokeLink(c.Request().Context(), project, linkID)
+		return outcome{Page: linksAddress(project), Notice: message}, err
+	})
+	if err != nil {
+		return err
+	}
+	return g.answerForm(c, result)
+}
+
+// revokeLink revokes the link with an id, but only if it belongs to the project that the viewer manages.
+func (g gate) revokeLink(ctx context.Context, project projects.Project, id string) (notice, error) {
+	link, err := g.Store.Link(ctx, id)
+	if err != nil {
+		return notice{}, err
+	}
+	if link.Project != project.Key() {
+		return failure("This project has no link " + shortLinkID(id) + ". It has expired, or was revoked already."), nil
+	}
+	if _, err := g.Store.RevokeLink(ctx, id); err != nil {
+		return notice{}, err
+	}
+	return success("The link " + link.ID + " was revoked."), nil
+}
+
+// shortLinkID cuts what a form gave as a link's id to the length of a real one.
+func shortLinkID(id string) string {
+	return fmt.Sprintf("%.8s", id)
+}
+
+// postNewLink makes a link, and redirects to a page that shows it. That page is also the body of the redirect, because
+// scripts read the link from there. One that has no session cannot reload anything, and gets no redirect.
+func (g gate) postNewLink(c echo.Context, project projects.Project) error {
+	id := formID(c)
+	result, err := g.once(c, id, func() (outcome, error) { return g.makeLink(c, project, id) })
+	if err != nil {
+		return err
+	}
+	if cookieValue(c, sessionCookie) == "" && c.FormValue(onceField) == "" {
+		return g.renderLinks(c, http.StatusOK, project, result.Link)
+	}
+	g.leaveNotice(c, result.Notice)
+	c.Response().Header().Set(echo.HeaderLocation, "./"+result.Page)
+	return g.renderLinks(c, http.StatusSeeOther, project, result.Link)
+}
+
+func (g gate) makeLink(c echo.Context, project projects.Project, formID string) (outcome, error) {
+	role := c.FormValue("role")
+	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which addLink refuses.
+	made, err := addLink(c.Request().Context(), g.Store, g.URL, project.Key(), role, days)
+	if errors.Is(err, errInvalidLink) {
+		return outcome{}, problem(http.StatusBadRequest, "The form was refused: "+err.Error()+".")
+	}
+	if err != nil {
+		return outcome{}, err
+	}
+	return outcome{
+		Page:   linksAddress(project) + "&made=" + formID,
+		Notice: success("The link " + made.ID + " was made. It lets a guest " + role + "."),
+		Link:   made,
+	}, nil
+}
