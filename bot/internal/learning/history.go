@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/estimator"
@@ -20,6 +22,8 @@ const (
 	// teamsBytes bounds the memory of the histories. The process takes about twice as much for them, because Go lets a
 	// heap double between collections.
 	teamsBytes = 80_000_000
+	// loadsAtOnce bounds the memory of the histories that are being loaded, when many teams are opened together.
+	loadsAtOnce = 2
 )
 
 // History hands the estimator the examples that any process has stored. It reads a team's newest examples when they
@@ -29,6 +33,7 @@ type History struct {
 	directory *projects.Directory
 	engine    *estimator.Estimator
 	model     store.Model
+	loads     *semaphore.Weighted
 
 	mu sync.Mutex
 	// seq is the number of the latest change that the teams have followed.
@@ -47,6 +52,7 @@ func New(db *store.Store, directory *projects.Directory, engine *estimator.Estim
 		directory: directory,
 		engine:    engine,
 		model:     store.Model{Name: name, Strategy: strategy},
+		loads:     semaphore.NewWeighted(loadsAtOnce),
 		teams:     newCache[*team](teamsBytes),
 		replays:   newCache[replay](replaysBytes),
 	}
@@ -58,26 +64,72 @@ func New(db *store.Store, directory *projects.Directory, engine *estimator.Estim
 // The request holds the history, so it stays valid if the team is evicted. For the same reason it must not be kept
 // for long.
 func (h *History) Ready(ctx context.Context, project projects.Project) (estimator.Request, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if err := h.catchUp(ctx); err != nil {
+	history, err := h.current(ctx, project)
+	if err != nil {
 		return estimator.Request{}, err
 	}
-	sharing := h.directory.Sharing(project.History)
-	members := membersOf(sharing)
-	loaded, isHeld := h.teams.Get(project.History)
-	if !isHeld || !maps.Equal(loaded.members, members) {
-		newest, err := h.store.NewestExamples(ctx, h.model, projects.Keys(sharing), heldExamples)
+	if history == nil {
+		history, err = h.load(ctx, project)
 		if err != nil {
 			return estimator.Request{}, err
 		}
-		loaded = newTeam(members, newest)
-		h.teams.Add(project.History, loaded)
-		h.teams.trim()
 	}
 	request := project.Request()
-	request.History = loaded.history
+	request.History = history
 	return request, nil
+}
+
+// current brings a project's history up to date and returns it. It returns nil if the history must be loaded.
+func (h *History) current(ctx context.Context, project projects.Project) (*estimator.History, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err := h.catchUp(ctx); err != nil {
+		return nil, err
+	}
+	return h.find(project), nil
+}
+
+// find returns a project's history, or nil if it is not in memory or its team has changed.
+func (h *History) find(project projects.Project) *estimator.History {
+	loaded, isHeld := h.teams.Get(project.History)
+	if !isHeld || !maps.Equal(loaded.members, membersOf(h.directory.Sharing(project.History))) {
+		return nil
+	}
+	return loaded.history
+}
+
+// load reads a project's history, and has it learn from its examples.
+func (h *History) load(ctx context.Context, project projects.Project) (*estimator.History, error) {
+	if err := h.loads.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer h.loads.Release(1)
+	history, err := h.read(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	// A history learns when it is first asked. That is most of a load's work, so it is done within the limit on loads.
+	history.Track(project.Scale)
+	return history, nil
+}
+
+// read adds a project's history to the teams in memory, unless another caller has just done so. It holds the lock
+// throughout, so that the new team misses no change.
+func (h *History) read(ctx context.Context, project projects.Project) (*estimator.History, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if history := h.find(project); history != nil {
+		return history, nil
+	}
+	sharing := h.directory.Sharing(project.History)
+	newest, err := h.store.NewestExamples(ctx, h.model, projects.Keys(sharing), heldExamples)
+	if err != nil {
+		return nil, err
+	}
+	loaded := newTeam(membersOf(sharing), newest)
+	h.teams.Add(project.History, loaded)
+	h.teams.trim()
+	return loaded.history, nil
 }
 
 // CatchUp has the teams in memory follow the changes that they have not seen, so that deleted text leaves memory too.
