@@ -143,7 +143,7 @@ func TestHundredsOfSmallTeamsAllStay(t *testing.T) {
 	t.Parallel()
 	teams := newCache[*team](teamsBytes)
 	project := projects.Project{}
-	examples := make([]store.Example, 50)
+	examples := make([]store.Example, 40)
 	for i := range examples {
 		examples[i] = newExample(project, fmt.Sprint(i), i, start)
 	}

@@ -3,6 +3,7 @@ package learning
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -15,15 +16,8 @@ import (
 // estimator.HistoryLength, so that the estimator never drops an example by itself.
 const heldExamples = 5000
 
-// These give a history's memory from its examples. BenchmarkTeamSize compares the result with the heap.
-const (
-	bytesPerTeam    = 8000
-	bytesPerExample = 2800
-	// bytesPerTextByte covers the text itself, and what is learned about its words.
-	bytesPerTextByte = 6
-	// longestText is about how many bytes of one part of a story the estimator keeps.
-	longestText = 3000
-)
+// longestText is about how many bytes of one part of a story the estimator keeps.
+const longestText = 3000
 
 // errReload says that a change can be followed only by reading all of a team's examples again.
 var errReload = errors.New("the team's examples must be read again")
@@ -49,16 +43,16 @@ type team struct {
 	// order lists the examples of the history, oldest first, and byID holds the same.
 	order []*held
 	byID  map[store.Key]*held
-	// bytes is about how much memory the history takes.
-	bytes int
+	// textBytes is the length of all the examples' text.
+	textBytes int
 }
 
 // held is what a team needs to know of an example in its history.
 type held struct {
-	id      store.Key
-	created time.Time
-	written int64
-	bytes   int
+	id        store.Key
+	created   time.Time
+	written   int64
+	textBytes int
 }
 
 func oldestFirst(a, b *held) int {
@@ -71,10 +65,10 @@ func heldOf(example store.Example) *held {
 		text += min(len(part), longestText)
 	}
 	return &held{
-		id:      example.ID,
-		created: example.Created,
-		written: example.Written,
-		bytes:   bytesPerExample + bytesPerTextByte*text,
+		id:        example.ID,
+		created:   example.Created,
+		written:   example.Written,
+		textBytes: text,
 	}
 }
 
@@ -84,7 +78,6 @@ func newTeam(members members, newest []store.Example) *team {
 		history: &estimator.History{},
 		members: members,
 		byID:    make(map[store.Key]*held, len(newest)),
-		bytes:   bytesPerTeam,
 	}
 	for _, example := range newest {
 		t.insert(len(t.order), heldOf(example))
@@ -93,7 +86,18 @@ func newTeam(members members, newest []store.Example) *team {
 	return t
 }
 
-func (t *team) size() int { return t.bytes }
+// size works out the history's memory from its examples. BenchmarkTeamSize compares the result with the heap.
+func (t *team) size() int {
+	const (
+		perTeam     = 8000
+		perExample  = 3200
+		perTextByte = 4
+		// The number of different words in a text grows with about the square root of its length.
+		perRootOfText = 2500
+	)
+	vocabulary := int(perRootOfText * math.Sqrt(float64(t.textBytes)))
+	return perTeam + perExample*len(t.order) + perTextByte*t.textBytes + vocabulary
+}
 
 // isFull reports whether the database may have older examples than those that are held.
 func (t *team) isFull() bool { return len(t.order) >= heldExamples }
@@ -188,12 +192,12 @@ func (t *team) positionOf(example *held) int {
 func (t *team) insert(position int, example *held) {
 	t.order = slices.Insert(t.order, position, example)
 	t.byID[example.id] = example
-	t.bytes += example.bytes
+	t.textBytes += example.textBytes
 }
 
 func (t *team) remove(example *held) {
 	position := t.positionOf(example)
 	t.order = slices.Delete(t.order, position, position+1)
 	delete(t.byID, example.id)
-	t.bytes -= example.bytes
+	t.textBytes -= example.textBytes
 }
