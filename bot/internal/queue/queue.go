@@ -123,6 +123,7 @@ func (q *Queue) Run(ctx context.Context, started time.Time) error {
 	loops.Go(func() { q.runLine(ctx) })
 	loops.Go(func() { q.runSweeps(ctx) })
 	loops.Go(func() { q.runTrials(ctx) })
+	loops.Go(func() { q.runTidy(ctx) })
 	for _, tracker := range q.parts.Trackers {
 		loops.Go(func() { q.runDiscovery(ctx, tracker, started) })
 	}

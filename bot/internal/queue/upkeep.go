@@ -18,16 +18,14 @@ const (
 	// upkeepEvery is how often a process reads what other processes have changed. It is also how long a background
 	// task waits after the database has failed.
 	upkeepEvery = time.Second
-	// tidyEvery is how often the text of long-missing issues is dropped.
-	tidyEvery = time.Hour
 	// redosAtOnce is how many estimates are queued to be made again in one round.
 	redosAtOnce = 200
 )
 
 // runUpkeep is the loop that queues the schedule's entries whose time has come. It also rereads the projects and the
-// examples, and drops the text of issues that have long been missing.
+// examples.
 func (q *Queue) runUpkeep(ctx context.Context) {
-	var lastProbe, lastRefresh, lastTidy time.Time
+	var lastProbe, lastRefresh time.Time
 	for wait(ctx, pollEvery) {
 		now := q.parts.Store.Now()
 		redos := q.redoLimit(now.Sub(lastProbe))
@@ -38,10 +36,6 @@ func (q *Queue) runUpkeep(ctx context.Context) {
 		if now.Sub(lastRefresh) >= upkeepEvery {
 			lastRefresh = now
 			err = errors.Join(err, q.refresh(ctx))
-		}
-		if err == nil && now.Sub(lastTidy) >= tidyEvery {
-			lastTidy = now
-			err = q.dropMissingText(ctx)
 		}
 		if err != nil {
 			q.logDatabaseError(ctx, err)
@@ -118,12 +112,4 @@ func (q *Queue) waitingJobs(ctx context.Context, sleepers []store.Sleeper) ([]in
 		waiting = append(waiting, job.ID)
 	}
 	return waiting, nil
-}
-
-func (q *Queue) dropMissingText(ctx context.Context) error {
-	dropped, err := q.parts.Store.DropMissingText(ctx)
-	if dropped > 0 {
-		q.parts.Log.Info("dropped the text of issues that have been missing for 30 days", "issues", dropped)
-	}
-	return err
 }

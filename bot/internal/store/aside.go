@@ -9,7 +9,7 @@ import (
 
 // A tracker that was restored from a backup gives ids out a second time. This file sets aside what was stored of
 // the issue or project that had the id before. Those rows get a prefix before their ids, so no query finds them.
-// Only a purge deletes them.
+// Only a purge deletes them, except that rooms and commands expire as others do.
 
 func asidePrefix(now time.Time) string { return fmt.Sprintf("aside/%d/", now.UnixNano()) }
 

@@ -10,7 +10,8 @@ import (
 
 const upsertCommand = `
 	INSERT INTO commands AS c (tracker, issue, note, body, outcome) VALUES ($1, $2, $3, $4, $5)
-	ON CONFLICT (tracker, issue, note) DO UPDATE SET body = excluded.body, outcome = excluded.outcome`
+	ON CONFLICT (tracker, issue, note) DO UPDATE
+	SET body = excluded.body, outcome = excluded.outcome, settled = 0, expired = FALSE`
 
 func commandValues(issue Key, command reconcile.Command) []any {
 	body := command.Stored()

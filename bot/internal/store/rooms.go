@@ -48,8 +48,8 @@ func (c roomBody) Value() (driver.Value, error) {
 // AddRoom stores a new room, and returns its id.
 func (s *Store) AddRoom(ctx context.Context, project Key, opened room.Room) (string, error) {
 	id := strings.ToLower(rand.Text()[:12])
-	_, err := s.writer.ExecContext(ctx, `INSERT INTO rooms (`+roomColumns+`) VALUES ($1, $2, $3, $4, 1, $5)`,
-		id, project.Tracker, project.ID, nanos(s.Now()), roomBody{&opened})
+	const statement = `INSERT INTO rooms (` + roomColumns + `, used) VALUES ($1, $2, $3, $4, 1, $5, $4)`
+	_, err := s.writer.ExecContext(ctx, statement, id, project.Tracker, project.ID, nanos(s.Now()), roomBody{&opened})
 	return id, err
 }
 
@@ -77,10 +77,10 @@ func (s *Store) Rooms(ctx context.Context, project Key, limit int) ([]Room, erro
 // ChangeRoom changes a room, and returns it as it then is. The row is locked meanwhile, so the changes of all processes
 // are made one at a time.
 func (s *Store) ChangeRoom(ctx context.Context, id string, change func(*room.Room) error) (Room, error) {
-	const lock = `UPDATE rooms SET version = version + 1 WHERE id = $1 RETURNING ` + roomColumns
+	const lock = `UPDATE rooms SET version = version + 1, used = $2 WHERE id = $1 RETURNING ` + roomColumns
 	var locked Room
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, lock, id).Scan(locked.columns()...); err != nil {
+		if err := tx.QueryRowContext(ctx, lock, id, nanos(s.Now())).Scan(locked.columns()...); err != nil {
 			return err
 		}
 		if err := change(&locked.Room); err != nil {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"time"
 )
 
@@ -15,17 +14,11 @@ func (s *Store) Session(ctx context.Context, cookie string) ([]byte, error) {
 	return body, ignoreNoRows(err)
 }
 
-// AddSession stores a session, and returns its new cookie. It also deletes the sessions that have expired.
+// AddSession stores a session, and returns its new cookie.
 func (s *Store) AddSession(ctx context.Context, body []byte, life time.Duration) (string, error) {
+	const statement = `INSERT INTO sessions (hash, body, expires) VALUES ($1, $2, $3)`
 	cookie := rand.Text()
-	err := s.inTx(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `DELETE FROM sessions WHERE expires <= $1`, nanos(s.Now())); err != nil {
-			return err
-		}
-		const statement = `INSERT INTO sessions (hash, body, expires) VALUES ($1, $2, $3)`
-		_, err := tx.ExecContext(ctx, statement, hash(cookie), string(body), nanos(s.Now().Add(life)))
-		return err
-	})
+	_, err := s.writer.ExecContext(ctx, statement, hash(cookie), string(body), nanos(s.Now().Add(life)))
 	return cookie, err
 }
 
