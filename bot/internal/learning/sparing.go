@@ -17,9 +17,9 @@ import (
 // sampleOneIn is how many issues there are for each one in the sample.
 const sampleOneIn = 10
 
-// inSample reports whether an issue is one of those that a spared model is asked about. It goes by a hash of the
+// InSample reports whether an issue is one of those that a spared model is asked about. It goes by a hash of the
 // issue's id. So every process always makes the same choice, and neither the story nor a pattern in the ids affects it.
-func inSample(issue store.Key) bool {
+func InSample(issue store.Key) bool {
 	hash := sha256.Sum256([]byte(issue.String()))
 	return binary.BigEndian.Uint64(hash[:])%sampleOneIn == 0
 }
@@ -31,7 +31,7 @@ func (h *History) maySpare(project projects.Project) bool {
 
 // SparesModel reports whether an issue is to be estimated without the model, unless a command asks for the estimate.
 func (h *History) SparesModel(ctx context.Context, project projects.Project, issue store.Key) (bool, error) {
-	if !h.maySpare(project) || inSample(issue) {
+	if !h.maySpare(project) || InSample(issue) {
 		return false, nil
 	}
 	track, err := h.trackOf(ctx, project)
@@ -58,7 +58,7 @@ func (h *History) spareTrials(ctx context.Context, project projects.Project, unt
 	oldestTried := track.ModelTrials[len(track.ModelTrials)-1]
 	for _, example := range untried {
 		isOfFirstRound := !example.Created.After(oldestTried.Created)
-		if isOfFirstRound || inSample(example.ID) {
+		if isOfFirstRound || InSample(example.ID) {
 			continue
 		}
 		if err := h.store.SkipAnswer(ctx, h.model, example.ID); err != nil {

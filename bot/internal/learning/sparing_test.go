@@ -107,7 +107,7 @@ func TestTheVerdictOutlastsARestartButNotAChangeOfModelOrStrategy(t *testing.T) 
 	t.Parallel()
 	p, _ := playUselessModel(t, policy.WhenUseful)
 	issues := madeUpIssues(100, 120)
-	unsampled := issues[slices.IndexFunc(issues, func(issue store.Example) bool { return !inSample(issue.ID) })]
+	unsampled := issues[slices.IndexFunc(issues, func(issue store.Example) bool { return !InSample(issue.ID) })]
 	for _, c := range []struct {
 		options estimator.Options
 		spared  bool
@@ -157,7 +157,7 @@ func TestTheSampleIsATenthOfAnyPatternOfIDs(t *testing.T) {
 	for _, stride := range []int{1, 2, 5, 10, 256, 1000} {
 		sampled := 0
 		for i := range 10_000 {
-			if inSample(store.Key{Tracker: "jira", ID: strconv.Itoa(10_000 + i*stride)}) {
+			if InSample(store.Key{Tracker: "jira", ID: strconv.Itoa(10_000 + i*stride)}) {
 				sampled++
 			}
 		}
