@@ -150,11 +150,24 @@ func offersSplit(c reconcile.Content) bool {
 // details is the part of the comment that is folded away.
 func details(e *reconcile.Estimate) []trackers.Block {
 	cost := textf("Cost: %s gCO2 (%s).", decimal(short.Number(e.Grams, 3)), e.GramsMethod)
-	return blocksOf(paragraph, factors(e), reasoning(e), chances(e), cost)
+	return blocksOf(paragraph, modelSpared(e), factors(e), reasoning(e), chances(e), cost)
+}
+
+// modelSpared says why the model was not asked, if it was spared.
+func modelSpared(e *reconcile.Estimate) []trackers.Span {
+	if !e.ModelSpared {
+		return nil
+	}
+	return withCode("The model was not asked, because it has added nothing to this team's estimates. " +
+		"Reply `/estimate` to ask it.")
 }
 
 // maker names what made an estimate.
 func maker(e *reconcile.Estimate) string {
+	if e.ModelSpared {
+		// The footer says it too, because a tracker that cannot fold text leaves the details out.
+		return "pointbot, from the team's history (the model was not asked)"
+	}
 	if e.Model == estimator.NoModel || e.Failure.Cause != "" {
 		return "pointbot, from the team's history"
 	}

@@ -83,6 +83,9 @@ func similarIssues(e *reconcile.Estimate, cited []Citation) []trackers.Span {
 
 // modelsPart says what the language model answered, and how much weight that answer got.
 func modelsPart(e *reconcile.Estimate) []trackers.Span {
+	if e.ModelSpared {
+		return modelSpared(e)
+	}
 	if e.Model == estimator.NoModel {
 		return textf("No language model is in use.")
 	}

@@ -21,6 +21,8 @@ type Estimate struct {
 	Strategy    estimator.Strategy
 	// ModelPoints is the model's own answer, before it was blended with the history's.
 	ModelPoints points.Given
+	// ModelSpared says that the model was not asked, because it adds nothing for the team. Model is then NoModel.
+	ModelSpared bool
 	// Fingerprint is a hash of the story that was estimated. A different one shows that the story has changed since.
 	Fingerprint string
 	// Untried says that neither the history nor the model had been checked against enough of the team's points.

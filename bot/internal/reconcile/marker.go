@@ -76,6 +76,7 @@ func figuresOf(e *Estimate) *stored.Figures {
 		Model:       e.Model,
 		Strategy:    e.Strategy,
 		ModelPoints: e.ModelPoints,
+		ModelSpared: e.ModelSpared,
 		Fingerprint: e.Fingerprint,
 		Untried:     e.Untried,
 	}
@@ -96,6 +97,7 @@ func estimateFrom(figures *stored.Figures) *Estimate {
 		Model:       figures.Model,
 		Strategy:    figures.Strategy,
 		ModelPoints: figures.ModelPoints,
+		ModelSpared: figures.ModelSpared,
 		Fingerprint: figures.Fingerprint,
 		Untried:     figures.Untried,
 	}

@@ -25,6 +25,7 @@ type Estimate struct {
 	Model       string             `json:"model"`
 	Strategy    estimator.Strategy `json:"strategy"`
 	ModelPoints points.Given       `json:"model_sp,omitzero"`
+	ModelSpared bool               `json:"model_spared,omitempty"`
 	Fingerprint string             `json:"fingerprint"`
 	Untried     bool               `json:"untried,omitempty"`
 	Thin        bool               `json:"thin,omitempty"`
