@@ -111,6 +111,10 @@ func (q *Queue) useTurn(ctx context.Context, turn *store.Turn, errand errand, ca
 		}
 		for call != nil {
 			last = q.askAndVisit(ctx, errand, call)
+			// A call that spares the model takes no caller's room, so a command that came during it waits in line.
+			if call.SparesModel && errand.task == reconcile.Tend && last.Call != nil && last.Call.UsesModel {
+				break
+			}
 			call = last.Call
 		}
 		return nil // Any error is in the last visit.

@@ -25,6 +25,10 @@ type Call struct {
 	Commanded bool
 	// Awaited says that the reply to a command waits for the call.
 	Awaited bool
+	// Requested says that a command wants to see the estimate, for which the model is never spared.
+	Requested bool
+	// SparesModel has the history alone make the estimate. The visit sets it, going by the team's record.
+	SparesModel bool
 
 	hadPoints  bool
 	restricted bool
@@ -42,6 +46,7 @@ func (s State) Call(r Reading, now time.Time) Call {
 		restricted: r.Issue.Restricted,
 	}
 	if request := s.commands.Request; request != nil {
+		call.Requested = true
 		call.Account = request.By.ID
 		call.Strategy = request.Strategy
 		call.Commanded = request.Fresh || request.Split
@@ -73,6 +78,7 @@ func (s State) KeepAnswer(answer Answer, task Task) State {
 	s = s.clone()
 	if answer.Call.Estimate {
 		s.estimate.New = newEstimate(answer.Estimate, answer.Call.Story, answer.Record)
+		s.estimate.New.ModelSpared = answer.Call.SparesModel
 		s.beginBackfill(task)
 	}
 	if answer.Call.Split && s.NeedsSplit() {
@@ -115,12 +121,15 @@ func (s State) AdoptEstimate(r Reading, now time.Time) State {
 }
 
 // stillWants reports whether an estimate is of use after what happened while the model worked. The issue may have been
-// closed, edited or ignored, or a command may have asked for another strategy.
+// closed, edited or ignored, or a command may have asked for the model, or for another strategy.
 func (s State) stillWants(made *Estimate, r Reading) bool {
 	if r.Issue.Closed || r.IsIgnored() || made.Fingerprint != s.story(r).Fingerprint() {
 		return false
 	}
 	request := s.commands.Request
+	if request != nil && made.ModelSpared {
+		return false
+	}
 	if request == nil || request.Strategy == "" || made.Model == estimator.NoModel {
 		return true
 	}

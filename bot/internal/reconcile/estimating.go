@@ -117,7 +117,7 @@ func (s State) reasonToSkip(r Reading) string {
 
 // NeedsEstimate reports whether a new estimate must be made. That is so if there is none, the story has changed, a
 // planned retry is due, or a backfill finds only a placeholder. It is also so if a command asks for a fresh estimate, or
-// asks to see one that was made on another scale.
+// asks to see one that was made on another scale, or with the model spared.
 func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 	latest := s.estimate.Latest
 	if latest == nil || latest.Fingerprint != s.story(r).Fingerprint() || s.estimate.Redo.isDue(now) {
@@ -127,7 +127,7 @@ func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 		return true
 	}
 	request := s.commands.Request
-	return request != nil && (request.Fresh || latest.Scale != r.Setting.Scale)
+	return request != nil && (request.Fresh || latest.Scale != r.Setting.Scale || latest.ModelSpared)
 }
 
 // show makes the latest estimate the one that the marks and comment are to show.

@@ -1,6 +1,9 @@
 package rig
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 // HangModel works in the background until the model gets a call, and leaves that call unanswered. The test may then act
 // and call RunJobs. The bot has room for two calls, so after a second HangModel all others wait in line. answer lets
@@ -20,3 +23,6 @@ func (r *Rig) HangModel() (answer func()) {
 	r.Model.Hold()() // Later calls are answered at once.
 	return answer
 }
+
+// ModelDownFor returns how long the bot has taken the model's server to be down, or 0.
+func (r *Rig) ModelDownFor() time.Duration { return r.worker.ModelDownFor() }

@@ -172,6 +172,7 @@ func (r *Rig) readSettings() (choices policy.Policy, model string) {
 		"IGNORE":       &choices.Ignore,
 		"LABELS":       &choices.ProjectLabels,
 		"POINTS_LABEL": &choices.PointsLabels,
+		"MODEL_USE":    &choices.ModelUse,
 		"SCALE":        &choices.Scales,
 	}
 	for _, setting := range r.settings {

@@ -47,8 +47,11 @@ func planEstimate(
 		return state.ReleaseReplies(reading), result, nil
 	}
 
-	call := state.Call(reading, p.Now())
-	err := checkMayCall(ctx, p, call, reading)
+	call, err := nextCall(ctx, p, state, reading)
+	if err != nil {
+		return state, Result{}, err
+	}
+	err = checkMayCall(ctx, p, call, reading)
 	switch {
 	case errors.Is(err, errOverLimit):
 		p.Log.NotEstimated(err.Error())
@@ -64,6 +67,20 @@ func planEstimate(
 	return state, result, nil
 }
 
+// nextCall returns the call that the issue needs, which says whether the model is spared.
+func nextCall(ctx context.Context, p Ports, state reconcile.State, reading reconcile.Reading) (reconcile.Call, error) {
+	call := state.Call(reading, p.Now())
+	if call.Requested {
+		return call, nil
+	}
+	spares, err := p.Estimator.SparesModel(ctx)
+	if err != nil {
+		return reconcile.Call{}, err
+	}
+	call.SparesModel = spares
+	return call, nil
+}
+
 // checkMayCall fails with errImporting or errOverLimit if a call has to wait. A backfill never has to.
 func checkMayCall(ctx context.Context, p Ports, call reconcile.Call, reading reconcile.Reading) error {
 	if reading.Reason.Task.IsBackfill() {
@@ -75,6 +92,9 @@ func checkMayCall(ctx context.Context, p Ports, call reconcile.Call, reading rec
 	}
 	if importing {
 		return errImporting
+	}
+	if call.SparesModel {
+		return nil // The limits are on calls of the model.
 	}
 	recent, err := p.Estimator.RecentCalls(ctx, call.Account)
 	if err != nil {

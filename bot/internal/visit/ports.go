@@ -65,6 +65,8 @@ type Store interface {
 type Estimator interface {
 	// IsImporting reports whether an estimate should wait, because the project's history is still being read.
 	IsImporting(ctx context.Context) (bool, error)
+	// SparesModel reports whether the issue is estimated without the model, unless a command asks.
+	SparesModel(ctx context.Context) (bool, error)
 	// RecentCalls counts the calls of the last hour, for the issue and for an account.
 	RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error)
 	// Keep stores the state that an answer led to, and what the model itself said in the answer's estimate.

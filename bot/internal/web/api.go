@@ -128,7 +128,8 @@ func explainJSONError(err error) error {
 	return fmt.Errorf("%s cannot be a JSON %s; see /api/v1/openapi.yaml", field, typeErr.Value)
 }
 
-// estimate gives each item the estimate that it would get as an issue of its project.
+// estimate gives each item the estimate that it would get as an issue of its project. Like a command, a request
+// never spares the model.
 func (a API) estimate(ctx context.Context, asked estimatesRequest) (estimator.Sheet, error) {
 	known, err := a.Projects.Refresh(ctx)
 	if err != nil {

@@ -33,7 +33,7 @@ func (w *Worker) callOf(about *subject, asked *reconcile.Call) *Call {
 	model, _ := w.parts.Estimator.Model()
 	return &Call{
 		Call:      *asked,
-		UsesModel: model != estimator.NoModel,
+		UsesModel: model != estimator.NoModel && !asked.SparesModel,
 		issue:     about.claim.Issue,
 		project:   about.project,
 		log:       about.log,
@@ -80,10 +80,13 @@ func (w *Worker) estimate(ctx context.Context, call *Call) (estimator.Estimate, 
 		"confidence", estimate.Confidence,
 		"fallback", estimate.Fallback,
 		"failure", estimate.Failure.Cause,
+		"model_spared", call.SparesModel,
 		"gco2", estimate.Grams,
 		"seconds", estimate.Seconds,
 		"mode", call.project.Mode)
-	w.noteModelsHealth(estimate.Failure)
+	if call.UsesModel {
+		w.noteModelsHealth(estimate.Failure)
+	}
 	w.parts.Metrics.Count(estimate)
 	return estimate, w.parts.Store.Spend(ctx, spendingOn(call, estimate))
 }
@@ -129,6 +132,7 @@ func (w *Worker) request(ctx context.Context, call *Call) (estimator.Request, er
 	request.StoryID = call.issue.String()
 	request.Story = call.Story
 	request.Strategy = call.Strategy
+	request.WithoutModel = call.SparesModel
 	return request, nil
 }
 

@@ -126,6 +126,11 @@ var commentKinds = []conversation{
 		issue.Say(maintainer, "/estimate explain")
 		issue.Say(maintainer, "/estimate accept")
 	}},
+	{"an estimate for which the model is spared", nil, func(r *rig.Rig, t *transcript) {
+		dismissModel(r)
+		openUnsampled(r)
+		t.forget()
+	}},
 	{"a suggestion for a vague story", []string{"MODE=suggest"}, func(r *rig.Rig, _ *transcript) {
 		r.File(vagueStory)
 	}},

@@ -28,6 +28,10 @@ func (p estimatorPort) IsImporting(ctx context.Context) (bool, error) {
 	return p.Store.Importing(ctx, p.project.Key())
 }
 
+func (p estimatorPort) SparesModel(ctx context.Context) (bool, error) {
+	return p.History.SparesModel(ctx, p.project, p.claim.Issue)
+}
+
 func (p estimatorPort) RecentCalls(ctx context.Context, account string) (reconcile.RecentCalls, error) {
 	return p.Store.RecentCalls(ctx, p.claim.Issue, account)
 }
