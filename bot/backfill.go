@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"pointbot/bot/internal/learning"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
+	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/visit"
 	"pointbot/bot/policy"
 	"pointbot/estimator/story"
@@ -55,20 +57,40 @@ func (b *Bot) PlanBackfill(ctx context.Context, name string) (BackfillPlan, erro
 }
 
 // BackfillCost predicts the time and the grams of CO2 that a plan will take. It
-// estimates one of the plan's issues, and multiplies by the number of issues.
+// estimates one of the plan's issues, and multiplies by the number of issues. Those
+// for which the model is spared are left out, because they cost next to nothing.
 func (b *Bot) BackfillCost(ctx context.Context, plan BackfillPlan) (time.Duration, float64, error) {
+	record, err := b.parts.History.Record(ctx, plan.project)
+	if err != nil {
+		return 0, 0, err
+	}
+	issues := plan.Issues
+	if record.Model.Spared {
+		issues = plan.countSampled()
+	}
 	request, err := b.parts.History.Ready(ctx, plan.project)
 	if err != nil {
 		return 0, 0, err
 	}
 	request.Story = plan.sample
+	request.WithoutModel = issues == 0
 	trial := b.options.Estimator.Size(ctx, request)
 	if trial.Failure.Passing {
 		return 0, 0, trial.Failure
 	}
-	issues := float64(plan.Issues)
-	duration := time.Duration(trial.Seconds * issues * float64(time.Second))
-	return duration, trial.Grams * issues, nil
+	duration := time.Duration(trial.Seconds * float64(issues) * float64(time.Second))
+	return duration, trial.Grams * float64(issues), nil
+}
+
+// countSampled counts the issues that a spared model is still asked about.
+func (p BackfillPlan) countSampled() int {
+	count := 0
+	for _, id := range p.ids {
+		if learning.InSample(store.Key{Tracker: p.project.Tracker, ID: id}) {
+			count++
+		}
+	}
+	return count
 }
 
 // Backfilled counts what a backfill did.
