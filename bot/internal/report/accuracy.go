@@ -55,6 +55,8 @@ type ModelWorth struct {
 	Seconds     float64 `json:"latency_s"`
 	Grams       float64 `json:"emissions_gco2"`
 	AddsNothing bool    `json:"adds_nothing"`
+	// Spared says that the model is asked about only one new issue in ten, and on a command.
+	Spared bool `json:"spared"`
 }
 
 // accuracies holds those that one report has worked out so far. Working one out reads all of a team's projects, so
@@ -101,6 +103,7 @@ func accuracyOf(record learning.Record) Accuracy {
 			Seconds:     worth.Cost.Seconds,
 			Grams:       worth.Cost.Grams,
 			AddsNothing: worth.AddsNothing(),
+			Spared:      worth.Spared,
 		}
 	}
 	return accuracy
