@@ -18,7 +18,6 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/queue"
 	"pointbot/bot/internal/store"
-	"pointbot/bot/internal/web"
 	"pointbot/bot/internal/work"
 	"pointbot/bot/policy"
 	"pointbot/estimator"
@@ -128,7 +127,7 @@ func (b *Bot) Run(ctx context.Context, listener net.Listener) error {
 	started := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return web.Serve(ctx, listener, web.New(b.webParts(ctx)), b.parts.Log)
+		return b.serveWeb(ctx, listener, b.parts.Log)
 	})
 	group.Go(func() error { return b.queue.Run(ctx, started) })
 	group.Go(func() error {

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"pointbot/bot/internal/web"
 	"pointbot/trackers"
 )
 
@@ -48,7 +47,7 @@ func (c checker) listen(ctx context.Context) (listening bool, stop func()) {
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		// If the server fails, so does the test of the webhook secret, which reports it.
-		_ = web.Serve(ctx, listener, web.New(c.webParts(ctx)), slog.New(slog.DiscardHandler))
+		_ = c.serveWeb(ctx, listener, slog.New(slog.DiscardHandler))
 	})
 	stop = func() {
 		cancel()

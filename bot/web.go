@@ -2,6 +2,8 @@ package bot
 
 import (
 	"context"
+	"log/slog"
+	"net"
 	"slices"
 	"strings"
 
@@ -16,9 +18,16 @@ const SignInPath = web.SignInPath
 // baseURL returns the bot's address in a browser without a trailing slash, or "" if it is not set.
 func (b *Bot) baseURL() string { return strings.TrimRight(b.options.URL, "/") }
 
+// serveWeb answers HTTP requests until ctx ends. The server's own errors go to log.
+func (b *Bot) serveWeb(ctx context.Context, listener net.Listener, log *slog.Logger) error {
+	milestones := b.queue.NewMilestoneReader(ctx)
+	defer milestones.Close()
+	return web.Serve(ctx, listener, web.New(b.webParts(ctx, milestones)), log)
+}
+
 // webParts gives each group of routes its dependencies. The rooms' event streams
 // are closed when ctx ends.
-func (b *Bot) webParts(ctx context.Context) web.Parts {
+func (b *Bot) webParts(ctx context.Context, milestones web.Milestones) web.Parts {
 	p := b.parts
 	return web.Parts{
 		Auth: web.Auth{
@@ -50,13 +59,14 @@ func (b *Bot) webParts(ctx context.Context) web.Parts {
 			Metrics:   p.Metrics,
 			Log:       p.Log,
 		},
-		Figures:   web.Figures{Reporter: b.reporter()},
-		Dashboard: web.Dashboard{Reporter: b.reporter(), Trackers: p.Trackers},
+		Figures:   web.Figures{Reporter: b.reporter(), Milestones: milestones},
+		Dashboard: web.Dashboard{Reporter: b.reporter(), Trackers: p.Trackers, Milestones: milestones},
 		Rooms: web.Rooms{
-			Refine:   refine.New(b.reporter(), p.Trackers, b.queue),
-			Store:    p.Store,
-			Projects: p.Projects,
-			Stopping: ctx.Done(),
+			Refine:     refine.New(b.reporter(), p.Trackers, b.queue),
+			Store:      p.Store,
+			Projects:   p.Projects,
+			Milestones: milestones,
+			Stopping:   ctx.Done(),
 		},
 	}
 }

@@ -33,6 +33,11 @@ const (
 	Varied Source = "varied"
 )
 
+// IsMilestone reports whether the source is a milestone's id.
+func (s Source) IsMilestone() bool {
+	return s != NeedAPerson && s != Varied
+}
+
 // Open stores a new room and returns its id. It also queues the room's issues for an estimate, which the bot does not
 // put on the issue.
 func (r *Rooms) Open(ctx context.Context, project projects.Project, source Source) (string, error) {

@@ -28,8 +28,9 @@ var dashboardPages = parsePages(template.FuncMap{
 
 // Dashboard serves the pages that show a project's plan, and how accurate the bot has been there.
 type Dashboard struct {
-	Reporter report.Reporter
-	Trackers map[string]trackers.Tracker
+	Reporter   report.Reporter
+	Trackers   map[string]trackers.Tracker
+	Milestones Milestones
 }
 
 func (d Dashboard) addTo(r routes) {
@@ -108,6 +109,7 @@ func (d Dashboard) show(c echo.Context) error {
 }
 
 func (d Dashboard) showProject(c echo.Context, project projects.Project, visible []projects.Project) error {
+	refreshMilestones(c, d.Milestones, project)
 	figures, err := d.Reporter.Project(c.Request().Context(), project, c.QueryParam("milestone"))
 	if errors.Is(err, forecast.ErrNoSprint) {
 		return problem(http.StatusNotFound, "No such milestone. It may have been deleted.")
@@ -148,6 +150,7 @@ func (d Dashboard) showTeam(c echo.Context, members []projects.Project) error {
 	if len(members) == 0 {
 		return problem(http.StatusNotFound, "No such team. POINTBOT_TEAMS names the teams.")
 	}
+	refreshMilestones(c, d.Milestones, members...)
 	ctx := c.Request().Context()
 	team, err := d.Reporter.Team(ctx, members)
 	if err != nil {

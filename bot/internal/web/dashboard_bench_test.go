@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"pointbot/internal/test/memory"
 	"pointbot/internal/test/testbed"
 )
 
@@ -40,6 +41,14 @@ const seed = `
 		'story', json_object('title', title, 'description', replace(hex(zeroblob(5)), '00', title || '. ')))
 	FROM issues WHERE team_points > 0`
 
+// failMilestones keeps the seeded milestones, which the tracker does not have, from being replaced.
+func failMilestones(call memory.Call, do func() error) error {
+	if call.Method == memory.Milestones {
+		return memory.ErrLostReply
+	}
+	return do()
+}
+
 // BenchmarkDashboard times the dashboard of a project with 10,000 issues and of one with 100,000, and a forecast of the
 // larger. In "same pace" the larger project is ten times as old, and in "same years" it is ten times as busy.
 func BenchmarkDashboard(b *testing.B) {
@@ -52,6 +61,7 @@ func BenchmarkDashboard(b *testing.B) {
 				s := newSite(b, "MODEL=none")
 				_, err := s.Tables.Exec(seed, issues, int64(span)/int64(issues), s.Now().UnixNano())
 				testbed.Check(b, err)
+				s.Intercept(failMilestones)
 				admin := s.stranger()
 				admin.header.Set("Authorization", "Bearer "+adminToken)
 				s.Holds(admin.ok("GET /"), "the bot was off by", "Half the time by")

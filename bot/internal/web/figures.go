@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net/http"
@@ -20,7 +21,8 @@ var errForecastQuery = problem(
 
 // Figures is the part of the API that serves the same JSON as `pointbot report` and `pointbot forecast`.
 type Figures struct {
-	Reporter report.Reporter
+	Reporter   report.Reporter
+	Milestones Milestones
 }
 
 func (f Figures) addTo(r routes) {
@@ -29,7 +31,11 @@ func (f Figures) addTo(r routes) {
 }
 
 func (f Figures) getReport(c echo.Context) error {
-	figures, err := f.Reporter.Report(c.Request().Context(), c.QueryParam("project"))
+	name := c.QueryParam("project")
+	if err := f.refreshMilestones(c.Request().Context(), name); err != nil {
+		return err
+	}
+	figures, err := f.Reporter.Report(c.Request().Context(), name)
 	if err != nil {
 		return notFoundIfUnknown(err)
 	}
@@ -45,11 +51,36 @@ func (f Figures) getForecast(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := f.refreshMilestones(c.Request().Context(), project); err != nil {
+		return err
+	}
 	figures, err := f.Reporter.Forecast(c.Request().Context(), project, work)
 	if err != nil {
 		return notFoundIfUnknown(err)
 	}
 	return c.JSON(http.StatusOK, figures)
+}
+
+// refreshMilestones refreshes the milestones of the project or the team with a name, or of all projects if it is empty.
+// If a tracker does not answer, the stored ones serve.
+func (f Figures) refreshMilestones(ctx context.Context, name string) error {
+	all, err := f.Reporter.Projects.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	f.Milestones.Refresh(ctx, projectsNamed(all, name)...)
+	return nil
+}
+
+func projectsNamed(all []projects.Project, name string) []projects.Project {
+	if name == "" {
+		return all
+	}
+	project, err := projects.Find(all, name)
+	if err != nil {
+		return report.Members(all, name)
+	}
+	return []projects.Project{project}
 }
 
 // requestedWork reads what to forecast from the parameters "milestone", "points" and "at", which are all optional.

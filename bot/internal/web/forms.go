@@ -56,7 +56,10 @@ func (g gate) takeForm(next echo.HandlerFunc) echo.HandlerFunc {
 		fields, err := c.FormParams()
 		c.Set(formKey, form{Path: c.Path(), Query: c.QueryString(), Fields: firstValues(fields)})
 		if err != nil {
-			return problem(bodyErrorStatus(err), fmt.Sprintf("The form was damaged, or is over %d KiB.", maxFormBytes>>10))
+			return problem(
+				bodyErrorStatus(err),
+				fmt.Sprintf("The form was damaged, or is over %d KiB.", maxFormBytes>>10),
+			)
 		}
 
 		// A browser drops its request at the next click. The form is carried out to its end all the same.

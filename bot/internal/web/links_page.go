@@ -86,7 +86,10 @@ func (g gate) changeLinks(c echo.Context) error {
 		return g.postRevocation(c, project, linkID)
 	}
 	if g.URL == "" {
-		return g.answerForm(c, outcome{Page: linksAddress(project), Notice: failure("No link was made: links are off.")})
+		return g.answerForm(
+			c,
+			outcome{Page: linksAddress(project), Notice: failure("No link was made: links are off.")},
+		)
 	}
 	return g.postNewLink(c, project)
 }

@@ -144,6 +144,7 @@ func (d Dashboard) showMilestones(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	refreshMilestones(c, d.Milestones, project)
 	page := requestedPage(c)
 	milestones, total, err := d.Reporter.Milestones(c.Request().Context(), project.Key(), page.offset(), pageSize)
 	if err != nil {

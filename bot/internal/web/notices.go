@@ -24,25 +24,24 @@ const (
 // notice is a message at the top of a page. One without a text is not shown.
 type notice struct {
 	Text string `json:"text"`
-	// Failed is true if the message says that something did not take effect.
-	Failed bool `json:"failed,omitempty"`
+	Tone tone   `json:"tone"`
 }
 
-func success(text string) notice { return notice{Text: text} }
-func failure(text string) notice { return notice{Text: text, Failed: true} }
+// tone is the CSS class that gives a notice its colour.
+type tone string
+
+func success(text string) notice { return notice{Text: text, Tone: "good"} }
+func warning(text string) notice { return notice{Text: text, Tone: "even"} }
+func failure(text string) notice { return notice{Text: text, Tone: "bad"} }
 
 func (n notice) encode() string {
-	values := url.Values{"text": {n.Text}}
-	if n.Failed {
-		values.Set("failed", "1")
-	}
-	return values.Encode()
+	return url.Values{"text": {n.Text}, "tone": {string(n.Tone)}}.Encode()
 }
 
 // decodeNotice is the reverse of notice.encode. A damaged cookie gives a notice without a text.
 func decodeNotice(cookie string) notice {
 	values, _ := url.ParseQuery(cookie)
-	return notice{Text: values.Get("text"), Failed: values.Has("failed")}
+	return notice{Text: values.Get("text"), Tone: tone(values.Get("tone"))}
 }
 
 // noticeCookieName returns the name of the cookie for the notice about a request's form. Attempts at the same thing
@@ -99,6 +98,11 @@ func (g gate) readNotices(next echo.HandlerFunc) echo.HandlerFunc {
 		})
 		return next(c)
 	}
+}
+
+// addNotice has the request's own page show a notice.
+func addNotice(c echo.Context, message notice) {
+	c.Set(noticesKey, append(noticesOf(c), message))
 }
 
 // noticesOf returns the notices that a request's page must show.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -106,6 +105,8 @@ func (g gate) repeatOutcome(c echo.Context, id, sealed string) outcome {
 	if err != nil {
 		return outcome{Page: nextPage(c), Notice: success(repeated)} // The first was sent in an earlier session.
 	}
-	first.Notice.Text = strings.TrimSpace(first.Notice.Text + " " + repeated)
+	if first.Notice.Text != "" {
+		first.Notice.Text += " " + repeated
+	}
 	return first
 }

@@ -34,9 +34,10 @@ var roomPages = parsePages(template.FuncMap{"join": strings.Join}, "pages/rooms/
 
 // Rooms serves the refinement rooms.
 type Rooms struct {
-	Refine   *refine.Rooms
-	Store    *store.Store
-	Projects *projects.Directory
+	Refine     *refine.Rooms
+	Store      *store.Store
+	Projects   *projects.Directory
+	Milestones Milestones
 	// Stopping is closed when the server stops. That ends the event streams, which would otherwise hold it up.
 	Stopping <-chan struct{}
 }
@@ -77,6 +78,9 @@ func (h roomRoutes) listRooms(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if viewerOf(c).May(access.Lead, project.Key()) { // Only a lead's page lists them.
+		refreshMilestones(c, h.Milestones, project)
+	}
 	milestones, err := h.Store.Milestones(ctx, project.Key())
 	if err != nil {
 		return err
@@ -93,8 +97,12 @@ func (h roomRoutes) openRoom(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	source := refine.Source(c.FormValue("source"))
 	result, err := h.gate.once(c, formID(c), func() (outcome, error) {
-		id, err := h.Refine.Open(c.Request().Context(), project, refine.Source(c.FormValue("source")))
+		if source.IsMilestone() {
+			refreshMilestones(c, h.Milestones, project)
+		}
+		id, err := h.Refine.Open(c.Request().Context(), project, source)
 		opened := success("The room was opened. Send its address to your team.")
 		return outcome{Page: "room?id=" + id, Notice: opened}, err
 	})
@@ -181,12 +189,11 @@ func (h roomRoutes) showRoom(r roomRequest) error {
 	if err != nil {
 		return err
 	}
-	around := newFrame(r, r.room.Title, r.project)
 	if r.QueryParam("late") != "" {
-		around.Notices = append(around.Notices, failure("That round was over already, so nothing was changed."))
+		addNotice(r, failure("That round was over already, so nothing was changed."))
 	}
 	return render(r, http.StatusOK, roomPages, "room.html", roomPage{
-		Frame:  around,
+		Frame:  newFrame(r, r.room.Title, r.project),
 		View:   view,
 		Pinned: pinned,
 		Cards:  r.project.Scale.Values(),

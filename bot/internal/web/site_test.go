@@ -87,6 +87,8 @@ func newSite(tb testing.TB, settings ...string) *site {
 	tb.Cleanup(server.Close)
 	s.url = "http://" + server.Listener.Addr().String()
 	reporter := report.Reporter{Store: s.Store, Projects: s.Projects, History: s.History}
+	milestones := s.Queue.NewMilestoneReader(tb.Context())
+	tb.Cleanup(milestones.Close)
 	s.routes = web.New(web.Parts{
 		Auth: web.Auth{
 			AdminToken: adminToken,
@@ -102,13 +104,14 @@ func newSite(tb testing.TB, settings ...string) *site {
 		},
 		Webhooks:  web.Webhooks{Trackers: s.Trackers, Events: s.Queue, Metrics: s.Metrics, Log: s.Log},
 		Health:    web.Health{Database: s.Store, Queue: s.Store, Metrics: s.Metrics, Log: s.Log},
-		Figures:   web.Figures{Reporter: reporter},
-		Dashboard: web.Dashboard{Reporter: reporter},
+		Figures:   web.Figures{Reporter: reporter, Milestones: milestones},
+		Dashboard: web.Dashboard{Reporter: reporter, Milestones: milestones},
 		Rooms: web.Rooms{
-			Refine:   refine.New(reporter, s.Trackers, s.Queue),
-			Store:    s.Store,
-			Projects: s.Projects,
-			Stopping: tb.Context().Done(),
+			Refine:     refine.New(reporter, s.Trackers, s.Queue),
+			Store:      s.Store,
+			Projects:   s.Projects,
+			Milestones: milestones,
+			Stopping:   tb.Context().Done(),
 		},
 	})
 	server.Config.Handler = s.routes

@@ -1,0 +1,23 @@
+package web
+
+import (
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"pointbot/bot/internal/projects"
+)
+
+// Milestones brings the stored milestones up to date when someone looks at them.
+type Milestones interface {
+	// Refresh waits only briefly. It reports false if some may be out of date, because a tracker did not answer.
+	Refresh(ctx context.Context, shown ...projects.Project) bool
+}
+
+// refreshMilestones is for a page that shows the milestones of some projects. If they cannot be read now, the page has
+// the stored ones, and says so. It must be called before newFrame.
+func refreshMilestones(c echo.Context, milestones Milestones, shown ...projects.Project) {
+	if !milestones.Refresh(c.Request().Context(), shown...) {
+		addNotice(c, warning("The tracker did not answer in time, so the milestones here may be out of date."))
+	}
+}
