@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"time"
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/retry"
@@ -36,8 +37,12 @@ func (q *Queue) endingOf(ctx context.Context, v visited) schedule.Ending {
 	switch {
 	case v.err == nil && v.AwaitsImport:
 		return schedule.Ending{Outcome: schedule.Postponed, At: now.Add(pollEvery)}
-	case v.err == nil || isRefusedForGood:
+	case v.Parked:
+		return schedule.Ending{Outcome: schedule.Parked, At: now.Add(reconcile.RecheckEvery)}
+	case v.err == nil:
 		return schedule.Ending{Outcome: schedule.Done, At: v.RedoAt, Place: placeAfter(v)}
+	case isRefusedForGood:
+		return schedule.Ending{Outcome: schedule.Done, At: redoAfterRefusal(v, now), Place: placeAfter(v)}
 	case ctx.Err() != nil:
 		return schedule.Ending{Outcome: schedule.Postponed, At: now}
 	case errors.Is(v.err, work.ErrNoAccess):
@@ -48,6 +53,15 @@ func (q *Queue) endingOf(ctx context.Context, v visited) schedule.Ending {
 		// an ordinary visit follows.
 		return schedule.Ending{Outcome: schedule.Failed}
 	}
+}
+
+// redoAfterRefusal returns when to visit again after the tracker refused a request for good. The visit may have ended
+// before it came to an estimate that was planned, and that plan must not be dropped.
+func redoAfterRefusal(v visited, now time.Time) time.Time {
+	if v.RedoAt.IsZero() && v.Call == nil && v.claim.Memory.HasRedo() {
+		return now.Add(reconcile.RecheckEvery)
+	}
+	return v.RedoAt
 }
 
 // placeAfter returns where an issue asks to stand in line for the model.
@@ -69,7 +83,7 @@ func placeAfter(v visited) schedule.Place {
 func (q *Queue) record(v visited) {
 	if v.err == nil {
 		since := v.claim.Entry.WaitsSince()
-		if v.Call == nil && !v.AwaitsImport && !since.IsZero() {
+		if v.Call == nil && !v.AwaitsImport && !v.Parked && !since.IsZero() {
 			q.parts.Metrics.EventTime.Observe(q.parts.Store.Now().Sub(since).Seconds())
 		}
 		return

@@ -19,6 +19,9 @@ func (r redo) isDue(now time.Time) bool { return !r.At.IsZero() && !now.Before(r
 // RedoAt returns when the issue is to be estimated again, or the zero time.
 func (s State) RedoAt() time.Time { return s.estimate.Redo.At }
 
+// HasRedo reports whether the issue is to be estimated again at some time.
+func (m Memory) HasRedo() bool { return !m.State.Redo.At.IsZero() }
+
 // RedoAtIfSkipped is RedoAt for an issue that Decide has skipped. A closed issue needs no time, because it is visited
 // if it is reopened. Nothing tells when an issue stops being ignored, so that is looked at now and then.
 func (s State) RedoAtIfSkipped(r Reading, now time.Time) time.Time {

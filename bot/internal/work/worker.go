@@ -74,6 +74,9 @@ type Result struct {
 	visit.Result
 	// Call is the call of the estimator that the issue needs next, or nil.
 	Call *Call
+	// Parked says that the project's settings keep the bot from doing what the issue is owed. Nothing tells when they
+	// are put right, so the caller must repeat the visit now and then.
+	Parked bool
 }
 
 // Visit does a task on a claimed issue. answer is the estimator's answer to an earlier visit's Call, or nil. Even with
@@ -100,7 +103,7 @@ func (w *Worker) Visit(
 	result := Result{Result: visited, Call: w.callOf(about, visited.Call)}
 	switch {
 	case errors.Is(err, errLeftAlone):
-		return Result{}, nil
+		return Result{Parked: about.mustBeParked()}, nil
 	case errors.Is(err, errAnotherIssue):
 		if err := claim.Load(ctx); err != nil {
 			return Result{}, err
@@ -119,6 +122,13 @@ type subject struct {
 	project projects.Project
 	// log names the issue in each line.
 	log *slog.Logger
+}
+
+// mustBeParked reports whether an issue that is left alone has work that must not be dropped. A conflict is a mistake
+// that someone will put right, so all work is kept. A project that is no longer served keeps only its planned estimates.
+func (s *subject) mustBeParked() bool {
+	wasRead := s.issue.ID != ""
+	return wasRead && (s.project.Conflict != "" || s.claim.Memory.HasRedo())
 }
 
 func (w *Worker) portsFor(about *subject, tracker trackers.Tracker) visit.Ports {
