@@ -45,7 +45,7 @@ func askedAbout(r *rig.Rig) []string {
 	return stories
 }
 
-func wantCalls(r *rig.Rig, want int) {
+func wantModelCalls(r *rig.Rig, want int) {
 	r.T.Helper()
 	if got := len(r.Model.Requests()); got != want {
 		r.T.Fatalf("the model was called %d times, want %d", got, want)
@@ -104,7 +104,7 @@ func TestWhatNeedsNoModelIsDoneWhileTheModelHangs(t *testing.T) {
 						t.Errorf("the issue teaches %v", issue.Teaches())
 					}
 				}
-				wantCalls(r, 4)
+				wantModelCalls(r, 4)
 			})
 		})
 	}
@@ -121,7 +121,7 @@ func TestPointsThatAreSetWhileTheModelWorksDoNotScoreItsAnswer(t *testing.T) {
 		answer()
 		r.Settle()
 		wantPoints(r, issue, 8)
-		wantCalls(r, 1)
+		wantModelCalls(r, 1)
 		if row := issue.Row(); row.Standing != "" {
 			t.Errorf("the issue counts as %q", row.Standing)
 		}
@@ -151,7 +151,7 @@ func TestAnAnswerIsAdoptedOnlyIfItIsStillWanted(t *testing.T) {
 				answer()
 				r.Settle()
 				wantPoints(r, issue, c.points)
-				wantCalls(r, c.calls)
+				wantModelCalls(r, c.calls)
 			})
 		})
 	}
@@ -183,7 +183,7 @@ func TestAnAnswerOutlastsAFailedReading(t *testing.T) {
 	r.Restart()
 	r.Settle()
 	wantPoints(r, issue, 3)
-	wantCalls(r, 1)
+	wantModelCalls(r, 1)
 }
 
 func TestTheLineServesCommandsFirstAndACrowdLast(t *testing.T) {
@@ -227,7 +227,7 @@ func TestTheTurnOfAKilledProcessIsTakenUp(t *testing.T) {
 	testbed.Check(t, err)
 	r.Pass(schedule.LeaseLife - 1)
 	r.Work()
-	wantCalls(r, 0)
+	wantModelCalls(r, 0)
 	r.Pass(1)
 	r.Work()
 	wantPoints(r, issue, 3)
@@ -243,7 +243,7 @@ func TestTheLimitOnAnAuthorsCallsHoldsForIssuesInLine(t *testing.T) {
 	r.RunJobs()
 	answer()
 	r.Settle()
-	wantCalls(r, 2+50)
+	wantModelCalls(r, 2+50)
 }
 
 // backfillInBackground starts a backfill of one issue, and returns once the model has its call. The model does not
@@ -277,5 +277,5 @@ func TestACommandDoesNotWaitForABackfillsCall(t *testing.T) {
 	issue.Comment(maintainer, "/estimate 5")
 	r.Work()
 	wantPoints(r, issue, 5)
-	wantCalls(r, 1)
+	wantModelCalls(r, 1)
 }
