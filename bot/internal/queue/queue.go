@@ -22,6 +22,9 @@ import (
 const (
 	// stopGrace is how long visits may go on after a shutdown begins.
 	stopGrace = 3 * time.Second
+	// longestJob limits a job. A visit that is cut short is made again, and a call goes back in line, where it has no
+	// such limit.
+	longestJob = 30 * time.Minute
 	// keepFinished is how long finished jobs stay in the database.
 	keepFinished = 10 * time.Minute
 )
@@ -84,8 +87,10 @@ func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error)
 		},
 		FetchCooldown:     5 * time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,
-		// Jobs have no time limit, because the lease says whether an issue's worker is alive.
-		JobTimeout:                  -1,
+		// River never tidies the row of a killed job that had no time limit. The job's issue does not wait for that,
+		// because its lease runs out within seconds.
+		JobTimeout:                  longestJob,
+		RescueStuckJobsAfter:        longestJob + time.Minute,
 		SoftStopTimeout:             stopGrace,
 		CompletedJobRetentionPeriod: keepFinished,
 		CancelledJobRetentionPeriod: keepFinished,
