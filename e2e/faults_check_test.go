@@ -68,21 +68,28 @@ func (r *faultRun) check(lives []life) map[string]int {
 		r.t.Errorf("the run logged %d commands and taught %d issues", len(kept.runs), len(kept.examples))
 	}
 	counts := map[string]int{}
-	for _, outcome := range kept.outcomes {
+	for id, outcome := range kept.outcomes {
+		if strings.HasPrefix(id, "room/") {
+			outcome = "room " + outcome
+		}
 		counts[outcome]++
 	}
 	return counts
 }
 
+func asksForWords(h happening) bool {
+	return h.Body == "/estimate help" || h.Body == "/estimate explain"
+}
+
 func (r *faultRun) wrongCommands(timeline []happening, kept records) (faults []string) {
 	for _, h := range timeline {
-		if h.Type != "comment" || h.User.UserName == r.team.Bot.Name {
+		if h.Type != "comment" || h.User.UserName == r.team.Bot.Name || strings.HasPrefix(h.Body, roomChose) {
 			continue
 		}
 		// That a superseded command deserved it shows in the issue's points.
 		allowed := []string{"ran", "superseded"}
 		switch {
-		case h.Body == "/estimate" || h.Body == "/estimate help":
+		case h.Body == "/estimate" || asksForWords(h):
 			allowed = []string{"ran"}
 		case h.User.UserName == r.team.Stranger.Name:
 			allowed = []string{"refused"}
@@ -104,12 +111,12 @@ func (r *faultRun) wrongEnd(l life, timeline []happening, kept records) (faults 
 	comments, unanswered := 0, 0
 	for _, h := range timeline {
 		switch outcome := kept.outcomes[fmt.Sprint(h.ID)]; {
-		case h.Type != "comment":
+		case h.Type != "comment" || strings.HasPrefix(h.Body, roomChose):
 		case h.User.UserName == r.team.Bot.Name && isReply(h.Body):
 			unanswered--
 		case h.User.UserName == r.team.Bot.Name:
 			comments++
-		case h.Body == "/estimate help" || outcome != "ran" && (h.User.UserName != r.team.Stranger.Name || l.byStranger):
+		case asksForWords(h) || outcome != "ran" && (h.User.UserName != r.team.Stranger.Name || l.byStranger):
 			unanswered++
 		}
 	}
@@ -159,7 +166,9 @@ func (r *faultRun) lastChoice(timeline []happening, kept records) (chosen string
 		switch {
 		case h.Type == "label" && h.Body == "1":
 			chosen = strings.TrimPrefix(h.Label.Name, "sp/")
-		case commanded && argument != "help" && (argument != "accept" || kept.outcomes[fmt.Sprint(h.ID)] != "refused"):
+		case strings.HasPrefix(h.Body, roomChose):
+			chosen = strings.TrimPrefix(h.Body, roomChose)
+		case commanded && !asksForWords(h) && (argument != "accept" || kept.outcomes[fmt.Sprint(h.ID)] != "refused"):
 			chosen = argument
 		}
 	}

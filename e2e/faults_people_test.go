@@ -19,11 +19,13 @@ type people struct {
 	*testbed.Team
 	// labels are the ids of the team's labels: the scale, and 4.
 	labels []int64
+	// bots are the addresses of the replicas.
+	bots []string
 }
 
-func newPeople(t *testing.T, team *testbed.Team) people {
+func newPeople(t *testing.T, team *testbed.Team, bots []string) people {
 	t.Helper()
-	p := people{Team: team}
+	p := people{Team: team, bots: bots}
 	for _, points := range append([]int{4}, scale...) {
 		option := gitea.CreateLabelOption{Name: fmt.Sprint("points/", points), Color: "#cccccc", Exclusive: true}
 		p.labels = append(p.labels, must(team.Owner.Client.CreateLabel(team.Repo.Owner, team.Repo.Name, option)).ID)
@@ -39,55 +41,117 @@ type life struct {
 	byStranger bool
 }
 
+// roomChose starts the comment with which a room's lead notes its result. It puts the result in the timeline's order.
+const roomChose = "The room chose "
+
+func storyOf(serial, version int) string {
+	return fmt.Sprintf("Export report %d in layout %d.", serial, version)
+}
+
+// open opens an issue. The id of its milestone may be 0.
+func (p people) open(author *testbed.User, serial int, milestone int64) (life, error) {
+	l := life{story: storyOf(serial, 0), byStranger: author == p.Stranger}
+	option := gitea.CreateIssueOption{Title: export.Title, Body: l.story, Milestone: milestone}
+	issue, _, err := author.Client.CreateIssue(p.Repo.Owner, p.Repo.Name, option)
+	if err != nil {
+		return l, err
+	}
+	l.number = issue.Index
+	return l, nil
+}
+
+func (p people) say(who *testbed.User, l life, text string) error {
+	option := gitea.CreateIssueCommentOption{Body: text}
+	_, _, err := who.Client.CreateIssueComment(p.Repo.Owner, p.Repo.Name, l.number, option)
+	return err
+}
+
+func (p people) setLabel(random *rand.Rand, l life) error {
+	option := gitea.IssueLabelsOption{Labels: []int64{p.labels[random.IntN(len(p.labels))]}}
+	_, _, err := p.Owner.Client.AddIssueLabels(p.Repo.Owner, p.Repo.Name, l.number, option)
+	return err
+}
+
+func (p people) setByCommand(random *rand.Rand, l life) error {
+	return p.say(p.Member, l, fmt.Sprint("/estimate ", scale[random.IntN(len(scale))]))
+}
+
 // live opens an issue and does up to five things to it, so soon after each
 // other that they race with the bot.
 func (p people) live(random *rand.Rand, serial int) (life, error) {
-	owner, repo := p.Repo.Owner, p.Repo.Name
 	author := p.Member
 	if serial < 20 && serial%2 == 0 {
 		author = p.Stranger // More would reach the hourly limit for an outside author.
 	}
-	story := func(version int) string { return fmt.Sprintf("Export report %d in layout %d.", serial, version) }
-	issue, _, err := author.Client.CreateIssue(
-		owner,
-		repo,
-		gitea.CreateIssueOption{Title: export.Title, Body: story(0)},
-	)
+	l, err := p.open(author, serial, 0)
 	if err != nil {
-		return life{}, err
-	}
-	l := life{number: issue.Index, story: story(0), byStranger: author == p.Stranger}
-	say := func(who *testbed.User, text string) {
-		_, _, err = who.Client.CreateIssueComment(owner, repo, l.number, gitea.CreateIssueCommentOption{Body: text})
+		return l, err
 	}
 	for step := range random.IntN(6) {
 		time.Sleep(time.Duration(random.ExpFloat64() * float64(500*time.Millisecond)))
-		switch random.IntN(10) {
+		switch random.IntN(11) {
 		case 0, 1:
-			l.story = story(step + 1)
-			_, _, err = author.Client.EditIssue(owner, repo, l.number, gitea.EditIssueOption{Body: &l.story})
+			l.story = storyOf(serial, step+1)
+			option := gitea.EditIssueOption{Body: &l.story}
+			_, _, err = author.Client.EditIssue(p.Repo.Owner, p.Repo.Name, l.number, option)
 		case 2, 3:
-			label := p.labels[random.IntN(len(p.labels))]
-			_, _, err = p.Owner.Client.AddIssueLabels(
-				owner,
-				repo,
-				l.number,
-				gitea.IssueLabelsOption{Labels: []int64{label}},
-			)
+			err = p.setLabel(random, l)
 		case 4, 5:
-			say(p.Member, fmt.Sprint("/estimate ", scale[random.IntN(len(scale))]))
+			err = p.setByCommand(random, l)
 		case 6:
-			say(author, "/estimate")
+			err = p.say(author, l, "/estimate")
 		case 7:
-			say(p.Owner, "/estimate accept")
+			err = p.say(p.Owner, l, "/estimate accept")
 		case 8:
-			say(author, "/estimate help")
+			err = p.say(author, l, "/estimate help")
+		case 9:
+			err = p.say(author, l, "/estimate explain")
 		default:
-			say(p.Stranger, "/estimate 21")
+			err = p.say(p.Stranger, l, "/estimate 21")
 		}
 		if err != nil {
 			return l, err
 		}
 	}
 	return l, nil
+}
+
+// liveWithRoom opens an issue and a room for it. People may set its points just before the room's lead does, and just
+// after.
+func (p people) liveWithRoom(random *rand.Rand, serial int) (life, error) {
+	option := gitea.CreateMilestoneOption{Title: fmt.Sprint("Meeting ", serial)}
+	milestone, _, err := p.Owner.Client.CreateMilestone(p.Repo.Owner, p.Repo.Name, option)
+	if err != nil {
+		return life{}, err
+	}
+	l, err := p.open(p.Member, serial, milestone.ID)
+	if err != nil {
+		return l, err
+	}
+	room, err := openMeeting(p.bots, p.Repo.String(), milestone.ID)
+	if err != nil {
+		return l, err
+	}
+	if err := p.maybeSetPoints(random, l); err != nil {
+		return l, err
+	}
+	chosen := scale[random.IntN(len(scale))]
+	if err := room.write(chosen); err != nil {
+		return l, err
+	}
+	if err := p.say(p.Owner, l, fmt.Sprint(roomChose, chosen)); err != nil {
+		return l, err
+	}
+	return l, p.maybeSetPoints(random, l)
+}
+
+func (p people) maybeSetPoints(random *rand.Rand, l life) error {
+	switch random.IntN(4) {
+	case 0, 1:
+		return p.setLabel(random, l)
+	case 2:
+		return p.setByCommand(random, l)
+	default:
+		return nil
+	}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"database/sql"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -32,6 +33,11 @@ const (
 	fullSize     = 300
 	// issueEvery is the pace at which a fault run's issues are opened.
 	issueEvery = 400 * time.Millisecond
+	// One in roomEvery of them gets a room, and one in twinEvery has a twin in the vault.
+	roomEvery = 5
+	twinEvery = 4
+	// faultPatience is how long a fault run waits for something that must happen.
+	faultPatience = 5 * time.Minute
 )
 
 func TestFaultsOnSQLite(t *testing.T) {
@@ -91,20 +97,25 @@ func pairs[V comparable](tb testing.TB, tables *sql.DB, query string) map[string
 
 // faultRun has people work on a real Gitea while all that can go wrong does.
 type faultRun struct {
-	t      *testing.T
-	scene  *scene.Gitea
-	proxy  *testbed.Proxy
-	team   *testbed.Team
-	model  *testbed.FakeOllama
-	bots   []*testbed.Pointbot
-	dice   *testbed.Dice
-	tables *sql.DB
+	t     *testing.T
+	scene *scene.Gitea
+	proxy *testbed.Proxy
+	team  *testbed.Team
+	vault vault
+	model *testbed.FakeOllama
+	bots  []*testbed.Pointbot
+	dice  *testbed.Dice
+	// addresses are those of the bots.
+	addresses []string
+	tables    *sql.DB
 	// midway is a further disaster, half way through the kills.
 	midway func()
 
 	// orphaned holds the leases that were out at a kill, and when that was.
 	orphaned      map[string]time.Time
 	slowestResume time.Duration
+	// retracted is how many issues cited the vault when it became private.
+	retracted int
 }
 
 func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *faultRun {
@@ -121,61 +132,104 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 		}
 	})
 	run.proxy = testbed.NewProxy(t, testbed.NewFaultProxy(t, s.URL, run.dice))
+	var twins []string
+	for serial := 0; serial < *faultIssues; serial += twinEvery {
+		twins = append(twins, storyOf(serial, 0))
+	}
+	run.vault = newVault(t, s.Team, twins...)
 	env := append(
-		s.Env(),
+		slices.Concat(s.Env(), run.vault.env()),
 		"GITEA_URL="+run.proxy.URL,
 		"OLLAMA_HOST="+run.model.URL,
 		"POINTBOT_DATABASE="+database,
-		"POINTBOT_PROJECTS="+s.Project(),
+		"POINTBOT_ADMIN_TOKEN="+faultAdminToken,
+		"POINTBOT_TIMEOUT=1h",
+		"POINTBOT_MODEL_USE=always",
 		fmt.Sprintf("POINTBOT_SWEEP=%ds", 1+*faultIssues/30),
 	)
-	var addresses []string
 	for range replicas {
 		bot := testbed.NewPointbot(t, env...)
 		testbed.Check(t, bot.Start(t.Context()))
-		run.bots, addresses = append(run.bots, bot), append(addresses, bot.URL)
+		run.bots = append(run.bots, bot)
+		run.addresses = append(run.addresses, bot.URL)
 	}
-	s.Hook(testbed.NewRelay(t, run.dice, addresses...))
+	s.Hook(testbed.NewRelay(t, run.dice, run.addresses...))
 	return run
 }
 
 func (r *faultRun) play() {
+	// The vault's issues are learned first, so that comments cite them.
+	r.watchUntil(func() bool {
+		learned := pairs[string](r.t, r.tables, `SELECT id, project FROM examples`)
+		return len(learned)*twinEvery >= *faultIssues
+	})
 	began := time.Now()
-	people := newPeople(r.t, r.team)
+	people := newPeople(r.t, r.team, r.addresses)
 	lives := make([]life, *faultIssues)
 	var working errgroup.Group
 	defer working.Wait() //nolint:errcheck // It is for a test that ends early.
 	for i := range lives {
 		working.Go(func() (err error) {
 			time.Sleep(time.Duration(i) * issueEvery)
-			lives[i], err = people.live(rand.New(rand.NewPCG(*faultSeed, uint64(i))), i)
+			live := people.live
+			if i%roomEvery == roomEvery-1 {
+				live = people.liveWithRoom
+			}
+			lives[i], err = live(rand.New(rand.NewPCG(*faultSeed, uint64(i))), i)
 			return err
 		})
 	}
-	r.kill(time.Duration(len(lives)) * issueEvery)
+	busy := time.Duration(len(lives)) * issueEvery
+	var duringHang life
+	working.Go(func() (err error) {
+		time.Sleep(busy / 4)
+		duringHang, err = r.hangModel(people, busy/6)
+		return err
+	})
+	working.Go(func() error {
+		time.Sleep(busy * 2 / 3)
+		return r.closeVault()
+	})
+	r.kill(busy)
 	done := make(chan error, 1)
 	go func() { done <- working.Wait() }()
 	r.watchUntil(func() bool { return len(done) > 0 })
 	testbed.Check(r.t, <-done)
 	r.dice.Calm()
 	r.settle()
-	lives = slices.Concat(lives, r.administer(people))
+	if left := r.vault.mentions(); left > 0 {
+		r.t.Errorf("the private repository's issues are still named %d times", left)
+	}
+	lives = slices.Concat(lives, []life{duringHang}, r.administer(people))
 
 	outcomes := r.check(lives)
 	r.t.Logf(
-		"seed %d: %d issues and %d kills in %v; faults %v; commands %v; slowest resume %v",
+		"seed %d: %d issues and %d kills in %v; faults %v; commands %v; retracted on %d issues; slowest resume %v",
 		*faultSeed,
 		len(lives),
 		*faultKills,
 		time.Since(began).Round(time.Second),
 		r.dice.Thrown(),
 		outcomes,
+		r.retracted,
 		r.slowestResume.Round(100*time.Millisecond),
 	)
 	// The small runs share their cores with other tests, and are not timed.
 	if *faultIssues >= fullSize && r.slowestResume > resumeWithin {
 		r.t.Errorf("work that a killed process held waited %v", r.slowestResume)
 	}
+}
+
+// closeVault makes the vault private, as soon as a comment cites one of its issues.
+func (r *faultRun) closeVault() error {
+	query := fmt.Sprintf(`SELECT count(DISTINCT issue) FROM quotes WHERE quoted LIKE '%d/%%'`, r.vault.ID)
+	for began := time.Now(); time.Since(began) < faultPatience; time.Sleep(200 * time.Millisecond) {
+		// The query fails while the database restarts.
+		if err := r.tables.QueryRow(query).Scan(&r.retracted); err == nil && r.retracted > 0 {
+			return r.vault.MakePrivate()
+		}
+	}
+	return errors.New("no comment cites the vault")
 }
 
 // kill spreads the kills over a time, each while some issue is being visited.
@@ -221,11 +275,10 @@ func (r *faultRun) watchUntil(done func() bool) {
 	}
 }
 
-// settle waits until two sweeps in a row have ended with nothing to do.
+// settle waits until each project has had two sweeps in a row that ended with nothing to do.
 func (r *faultRun) settle() {
-	const patience = 5 * time.Minute
 	var progress map[string]int64
-	var sweeps []int64
+	sweeps := map[string][]int64{}
 	progressed := time.Now()
 	r.watchUntil(func() bool {
 		now := pairs[int64](r.t, r.tables, `SELECT id, since + job FROM visits WHERE lane > 0`)
@@ -235,16 +288,19 @@ func (r *faultRun) settle() {
 			`SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE v.lane > 0`,
 		)
 		if !maps.Equal(now, progress) {
-			progress, progressed, sweeps = now, time.Now(), nil
+			progress = now
+			progressed = time.Now()
+			clear(sweeps)
 		}
-		if time.Since(progressed) > patience {
-			r.t.Fatalf("the bot is stuck after %d sweeps, with these waiting: %v", len(sweeps), waiting)
+		if time.Since(progressed) > faultPatience {
+			r.t.Fatalf("the bot is stuck after the sweeps %v, with these waiting: %v", sweeps, waiting)
 		}
-		for _, ended := range pairs[int64](r.t, r.tables, `SELECT id, failed_at FROM projects WHERE failure = ''`) {
+		for id, ended := range pairs[int64](r.t, r.tables, `SELECT id, failed_at FROM projects WHERE failure = ''`) {
 			if ended > progressed.UnixNano() {
-				sweeps = slices.Compact(append(sweeps, ended))
+				sweeps[id] = slices.Compact(append(sweeps[id], ended))
 			}
 		}
-		return len(waiting) == 0 && len(sweeps) >= 2
+		isSweptTwice := func(repo *testbed.Repo) bool { return len(sweeps[fmt.Sprint(repo.ID)]) >= 2 }
+		return len(waiting) == 0 && isSweptTwice(r.team.Repo) && isSweptTwice(r.vault.Repo)
 	})
 }
