@@ -28,7 +28,7 @@ func (d Document) WithoutComments() Document {
 			}
 		}
 	}
-	return ParseAll(remover.result())
+	return parse(remover.result(), d.budget.limit)
 }
 
 // commentRemover copies a text from left to right, leaving out its comments.

@@ -17,7 +17,15 @@ const (
 	maxMarks = 256
 	// maxColumns limits a table's width, because goldmark pads every short row to it.
 	maxColumns = 64
+	// maxBodyElements is the budget of an issue's body or a comment.
+	maxBodyElements = 100_000
 )
+
+// budget limits a document's table cells, lists, quotes and inline marks together. Each
+// takes hundreds of bytes of memory, and one short line can make dozens of them.
+type budget struct{ limit, used int }
+
+func (b *budget) exceeded() bool { return b.used > b.limit }
 
 // These are the priorities that goldmark's own extensions give the two parsers.
 const (
@@ -28,11 +36,11 @@ const (
 // newParser returns a goldmark parser with the limits above. It does not read
 // link reference definitions, because they take quadratic time and pointbot
 // follows no links.
-func newParser() parser.Parser {
+func newParser(elements *budget) parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, block := range blocks {
 		if block.Value == parser.NewListParser() || block.Value == parser.NewBlockquoteParser() {
-			blocks[i].Value = depthLimiter{block.Value.(parser.BlockParser)}
+			blocks[i].Value = depthLimiter{BlockParser: block.Value.(parser.BlockParser), elements: elements}
 		}
 	}
 
@@ -40,10 +48,14 @@ func newParser() parser.Parser {
 	inlines := append(parser.DefaultInlineParsers(), checkBoxes)
 	marks := &markCount{}
 	for i, inline := range inlines {
-		inlines[i].Value = markLimiter{InlineParser: inline.Value.(parser.InlineParser), marks: marks}
+		inlines[i].Value = markLimiter{
+			InlineParser: inline.Value.(parser.InlineParser),
+			marks:        marks,
+			elements:     elements,
+		}
 	}
 
-	tables := columnLimiter{extension.NewTableParagraphTransformer()}
+	tables := columnLimiter{ParagraphTransformer: extension.NewTableParagraphTransformer(), elements: elements}
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(inlines...),
@@ -53,17 +65,24 @@ func newParser() parser.Parser {
 
 // depthLimiter wraps the parser of lists or quotes, and opens none that would
 // be nested deeper than maxDepth.
-type depthLimiter struct{ parser.BlockParser }
+type depthLimiter struct {
+	parser.BlockParser
+	elements *budget
+}
 
 func (l depthLimiter) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	depth := 0
 	for above := parent.Parent(); above != nil; above = above.Parent() {
 		depth++
 	}
-	if depth >= maxDepth {
+	if depth >= maxDepth || l.elements.exceeded() {
 		return nil, parser.NoChildren
 	}
-	return l.BlockParser.Open(parent, reader, pc)
+	node, state := l.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		l.elements.used++
+	}
+	return node, state
 }
 
 // markCount counts the marks of the current block. All the markLimiters of a
@@ -78,7 +97,8 @@ type markCount struct {
 // closing mark, which would otherwise take quadratic time.
 type markLimiter struct {
 	parser.InlineParser
-	marks *markCount
+	marks    *markCount
+	elements *budget
 }
 
 func (l markLimiter) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
@@ -86,10 +106,14 @@ func (l markLimiter) Parse(parent ast.Node, block text.Reader, pc parser.Context
 		*l.marks = markCount{block: parent}
 	}
 	l.marks.seen++
-	if l.marks.seen > maxMarks {
+	if l.marks.seen > maxMarks || l.elements.exceeded() {
 		return nil
 	}
-	return l.InlineParser.Parse(parent, block, pc)
+	node := l.InlineParser.Parse(parent, block, pc)
+	if node != nil {
+		l.elements.used++
+	}
+	return node
 }
 
 // CloseBlock passes on goldmark's optional callback, which the wrapper would otherwise hide.
@@ -101,14 +125,38 @@ func (l markLimiter) CloseBlock(parent ast.Node, block text.Reader, pc parser.Co
 
 // columnLimiter wraps the table parser, and leaves a table of more than
 // maxColumns columns as a paragraph.
-type columnLimiter struct{ parser.ParagraphTransformer }
+type columnLimiter struct {
+	parser.ParagraphTransformer
+	elements *budget
+}
 
 func (l columnLimiter) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	columns := 0
 	for i := range node.Lines().Len() {
-		line := node.Lines().At(i)
-		if bytes.Count(line.Value(reader.Source()), []byte("|")) > maxColumns+1 {
+		segment := node.Lines().At(i)
+		line := segment.Value(reader.Source())
+		if bytes.Count(line, []byte("|")) > maxColumns+1 {
 			return
 		}
+		columns = max(columns, delimitedColumns(line))
 	}
-	l.ParagraphTransformer.Transform(node, reader, pc)
+	l.elements.used += columns * node.Lines().Len()
+	if !l.elements.exceeded() {
+		l.ParagraphTransformer.Transform(node, reader, pc)
+	}
+}
+
+// delimitedColumns counts the columns of a line such as "|---|--:|", which follows the
+// header of a table. It returns 0 for any other line.
+func delimitedColumns(line []byte) int {
+	if len(bytes.Trim(line, " \t\n\v\f:|-")) > 0 {
+		return 0
+	}
+	columns := 0
+	for cell := range bytes.SplitSeq(line, []byte("|")) {
+		if bytes.ContainsRune(cell, '-') {
+			columns++
+		}
+	}
+	return columns
 }

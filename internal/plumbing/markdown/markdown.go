@@ -1,6 +1,6 @@
 // Package markdown parses CommonMark with tables and task lists. All of pointbot
 // parses Markdown through it, because it puts limits on goldmark that keep the
-// time linear in the size of the input. Markup beyond a limit is read as plain
+// time and the memory linear in the size of the input. Markup beyond a limit is read as plain
 // text, so parsing never fails.
 package markdown
 
@@ -9,6 +9,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"pointbot/internal/plumbing/limits"
 )
 
 // MaxBytes is how much of a text Parse reads.
@@ -20,15 +22,40 @@ type Document struct {
 	// Source is the text that the offsets in the tree refer to. It is valid
 	// UTF-8, with "\n" for every line ending.
 	Source []byte
+
+	budget budget
+}
+
+// Err returns an error if the text has so many elements that some were read as plain text.
+func (d Document) Err() error {
+	if d.budget.exceeded() {
+		return limits.ErrMarkdownElements
+	}
+	return nil
 }
 
 // Parse reads the first MaxBytes of an issue's body or a comment.
 func Parse(source string) Document {
-	return ParseAll(source[:min(len(source), MaxBytes)])
+	return parse(source[:min(len(source), MaxBytes)], maxBodyElements)
 }
 
-// ParseAll reads the whole of a text. The caller must have limited its size.
+// CheckSize fails if a file's text is too long for ParseAll.
+func CheckSize(source string) error {
+	if len(source) > limits.MarkdownBytes {
+		return limits.ErrMarkdownBytes
+	}
+	if strings.Count(source, "\n") > limits.MarkdownLines {
+		return limits.ErrMarkdownLines
+	}
+	return nil
+}
+
+// ParseAll reads the whole text of a file, which must have passed CheckSize.
 func ParseAll(source string) Document {
+	return parse(source, limits.MarkdownElements)
+}
+
+func parse(source string, maxElements int) Document {
 	const (
 		replacementCharacter = "\uFFFD"
 		byteOrderMark        = "\uFEFF"
@@ -37,6 +64,7 @@ func ParseAll(source string) Document {
 	source = strings.TrimPrefix(source, byteOrderMark)
 	source = strings.ReplaceAll(source, "\r\n", "\n")
 	source = strings.ReplaceAll(source, "\r", "\n")
-	data := []byte(source)
-	return Document{Root: newParser().Parse(text.NewReader(data)), Source: data}
+	document := Document{Source: []byte(source), budget: budget{limit: maxElements}}
+	document.Root = newParser(&document.budget).Parse(text.NewReader(document.Source))
+	return document
 }

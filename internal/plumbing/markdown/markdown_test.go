@@ -76,6 +76,21 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestMarkupBeyondTheBudgetIsPlainText(t *testing.T) {
+	for name, source := range map[string]string{
+		"table cells": strings.Repeat("|a", 64) + "\n" + strings.Repeat("|-", 64) + strings.Repeat("\na", 4000),
+		"quotes":      strings.Repeat(">>>>>>>>>> a\n\n", 12_000),
+		"code":        strings.Repeat(strings.Repeat("`a` ", 200)+"\n\n", 600),
+	} {
+		document := markdown.Parse(source)
+		elements := count(document, tables.KindTableCell) + count(document, ast.KindBlockquote) +
+			count(document, ast.KindCodeSpan)
+		if elements > 100_001 || document.Err() == nil {
+			t.Errorf("%s: got %d elements, and the error %v", name, elements, document.Err())
+		}
+	}
+}
+
 // pathological holds the pieces that, repeated, make Markdown parsers quadratic.
 var pathological = map[string]string{
 	"prose":           "Some plain words.\n",
