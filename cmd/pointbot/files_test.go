@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/test/testbed"
 )
 
@@ -77,6 +78,27 @@ func TestFilesInTheShapesOfRealExports(t *testing.T) {
 			if got != fmt.Sprint(want) {
 				t.Errorf("%s: %s is %s, want %v", c.File, key, got, want)
 			}
+		}
+	}
+}
+
+func TestEveryCommandRefusesAHugeFile(t *testing.T) {
+	t.Parallel()
+	bot, _ := withSizingModel(t, map[string]string{"checksums.txt": ""})
+	testbed.Check(t, os.Truncate(filepath.Join(bot.Dir, "checksums.txt"), limits.FileBytes+1))
+	for _, args := range []string{
+		"estimate checksums.txt",
+		"estimate --title Tags --history checksums.txt",
+		"estimate --title Tags --decisions checksums.txt",
+		"eval checksums.txt",
+		"forecast checksums.txt",
+		"parse checksums.txt",
+		"dataset tawos checksums.txt",
+		"dataset verify .",
+	} {
+		outcome := bot.Run(t, strings.Fields(args)...)
+		if outcome.Status != 1 || !strings.Contains(outcome.Stderr, "larger than 200 MiB") {
+			t.Errorf("%s gave %+v", args, outcome)
 		}
 	}
 }

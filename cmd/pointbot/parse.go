@@ -8,6 +8,8 @@ import (
 	"pointbot/estimator"
 	"pointbot/estimator/story"
 	"pointbot/internal/plumbing/jiramarkup"
+	"pointbot/internal/plumbing/limits"
+	"pointbot/internal/plumbing/markdown"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -37,6 +39,8 @@ func (c parseCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
+	// The parser reads no more than this, so no more is worth converting.
+	body = body[:min(len(body), markdown.MaxBytes)]
 	if jiramarkup.IsWiki(body) {
 		body = jiramarkup.Wiki(body, nil)
 	}
@@ -60,7 +64,7 @@ func (c parseCommand) readBody() (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := table.Load(file)
+	data, err := limits.ReadAll(file)
 	if err != nil {
 		return "", err
 	}

@@ -31,6 +31,8 @@ type reader struct {
 	skipped []string
 	// tableErr is the error of the last table that could not be read.
 	tableErr error
+	// limitErr is set if a table exceeds a limit. The document is then refused.
+	limitErr error
 }
 
 // draft is an item whose description is still Markdown, and may include its acceptance criteria.
@@ -42,12 +44,13 @@ type draft struct {
 
 // fromMarkdown reads the items of a document of Markdown or plain lines.
 func fromMarkdown(text string, mapping table.Mapping) (List, error) {
-	if len(text) > table.MaxMarkdownBytes || strings.Count(text, "\n") > table.MaxMarkdownLines {
-		return List{}, fmt.Errorf(
-			"a list may have at most %d items, %d lines and %d MiB: estimate it in parts, or save it as CSV",
-			MaxItems, table.MaxMarkdownLines, table.MaxMarkdownBytes>>20)
+	if err := markdown.CheckSize(text); err != nil {
+		return List{}, fmt.Errorf("%w (a backlog may have at most %d items)", err, MaxItems)
 	}
 	document := markdown.ParseAll(normalize(text)).WithoutComments()
+	if err := document.Err(); err != nil {
+		return List{}, err
+	}
 	r := &reader{Document: document, mapping: mapping}
 	r.readOutline(r.withoutAsides(children(r.Root)))
 	if len(r.drafts) == 0 {
@@ -56,6 +59,9 @@ func fromMarkdown(text string, mapping table.Mapping) (List, error) {
 		r.readOutline(children(r.Root))
 	}
 	r.flushDetails()
+	if r.limitErr != nil {
+		return List{}, r.limitErr
+	}
 
 	items := r.mergeDrafts()
 	if len(items) == 0 && r.tableErr != nil {

@@ -1,12 +1,14 @@
 package backlog
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 
 	"pointbot/estimator/story"
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/table"
 	"pointbot/internal/plumbing/words"
 )
@@ -201,6 +203,10 @@ func (r *reader) readListItem(item ast.Node) {
 // titles, such as one of the team's capacity.
 func (r *reader) readTable(node ast.Node) {
 	rows, err := table.FromMarkdown(r.Document, node, r.mapping)
+	if _, overLimit := errors.AsType[limits.Error](err); overLimit {
+		r.limitErr = err
+		return
+	}
 	if err != nil {
 		r.tableErr = err
 		r.skip("a table without a column of titles")

@@ -14,6 +14,7 @@ import (
 
 	"pointbot/estimator"
 	"pointbot/internal/planning/issuefile"
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -51,7 +52,7 @@ func ReadWith(r io.Reader, name string, columns []string) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	data, err := table.Load(r)
+	data, err := limits.ReadAll(r)
 	if err != nil {
 		return List{}, err
 	}
@@ -85,7 +86,7 @@ func parse(data []byte, extension string, mapping table.Mapping) (List, error) {
 	}
 	text = table.Unfenced(text)
 
-	rows, err := table.Parse(data, mapping)
+	rows, err := table.ParseText(text, mapping)
 	if err != nil {
 		return parseNonTable(text, extension, mapping, err)
 	}
@@ -146,9 +147,7 @@ func isCertainlyTable(rows *table.Table, text string) bool {
 	}
 
 	// A table of only titles has nothing above its header, and no Markdown in its rows.
-	pieces := strings.SplitN(text, "\n", rows.Rows[0].Line)
-	aboveFirstRow := strings.Join(pieces[:len(pieces)-1], "\n")
-	if strings.Contains(strings.TrimSpace(aboveFirstRow), "\n") {
+	if countFilledLines(text, rows.Rows[0].Line-1) > 1 {
 		return false
 	}
 	for _, row := range rows.Rows {
@@ -157,6 +156,21 @@ func isCertainlyTable(rows *table.Table, text string) bool {
 		}
 	}
 	return true
+}
+
+// countFilledLines counts the lines that are not blank, among the first ones of a text.
+func countFilledLines(text string, first int) int {
+	var number, filled int
+	for line := range strings.Lines(text) {
+		number++
+		if number > first {
+			break
+		}
+		if strings.TrimSpace(line) != "" {
+			filled++
+		}
+	}
+	return filled
 }
 
 // cellBreak matches a separator as it occurs in a table but not in a sentence: a

@@ -2,6 +2,7 @@ package backlog_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pointbot/estimator/backlog"
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/test/cases"
 	"pointbot/internal/test/testbed"
 )
@@ -138,6 +140,21 @@ func TestRefusals(t *testing.T) {
 		if _, err := backlog.Read(strings.NewReader(text), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestADocumentIsNotReadInPartWhenItExceedsALimit(t *testing.T) {
+	wideTable := "|title" + strings.Repeat("|a", 63) + "|\n" + strings.Repeat("|-", 64) + strings.Repeat("\na", 32_000)
+	_, err := backlog.Read(strings.NewReader("- Add tags\n\n"+wideTable), "plan.md")
+	if !errors.Is(err, limits.ErrMarkdownElements) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryHeadingOfAListedItemDescribesIt(t *testing.T) {
+	list, err := backlog.Read(strings.NewReader("- Add tags\n\n## Add tags\nOne.\n\n## Add tags\nTwo.\n"), "")
+	if err != nil || len(list.Items) != 1 || list.Items[0].Story.Description != "One.\n\nTwo." {
+		t.Errorf("got %+v, %v", list.Items, err)
 	}
 }
 

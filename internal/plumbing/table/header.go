@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/words"
 )
 
@@ -53,6 +54,10 @@ func List(names []string) string {
 // header is a row of names, with the Column that each name means.
 type header struct {
 	names []string
+	// filled holds the names that are not empty.
+	filled record
+	// meanings has an entry for each name, which is nil if the name is unknown.
+	meanings []*meaning
 	// places holds, for each Column, the names that mean it, the lowest rank first.
 	places [columnCount][]place
 }
@@ -60,17 +65,42 @@ type header struct {
 // place is the index of a name in a header, and the rank of that name's meaning.
 type place struct{ index, rank int }
 
-func newHeader(names []string, mapping Mapping) header {
-	h := header{names: slices.Clone(names)}
-	for index, name := range names {
-		if found, ok := mapping.meaningOf(name); ok {
-			h.places[found.column] = append(h.places[found.column], place{index: index, rank: found.rank})
+func (t *Table) newHeader(names []string) header {
+	h := header{names: slices.Clone(names), filled: recordOf(names), meanings: make([]*meaning, len(names))}
+	for _, name := range h.filled {
+		found := t.meaningOf(name.text)
+		if found != nil {
+			h.meanings[name.index] = found
+			h.places[found.column] = append(h.places[found.column], place{index: name.index, rank: found.rank})
 		}
 	}
 	for _, places := range h.places {
 		slices.SortStableFunc(places, func(a, b place) int { return a.rank - b.rank })
 	}
 	return h
+}
+
+// meaningOf returns the meaning of a name, or nil if it is unknown.
+func (t *Table) meaningOf(name string) *meaning {
+	remembered, seen := t.meanings[name]
+	if seen {
+		return remembered
+	}
+	if found, known := t.mapping.meaningOf(name); known {
+		remembered = &found
+	}
+	if len(t.meanings) < limits.Columns {
+		t.meanings[name] = remembered
+	}
+	return remembered
+}
+
+// meaningAt returns the meaning of a row's cell, or nil if its name is unknown or missing.
+func (h header) meaningAt(index int) *meaning {
+	if index >= len(h.meanings) {
+		return nil
+	}
+	return h.meanings[index]
 }
 
 // bestPlaces returns the places of a column that share its lowest rank.
@@ -153,69 +183,4 @@ func (h header) titlesAreIssueTypes(rows []Row) bool {
 		}
 	}
 	return 2*types > len(rows)
-}
-
-// row picks the known columns out of a record.
-func (h header) row(line int, record []string) Row {
-	row := Row{Line: line}
-	for column := range columnCount {
-		var cells []string
-		for _, p := range h.bestPlaces(column) {
-			if cell := cellAt(record, p.index); cell != "" {
-				cells = append(cells, cell)
-			}
-		}
-		row.cells[column] = mergeCells(column, cells)
-	}
-	for _, p := range h.places[Points] {
-		if cell := cellAt(record, p.index); cell != "" {
-			row.Points = append(row.Points, PointsCell{Header: h.names[p.index], Text: cell})
-		}
-	}
-	return row
-}
-
-// cellAt returns the text of a record's cell, or "" if the record is too short.
-func cellAt(record []string, index int) string {
-	if index >= len(record) {
-		return ""
-	}
-	cell := unescapeFormula(strings.TrimSpace(record[index]))
-	// The cells of a CSV record share one string. A copy lets the garbage collector free the unused ones.
-	return strings.Clone(cell)
-}
-
-// mergeCells makes one value of the filled cells of a column that the file has
-// several times. Jira repeats Labels for each label, so all are kept. It repeats
-// Sprint for each sprint that an issue was in, so the last is kept.
-func mergeCells(column Column, cells []string) string {
-	switch {
-	case len(cells) == 0:
-		return ""
-	case column == Labels:
-		return strings.Join(cells, "\n")
-	case column == Milestone:
-		return cells[len(cells)-1]
-	default:
-		return cells[0]
-	}
-}
-
-// countFilled counts the cells that hold more than spaces, dashes and colons.
-func countFilled(record []string) int {
-	count := 0
-	for _, cell := range record {
-		if strings.Trim(cell, " \t\n\u00a0-:") != "" {
-			count++
-		}
-	}
-	return count
-}
-
-// wider returns whichever row has more filled cells, and widest if they have equally many.
-func wider(widest, record []string) []string {
-	if countFilled(record) > countFilled(widest) {
-		return slices.Clone(record) // The CSV reader reuses its records.
-	}
-	return widest
 }

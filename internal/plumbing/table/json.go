@@ -1,17 +1,19 @@
 package table
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/words"
 )
 
@@ -22,8 +24,9 @@ var jsonStart = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*(\[\s*)?[{"\]])`)
 // IsJSON reports whether a text starts like JSON.
 func IsJSON(text string) bool { return jsonStart.MatchString(text) }
 
-// object is a JSON object whose values have not been decoded yet.
-type object map[string]json.RawMessage
+// object holds the values of a JSON object by their names. A gjson.Result is only a
+// part of the file's text, so what is not read takes no memory.
+type object map[string]gjson.Result
 
 // listNames are the names under which trackers put their list of issues, the
 // likeliest first. They are spelt as words.Fold returns them.
@@ -40,27 +43,29 @@ type jsonReader struct {
 	table *Table
 	// issues counts the issues that have been read.
 	issues int
-	// customFields maps the ids of Jira's custom fields to their names.
-	customFields map[string]string
-	// lastHeader is the header of the previous object. The next object usually has the same.
-	lastHeader header
+	// entries counts the entries of the lists in which issues are looked for.
+	entries int
+	// customHeaders maps the ids of Jira's custom fields to headers that hold their names.
+	customHeaders map[string]string
 }
 
 // readJSON reads a list of issues, an object that holds such a list, or a
 // sequence of values as in JSON Lines. An issue is an object, or just its title.
 func (t *Table) readJSON(text string) error {
 	t.Format = JSON
-	reader := jsonReader{table: t}
+	reader := jsonReader{table: t, customHeaders: map[string]string{}}
+	// gjson expects valid JSON, so encoding/json checks each value first.
 	decoder := json.NewDecoder(strings.NewReader(text))
 	for {
-		var value json.RawMessage
-		err := decoder.Decode(&value)
+		start := decoder.InputOffset()
+		err := decoder.Decode(&checkedOnly{})
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
 			return jsonError(text, err)
 		}
+		value := gjson.Parse(text[start:decoder.InputOffset()])
 		if err := reader.readValue(value, 0); err != nil {
 			return err
 		}
@@ -70,6 +75,11 @@ func (t *Table) readJSON(text string) error {
 	}
 	return nil
 }
+
+// checkedOnly makes a JSON decoder check a value without keeping it.
+type checkedOnly struct{}
+
+func (*checkedOnly) UnmarshalJSON([]byte) error { return nil }
 
 // jsonError adds the line number to an error of the JSON decoder.
 func jsonError(text string, err error) error {
@@ -81,219 +91,198 @@ func jsonError(text string, err error) error {
 }
 
 // readValue adds the issues in any JSON value. depth counts the lists and objects around it.
-func (r *jsonReader) readValue(value json.RawMessage, depth int) error {
+func (r *jsonReader) readValue(value gjson.Result, depth int) error {
 	if depth > maxNesting {
 		return fmt.Errorf("the JSON nests its issues more than %d levels deep: give a list of them", maxNesting)
 	}
-	if items, ok := asList(value); ok {
-		for _, item := range items {
-			if err := r.readValue(item, depth+1); err != nil {
-				return err
-			}
-		}
-		return nil
+	if value.IsArray() {
+		return r.readList(value, depth)
 	}
-	fields, ok := asObject(value)
-	if !ok {
+	if !value.IsObject() {
 		return r.addIssue(object{"title": value})
 	}
+	fields := object{}
+	if err := fields.add(value); err != nil {
+		return err
+	}
 	list := r.findList(fields, depth)
-	if list == nil {
+	if !list.Exists() {
 		return r.addIssue(fields)
 	}
-	// The result of a Jira search may name its custom fields. It is no error if it does not.
-	_ = json.Unmarshal(fields["names"], &r.customFields)
+	if err := r.readCustomNames(fields["names"]); err != nil {
+		return err
+	}
 	return r.readValue(list, depth+1)
 }
 
-func isList(value json.RawMessage) bool   { return bytes.HasPrefix(value, []byte("[")) }
-func isObject(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte("{")) }
-
-func asList(value json.RawMessage) ([]json.RawMessage, bool) {
-	if !isList(value) {
-		return nil, false
-	}
-	var items []json.RawMessage
-	err := json.Unmarshal(value, &items)
-	return items, err == nil
-}
-
-func asObject(value json.RawMessage) (object, bool) {
-	if !isObject(value) {
-		return nil, false
-	}
-	var fields object
-	err := json.Unmarshal(value, &fields)
-	return fields, err == nil
-}
-
-// findList returns the value under which an object holds issues, or nil if the
-// object is itself an issue.
-func (r *jsonReader) findList(fields object, depth int) json.RawMessage {
-	names := slices.Sorted(maps.Keys(fields))
-	titles := r.header(names).places[Title]
-	hasTitle := titles != nil
-	if hasTitle && depth > 0 {
-		return nil // A nested object with a title is an issue, even if it has a list of tasks.
-	}
-	if fields["fields"] != nil {
-		return nil // This is an issue from Jira or Azure DevOps.
-	}
-
-	for _, wanted := range listNames {
-		for _, name := range names {
-			value := fields[name]
-			mayHoldIssues := isList(value) || (isObject(value) && !hasTitle)
-			if mayHoldIssues && words.Fold(name) == wanted {
-				return value
-			}
+func (r *jsonReader) readList(list gjson.Result, depth int) error {
+	// The entries are counted first, so that a list which is too long is refused quickly.
+	for range list.ForEach {
+		r.entries++
+		if r.entries > limits.Rows {
+			return limits.ErrRows
 		}
+	}
+	for _, entry := range list.ForEach {
+		if err := r.readValue(entry, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add copies the fields of a value into the object. A value that is not an object has none.
+func (o object) add(value gjson.Result) error {
+	if !value.IsObject() {
+		return nil
+	}
+	for name, field := range value.ForEach {
+		o[name.Str] = field
+		if len(o) > limits.Columns {
+			return limits.ErrColumns
+		}
+	}
+	return nil
+}
+
+func (o object) sortedNames() []string { return slices.Sorted(maps.Keys(o)) }
+
+// findList returns the value under which an object holds issues. That value does not
+// exist if the object is itself an issue.
+func (r *jsonReader) findList(fields object, depth int) gjson.Result {
+	titleRank, hasTitle := r.titleRank(fields)
+	if hasTitle && depth > 0 {
+		return gjson.Result{} // A nested object with a title is an issue, even if it has a list of tasks.
+	}
+	if fields["fields"].Exists() {
+		return gjson.Result{} // This is an issue from Jira or Azure DevOps.
+	}
+	if list := likeliestList(fields, hasTitle); list.Exists() {
+		return list
 	}
 
 	// At the top of a document, a list may have any name. A weak title such as
 	// "name" may then be that of the whole board or project.
-	hasStrongTitle := hasTitle && titles[0].rank < weakTitleRank
+	hasStrongTitle := hasTitle && titleRank < weakTitleRank
 	if hasStrongTitle || depth > 0 {
-		return nil
+		return gjson.Result{}
 	}
-	return r.longestList(fields, names)
+	return r.longestList(fields)
 }
 
-// longestList returns an object's longest list of objects or strings that is not a known column, or nil.
-func (r *jsonReader) longestList(fields object, names []string) json.RawMessage {
-	var longest json.RawMessage
-	for _, name := range names {
-		if _, isColumn := r.table.mapping.meaningOf(name); isColumn {
+// titleRank returns the lowest rank among an object's names that mean the title.
+func (r *jsonReader) titleRank(fields object) (rank int, hasTitle bool) {
+	rank = math.MaxInt
+	for name := range fields {
+		found := r.table.meaningOf(name)
+		if found != nil && found.column == Title {
+			rank = min(rank, found.rank)
+		}
+	}
+	return rank, rank < math.MaxInt
+}
+
+// likeliestList returns the value whose name comes first in listNames, if there is any.
+func likeliestList(fields object, hasTitle bool) gjson.Result {
+	var likeliest gjson.Result
+	bestRank := len(listNames)
+	for _, name := range fields.sortedNames() {
+		value := fields[name]
+		mayHoldIssues := value.IsArray() || (value.IsObject() && !hasTitle)
+		if !mayHoldIssues {
 			continue
 		}
+		rank := slices.Index(listNames, words.Fold(name))
+		if rank >= 0 && rank < bestRank {
+			likeliest = value
+			bestRank = rank
+		}
+	}
+	return likeliest
+}
+
+// longestList returns an object's longest list of objects or strings that is not a known column, if there is any.
+func (r *jsonReader) longestList(fields object) gjson.Result {
+	var longest gjson.Result
+	for _, name := range fields.sortedNames() {
 		value := fields[name]
-		if len(value) > len(longest) && isList(value) && jsonStart.Match(value) {
+		isLonger := value.IsArray() && len(value.Raw) > len(longest.Raw)
+		if isLonger && r.table.meaningOf(name) == nil && IsJSON(value.Raw) {
 			longest = value
 		}
 	}
 	return longest
 }
 
-// header returns the header that the sorted names of an object make.
-func (r *jsonReader) header(names []string) header {
-	if !slices.Equal(names, r.lastHeader.names) {
-		r.lastHeader = newHeader(names, r.table.mapping)
-	}
-	return r.lastHeader
-}
-
 // addIssue adds one object to the table, with its names as the header and its values as the row.
 func (r *jsonReader) addIssue(fields object) error {
 	r.issues++
+	if r.issues > limits.Rows {
+		return limits.ErrRows
+	}
 	// Jira, Azure DevOps and GitHub put an issue's fields into an inner object with one of these names.
 	for _, name := range []string{"fields", "content", "node"} {
-		if inner, ok := asObject(fields[name]); ok {
-			maps.Copy(fields, inner)
+		if err := fields.add(fields[name]); err != nil {
+			return err
 		}
 	}
 	r.nameCustomFields(fields)
 	if isSet(fields["pull_request"]) || isSet(fields["is_pull"]) || isSet(fields["isPullRequest"]) {
-		fields["issue type"] = json.RawMessage(`"pull request"`)
+		fields["issue type"] = gjson.Parse(`"pull request"`)
 	}
 
-	names := slices.Sorted(maps.Keys(fields))
-	h := r.header(names)
-	record := make([]string, len(names))
-	for _, places := range h.places {
-		for _, p := range places {
-			value := fields[names[p.index]]
-			// A custom field without a name can only be the points if it is a number.
-			if p.rank != unnamedRank || isNumber(value) {
-				record[p.index] = cellOf(value, 0)
-			}
-		}
-	}
+	h := r.table.newHeader(fields.sortedNames())
 	if err := r.table.addHeader(h); err != nil {
 		return err
 	}
-	return r.table.addRecord(h, r.issues, record)
+	var cells record
+	for index, found := range h.meanings {
+		if found == nil {
+			continue
+		}
+		value := fields[h.names[index]]
+		// A custom field without a name can only be the points if it is a number.
+		if found.rank == unnamedRank && (value.Type != gjson.Number || value.Num < 0) {
+			continue
+		}
+		if len(value.Raw) > limits.RowBytes {
+			return r.table.rowTooLarge(r.issues)
+		}
+		cells = cells.with(index, cellOf(value, 0))
+	}
+	return r.table.addRecord(h, r.issues, cells)
 }
 
-// nameCustomFields renames a field such as "customfield_10016" to "Custom field
-// (Story Points)", which is its header in Jira's CSV. The field that the user
-// named with --column points=customfield_10016 keeps its id.
+// readCustomNames reads the names that the result of a Jira search may give its custom
+// fields. A field such as "customfield_10016" then gets its header in Jira's CSV, "Custom
+// field (Story Points)". The one that the user named with --column points=customfield_10016
+// keeps its id.
+func (r *jsonReader) readCustomNames(names gjson.Result) error {
+	for id, name := range names.ForEach {
+		// Fold returns "" for a text that is too long to be a name.
+		isNamed := customFieldID.MatchString(words.Fold(id.Str)) && words.Fold(name.Str) != ""
+		if !isNamed || sameHeader(r.table.mapping[Points], id.Str) {
+			continue
+		}
+		r.customHeaders[id.Str] = "Custom field (" + name.Str + ")"
+		if len(r.customHeaders) > limits.Columns {
+			return limits.ErrColumns
+		}
+	}
+	return nil
+}
+
+// nameCustomFields replaces the ids of an issue's custom fields with their headers.
 func (r *jsonReader) nameCustomFields(fields object) {
 	for id, value := range fields {
-		name := r.customFields[id]
-		if name == "" || !customFieldID.MatchString(words.Fold(id)) {
-			continue
+		if header := r.customHeaders[id]; header != "" {
+			delete(fields, id)
+			fields[header] = value
 		}
-		if sameHeader(r.table.mapping[Points], id) {
-			continue
-		}
-		delete(fields, id)
-		fields["Custom field ("+name+")"] = value
 	}
 }
 
 // isSet reports whether a value is present, and is neither null nor false.
-func isSet(value json.RawMessage) bool {
-	return value != nil && string(value) != "null" && string(value) != "false"
-}
-
-// isNumber reports whether a value is a number that is not negative.
-func isNumber(value json.RawMessage) bool {
-	return bytes.ContainsAny(value[:1], "0123456789")
-}
-
-// namedObject has the fields by which trackers name an object such as a project,
-// a label or an issue type.
-type namedObject struct {
-	// Type is "doc" for rich text in Atlassian Document Format.
-	Type          string
-	Key           string
-	Name          string
-	Title         string
-	FullName      string `json:"full_name"`
-	NameWithOwner string
-	// Value is the chosen option of a Jira field.
-	Value json.RawMessage
-	// Nodes is a list in GraphQL.
-	Nodes json.RawMessage
-	// Subtask is true for a Jira issue type that is a sub-task, whatever its name.
-	Subtask bool
-}
-
-// cellOf turns a JSON value into the text of a cell. A list gives one line for
-// each element, and an object gives its key or name. Numbers, booleans and
-// Atlassian Document Format stay JSON.
-func cellOf(value json.RawMessage, depth int) string {
-	const maxDepth = 2
-	var text string
-	if err := json.Unmarshal(value, &text); err == nil {
-		return strings.ReplaceAll(text, "\r\n", "\n")
-	}
-	if depth > maxDepth {
-		return ""
-	}
-	if list, ok := asList(value); ok {
-		lines := make([]string, len(list))
-		for i, element := range list {
-			lines[i] = cellOf(element, depth+1)
-		}
-		return strings.Join(lines, "\n")
-	}
-
-	var named namedObject
-	if err := json.Unmarshal(value, &named); err != nil {
-		return string(value)
-	}
-	name := cmp.Or(named.Key, named.FullName, named.NameWithOwner, named.Name, named.Title)
-	switch {
-	case named.Type == "doc":
-		return string(value)
-	case named.Subtask:
-		return string(words.SubTask)
-	case named.Nodes != nil:
-		return cellOf(named.Nodes, depth+1)
-	case name == "" && named.Value != nil:
-		return cellOf(named.Value, depth+1)
-	default:
-		return name
-	}
+func isSet(value gjson.Result) bool {
+	return value.Type != gjson.Null && value.Type != gjson.False
 }

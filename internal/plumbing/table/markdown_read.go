@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -10,13 +9,6 @@ import (
 	tables "github.com/yuin/goldmark/extension/ast"
 
 	"pointbot/internal/plumbing/markdown"
-)
-
-// Markdown files have lower limits than others, because a parsed document takes
-// many times the memory of its text.
-const (
-	MaxMarkdownBytes = 32 << 20
-	MaxMarkdownLines = 500_000
 )
 
 var (
@@ -39,11 +31,13 @@ func HasMarkdownTable(text string) bool {
 
 // readMarkdown reads each of a document's tables that has a title column.
 func (t *Table) readMarkdown(text string) error {
-	if len(text) > MaxMarkdownBytes || strings.Count(text, "\n") > MaxMarkdownLines {
-		return fmt.Errorf("a Markdown file may have at most %d lines and %d MiB: save it as CSV",
-			MaxMarkdownLines, MaxMarkdownBytes>>20)
+	if err := markdown.CheckSize(text); err != nil {
+		return err
 	}
 	document := markdown.ParseAll(text)
+	if err := document.Err(); err != nil {
+		return err
+	}
 	var nodes []ast.Node
 	for node := range markdown.Walk(document.Root) {
 		if node.Kind() == tables.KindTable {
@@ -75,7 +69,7 @@ func (t *Table) addMarkdownTables(document markdown.Document, nodes []ast.Node, 
 	var widestUnknown []string
 	for _, node := range nodes {
 		headerRow := node.FirstChild()
-		h := newHeader(cellsOf(document, headerRow), t.mapping)
+		h := t.newHeader(cellsOf(document, headerRow))
 		if h.knownColumns() == 0 {
 			widestUnknown = wider(widestUnknown, h.names)
 			continue
@@ -85,7 +79,7 @@ func (t *Table) addMarkdownTables(document markdown.Document, nodes []ast.Node, 
 		}
 		first := len(t.Rows)
 		for row := headerRow.NextSibling(); row != nil; row = row.NextSibling() {
-			if err := t.addRecord(h, lineOf(row), cellsOf(document, row)); err != nil {
+			if err := t.addRecord(h, lineOf(row), recordOf(cellsOf(document, row))); err != nil {
 				return err
 			}
 		}

@@ -6,16 +6,16 @@ import (
 	"maps"
 	"slices"
 
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/words"
 )
 
 // This file holds the steps that the readers of all formats share. A reader
-// calls addHeader, then addRecord for each record (the raw cells of one row),
-// and then endRows if the format is one that people edit by hand.
+// calls addHeader, then addRecord for each record, and then endRows if the format is one that people edit by hand.
 
 // Read reads a table in any of the formats. It detects the format from the content.
 func Read(r io.Reader, mapping Mapping) (*Table, error) {
-	data, err := Load(r)
+	data, err := limits.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
@@ -25,26 +25,34 @@ func Read(r io.Reader, mapping Mapping) (*Table, error) {
 // Parse reads a table from the bytes of a file. If it finds no header with a
 // title column, the error is a *HeaderError.
 func Parse(data []byte, mapping Mapping) (*Table, error) {
-	t := newTable(mapping)
-	if err := t.read(data); err != nil {
-		return nil, err
-	}
-	if err := t.checkMapping(); err != nil {
-		return nil, err
-	}
-	t.sortPointsColumns()
-	return t, nil
-}
-
-func (t *Table) read(data []byte) error {
 	if IsWorkbook(data) {
-		return t.readWorkbook(data)
+		return parseWorkbook(data, mapping)
 	}
 	text, err := Text(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	text = Unfenced(text)
+	return ParseText(Unfenced(text), mapping)
+}
+
+// ParseText is like Parse, for a text that has been through Text and Unfenced.
+func ParseText(text string, mapping Mapping) (*Table, error) {
+	t := newTable(mapping)
+	if err := t.readText(text); err != nil {
+		return nil, err
+	}
+	return t.finish()
+}
+
+func parseWorkbook(data []byte, mapping Mapping) (*Table, error) {
+	t := newTable(mapping)
+	if err := t.readWorkbook(data); err != nil {
+		return nil, err
+	}
+	return t.finish()
+}
+
+func (t *Table) readText(text string) error {
 	switch {
 	case IsJSON(text):
 		return t.readJSON(text)
@@ -53,6 +61,15 @@ func (t *Table) read(data []byte) error {
 	default:
 		return t.readSeparated(text)
 	}
+}
+
+// finish returns the table once all its rows have been added.
+func (t *Table) finish() (*Table, error) {
+	if err := t.checkMapping(); err != nil {
+		return nil, err
+	}
+	t.sortPointsColumns()
+	return t, nil
 }
 
 // checkMapping fails if the file lacks a header that the user named.
@@ -82,8 +99,8 @@ func (t *Table) addHeader(h header) error {
 			t.Names = append(t.Names, name)
 		}
 	}
-	if len(t.Names) > MaxColumns {
-		return errTooManyColumns
+	if len(h.names) > limits.Columns || len(t.Names) > limits.Columns {
+		return limits.ErrColumns
 	}
 	for column := range columnCount {
 		for _, place := range h.bestPlaces(column) {
@@ -107,15 +124,27 @@ func (t *Table) addHeader(h header) error {
 // addRecord appends a record to the table as a row. It skips a record that is
 // empty, holds only dashes, or repeats the header, as happens where several
 // exports were joined into one file.
-func (t *Table) addRecord(h header, line int, record []string) error {
-	if countFilled(record) == 0 || slices.Equal(record, h.names) {
+func (t *Table) addRecord(h header, line int, r record) error {
+	if r.isBlank() || slices.Equal(r, h.filled) {
 		return nil
 	}
-	if len(t.Rows) == MaxRows {
-		return errTooManyRows
+	if len(t.Rows) == limits.Rows {
+		return limits.ErrRows
 	}
-	t.Rows = append(t.Rows, h.row(line, record))
+	if r.size() > limits.RowBytes {
+		return t.rowTooLarge(line)
+	}
+	row, filled := h.row(line, r)
+	t.filledCells += filled
+	if t.filledCells > limits.Cells {
+		return limits.ErrCells
+	}
+	t.Rows = append(t.Rows, row)
 	return nil
+}
+
+func (t *Table) rowTooLarge(line int) error {
+	return fmt.Errorf("%s: %w", t.Place(Row{Line: line}), limits.ErrRowBytes)
 }
 
 // totalLabels are the labels of a spreadsheet's row of totals, as words.Fold spells them.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"pointbot/internal/plumbing/limits"
 )
 
 // layout describes a CSV or TSV file: its separator, and its header.
@@ -18,7 +20,7 @@ type layout struct {
 
 // readSeparated reads a text whose cells are separated by tabs, commas, semicolons or bars.
 func (t *Table) readSeparated(text string) error {
-	found, likeliestHeader := findLayout(text, t.mapping)
+	found, likeliestHeader := t.findLayout(text)
 	if found.mayBeMarkdown() && HasMarkdownTable(text) {
 		return t.readMarkdown(text)
 	}
@@ -34,6 +36,7 @@ func (t *Table) readSeparated(text string) error {
 	if errors.Is(err, csv.ErrBareQuote) {
 		// People type text such as 5" disk without quoting the cell, so try again and allow that.
 		t.Rows = nil
+		t.filledCells = 0
 		err = t.readRecords(found, text, true)
 	}
 	if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -72,7 +75,7 @@ const separators = "\t,;|"
 // findLayout tries each separator on each of the first lines, and returns the
 // layout whose header names the most known columns. It also returns the row that
 // looks most like a header, for the error message in case none is recognised.
-func findLayout(text string, mapping Mapping) (best layout, likeliestHeader []string) {
+func (t *Table) findLayout(text string) (best layout, likeliestHeader []string) {
 	const maxHeaderBytes = 1 << 20
 	var offset, number int
 	var widest, firstWideRow []string
@@ -84,8 +87,7 @@ func findLayout(text string, mapping Mapping) (best layout, likeliestHeader []st
 		widthAbove := countFilled(widest)
 		rest := text[offset:min(len(text), offset+maxHeaderBytes)]
 		for _, separator := range separators {
-			names, _ := newCSVReader(rest, separator, true).Read() // A line that cannot be read is not the header.
-			h := newHeader(names, mapping)
+			h := t.newHeader(firstCells(rest, separator))
 			if h.betterThan(best.header) && h.isPlausible(widthAbove) {
 				best = layout{
 					separator: separator,
@@ -95,7 +97,7 @@ func findLayout(text string, mapping Mapping) (best layout, likeliestHeader []st
 				}
 			}
 			if strings.TrimSpace(line) != "" {
-				widest = wider(widest, names)
+				widest = wider(widest, h.names)
 			}
 		}
 		if firstWideRow == nil && countFilled(widest) > 2 {
@@ -111,8 +113,15 @@ func findLayout(text string, mapping Mapping) (best layout, likeliestHeader []st
 	return best, widest
 }
 
-func newCSVReader(text string, separator rune, lazyQuotes bool) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
+// firstCells returns the cells of a text's first row, but at most one more than the limit allows.
+func firstCells(text string, separator rune) []string {
+	// A row that cannot be read has no cells, so it is not the header.
+	cells, _ := newCSVReader(strings.NewReader(text), separator, true).Read()
+	return cells[:min(len(cells), limits.Columns+1)]
+}
+
+func newCSVReader(input io.Reader, separator rune, lazyQuotes bool) *csv.Reader {
+	reader := csv.NewReader(input)
 	reader.Comma = separator
 	reader.FieldsPerRecord = -1 // Rows may differ in length.
 	reader.LazyQuotes = lazyQuotes
@@ -123,23 +132,32 @@ func newCSVReader(text string, separator rune, lazyQuotes bool) *csv.Reader {
 
 // readRecords adds all the records from the header on.
 func (t *Table) readRecords(l layout, text string, lazyQuotes bool) error {
-	reader := newCSVReader(text[l.offset:], l.separator, lazyQuotes)
+	input := limits.NewRowReader(strings.NewReader(text[l.offset:]))
+	reader := newCSVReader(input, l.separator, lazyQuotes)
 	width := len(l.header.names)
 	for {
-		record, err := reader.Read()
+		input.StartRow()
+		start := l.offset + int(reader.InputOffset())
+		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return t.endRows(l.header, 0)
+		}
+		if errors.Is(err, limits.ErrRowBytes) {
+			return fmt.Errorf("%w (a quote that is not closed has this effect too)", t.rowTooLarge(lineAt(text, start)))
 		}
 		if err != nil {
 			return err
 		}
+		if len(cells) > limits.Columns {
+			return limits.ErrColumns
+		}
 		readerLine, _ := reader.FieldPos(0)
 		line := l.lineInFile(readerLine)
-		if len(record) > width && countFilled(record[width:]) > 0 {
+		if len(cells) > width && countFilled(cells[width:]) > 0 {
 			return fmt.Errorf("line %d has %d cells but the header has %d: put quotes around text that holds %q",
-				line, len(record), width, l.separator)
+				line, len(cells), width, l.separator)
 		}
-		if err := t.addRecord(l.header, line, record); err != nil {
+		if err := t.addRecord(l.header, line, recordOf(cells)); err != nil {
 			return err
 		}
 	}

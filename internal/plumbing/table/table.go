@@ -6,20 +6,6 @@ package table
 
 import "fmt"
 
-// A file that exceeds one of these limits is refused.
-const (
-	MaxBytes = 200 << 20
-	MaxRows  = 1_000_000
-	// MaxColumns limits the number of different headers or JSON names in a file.
-	MaxColumns = 20_000
-)
-
-var (
-	errTooLarge       = fmt.Errorf("the file is larger than %d MiB: export fewer issues or columns", MaxBytes>>20)
-	errTooManyRows    = fmt.Errorf("the file has more than %d rows: export fewer issues", MaxRows)
-	errTooManyColumns = fmt.Errorf("the file has more than %d columns: export fewer fields", MaxColumns)
-)
-
 // Format is the format of a file, as messages name it.
 type Format string
 
@@ -43,6 +29,11 @@ type Table struct {
 	PointsColumns []PointsColumn
 
 	mapping Mapping
+	// meanings remembers what names mean, since each JSON object or XML item is a header
+	// of its own. It holds nil for an unknown name.
+	meanings map[string]*meaning
+	// filledCells counts the cells of all rows in the known columns.
+	filledCells int
 	// headers holds, for each Column, the headers that it is read from.
 	headers [columnCount][]string
 	// These sets hold the headers that are already in Names, headers and PointsColumns.
@@ -52,6 +43,7 @@ type Table struct {
 func newTable(mapping Mapping) *Table {
 	return &Table{
 		mapping:         mapping,
+		meanings:        map[string]*meaning{},
 		inNames:         map[string]bool{},
 		inHeaders:       map[string]bool{},
 		inPointsColumns: map[string]bool{},
@@ -70,22 +62,6 @@ func (c PointsColumn) Unnamed() bool { return c.rank == unnamedRank }
 
 // SameRank reports whether the two headers are equally likely to mean points.
 func (c PointsColumn) SameRank(other PointsColumn) bool { return c.rank == other.rank }
-
-// Row is one row that is not empty.
-type Row struct {
-	// Line is the line of a text file, the row of a sheet or the item of a
-	// JSON list, counted from 1.
-	Line int
-	// Points are the row's non-empty cells in the table's PointsColumns.
-	Points []PointsCell
-	cells  [columnCount]string
-}
-
-// PointsCell is a cell that may hold points.
-type PointsCell struct{ Header, Text string }
-
-// Get returns a cell without the space around it, or "" if there is none.
-func (r Row) Get(column Column) string { return r.cells[column] }
 
 // Has reports whether the file has the column.
 func (t *Table) Has(column Column) bool { return t.headers[column] != nil }

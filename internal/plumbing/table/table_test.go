@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -130,7 +131,7 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	file, err := os.Create(filepath.Join(t.TempDir(), "huge.csv"))
 	check(t, err)
 	defer file.Close()
-	check(t, file.Truncate(table.MaxBytes+1))
+	check(t, file.Truncate(limits.FileBytes+1))
 	_, err = table.Read(file, nil)
 	offset, _ := file.Seek(0, io.SeekCurrent)
 	if err == nil || !strings.Contains(err.Error(), "200 MiB") || offset != 0 {

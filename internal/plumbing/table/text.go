@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -12,37 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// Load reads all of r, and fails if that is more than MaxBytes. If r is a file,
-// its size is checked before anything is read.
-func Load(r io.Reader) ([]byte, error) {
-	var data bytes.Buffer
-	if size, known := fileSize(r); known {
-		if size > MaxBytes {
-			return nil, errTooLarge
-		}
-		data.Grow(int(size) + bytes.MinRead)
-	}
-	if _, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1)); err != nil {
-		return nil, err
-	}
-	if data.Len() > MaxBytes {
-		return nil, errTooLarge
-	}
-	return data.Bytes(), nil
-}
-
-func fileSize(r io.Reader) (size int64, known bool) {
-	file, isFile := r.(fs.File)
-	if !isFile {
-		return 0, false
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return 0, false
-	}
-	return info.Size(), true
-}
 
 // Text decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252, and changes
 // every line ending to "\n". It uses no library to detect the encoding, because

@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/xuri/excelize/v2"
+	"pointbot/internal/plumbing/limits"
+	"pointbot/internal/plumbing/xlsx"
 )
-
-// maxUnzippedBytes limits the size of an xlsx file, which is a zip archive, once it is unpacked.
-const maxUnzippedBytes = 5 * MaxBytes
 
 // IsWorkbook reports whether data starts like a zip archive, as an xlsx file does.
 func IsWorkbook(data []byte) bool {
@@ -18,63 +15,70 @@ func IsWorkbook(data []byte) bool {
 }
 
 // readWorkbook reads one sheet of an xlsx file.
-func (t *Table) readWorkbook(data []byte) (err error) {
+func (t *Table) readWorkbook(data []byte) error {
 	t.Format = Workbook
-	// The raw value of a date is its day number, which is the same in every locale.
-	options := excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnzippedBytes}
-	book, err := excelize.OpenReader(bytes.NewReader(data), options)
+	sheets, err := xlsx.Open(data)
+	if _, overLimit := errors.AsType[limits.Error](err); overLimit {
+		return err
+	}
 	if err != nil {
 		return fmt.Errorf("the file cannot be read as xlsx: %w", err)
 	}
-	defer func() { err = errors.Join(err, book.Close()) }()
-
-	found, err := findSheetHeader(book, t.mapping)
+	found, err := t.findSheetHeader(sheets)
 	if err != nil {
 		return err
 	}
 	if err := t.addHeader(found.header); err != nil {
 		return err
 	}
-	err = eachRow(book, found.sheet, excelize.TotalRows, func(line int, record []string) error {
-		if line < found.line {
-			return nil
+	for row, err := range found.sheet.Rows() {
+		if err != nil {
+			return err
 		}
-		return t.addRecord(found.header, line, record)
-	})
-	if err != nil {
-		return err
+		if row.Number < found.line {
+			continue
+		}
+		if err := t.addRecord(found.header, row.Number, recordOfSheetRow(row)); err != nil {
+			return err
+		}
 	}
 	return t.endRows(found.header, 0)
+}
+
+func recordOfSheetRow(row xlsx.Row) record {
+	r := make(record, 0, len(row.Cells))
+	for _, cell := range row.Cells {
+		r = r.with(cell.Column, cell.Text)
+	}
+	return r
 }
 
 // sheetHeader is a header with its position in a workbook.
 type sheetHeader struct {
 	header header
-	sheet  string
+	sheet  xlsx.Sheet
 	line   int
 }
 
 // findSheetHeader returns the header that names the most known columns, among
-// the first rows of all visible sheets.
-func findSheetHeader(book *excelize.File, mapping Mapping) (sheetHeader, error) {
+// the first rows of all sheets.
+func (t *Table) findSheetHeader(sheets []xlsx.Sheet) (sheetHeader, error) {
 	var best sheetHeader
 	var widestOfBook []string
-	for _, sheet := range book.GetSheetList() {
-		visible, _ := book.GetSheetVisible(sheet) // A sheet with an invalid name counts as hidden.
-		if !visible {
-			continue
-		}
+	for _, sheet := range sheets {
 		var widest []string
-		err := eachRow(book, sheet, maxHeaderLine, func(line int, record []string) error {
-			h := newHeader(record, mapping)
-			if h.knownColumns() > best.header.knownColumns() && h.isPlausible(countFilled(widest)) {
-				best = sheetHeader{header: h, sheet: sheet, line: line}
+		for row, err := range sheet.Rows() {
+			if err != nil {
+				return sheetHeader{}, err
 			}
-			widest = wider(widest, record)
-			return nil
-		})
-		if err != nil {
-			return sheetHeader{}, err
+			if row.Number > maxHeaderLine {
+				break
+			}
+			h := t.newHeader(recordOfSheetRow(row).texts())
+			if h.knownColumns() > best.header.knownColumns() && h.isPlausible(countFilled(widest)) {
+				best = sheetHeader{header: h, sheet: sheet, line: row.Number}
+			}
+			widest = wider(widest, h.names)
 		}
 		widestOfBook = wider(widestOfBook, widest)
 	}
@@ -82,26 +86,4 @@ func findSheetHeader(book *excelize.File, mapping Mapping) (sheetHeader, error) 
 		return sheetHeader{}, &HeaderError{Found: widestOfBook}
 	}
 	return best, nil
-}
-
-// eachRow calls do for each row of a sheet, up to the row with the number last.
-func eachRow(book *excelize.File, sheet string, last int, do func(line int, record []string) error) (err error) {
-	rows, err := book.Rows(sheet)
-	if err != nil {
-		return fmt.Errorf("sheet %q: %w", sheet, err)
-	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	for line := 1; line <= last && rows.Next(); line++ {
-		record, err := rows.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return fmt.Errorf("sheet %q, row %d: %w", sheet, line, err)
-		}
-		for i := range record {
-			record[i] = strings.ReplaceAll(record[i], "\r\n", "\n")
-		}
-		if err := do(line, record); err != nil {
-			return err
-		}
-	}
-	return rows.Error()
 }

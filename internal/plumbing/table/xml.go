@@ -7,6 +7,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"pointbot/internal/plumbing/limits"
 )
 
 // xmlStart matches "<?xml", "<rss", "<html" or "<!doctype" at the start of a text, after any comments.
@@ -44,28 +46,22 @@ type jiraItem struct {
 // readXML reads Jira's XML export, which is an RSS feed with an <item> for each issue.
 func (t *Table) readXML(text string) error {
 	t.Format = XML
-	decoder := newXMLDecoder(text)
-	root, err := nextElement(decoder)
-	if err != nil {
-		return errOtherXML
-	}
-	if root.Name.Local != "rss" {
+	reader := newXMLReader(text)
+	root, err := reader.nextElement()
+	if err != nil || root.Name.Local != "rss" {
 		return errOtherXML
 	}
 	for {
-		element, err := nextElement(decoder)
-		if errors.Is(err, io.EOF) {
+		item, err := reader.nextItem()
+		switch {
+		case errors.Is(err, io.EOF):
 			return nil
-		}
-		if err != nil {
-			return brokenXML(err)
-		}
-		if element.Name.Local != "item" {
-			continue
-		}
-		var item jiraItem
-		if err := decoder.DecodeElement(&item, &element); err != nil {
-			return brokenXML(err)
+		case errors.Is(err, limits.ErrRowBytes):
+			return t.rowTooLarge(len(t.Rows) + 1)
+		case errors.Is(err, limits.ErrNesting):
+			return err
+		case err != nil:
+			return fmt.Errorf("the XML is not valid, so export it again, or export the issues as CSV: %w", err)
 		}
 		if err := t.addItem(item); err != nil {
 			return err
@@ -73,31 +69,60 @@ func (t *Table) readXML(text string) error {
 	}
 }
 
-func newXMLDecoder(text string) *xml.Decoder {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+// xmlReader reads the items of Jira's export, within the limits on rows and on nesting.
+type xmlReader struct {
+	input   *limits.RowReader
+	decoder *xml.Decoder
+	// depth counts the open elements.
+	depth int
+}
+
+func newXMLReader(text string) *xmlReader {
+	input := limits.NewRowReader(strings.NewReader(text))
+	decoder := xml.NewDecoder(input)
 	// Jira's export holds HTML entities and unescaped ampersands, which strict XML forbids.
 	decoder.Strict = false
 	decoder.Entity = xml.HTMLEntity
 	// The text has already been converted to UTF-8, whatever encoding it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	return decoder
+	return &xmlReader{input: input, decoder: decoder}
 }
 
-// nextElement reads up to the next opening tag.
-func nextElement(decoder *xml.Decoder) (xml.StartElement, error) {
+// nextItem returns io.EOF after the last item.
+func (r *xmlReader) nextItem() (jiraItem, error) {
 	for {
-		token, err := decoder.Token()
+		element, err := r.nextElement()
 		if err != nil {
-			return xml.StartElement{}, err
+			return jiraItem{}, err
 		}
-		if element, ok := token.(xml.StartElement); ok {
-			return element, nil
+		if element.Name.Local == "item" {
+			r.depth-- // DecodeElement reads the closing tag.
+			var item jiraItem
+			err := r.decoder.DecodeElement(&item, &element)
+			return item, err
 		}
 	}
 }
 
-func brokenXML(err error) error {
-	return fmt.Errorf("the XML is not valid, so export it again, or export the issues as CSV: %w", err)
+// nextElement reads up to the next opening tag.
+func (r *xmlReader) nextElement() (xml.StartElement, error) {
+	for {
+		r.input.StartRow()
+		token, err := r.decoder.Token()
+		if err != nil {
+			return xml.StartElement{}, err
+		}
+		switch tag := token.(type) {
+		case xml.EndElement:
+			r.depth--
+		case xml.StartElement:
+			r.depth++
+			if r.depth > limits.Nesting {
+				return xml.StartElement{}, limits.ErrNesting
+			}
+			return tag, nil
+		}
+	}
 }
 
 // addItem adds an issue as a row. Each issue has a header of its own, because
@@ -106,10 +131,10 @@ func (t *Table) addItem(item jiraItem) error {
 	if item.Key == "" && item.Summary == "" {
 		return errOtherXML
 	}
-	var names, record []string
+	var names, cells []string
 	add := func(name, cell string) {
 		names = append(names, name)
-		record = append(record, cell)
+		cells = append(cells, cell)
 	}
 	add("key", item.Key)
 	add("summary", item.Summary)
@@ -125,9 +150,9 @@ func (t *Table) addItem(item jiraItem) error {
 		add(field.Name, strings.Join(field.Values, "\n"))
 	}
 
-	h := newHeader(names, t.mapping)
+	h := t.newHeader(names)
 	if err := t.addHeader(h); err != nil {
 		return err
 	}
-	return t.addRecord(h, len(t.Rows)+1, record)
+	return t.addRecord(h, len(t.Rows)+1, recordOf(cells))
 }
