@@ -40,7 +40,7 @@ func (f *File) readDates(options Options) error {
 			date, ok := parseDate(cell, order)
 			if !ok && cell != "" && slices.Contains(required, column) {
 				return fmt.Errorf("%s: %.40q is not a date, or not in the order of the others: "+
-					"write dates as 2024-03-31 or 2024-03-31 15:05", f.table.Place(issue.row), cell)
+					"write dates as 2024-03-31 or 2024-03-31 15:05", f.table.Place(*issue.row), cell)
 			}
 			issue.setDate(column, date)
 		}

@@ -44,16 +44,20 @@ func ReadHistory(r io.Reader, options Options) (*File, error) {
 	f.makeIDsUnique()
 	for i := range f.Issues {
 		issue := &f.Issues[i]
-		sprints := strings.Split(issue.row.Get(table.Milestone), "\n")
-		issue.Milestone.Name = sprints[len(sprints)-1]
+		issue.Milestone.Name = lastLine(issue.row.Get(table.Milestone))
 		if reason := reasonNotToLearn(*issue); reason != "" {
 			issue.Points = 0
 			f.notLearned[reason]++
 		}
-		issue.row = table.Row{}
+		issue.row = nil
 	}
 	f.warnOfHugeNumbers()
 	return f, nil
+}
+
+// lastLine picks an issue's latest sprint from a cell that lists them all.
+func lastLine(cell string) string {
+	return cell[strings.LastIndexByte(cell, '\n')+1:]
 }
 
 // unrestricted lists the cells of a security column that mean anyone may see the issue.

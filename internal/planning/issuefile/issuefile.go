@@ -29,7 +29,7 @@ type Issue struct {
 	Unsized bool
 
 	// row is the table's row. It is kept only while the file is being read.
-	row table.Row
+	row *table.Row
 }
 
 // Milestone is a milestone or a sprint. Its dates may be zero.

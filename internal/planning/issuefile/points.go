@@ -130,19 +130,22 @@ func (f *File) pointsColumnStats(scale points.Scale) map[string]columnStats {
 // has any. If the cells hold T-shirt sizes, it also sets f.Sizes.
 func (f *File) readPointsColumns(headers []string, scale points.Scale) error {
 	sizes := map[string]bool{}
+	order := map[string]int{}
+	for i, header := range headers {
+		order[header] = i
+	}
 	for i := range f.Issues {
 		issue := &f.Issues[i]
-		for _, header := range headers {
-			cell := pointsCell(issue.row, header)
-			given, ok := parsePointsCell(cell, scale)
+		for _, cell := range pointsCells(issue.row, order) {
+			given, ok := parsePointsCell(cell.Text, scale)
 			if !ok {
-				return notPointsError(f.table.Place(issue.row), cell)
+				return notPointsError(f.table.Place(*issue.row), cell.Text)
 			}
 			if issue.Points == 0 {
 				issue.Points = given
 			}
-			if given > 0 && !strings.ContainsAny(cell, "0123456789½") {
-				sizes[withoutEmoji(cell)] = true
+			if given > 0 && !strings.ContainsAny(cell.Text, "0123456789½") {
+				sizes[withoutEmoji(cell.Text)] = true
 			}
 		}
 	}
@@ -153,13 +156,16 @@ func (f *File) readPointsColumns(headers []string, scale points.Scale) error {
 	return nil
 }
 
-func pointsCell(row table.Row, header string) string {
+// pointsCells returns a row's first filled cell under each of some headers, in the order of those.
+func pointsCells(row *table.Row, order map[string]int) []table.PointsCell {
+	var cells []table.PointsCell
 	for _, cell := range row.Points {
-		if cell.Header == header {
-			return cell.Text
+		if _, chosen := order[cell.Header]; chosen {
+			cells = append(cells, cell)
 		}
 	}
-	return ""
+	slices.SortStableFunc(cells, func(a, b table.PointsCell) int { return order[a.Header] - order[b.Header] })
+	return slices.CompactFunc(cells, func(a, b table.PointsCell) bool { return a.Header == b.Header })
 }
 
 func notPointsError(place, cell string) error {

@@ -43,7 +43,7 @@ func newFile(t *table.Table) *File {
 			Story:   storyOf(row, t.Format, source),
 			Dropped: words.KindOf(row.Get(table.Resolution)) == words.Dropped,
 			Unsized: isEpicOrSubTask(row.Get(table.Type), source),
-			row:     row,
+			row:     &t.Rows[i],
 		}
 	}
 	f.leaveOut("without a title", func(issue Issue) bool { return issue.Story == story.Story{} })
