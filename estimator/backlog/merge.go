@@ -13,6 +13,8 @@ import (
 func (r *reader) mergeDrafts() []estimator.Request {
 	var items []estimator.Request
 	seen := occurrences{}
+	// descriptions holds those of an item's twins, by the index of the item.
+	descriptions := map[int][]string{}
 	for _, d := range r.drafts {
 		id, title := splitID(d.item)
 		if strings.HasPrefix(title, "~~") || strings.HasPrefix(d.item.Story.Title, "~~") {
@@ -21,12 +23,17 @@ func (r *reader) mergeDrafts() []estimator.Request {
 		}
 		names := []string{words.Fold(id), words.Fold(title)}
 		if index, ok := seen.findTwin(names, d.isHeading); ok {
-			twin := &items[index].Story
-			twin.Description = strings.TrimSpace(twin.Description + "\n\n" + d.item.Story.Description)
+			if d.item.Story.Description != "" {
+				descriptions[index] = append(descriptions[index], d.item.Story.Description)
+			}
 			continue
 		}
 		seen.add(names, occurrence{index: len(items), isHeading: d.isHeading})
 		items = append(items, d.item)
+	}
+	for index, others := range descriptions {
+		merged := &items[index].Story
+		merged.Description = strings.TrimSpace(merged.Description + "\n\n" + strings.Join(others, "\n\n"))
 	}
 	return items
 }
