@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pointbot/estimator/story"
+	"pointbot/internal/plumbing/limits"
 )
 
 // question is something that the backlog's owner is asked.
@@ -72,7 +73,7 @@ func loadDecisionLog(path string) (*decisionLog, error) {
 	if path == "" {
 		return log, nil
 	}
-	data, err := os.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return log, nil
 	}
@@ -82,7 +83,15 @@ func loadDecisionLog(path string) (*decisionLog, error) {
 	const byteOrderMark = "\uFEFF"
 	text := strings.TrimPrefix(string(data), byteOrderMark)
 	log.needsNewline = text != "" && !strings.HasSuffix(text, "\n")
-	for i, line := range strings.Split(text, "\n") {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if number > limits.Rows {
+			return nil, fmt.Errorf("%s has more than %d lines: give --decisions a new file", path, limits.Rows)
+		}
+		if len(line) > limits.RowBytes {
+			return nil, fmt.Errorf("line %d of %s: %w", number, path, limits.ErrRowBytes)
+		}
 		if e, ok := parseEntry(line); ok {
 			log.remember(e)
 			continue
@@ -90,7 +99,7 @@ func loadDecisionLog(path string) (*decisionLog, error) {
 		// An entry that a crash cut short is ignored, so its question is asked again.
 		isCutShort := strings.HasPrefix(line, `{"event"`)
 		if !isCutShort && strings.TrimSpace(line) != "" {
-			return nil, fmt.Errorf("line %d of %s is not a decision: give --decisions a file of its own", i+1, path)
+			return nil, fmt.Errorf("line %d of %s is not a decision: give --decisions a file of its own", number, path)
 		}
 	}
 	return log, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pointbot/internal/plumbing/interrupt"
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -21,6 +22,8 @@ type Terminal struct {
 
 // NewTerminal asks on out and reads the answers from in.
 func NewTerminal(in io.Reader, out io.Writer) *Terminal {
+	// One byte more than the limit makes Read refuse input that does not end.
+	in = io.LimitReader(in, limits.FileBytes+1)
 	return &Terminal{in: bufio.NewReader(in), out: out}
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"pointbot/internal/plumbing/limits"
 	"pointbot/internal/plumbing/table"
 )
 
@@ -52,7 +53,7 @@ func VerifySubsets(dir string) ([]Check, error) {
 }
 
 func verifyFile(dir, name, want string) Check {
-	content, err := os.ReadFile(filepath.Join(dir, name))
+	content, err := limits.ReadFile(filepath.Join(dir, name))
 	if err != nil {
 		return Check{File: name, Problem: err.Error()}
 	}
@@ -73,7 +74,7 @@ func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(co
 // empty if that file does not exist.
 func readChecksums(dir string) (map[string]string, error) {
 	path := filepath.Join(dir, checksumsFile)
-	content, err := os.ReadFile(path)
+	content, err := limits.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return map[string]string{}, nil
 	}
@@ -85,14 +86,19 @@ func readChecksums(dir string) (map[string]string, error) {
 		return nil, fmt.Errorf("%s is not text", path)
 	}
 	sums := map[string]string{}
-	for i, line := range strings.Split(text, "\n") {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if number > limits.Rows {
+			return nil, fmt.Errorf("%s has more than %d lines", path, limits.Rows)
+		}
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
 		match := checksumLine.FindStringSubmatch(line)
 		if match == nil {
-			return nil, fmt.Errorf("%s: line %d is not a SHA-256 and a file name", path, i+1)
+			return nil, fmt.Errorf("%s: line %d is not a SHA-256 and a file name", path, number)
 		}
 		sums[match[2]] = strings.ToLower(match[1])
 	}
