@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"reflect"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
 	"github.com/joho/godotenv"
+
+	"pointbot/internal/plumbing/limits"
 )
 
 // byteOrderMark is what some editors on Windows put at the start of a file.
@@ -67,7 +68,7 @@ func nameVariable(err error) error {
 
 // readDotenv returns the variables of a .env file. A missing file has none.
 func readDotenv(path string) (map[string]string, error) {
-	data, err := os.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return map[string]string{}, nil
 	}
@@ -109,7 +110,7 @@ func readSecretFiles(values map[string]string) error {
 
 // readSecret returns a file's content without the white space around it.
 func readSecret(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
