@@ -116,6 +116,9 @@ func (c *Chances) UnmarshalJSON(data []byte) error {
 		if err != nil || !Given(value).Teaches() {
 			return fmt.Errorf("%.40q is not a number of points", key)
 		}
+		if err := checkMass(mass); err != nil {
+			return err
+		}
 		byValue[Given(value)] = mass
 	}
 	if len(byValue) > MaxSteps {
@@ -127,5 +130,12 @@ func (c *Chances) UnmarshalJSON(data []byte) error {
 		masses[step] = byValue[value]
 	}
 	*c = NewChances(scaleOf(values, nil), masses)
+	return nil
+}
+
+func checkMass(mass float64) error {
+	if mass < 0 {
+		return fmt.Errorf("%v is not a probability", mass)
+	}
 	return nil
 }

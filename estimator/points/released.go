@@ -149,6 +149,9 @@ func (d *Distribution) UnmarshalJSON(data []byte) error {
 		if err != nil {
 			return err
 		}
+		if err := checkMass(mass); err != nil {
+			return err
+		}
 		d[p.Step()] = mass
 	}
 	return nil

@@ -112,6 +112,16 @@ func TestATeamsScaleIsFound(t *testing.T) {
 	}
 }
 
+func TestANegativeProbabilityIsRefused(t *testing.T) {
+	negative := []byte(`{"1": 1.5, "2": -0.5}`)
+	if json.Unmarshal(negative, new(points.Chances)) == nil {
+		t.Error("Chances accepted it")
+	}
+	if json.Unmarshal(negative, new(points.Distribution)) == nil {
+		t.Error("Distribution accepted it")
+	}
+}
+
 func TestChancesSurviveJSONOnAnyScale(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var values []points.Given
