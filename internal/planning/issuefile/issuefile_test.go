@@ -87,6 +87,24 @@ func TestRichTextBecomesMarkdown(t *testing.T) {
 	}
 }
 
+func TestARepeatedIssueIsAsItsLastRowSays(t *testing.T) {
+	file, err := read(`key,title,description,type,points,sprint,resolution,closed
+SHOP-1,Export,As CSV,Epic,3,Sprint 1,Won't do,2024-03-04
+SHOP-2,Search,,Story,2,Sprint 1,,
+SHOP-1,Export orders,,Story,,Sprint 2,,
+`)
+	testbed.Check(t, err)
+	want := issuefile.Issue{
+		ID:        "SHOP-1",
+		Story:     story.Story{Title: "Export orders", Description: "As CSV"},
+		Points:    3,
+		Milestone: issuefile.Milestone{Name: "Sprint 2"},
+	}
+	if diff := cmp.Diff(want, file.Issues[0], cmpopts.IgnoreUnexported(want)); diff != "" || len(file.Issues) != 2 {
+		t.Errorf("got %d issues: %s", len(file.Issues), diff)
+	}
+}
+
 func TestAnExportIsReadBackUnchanged(t *testing.T) {
 	text := rapid.StringMatching(`[=+@(\[a-zé"|#][a-z ,;"\n\[\]3*{}]{0,20}[a-z\])]`)
 	date := rapid.Map(rapid.Int64Range(1e9, 2e9), func(s int64) time.Time { return time.Unix(s|1, 0).UTC() })

@@ -1,6 +1,7 @@
 package issuefile
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -124,8 +125,7 @@ func (f *File) identityOf(issue Issue) identity {
 }
 
 // mergeRepeats keeps one of each issue that has several rows, such as one for each
-// of its sprints. The issue keeps the position and the story of its first row. Its
-// points and dates come from its last row, unless that has fewer points cells.
+// of its sprints. The issue keeps the position of its first row.
 func (f *File) mergeRepeats() {
 	indexes := map[identity]int{}
 	kept := f.Issues[:0]
@@ -138,11 +138,24 @@ func (f *File) mergeRepeats() {
 			continue
 		}
 		f.leftOut["that repeat a key"]++
-		if len(issue.row.Points) >= len(kept[first].row.Points) {
-			kept[first].row = issue.row
-		}
+		kept[first] = issue.completedFrom(kept[first])
 	}
 	f.Issues = kept
+}
+
+// completedFrom returns the issue of a later row, with the text and the points of an
+// earlier one where it has none. Other cells may have been emptied on purpose, as the
+// closing date is when an issue is reopened.
+func (i Issue) completedFrom(earlier Issue) Issue {
+	i.Story.Title = cmp.Or(i.Story.Title, earlier.Story.Title)
+	i.Story.Description = cmp.Or(i.Story.Description, earlier.Story.Description)
+	i.Story.AcceptanceCriteria = cmp.Or(i.Story.AcceptanceCriteria, earlier.Story.AcceptanceCriteria)
+	if len(i.row.Points) < len(earlier.row.Points) {
+		row := *i.row
+		row.Points = earlier.row.Points
+		i.row = &row
+	}
+	return i
 }
 
 func storyOf(row table.Row, format table.Format, source table.Source) story.Story {
