@@ -116,8 +116,8 @@ func (s State) reasonToSkip(r Reading) string {
 }
 
 // NeedsEstimate reports whether a new estimate must be made. That is so if there is none, the story has changed, a
-// planned retry is due, or a backfill finds only a placeholder. It is also so if a command asks for a fresh estimate, or
-// asks to see one that was made on another scale, or with the model spared.
+// planned retry is due, or a backfill finds only a placeholder. It is also so if a command asks for a fresh estimate,
+// or asks to see one that was made on another scale, or with the model spared.
 func (s State) NeedsEstimate(r Reading, now time.Time) bool {
 	latest := s.estimate.Latest
 	if latest == nil || latest.Fingerprint != s.story(r).Fingerprint() || s.estimate.Redo.isDue(now) {
