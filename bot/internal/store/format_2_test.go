@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -34,6 +35,11 @@ func checkFormat2(t *testing.T, db *store.Store) {
 	for _, claim := range []*store.Claim{set, guessed} {
 		checkWhole("a state", claim.Memory.State)
 		checkWhole("an issue's estimates", claim.Memory.Estimates.Stored())
+	}
+	// Both comments gave the model's reasoning, of which it is not known what it quotes.
+	wantQuotes := reconcile.Quotes{"gitea:1/1": reconcile.QuoteAllowed, reconcile.UnknownQuote: reconcile.QuoteAllowed}
+	if !maps.Equal(guessed.Memory.Quotes, wantQuotes) || len(set.Memory.Quotes) != 1 {
+		t.Errorf("the quotes are %v and %v", set.Memory.Quotes, guessed.Memory.Quotes)
 	}
 	if len(set.Memory.Commands) != 1 || set.Memory.Commands[0].Outcome != reconcile.Ran {
 		t.Fatalf("commands: %+v", set.Memory.Commands)

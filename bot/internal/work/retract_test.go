@@ -7,8 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/rig"
+	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/stored"
+	"pointbot/estimator/story"
 	"pointbot/internal/test/memory"
 	"pointbot/internal/test/scene"
 	"pointbot/internal/test/testbed"
@@ -279,6 +282,45 @@ func TestUnknownQuotesAreRetractedOnceATeammateBecomesPrivate(t *testing.T) {
 	t.Parallel()
 	l := newLeak(rig.New(t), bothPublic)
 	_, err := l.Tables.ExecContext(t.Context(), `UPDATE quotes SET quoted_tracker = 'unknown', quoted = ''`)
+	testbed.Check(t, err)
+	l.wantNoWrites()
+	l.other.SetPublic(false)
+	l.sweepTwice()
+	l.wantRetracted()
+}
+
+func TestTheRowOfAFileIsRetractedWithItsIssueAndIsNotImportedAgain(t *testing.T) {
+	t.Parallel()
+	r := rig.NewLikeJira(t)
+	unsized := r.File(scene.Draft{Title: secret.Title})
+	project := r.Served(r.Scene).Key()
+	row := store.Example{
+		ID:      store.FileID(project, unsized.Key()),
+		Project: project.ID,
+		Key:     unsized.Key(),
+		Example: reconcile.NewExample(story.Story{Title: secret.Title, Description: secret.Body}, 8, rig.Start),
+	}
+	_, err := r.Store.TeachFile(t.Context(), []store.Example{row})
+	testbed.Check(t, err)
+	citing := r.File(rig.Export)
+	r.Holds(citing.Text(), "zeppelin")
+
+	unsized.SetDetails(memory.Details{Restricted: true})
+	r.Sweep()
+	r.Sweep()
+	r.Holds(citing.Text(), "points", "!zeppelin")
+	if count, err := r.Store.TeachFile(t.Context(), []store.Example{row}); count != 0 || err != nil {
+		t.Errorf("the second import stored %d rows (%v)", count, err)
+	}
+}
+
+// PostgreSQL is stricter than SQLite about the types in a query.
+func TestARetractionOnPostgreSQL(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, "DATABASE="+testbed.NewDatabase(t))
+	l := newLeak(r, bothPublic)
+	_, err := l.Tables.ExecContext(t.Context(), `
+		INSERT INTO quotes SELECT DISTINCT tracker, issue, project, 'unknown', '', status FROM quotes`)
 	testbed.Check(t, err)
 	l.wantNoWrites()
 	l.other.SetPublic(false)
