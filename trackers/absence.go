@@ -20,3 +20,11 @@ type DeletionProver interface {
 	// and the account can read the project's issues both before and after that answer.
 	IsDeleted(ctx context.Context, issueID string) (bool, error)
 }
+
+// IssueHider is a Tracker that can hide single issues from an account that reads their
+// project. A listing of the latest updates then shows nothing of the change.
+type IssueHider interface {
+	// Hidden returns those of some issues' ids that a search no longer finds. The issues
+	// may also have been deleted, or the search's index may lag.
+	Hidden(ctx context.Context, issueIDs []string) ([]string, error)
+}

@@ -53,9 +53,23 @@ func (c *cursor) stepBack(p searchPage) bool {
 	return true
 }
 
+// searchTerms are what a search asks for on each of its pages.
+type searchTerms struct {
+	jql string
+	// fields is a comma-separated list.
+	fields string
+	// skipsUnknown has Data Center pass over values that the account cannot see, as
+	// Cloud always does. Otherwise it refuses the whole query.
+	skipsUnknown bool
+}
+
 // search yields the issues that match a JQL query, with the given comma-separated
 // fields, each once. It keeps only one page in memory, and stops after the first error.
 func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawIssue, error] {
+	return t.searchWith(ctx, searchTerms{jql: jql, fields: fields})
+}
+
+func (t *Tracker) searchWith(ctx context.Context, terms searchTerms) iter.Seq2[rawIssue, error] {
 	return func(yield func(rawIssue, error) bool) {
 		self, err := t.account(ctx)
 		if err != nil {
@@ -66,7 +80,7 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 		// After a step back, or when the results have grown, a page can repeat issues from any earlier one.
 		seen := map[id]bool{}
 		for {
-			p, err := t.nextSearchPage(ctx, jql, fields, &at)
+			p, err := t.nextSearchPage(ctx, terms, &at)
 			if err != nil {
 				yield(rawIssue{}, err)
 				return
@@ -92,11 +106,11 @@ func (t *Tracker) search(ctx context.Context, jql, fields string) iter.Seq2[rawI
 
 // nextSearchPage returns the page at the cursor. Which endpoint the server has is
 // only a guess, so if the first page is missing, the cursor switches to the other one.
-func (t *Tracker) nextSearchPage(ctx context.Context, jql, fields string, at *cursor) (searchPage, error) {
-	p, err := t.fetchSearchPage(ctx, jql, fields, *at)
+func (t *Tracker) nextSearchPage(ctx context.Context, terms searchTerms, at *cursor) (searchPage, error) {
+	p, err := t.fetchSearchPage(ctx, terms, *at)
 	if isMissing(err) && at.atStart() {
 		at.byToken = !at.byToken
-		p, err = t.fetchSearchPage(ctx, jql, fields, *at)
+		p, err = t.fetchSearchPage(ctx, terms, *at)
 	}
 	if err != nil {
 		return searchPage{}, err
@@ -110,8 +124,8 @@ func (t *Tracker) nextSearchPage(ctx context.Context, jql, fields string, at *cu
 	return p, nil
 }
 
-func (t *Tracker) fetchSearchPage(ctx context.Context, jql, fields string, at cursor) (searchPage, error) {
-	query := url.Values{"jql": {jql}, "fields": {fields}, "maxResults": {pageSize}}
+func (t *Tracker) fetchSearchPage(ctx context.Context, terms searchTerms, at cursor) (searchPage, error) {
+	query := url.Values{"jql": {terms.jql}, "fields": {terms.fields}, "maxResults": {pageSize}}
 	path := "search"
 	if at.byToken {
 		path = "search/jql"
@@ -120,6 +134,9 @@ func (t *Tracker) fetchSearchPage(ctx context.Context, jql, fields string, at cu
 		}
 	} else {
 		query.Set("startAt", strconv.Itoa(at.startAt))
+	}
+	if terms.skipsUnknown && !at.byToken {
+		query.Set("validateQuery", "false")
 	}
 	var p searchPage
 	if err := t.get(ctx, path, query, &p); err != nil {

@@ -18,7 +18,7 @@ func badJSON() reply { return refuse(http.StatusBadRequest, "There was an error 
 func (s *Server) onIssue(handle func(*http.Request, *Issue) reply) func(*http.Request) reply {
 	return func(r *http.Request) reply {
 		issue := s.findIssue(r.PathValue("issue"))
-		if issue == nil || !s.browses(r, issue.project) {
+		if issue == nil || !s.sees(r, issue) {
 			return noIssue()
 		}
 		return handle(r, issue)

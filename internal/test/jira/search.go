@@ -89,6 +89,21 @@ const (
 // clause matches the first comparison of a query, such as `(project = "SHOP") AND`.
 var clause = regexp.MustCompile(`^(?i)[\s(]*` + jqlField + `\s*` + jqlOperator + `\s*` + jqlValue + `[\s)]*` + jqlEnd)
 
+// idList matches a whole query such as `id in ("10001","10002")`.
+var idList = regexp.MustCompile(`^id in \((.*)\)$`)
+
+// searchByID returns those of the visible issues that a list names. Data Center refuses
+// a list with any other id, unless it is told not to validate the query.
+func (s *Server) searchByID(r *http.Request, visible []*Issue, list string) ([]*Issue, error) {
+	ids := strings.Split(strings.ReplaceAll(list, `"`, ""), ",")
+	found := slices.DeleteFunc(visible, func(i *Issue) bool { return !slices.Contains(ids, i.ID) })
+	validates := s.Flavour == DataCenter && r.FormValue("validateQuery") != "false"
+	if validates && len(found) < len(ids) {
+		return nil, fmt.Errorf("a value for the field 'id' %w", errUnknown)
+	}
+	return found, nil
+}
+
 func (s *Server) search(r *http.Request, jql string) ([]*Issue, error) {
 	if !s.signedIn(r) {
 		return nil, nil
@@ -96,7 +111,10 @@ func (s *Server) search(r *http.Request, jql string) ([]*Issue, error) {
 	if jql == "" && s.Flavour == Cloud {
 		return nil, errors.New("unbounded queries are not allowed here")
 	}
-	found := slices.DeleteFunc(slices.Clone(s.issues), func(i *Issue) bool { return !s.browses(r, i.project) })
+	found := slices.DeleteFunc(slices.Clone(s.issues), func(i *Issue) bool { return !s.sees(r, i) })
+	if match := idList.FindStringSubmatch(jql); match != nil {
+		return s.searchByID(r, found, match[1])
+	}
 	for jql != "" {
 		match := clause.FindStringSubmatch(jql)
 		if match == nil {

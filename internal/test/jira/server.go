@@ -180,6 +180,11 @@ func (s *Server) signedIn(r *http.Request) bool {
 	return isBot || s.administers(r)
 }
 
+// sees reports whether the request's sender may see an issue.
+func (s *Server) sees(r *http.Request, issue *Issue) bool {
+	return s.browses(r, issue.project) && !issue.HiddenFromBot
+}
+
 // browses reports whether the project exists and the request's sender may see it.
 func (s *Server) browses(r *http.Request, p *Project) bool {
 	if p == nil || !s.signedIn(r) {

@@ -106,8 +106,9 @@ type Fields struct {
 	// Numbers are the number fields that are set, by id.
 	Numbers map[string]float64
 	Sprints []Sprint
-	// Security is the name of a security level, which the bot is in.
-	Security string
+	// Security is the name of a security level, which the bot is in unless HiddenFromBot is set.
+	Security      string
+	HiddenFromBot bool
 	// Blocks and BlockedBy are keys of issues.
 	Blocks, BlockedBy []string
 }
