@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"code.gitea.io/sdk/gitea"
 
+	"pointbot/internal/test/jira"
 	"pointbot/internal/test/scene"
 	"pointbot/internal/test/testbed"
 )
@@ -80,4 +82,34 @@ func TestGiteaKeepsNoVersionOfACommentThatCitedAPrivateIssue(t *testing.T) {
 	if comments := issue.Look().By(scene.Bot); len(comments) != 2 {
 		t.Errorf("the bot has the comments %+v", comments)
 	}
+}
+
+// No webhook is set, and the issue is in no listing once it is hidden.
+func TestJiraRetractsAnIssueThatALevelHidesFromTheBot(t *testing.T) {
+	t.Parallel()
+	scene.EachJira(t, func(t *testing.T, s *scene.Jira) {
+		secret := s.Open(
+			scene.Maintainer,
+			scene.Draft{Title: export.Title + " " + secretWord, Body: export.Body, Points: 8},
+		)
+		s.Open(scene.Maintainer, scene.Draft{Title: export.Title + " weekly", Body: export.Body, Points: 5})
+		w := newWorld(t, s, "POINTBOT_PROJECTS=SHOP", "POINTBOT_SWEEP=1s")
+		w.run("import", "SHOP")
+		w.start()
+		issue := w.estimated(export)
+		w.wantComment(issue, secretWord)
+		before := w.comment(issue)
+
+		s.Site.Update(string(scene.Maintainer), secret.ID(), func(f *jira.Fields) {
+			f.Security = "Board"
+			f.HiddenFromBot = true
+		})
+		testbed.Eventually(t, "the retraction", func() bool {
+			return !strings.Contains(w.comment(issue).Text, secretWord)
+		})
+		w.wantComment(issue, "weekly (5 points)")
+		if after := w.comment(issue); after.ID != before.ID {
+			t.Errorf("the comment was replaced, and not edited: %+v", after)
+		}
+	})
 }

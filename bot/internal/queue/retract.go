@@ -7,17 +7,29 @@ import (
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
+	"pointbot/trackers"
 )
 
 // retractQuotes queues a visit for each of a project's issues on which the bot quotes an issue that has become private.
 // It goes by what is stored, and not by the change itself, so no change is missed, whichever process saw it and when.
 func (q *Queue) retractQuotes(ctx context.Context, project projects.Project) error {
-	if err := q.forbidQuotes(ctx, project); err != nil {
+	quoted, err := q.parts.Store.QuotedExamples(ctx, project.Key())
+	if err != nil {
+		return err
+	}
+	if err := q.forbidQuotes(ctx, project, quoted); err != nil {
 		return err
 	}
 	if err := q.forbidUnknownQuotes(ctx, project); err != nil {
 		return err
 	}
+	if err := q.queueRetractions(ctx, project); err != nil {
+		return err
+	}
+	return q.findHiddenIssues(ctx, quoted)
+}
+
+func (q *Queue) queueRetractions(ctx context.Context, project projects.Project) error {
 	ids, err := q.parts.Store.IssuesToRetract(ctx, project.Key())
 	if err != nil {
 		return err
@@ -43,11 +55,7 @@ func (q *Queue) retractQuotes(ctx context.Context, project projects.Project) err
 }
 
 // forbidQuotes marks a project's quotes of the issues that its readers may no longer see.
-func (q *Queue) forbidQuotes(ctx context.Context, project projects.Project) error {
-	quoted, err := q.parts.Store.QuotedExamples(ctx, project.Key())
-	if err != nil {
-		return err
-	}
+func (q *Queue) forbidQuotes(ctx context.Context, project projects.Project, quoted []store.QuotedExample) error {
 	var forbidden []store.Key
 	for _, example := range quoted {
 		if example.Hidden || project.MustNotCite(q.parts.Projects.Get(example.Project)) {
@@ -84,4 +92,41 @@ func (q *Queue) forbidUnknownQuotes(ctx context.Context, project projects.Projec
 		}
 	}
 	return db.SetCitableProjects(ctx, project.Key(), citable)
+}
+
+// findHiddenIssues queues a visit for each quoted issue that its tracker no longer finds. No listing of updates tells
+// of such an issue. If the visit confirms that it is missing, the next sweep retracts it.
+func (q *Queue) findHiddenIssues(ctx context.Context, quoted []store.QuotedExample) error {
+	idsByTracker := map[string][]string{}
+	for _, example := range quoted {
+		isReadable := q.parts.Projects.Get(example.Project).LostSince.IsZero()
+		if example.HasIssue && !example.Hidden && isReadable {
+			idsByTracker[example.ID.Tracker] = append(idsByTracker[example.ID.Tracker], example.ID.ID)
+		}
+	}
+	var hints []store.Hint
+	for tracker, ids := range idsByTracker {
+		hider, canHide := q.parts.Trackers[tracker].(trackers.IssueHider)
+		if !canHide {
+			continue
+		}
+		hidden, err := hider.Hidden(ctx, ids)
+		if err != nil {
+			// This says nothing of the project's own access, so the sweep does not fail. The next one asks again.
+			q.noteTrackerError(tracker, err)
+			q.parts.Log.Warn("cannot check that the cited issues are still visible", "tracker", tracker, "error", err)
+			continue
+		}
+		for _, id := range hidden {
+			hints = append(hints, store.Hint{
+				Issue: store.Key{Tracker: tracker, ID: id},
+				Lane:  schedule.IssueLane,
+				Hints: schedule.Hints{Delivery: "sweep"},
+			})
+		}
+	}
+	if len(hints) == 0 {
+		return nil
+	}
+	return q.parts.Store.Want(ctx, q.enqueue, hints...)
 }

@@ -92,7 +92,7 @@ func (q *Queue) checkSettings(ctx context.Context, project projects.Project) err
 	return nil
 }
 
-// followUp does the steps that make no request to the tracker. They end every sweep, also that of a quiet project.
+// followUp does the steps that go by what is stored. They end every sweep, also that of a quiet project.
 func (q *Queue) followUp(ctx context.Context, project projects.Project) error {
 	return errors.Join(q.retryPlaceholders(ctx, project), q.retractQuotes(ctx, project))
 }

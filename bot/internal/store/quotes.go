@@ -68,6 +68,8 @@ type QuotedExample struct {
 	Project Key
 	// Hidden says that its issue has become restricted, or that the tracker no longer shows it.
 	Hidden bool
+	// HasIssue says that its issue is stored. That is not so for a row of an imported file, or after a deletion.
+	HasIssue bool
 
 	// isGone says that the example is no longer learned from. That is also so if its issue has only lost its points.
 	isGone bool
@@ -76,10 +78,13 @@ type QuotedExample struct {
 // QuotedExamples returns the examples that the allowed quotes in a project are of.
 func (s *Store) QuotedExamples(ctx context.Context, project Key) ([]QuotedExample, error) {
 	const query = `
-		SELECT q.quoted_tracker, q.quoted, coalesce(e.project, ''), coalesce(e.issue_key = '' OR e.hidden, TRUE)
+		SELECT q.quoted_tracker, q.quoted, coalesce(e.project, ''), coalesce(e.issue_key = '' OR e.hidden, TRUE),
+			EXISTS (SELECT 1 FROM issues i WHERE i.tracker = q.quoted_tracker AND i.id = q.quoted)
 		FROM (SELECT DISTINCT quoted_tracker, quoted FROM quotes WHERE ` + ofProject + ` AND status = $3) AS q
 		LEFT JOIN examples e ON e.tracker = q.quoted_tracker AND e.id = q.quoted`
-	columns := func(q *QuotedExample) []any { return []any{&q.ID.Tracker, &q.ID.ID, &q.Project.ID, &q.isGone} }
+	columns := func(q *QuotedExample) []any {
+		return []any{&q.ID.Tracker, &q.ID.ID, &q.Project.ID, &q.isGone, &q.HasIssue}
+	}
 	all, err := collect(ctx, s.reader, columns, query, project.Tracker, project.ID, string(reconcile.QuoteAllowed))
 	if err != nil {
 		return nil, err
