@@ -78,8 +78,8 @@ func (l *sweepLog) next(tb testing.TB, count int) [][]string {
 	return l.soFar()[first : first+count]
 }
 
-// quietRepositories adds repositories to a team's organisation. Each has an issue that is a day old. A stranger then
-// opens an issue in a repository of their own.
+// quietRepositories adds repositories to a team's organisation. Each has a milestone, and an issue that is a day old. A
+// stranger then opens an issue in a repository of their own.
 func quietRepositories(tb testing.TB, server *testbed.Gitea, team *testbed.Team, count int) []*testbed.Repo {
 	tb.Helper()
 	var repos []*testbed.Repo
@@ -87,6 +87,8 @@ func quietRepositories(tb testing.TB, server *testbed.Gitea, team *testbed.Team,
 		repo, err := team.Owner.NewRepo(team.Repo.Owner, fmt.Sprint("service-", n))
 		testbed.Check(tb, err)
 		testbed.Check(tb, repo.AddCollaborator(team.Bot, gitea.AccessModeWrite))
+		_, _, err = team.Owner.Client.CreateMilestone(repo.Owner, repo.Name, gitea.CreateMilestoneOption{Title: "1.0"})
+		testbed.Check(tb, err)
 		testbed.Check(tb, server.Backdate(tb.Context(), repo, openIn(tb, repo, team.Owner), 24*time.Hour))
 		repos = append(repos, repo)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,6 +15,13 @@ import (
 // The projects of a tracker that is a trackers.Surveyor are swept in rounds. A round starts with one survey, which
 // spares the quiet projects their own requests. Each project still has its own cursor, lease and time of its next
 // sweep. So a survey that fails or leaves a project out costs requests, and hides no change.
+
+// round is what the sweeps of one round share. A sweep outside a round has the zero round.
+type round struct {
+	found survey
+	// next is when the round's projects are due again. They stay together even if the round lasts beyond that.
+	next time.Time
+}
 
 // joinsRound reports whether a project's due sweep is left to a round. It is not if a survey could not spare it its
 // requests, so a long import or a failing project holds no round up.
@@ -54,7 +62,11 @@ func (q *Queue) sweepTogether(ctx context.Context, tracker string) error {
 	if len(due) == 0 {
 		return nil
 	}
-	found := q.survey(ctx, tracker, due)
+	next, err := q.parts.Store.NextRound(ctx, tracker, q.sweepInterval())
+	if err != nil {
+		return err
+	}
+	shared := round{found: q.survey(ctx, tracker, due), next: next}
 
 	var sweeps errgroup.Group
 	sweeps.SetLimit(sweepsAtOnce)
@@ -63,7 +75,7 @@ func (q *Queue) sweepTogether(ctx context.Context, tracker string) error {
 			break // The remaining projects stay due.
 		}
 		sweeps.Go(func() error {
-			q.sweep(ctx, project.Key(), found)
+			q.sweep(ctx, project.Key(), shared)
 			return nil
 		})
 	}

@@ -132,6 +132,16 @@ func TestAProjectThatWasSweptAloneJoinsTheNextRound(t *testing.T) {
 	}
 }
 
+func TestARoundThatOutlastsTheIntervalIsNotSplit(t *testing.T) {
+	o := newOrganisation(t)
+	o.issues[0].SetPoints(8)
+	o.AfterNext(memory.Issues, func() { o.Pass(2 * interval) })
+	o.nextSweep()
+	if times := o.Count(`SELECT count(DISTINCT sweep_at) FROM projects`); times != 1 {
+		t.Errorf("the projects are due at %d different times", times)
+	}
+}
+
 func TestTheNextSweepNoticesWhatUpdatesNoIssue(t *testing.T) {
 	o := newOrganisation(t)
 	o.projects[0].SetPublic(true)

@@ -85,12 +85,12 @@ func (q *Queue) DueSweeps(ctx context.Context) (alone []store.Project, trackersW
 // Sweep sweeps one project outside a round, if that is due.
 func (q *Queue) Sweep(ctx context.Context, due store.Project) {
 	defer q.wakeSweeper()
-	q.sweep(ctx, due.Key(), survey{})
+	q.sweep(ctx, due.Key(), round{})
 }
 
 // sweep looks for the changes in a project that no webhook told of, if that is due. It holds the project by a lease,
 // so after a kill or a failure of the database the sweep is due again within seconds.
-func (q *Queue) sweep(ctx context.Context, key store.Key, found survey) {
+func (q *Queue) sweep(ctx context.Context, key store.Key, in round) {
 	lease, err := q.parts.Store.LeaseSweep(ctx, key)
 	if err != nil {
 		return // Another process has the sweep, or the database fails, which the upkeep reports.
@@ -102,7 +102,7 @@ func (q *Queue) sweep(ctx context.Context, key store.Key, found survey) {
 		return
 	}
 	failure := lease.Hold(ctx, func(ctx context.Context) (err error) {
-		project, err = q.sweepProject(ctx, project, found)
+		project, err = q.sweepProject(ctx, project, in.found)
 		return err
 	})
 	if ctx.Err() != nil {
@@ -112,26 +112,33 @@ func (q *Queue) sweep(ctx context.Context, key store.Key, found survey) {
 		q.logDatabaseError(ctx, q.endFailedSweep(ctx, project.Project, failure))
 		return
 	}
-	q.logDatabaseError(ctx, q.endSweep(ctx, project))
+	q.logDatabaseError(ctx, q.endSweep(ctx, project, in))
 }
 
 // sweepInterval returns the usual time between a project's sweeps.
 func (q *Queue) sweepInterval() time.Duration { return cmp.Or(q.options.Sweep, fullListingEvery) }
 
 // endSweep stores the cursor of a sweep that succeeded, and plans the next one.
-func (q *Queue) endSweep(ctx context.Context, project projects.Project) error {
-	db := q.parts.Store
-	next := db.Now().Add(q.sweepInterval())
-	if q.hasRounds(project.Tracker) {
-		// Projects share a survey only if they are due together.
-		var err error
-		next, err = db.NextRound(ctx, project.Tracker, q.sweepInterval())
-		if err != nil {
-			return err
-		}
+func (q *Queue) endSweep(ctx context.Context, project projects.Project, in round) error {
+	next, err := q.nextSweep(ctx, project.Tracker, in)
+	if err != nil {
+		return err
 	}
 	project.Cursor.Failures = 0
-	return db.EndSweep(ctx, project.Key(), project.Cursor, project.Conflict, next)
+	return q.parts.Store.EndSweep(ctx, project.Key(), project.Cursor, project.Conflict, next)
+}
+
+// nextSweep returns when a project is due again. Projects share a survey only if they are due together, so one that
+// was swept on its own is due with its tracker's next round.
+func (q *Queue) nextSweep(ctx context.Context, tracker string, in round) (time.Time, error) {
+	switch {
+	case !in.next.IsZero():
+		return in.next, nil
+	case q.hasRounds(tracker):
+		return q.parts.Store.NextRound(ctx, tracker, q.sweepInterval())
+	default:
+		return q.parts.Store.Now().Add(q.sweepInterval()), nil
+	}
 }
 
 // endFailedSweep reports a sweep's failure, and plans the next try.
