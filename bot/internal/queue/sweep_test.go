@@ -10,6 +10,7 @@ import (
 
 	"pointbot/bot/internal/rig"
 	"pointbot/internal/test/memory"
+	"pointbot/internal/test/scene"
 	"pointbot/internal/test/testbed"
 	"pointbot/trackers"
 )
@@ -117,4 +118,26 @@ func TestOnlyTheTrackersErrorsCountAsSuch(t *testing.T) {
 	page := httptest.NewRecorder()
 	r.Metrics.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	r.Holds(page.Body.String(), `tracker_errors_total{kind="passing",tracker="jira"} 1`)
+}
+
+func TestRegainedAccessWakesOnlyTheVisitsThatWaitedForIt(t *testing.T) {
+	rig.Each(t, func(t *testing.T, r *rig.Rig) {
+		parked := r.File(rig.Export)
+		r.Model.SetScript(testbed.Always("I cannot say."))
+		r.Open(scene.Maintainer, scene.Draft{Title: "Add a dark theme"})
+		for r.Work() > 0 {
+			continue // The clock stands still, so the estimate is not made again.
+		}
+		r.SetAccess(false)
+		parked.SetPoints(8)
+		r.Work()
+		r.SetAccess(true)
+
+		testbed.Check(t, r.Store.RegainAccess(t.Context(), r.Served(r.Scene).Key()))
+		woken, err := r.Store.Sleepers(t.Context(), 10)
+		testbed.Check(t, err)
+		if len(woken) != 1 || woken[0].Issue != parked.Stored || r.Count(`SELECT count(*) FROM visits`) != 2 {
+			t.Errorf("woken are %v, want only %v", woken, parked.Stored)
+		}
+	})
 }

@@ -82,7 +82,7 @@ func (h Hints) merge(later Hints) Hints {
 type Entry struct {
 	Hints Hints
 	// Lane is NoLane unless the issue waits for a visit, which it has done since Since. An estimate that is to be made
-	// again does not count as waiting until its time comes.
+	// again does not count as waiting until its time comes. Neither does a Parked visit, but that keeps its Since.
 	Lane  Lane
 	Since time.Time
 	// Job is set while the entry is queued, and Lease while it is claimed.
@@ -215,8 +215,10 @@ func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
 	case Done:
 		e.clearHints()
 		e.Lane = NoLane
+		e.Since = time.Time{}
 	case Parked:
 		e.Lane = NoLane
+		e.Since = waitsSince
 	case Failed, Postponed:
 		// A visit outside the queue had no lane, and the queue makes the next try.
 		e.Lane = cmp.Or(e.Lane, IssueLane)

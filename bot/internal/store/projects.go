@@ -199,12 +199,13 @@ func (s *Store) LoseAccess(ctx context.Context, project Key, cause string, sweep
 	return err
 }
 
-// RegainAccess undoes LoseAccess, and makes the visits that ended as schedule.Parked due at once. That also goes for
-// the project's estimates that are planned to be made again.
+// RegainAccess undoes LoseAccess, and makes the visits that ended as schedule.Parked due at once. The estimates that
+// are planned to be made again have no Since, and keep their time.
 func (s *Store) RegainAccess(ctx context.Context, project Key) error {
+	const isParked = `lane = 0 AND lease = '' AND since > 0`
 	return s.inTx(ctx, func(tx *sql.Tx) error {
 		return execAll(ctx, tx, []any{project.Tracker, project.ID},
 			`UPDATE projects SET lost_since = 0, failure = '' WHERE tracker = $1 AND id = $2`,
-			`UPDATE visits SET wake_at = 1 WHERE tracker = $1 AND project = $2 AND lane = 0 AND lease = ''`)
+			`UPDATE visits SET wake_at = 1 WHERE `+ofProject+` AND `+isParked)
 	})
 }
