@@ -15,6 +15,7 @@ import (
 	"pointbot/estimator/points"
 	"pointbot/estimator/story"
 	"pointbot/internal/planning/issuefile"
+	"pointbot/internal/plumbing/markdown"
 	"pointbot/internal/test/testbed"
 )
 
@@ -84,6 +85,14 @@ func TestRichTextBecomesMarkdown(t *testing.T) {
 		if file, err := read(content); err != nil || file.Issues[0].Story.Description != want {
 			t.Errorf("%q: got %+v, %v", content, file, err)
 		}
+	}
+}
+
+func TestAHugeDescriptionIsCut(t *testing.T) {
+	file, err := read("title,points,description\nA,3," + strings.Repeat("€", markdown.MaxBytes/2))
+	testbed.Check(t, err)
+	if got := file.Issues[0].Story.Description; got != strings.Repeat("€", markdown.MaxBytes/3) {
+		t.Errorf("the description has %d bytes", len(got))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"pointbot/estimator/story"
 	"pointbot/internal/plumbing/jiramarkup"
+	"pointbot/internal/plumbing/markdown"
 	"pointbot/internal/plumbing/table"
 	"pointbot/internal/plumbing/words"
 )
@@ -168,6 +169,10 @@ func storyOf(row table.Row, format table.Format, source table.Source) story.Stor
 
 // toMarkdown converts a cell from the kind of rich text that its source writes.
 func toMarkdown(cell string, format table.Format, source table.Source) string {
+	// A conversion takes many times the memory of its text, and no more than this is read of any issue's body.
+	if len(cell) > markdown.MaxBytes {
+		cell = strings.ToValidUTF8(cell[:markdown.MaxBytes], "")
+	}
 	switch {
 	case source == table.Pointbot || cell == "":
 		return cell
