@@ -219,6 +219,10 @@ func (r *replay) replayProject(ctx context.Context, project timeline) error {
 	}
 
 	for position, i := range project {
+		item := r.items[i]
+		if item == nil {
+			continue
+		}
 		issue := r.issues[i]
 		for learned < position && r.isSizedBy(project[learned], issue.Created) {
 			earlier := project[learned]
@@ -227,10 +231,6 @@ func (r *replay) replayProject(ctx context.Context, project timeline) error {
 			learned++
 		}
 
-		item := r.items[i]
-		if item == nil {
-			continue
-		}
 		item.Result = r.engine.Estimate(ctx, estimator.Request{
 			StoryID: issue.StoryID,
 			Project: issue.Team,
