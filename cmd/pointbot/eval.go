@@ -17,6 +17,7 @@ import (
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/plumbing/interrupt"
+	"pointbot/internal/plumbing/limits"
 )
 
 type evalCommand struct {
@@ -102,6 +103,10 @@ func (c evalCommand) compare(ctx context.Context, s settings) (eval.Comparison, 
 	scale := c.Scale.forFile(file)
 	if !slices.ContainsFunc(issues, func(issue estimator.Example) bool { return issue.Points.Teaches() }) {
 		return nil, fmt.Errorf("%s: no issue has story points, so there is nothing to score", c.File)
+	}
+	isSampled := c.Sample > 0 && c.Sample <= limits.ReplayedIssues
+	if len(issues) > limits.ReplayedIssues && !isSampled {
+		return nil, fmt.Errorf("%s: %w", c.File, limits.ErrReplayedIssues)
 	}
 	var comparison eval.Comparison
 	for _, run := range runs {

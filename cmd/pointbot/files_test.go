@@ -103,6 +103,16 @@ func TestEveryCommandRefusesAHugeFile(t *testing.T) {
 	}
 }
 
+func TestEvalAsksForASampleOfAHugeHistory(t *testing.T) {
+	t.Parallel()
+	history := "title,points\n" + strings.Repeat("a,3\n", limits.ReplayedIssues+1)
+	bot, _ := withSizingModel(t, map[string]string{"done.csv": history})
+	outcome := bot.Run(t, "eval", "done.csv", "--model=none")
+	if outcome.Status != 1 || !strings.Contains(outcome.Stderr, "at most 200000 issues: choose some with --sample") {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
 func TestUnknownColumnsAreListedAndCanBeNamed(t *testing.T) {
 	t.Parallel()
 	bot, _ := withSizingModel(t, map[string]string{"done.csv": "Was,Art,Umfang\nAdd tags,Story,3\nMend login,Bug,5\n"})

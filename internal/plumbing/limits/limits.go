@@ -30,8 +30,12 @@ const (
 	MarkdownBytes = 32 << 20
 	MarkdownLines = 500_000
 	// MarkdownElements limits the table cells, lists, quotes and inline marks together.
-	MarkdownElements = 2_000_000
+	MarkdownElements = 1_500_000
 )
+
+// ReplayedIssues limits the issues that eval estimates. Each estimate is kept for the
+// report, and takes a few kilobytes however short its row is.
+const ReplayedIssues = 200_000
 
 // Error says which limit a file exceeds, and what to do about it.
 type Error string
@@ -61,4 +65,6 @@ var (
 		"Markdown or a plain list may have at most %d lines: split it, or save it as CSV", MarkdownLines)
 	ErrMarkdownElements = exceeded(
 		"Markdown may have at most %d table cells and other marks: split it, or save it as CSV", MarkdownElements)
+
+	ErrReplayedIssues = exceeded("eval estimates at most %d issues: choose some with --sample N", ReplayedIssues)
 )

@@ -64,7 +64,7 @@ func TestAFileBeyondALimitIsRefused(t *testing.T) {
 				64,
 			) + strings.Repeat(
 				"\na",
-				32_000,
+				24_000,
 			),
 			want: limits.ErrMarkdownElements,
 		},
