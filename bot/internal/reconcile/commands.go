@@ -109,6 +109,9 @@ func commandInUnseen(note trackers.Note) (Command, bool) {
 // if the stored one was refused and the comment now holds other commands, or if the id now belongs to another comment
 // with a command. Otherwise it returns c.
 func (c Command) updatedBy(note trackers.Note) Command {
+	if c.At.IsZero() {
+		return c // Its stored body was unreadable, and all that is known is that it has had its outcome.
+	}
 	if !c.At.Equal(note.Created) {
 		// The tracker was restored from a backup, and has given the id to another comment.
 		if other, found := commandInUnseen(note); found {

@@ -61,6 +61,15 @@ func (s *State) recoverFrom(marker stored.Marker) {
 	}
 }
 
+// recoverEstimate takes the estimate from a marker if the state has none. It is for stored estimates that were
+// unreadable.
+func (s *State) recoverEstimate(marker stored.Marker) {
+	if s.estimate.Latest == nil && s.estimate.Shown == nil {
+		s.estimate.Shown = estimateFrom(marker.Shown)
+		s.estimate.Latest = s.estimate.Shown
+	}
+}
+
 func figuresOf(e *Estimate) *stored.Figures {
 	if e == nil {
 		return nil

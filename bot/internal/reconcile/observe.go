@@ -41,6 +41,7 @@ func (s *State) findComment(r Reading) (recovered bool) {
 	s.comment.NoteID = own[0].ID
 	marker := markerOf(own[0])
 	if marker.Revision <= s.comment.Revision {
+		s.recoverEstimate(marker)
 		return false
 	}
 	s.recoverFrom(marker)

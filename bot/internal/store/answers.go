@@ -91,5 +91,5 @@ func (s *Store) AnswerCost(ctx context.Context, model Model, projects []Key) (es
 // Untried returns those of some projects' newest examples that lack an answer of a model.
 func (s *Store) Untried(ctx context.Context, model Model, projects []Key, newest int) ([]Example, error) {
 	isNew, args := amongNewest(projects, newest, []any{model.Name, string(model.Strategy)})
-	return collect(ctx, s.reader, s.exampleColumns, selectExamples+`WHERE a.id IS NULL AND `+isNew, args...)
+	return s.collectExamples(ctx, selectExamples+`WHERE a.id IS NULL AND `+isNew, args...)
 }

@@ -34,7 +34,8 @@ type Claim struct {
 }
 
 // Claim takes an issue for the job that was queued for it, or for a task outside the queue if job is schedule.NoJob.
-// It fails with ErrTaken if the issue is another worker's or another job's.
+// It fails with ErrTaken if the issue is another worker's or another job's. The caller must Load the claim, and
+// Release it whether or not that succeeds.
 func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error) {
 	token := rand.Text()
 	c := &Claim{Lease: s.visitLease(issue, token), Issue: issue, token: token}
@@ -53,10 +54,10 @@ func (s *Store) Claim(ctx context.Context, issue Key, job int64) (*Claim, error)
 	if err != nil {
 		return nil, err
 	}
-	return c, c.Load(ctx)
+	return c, nil
 }
 
-// Load reads what is stored of the issue.
+// Load reads what is stored of the issue. If its error IsUnreadable, it succeeds after SetUnreadableAside.
 func (c *Claim) Load(ctx context.Context) error {
 	const query = `
 		SELECT project, created, missing_since > 0, due, shown_at > 0, state, estimates_tag

@@ -19,8 +19,16 @@ type taggedEstimates struct {
 	estimates reconcile.Estimates
 }
 
-// Estimates returns an issue's estimates, which are empty if it has none.
+// Estimates returns an issue's estimates. They are empty if it has none, or none that can be decoded.
 func (s *Store) Estimates(ctx context.Context, issue Key) (reconcile.Estimates, error) {
+	estimates, err := s.readEstimates(ctx, issue)
+	if IsUnreadable(err) {
+		return reconcile.Estimates{}, nil
+	}
+	return estimates, err
+}
+
+func (s *Store) readEstimates(ctx context.Context, issue Key) (reconcile.Estimates, error) {
 	const query = `SELECT estimates FROM issues WHERE tracker = $1 AND id = $2`
 	var estimates stored.Estimates
 	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(asDocument(&estimates))
@@ -45,7 +53,7 @@ func (c *Claim) Keep(ctx context.Context, kept reconcile.Kept) error {
 	return nil
 }
 
-// cachedEstimates is Estimates for a caller that has read the row's tag.
+// cachedEstimates is readEstimates for a caller that has read the row's tag.
 func (s *Store) cachedEstimates(ctx context.Context, issue Key, tag string) (reconcile.Estimates, error) {
 	if tag == "" {
 		return reconcile.Estimates{}, nil
@@ -54,7 +62,7 @@ func (s *Store) cachedEstimates(ctx context.Context, issue Key, tag string) (rec
 	if cached, _ := entry.(taggedEstimates); cached.tag == tag {
 		return cached.estimates, nil
 	}
-	estimates, err := s.Estimates(ctx, issue)
+	estimates, err := s.readEstimates(ctx, issue)
 	if err != nil {
 		return reconcile.Estimates{}, err
 	}

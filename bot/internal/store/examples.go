@@ -26,6 +26,9 @@ type Example struct {
 	Seq int64
 	// Written orders the examples that were created at the same time. It is the Seq of the change that wrote the story.
 	Written int64
+
+	// unreadable is the stored body if that cannot be decoded. No such example leaves this package.
+	unreadable string
 }
 
 // ProjectKey returns the key of the example's project.
@@ -52,18 +55,45 @@ const selectExamples = `
 
 func (s *Store) exampleColumns(e *Example) []any {
 	address := s.address(&e.ID.Tracker, &e.URL)
-	body := exampleColumn{&e.Example}
+	body := exampleColumn{e}
 	return []any{&e.ID.Tracker, &e.ID.ID, &e.Project, &e.Key, address, body, &e.ModelPoints, &e.Seq, &e.Written}
 }
 
-// exampleColumn scans the column examples.body. An empty one leaves its target nil.
-type exampleColumn struct{ target **reconcile.Example }
+// exampleColumn scans the column examples.body. An empty one leaves its target's Example nil.
+type exampleColumn struct{ target *Example }
 
 func (c exampleColumn) Scan(value any) error {
 	var example *stored.Example
 	err := asDocument(&example).Scan(value)
-	*c.target = (*reconcile.Example)(example)
+	if IsUnreadable(err) {
+		c.target.unreadable = fmt.Sprintf("%s", value)
+		return nil
+	}
+	c.target.Example = (*reconcile.Example)(example)
 	return err
+}
+
+// collectExamples runs a query that starts with selectExamples. If it meets examples that cannot be decoded, it sets
+// them aside and runs the query again.
+func (s *Store) collectExamples(ctx context.Context, query string, args ...any) ([]Example, error) {
+	examples, err := collect(ctx, s.reader, s.exampleColumns, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	areReadable := true
+	for _, example := range examples {
+		if example.unreadable == "" {
+			continue
+		}
+		areReadable = false
+		if err := s.setExampleAside(ctx, example); err != nil {
+			return nil, err
+		}
+	}
+	if areReadable {
+		return examples, nil
+	}
+	return s.collectExamples(ctx, query, args...)
 }
 
 // LastSeq returns the number of the latest change to the examples.
@@ -76,7 +106,7 @@ func (s *Store) LastSeq(ctx context.Context) (int64, error) {
 // ExamplesAfter returns the examples whose latest change has a number above seq, in the order of those numbers.
 func (s *Store) ExamplesAfter(ctx context.Context, model Model, seq int64, limit int) ([]Example, error) {
 	const query = selectExamples + `WHERE e.seq > $3 ORDER BY e.seq LIMIT $4`
-	return collect(ctx, s.reader, s.exampleColumns, query, model.Name, string(model.Strategy), seq, limit)
+	return s.collectExamples(ctx, query, model.Name, string(model.Strategy), seq, limit)
 }
 
 // liveExamples follows a SELECT's columns, and a condition on the projects must follow it. It leaves out the examples
@@ -96,7 +126,7 @@ func amongNewest(projects []Key, limit int, args []any) (condition string, allAr
 func (s *Store) NewestExamples(ctx context.Context, model Model, projects []Key, limit int) ([]Example, error) {
 	isNew, args := amongNewest(projects, limit, []any{model.Name, string(model.Strategy)})
 	query := selectExamples + `WHERE ` + isNew + ` ORDER BY e.created, e.written, e.id`
-	return collect(ctx, s.reader, s.exampleColumns, query, args...)
+	return s.collectExamples(ctx, query, args...)
 }
 
 // ExamplesVersion tells one state of some projects' examples from another. Adding or changing an example raises
@@ -115,9 +145,11 @@ func (s *Store) ExamplesVersion(ctx context.Context, projects []Key) (ExamplesVe
 // Example returns one example without any model's answer, or the zero Example.
 func (s *Store) Example(ctx context.Context, id Key) (Example, error) {
 	const query = selectExamples + `WHERE e.tracker = $3 AND e.id = $4`
-	var example Example
-	err := s.reader.QueryRowContext(ctx, query, "", "", id.Tracker, id.ID).Scan(s.exampleColumns(&example)...)
-	return example, ignoreNoRows(err)
+	found, err := s.collectExamples(ctx, query, "", "", id.Tracker, id.ID)
+	if len(found) == 0 {
+		return Example{}, err
+	}
+	return found[0], nil
 }
 
 // ExampleID returns the id of the example that people know by a key such as "SHOP-12", or "".

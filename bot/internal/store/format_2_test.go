@@ -30,8 +30,10 @@ func checkFormat2(t *testing.T, db *store.Store) {
 
 	set, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
 	testbed.Check(t, err)
+	testbed.Check(t, set.Load(ctx))
 	guessed, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, 0)
 	testbed.Check(t, err)
+	testbed.Check(t, guessed.Load(ctx))
 	for _, claim := range []*store.Claim{set, guessed} {
 		checkWhole("a state", claim.Memory.State)
 		checkWhole("an issue's estimates", claim.Memory.Estimates.Stored())

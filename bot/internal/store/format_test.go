@@ -72,6 +72,7 @@ func checkFormat1(t *testing.T, db *store.Store) {
 
 	set, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
 	testbed.Check(t, err)
+	testbed.Check(t, set.Load(ctx))
 	wantState(
 		t,
 		set.Memory.State,
@@ -91,6 +92,7 @@ func checkFormat1(t *testing.T, db *store.Store) {
 
 	guessed, err := db.Claim(ctx, store.Key{Tracker: "gitea", ID: "1/2"}, 0)
 	testbed.Check(t, err)
+	testbed.Check(t, guessed.Load(ctx))
 	wantState(t, guessed.Memory.State, `{"slot":"points","value":"3"}],`, `"off":{"confidence":"`, `"read":"`)
 	if shown := guessed.Memory.Estimates.Shown; shown.Points != 3 || shown.Reasoning == "" || shown.Chances.IsZero() ||
 		len(shown.Cites) != 1 {

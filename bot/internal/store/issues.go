@@ -39,7 +39,7 @@ const selectIssues = `
 func (s *Store) issueColumns(i *Issue) []any {
 	return []any{
 		&i.ID.Tracker, &i.ID.ID, &i.Project, &i.Key, s.address(&i.ID.Tracker, &i.URL),
-		&i.Title, &i.Points, &i.Confidence, &i.Vague, asDocument(&i.Chances), &i.Standing,
+		&i.Title, &i.Points, &i.Confidence, &i.Vague, asDocumentOrZero(&i.Chances), &i.Standing,
 		&i.Silent, &i.Removed, &i.Team, &i.Vote, instant{&i.TeamSetAt}, &i.OnTracker,
 		&i.Milestone, &i.MilestoneID, instant{&i.Created}, instant{&i.ClosedAt},
 		&i.Closed, &i.Dropped, &i.Unsized, &i.Tracked,
@@ -110,6 +110,9 @@ func (s *Store) WasShown(ctx context.Context, issue Key) (bool, error) {
 	var shownElsewhere bool
 	var state stored.State
 	err := s.reader.QueryRowContext(ctx, query, issue.Tracker, issue.ID).Scan(&shownElsewhere, asDocument(&state))
+	if IsUnreadable(err) {
+		return true, nil // In doubt, the team's points do not count as blind.
+	}
 	return shownElsewhere || state.Revealed, ignoreNoRows(err)
 }
 

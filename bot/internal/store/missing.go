@@ -97,6 +97,9 @@ func (s *Store) dropText(ctx context.Context, issue Key) error {
 		if err != nil {
 			return err
 		}
+		if err := dropUnreadableText(ctx, tx, issue); err != nil {
+			return err
+		}
 		return forEachExampleOf(ctx, tx, issue, func(example Key) error { return dropStory(ctx, tx, example) })
 	})
 }
@@ -105,7 +108,11 @@ func (s *Store) dropText(ctx context.Context, issue Key) error {
 func dropStory(ctx context.Context, tx *sql.Tx, id Key) error {
 	var example *stored.Example
 	row := tx.QueryRowContext(ctx, `SELECT body FROM examples WHERE tracker = $1 AND id = $2`, id.Tracker, id.ID)
-	if err := ignoreNoRows(row.Scan(asDocument(&example))); err != nil {
+	err := ignoreNoRows(row.Scan(asDocument(&example)))
+	if IsUnreadable(err) {
+		return forget(ctx, tx, id)
+	}
+	if err != nil {
 		return err
 	}
 	if example == nil {
@@ -113,6 +120,6 @@ func dropStory(ctx context.Context, tx *sql.Tx, id Key) error {
 	}
 	example.Story = story.Story{}
 	const statement = `UPDATE examples SET body = $3 WHERE tracker = $1 AND id = $2`
-	_, err := tx.ExecContext(ctx, statement, id.Tracker, id.ID, asDocument(example))
+	_, err = tx.ExecContext(ctx, statement, id.Tracker, id.ID, asDocument(example))
 	return err
 }

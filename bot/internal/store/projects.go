@@ -53,7 +53,7 @@ func (p *Project) columns() []any {
 		&p.Public,
 		&p.Internal,
 		instant{&p.Created},
-		asDocument(&p.FormerNames),
+		asDocumentOrZero(&p.FormerNames),
 		instant{&p.Arrived},
 		instant{&p.Met},
 		instant{&p.LostSince},

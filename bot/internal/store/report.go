@@ -123,14 +123,20 @@ type Failure struct {
 	At      time.Time
 }
 
-// Failures returns a project's failures, the latest first.
+// Failures returns a project's failures, the latest first. Each issue whose stored data was lately found unreadable is
+// one of them.
 func (s *Store) Failures(ctx context.Context, project Key, limit int) ([]Failure, error) {
 	const query = `
 		SELECT failure, count(*), max(issue_key), max(failed_at) FROM issues
 		WHERE tracker = $1 AND project = $2 AND failure <> '' GROUP BY failure
 		UNION ALL
 		SELECT failure, 0, '', failed_at FROM projects WHERE tracker = $1 AND id = $2 AND failure <> ''
+		UNION ALL
+		SELECT '` + unreadableCause + `', 1, coalesce(nullif(max(i.issue_key), ''), u.issue), max(u.found)
+		FROM unreadable u LEFT JOIN issues i ON i.tracker = u.tracker AND i.id = u.issue
+		WHERE u.tracker = $1 AND u.project = $2 AND u.found > $4 GROUP BY u.issue
 		ORDER BY 4 DESC LIMIT $3`
+	since := nanos(s.Now().Add(-unreadableShownFor))
 	columns := func(f *Failure) []any { return []any{&f.Cause, &f.Issues, &f.Example, instant{&f.At}} }
-	return collect(ctx, s.reader, columns, query, project.Tracker, project.ID, limit)
+	return collect(ctx, s.reader, columns, query, project.Tracker, project.ID, limit, since)
 }

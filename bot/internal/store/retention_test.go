@@ -130,6 +130,7 @@ func TestReplicasShareTheRowsOfManyBatches(t *testing.T) {
 		}
 		claim, err := replicas[0].Claim(ctx, store.Key{Tracker: "gitea", ID: "1/1"}, 0)
 		testbed.Check(t, err)
+		testbed.Check(t, claim.Load(ctx))
 		testbed.Check(t, claim.Save(ctx, save))
 		replicas[0].wantAfter(0, store.Expired{})
 

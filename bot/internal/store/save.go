@@ -27,6 +27,11 @@ func (c *Claim) Save(ctx context.Context, save reconcile.Save) error {
 		if err := c.saveQuotes(ctx, tx, save); err != nil {
 			return err
 		}
+		if save.Issue.Restricted {
+			if err := dropUnreadableText(ctx, tx, c.Issue); err != nil {
+				return err
+			}
+		}
 		return upsert(ctx, tx, "issues", c.Issue, columns...)
 	})
 	if err != nil {

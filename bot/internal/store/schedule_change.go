@@ -87,9 +87,10 @@ func (c *scheduleChange) lock(ctx context.Context, issue Key) (*scheduleRow, err
 		return c.rows[last], nil
 	}
 	row := &scheduleRow{issue: issue}
+	var hints string
 	err := c.lockRow.QueryRowContext(ctx, issue.Tracker, issue.ID).Scan(
 		&row.project,
-		row.hintsColumn(),
+		&hints,
 		&row.Lane,
 		instant{&row.Since},
 		&row.Job,
@@ -106,7 +107,17 @@ func (c *scheduleChange) lock(ctx context.Context, issue Key) (*scheduleRow, err
 		return nil, err
 	}
 	c.rows = append(c.rows, row)
-	return row, nil
+	return row, c.decodeHints(ctx, row, hints)
+}
+
+// decodeHints gives a row its hints. If they are unreadable it sets them aside, and the issue is visited without them.
+func (c *scheduleChange) decodeHints(ctx context.Context, row *scheduleRow, column string) error {
+	err := row.hintsColumn().Scan(column)
+	if !IsUnreadable(err) {
+		return err
+	}
+	row.Hints = schedule.Hints{}
+	return unreadable{issue: row.issue, project: row.project, part: hintsPart, body: column}.insert(ctx, c.tx, c.now)
 }
 
 // insertJobs gives a new job to each row that needs one.

@@ -89,12 +89,32 @@ func (d document[T]) Scan(value any) error {
 	if column.String == "" {
 		return nil
 	}
-	return json.Unmarshal([]byte(column.String), d.value)
+	if err := json.Unmarshal([]byte(column.String), d.value); err != nil {
+		return fmt.Errorf("%w: %w", errUnreadable, err)
+	}
+	return nil
 }
 
 func (d document[T]) Value() (driver.Value, error) {
 	data, err := json.Marshal(d.value)
 	return string(data), err
+}
+
+var errUnreadable = errors.New("the stored JSON cannot be decoded")
+
+// orZero scans a column of JSON that its reader can do without. It gives the zero value if the JSON cannot be decoded.
+type orZero[T any] struct{ value *T }
+
+func asDocumentOrZero[T any](value *T) orZero[T] { return orZero[T]{value} }
+
+func (d orZero[T]) Scan(value any) error {
+	err := asDocument(d.value).Scan(value)
+	if errors.Is(err, errUnreadable) {
+		var zero T
+		*d.value = zero
+		return nil
+	}
+	return err
 }
 
 // changed takes the results of ExecContext, and reports whether the statement changed a row.

@@ -34,6 +34,7 @@ func tables() []table {
 		{name: "answers", issueColumn: "id", onReusedID: rowsAreSetAside},
 		{name: "commands", issueColumn: "issue", onReusedID: rowsAreSetAside},
 		{name: "quotes", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
+		{name: "unreadable", issueColumn: "issue", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "issues", issueColumn: "id", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "rooms", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "milestones", byProject: true, onReusedID: rowsAreDeleted},

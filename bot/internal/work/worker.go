@@ -87,6 +87,9 @@ func (w *Worker) Visit(
 	task reconcile.Task,
 	answer *reconcile.Answer,
 ) (Result, error) {
+	if err := w.load(ctx, claim); err != nil {
+		return Result{}, fmt.Errorf("reading what is stored of the issue: %w", err)
+	}
 	tracker, ok := w.parts.Trackers[claim.Issue.Tracker]
 	if !ok {
 		return Result{}, fmt.Errorf("%w: the settings name no %s tracker", trackers.ErrRefused, claim.Issue.Tracker)
@@ -105,13 +108,23 @@ func (w *Worker) Visit(
 	case errors.Is(err, errLeftAlone):
 		return Result{Parked: about.mustBeParked()}, nil
 	case errors.Is(err, errAnotherIssue):
-		if err := claim.Load(ctx); err != nil {
-			return Result{}, err
-		}
 		return w.Visit(ctx, claim, task, nil)
 	default:
 		return result, err
 	}
+}
+
+// load reads what is stored of a claimed issue. It sets aside what cannot be decoded, and the visit then rebuilds that.
+func (w *Worker) load(ctx context.Context, claim *store.Claim) error {
+	err := claim.Load(ctx)
+	if !store.IsUnreadable(err) {
+		return err
+	}
+	w.parts.Log.Error("stored data is set aside and rebuilt", "issue", claim.Issue, "error", err)
+	if err := claim.SetUnreadableAside(ctx); err != nil {
+		return err
+	}
+	return claim.Load(ctx)
 }
 
 // subject is the issue that one visit is about. Only trackerPort.Read changes it.
