@@ -11,7 +11,6 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/report"
-	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
 	"pointbot/estimator"
@@ -90,7 +89,8 @@ func (f *fixture) add(issues ...issue) {
 			Closed:      i.closed,
 			ClosedAt:    closed,
 		}}))
-		testbed.Check(f.t, claim.Release(ctx, nil, schedule.Ending{}, i.failure))
+		_, err = claim.Release(ctx, nil, store.Release{Failure: i.failure})
+		testbed.Check(f.t, err)
 		if i.team > 0 {
 			example := reconcile.NewExample(story.Story{Title: i.title}, i.team, created)
 			example.Anchored = i.standing == reconcile.Accepted || i.standing == reconcile.Corrected
