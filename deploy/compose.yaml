@@ -42,13 +42,17 @@ services:
     depends_on:
       ollama: { condition: service_healthy }
 
+  # The bot and browsers reach it at different addresses. So set both
+  # GITEA_URL=http://gitea:3000 and GITEA_PUBLIC_URL=http://localhost:3000.
   gitea:
     profiles: [gitea]
     image: docker.gitea.com/gitea:1.25.5-rootless
     restart: unless-stopped
     environment:
       # Gitea sends no webhook to a private address that is not listed here.
-      GITEA__webhook__ALLOWED_HOST_LIST: external,pointbot
+      # Version 1.25 reads the first of these, and newer versions the second.
+      GITEA__webhook__ALLOWED_HOST_LIST: &hosts external,pointbot
+      GITEA__security__ALLOWED_HOST_LIST: *hosts
     ports: ["${PUBLISH_ON:-127.0.0.1}:3000:3000"]
     volumes: [gitea-data:/var/lib/gitea, gitea-config:/etc/gitea]
 

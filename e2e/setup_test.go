@@ -264,7 +264,7 @@ func TestDoctorRecognisesBlockedHosts(t *testing.T) {
 		t,
 		w.diagnose("", args[len(args)-1]),
 		"never arrived, though the bot answers",
-		"ALLOWED_HOST_LIST = external,127.0.0.1",
+		"ALLOWED_HOST_LIST = external,127.0.0.1 under both [webhook] and [security]",
 	)
 	wantText(t, server.Log(), "webhook can only call allowed HTTP servers")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -214,14 +213,12 @@ func (*Tracker) WebhookSteps(address string) string {
   Trigger On   Custom Events, and all five under Issue Events`
 }
 
-// WebhookBlock explains Gitea's ALLOWED_HOST_LIST setting, which is the usual
-// reason why webhooks do not arrive. The bot cannot read that setting through the API.
+// WebhookBlock explains Gitea's ALLOWED_HOST_LIST setting, which is the usual reason why
+// webhooks do not arrive. The bot cannot read that setting through the API. Gitea 1.25 reads
+// it from [webhook] and newer versions from [security], so setting both is right for all.
 func (*Tracker) WebhookBlock(address string) string {
-	var host string
-	if parsed, err := url.Parse(address); err == nil {
-		host = parsed.Hostname()
-	}
 	const format = "Gitea blocks webhooks to private and loopback addresses unless its app.ini allows them: " +
-		"under [webhook], set ALLOWED_HOST_LIST = external,%s and restart Gitea."
-	return fmt.Sprintf(format, cmp.Or(host, "BOT_HOST"))
+		"set ALLOWED_HOST_LIST = external,%s under both [webhook] and [security], and restart Gitea. " +
+		"If a host's name is not enough there, give its IP address."
+	return fmt.Sprintf(format, cmp.Or(hostOf(address), "BOT_HOST"))
 }
