@@ -151,6 +151,7 @@ func (b *Bot) logConnections(ctx context.Context) {
 			continue
 		}
 		log.Info("connected", "tracker", tracker.Name(), "account", self.Login)
+		b.logSignInFault(ctx, tracker)
 	}
 	if err := b.options.Estimator.Check(ctx); err != nil && ctx.Err() == nil {
 		log.Warn("cannot use the model", "error", err)

@@ -16,8 +16,8 @@ type CheckOptions struct {
 	Report func(trackers.Finding)
 }
 
-// Check examines the database, each tracker with its projects and webhooks, the
-// model, and how CO2 is measured. It changes nothing on a tracker.
+// Check examines the database, each tracker with its sign-in, projects and
+// webhooks, the model, and how CO2 is measured. It changes nothing on a tracker.
 func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	c := checker{Bot: b, CheckOptions: options}
 	c.checkDatabase(ctx)
@@ -27,6 +27,7 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	c.findProjects(ctx, sites)
 	for _, site := range sites {
 		c.inspectSite(ctx, site)
+		c.checkSignIn(ctx, site.tracker)
 		for _, project := range site.projects {
 			c.inspectProject(ctx, site, project)
 			c.checkOwnAccount(ctx, site, project)

@@ -2,9 +2,6 @@ package gitea
 
 import (
 	"context"
-	"fmt"
-
-	sdk "code.gitea.io/sdk/gitea"
 
 	"pointbot/trackers"
 )
@@ -39,25 +36,4 @@ func (t *Tracker) Person(
 		return trackers.User{}, nil, err
 	}
 	return toUser(who.account), access, nil
-}
-
-// Register creates an OAuth2 application. The token needs the scope write:user for that.
-func (t *Tracker) Register(ctx context.Context, redirect string) (id, secret string, err error) {
-	application, _, err := t.api.sdk(ctx).CreateOauth2(sdk.CreateOauth2Option{
-		Name:               "pointbot",
-		ConfidentialClient: true,
-		RedirectURIs:       []string{redirect},
-	})
-	if err != nil {
-		return "", "", unwrapRefusal(err)
-	}
-	return application.ClientID, application.ClientSecret, nil
-}
-
-// RegisterSteps says how to create the OAuth2 application by hand, and which
-// settings take its id and secret.
-func (t *Tracker) RegisterSteps(redirect string) string {
-	const format = "At %s, create a confidential OAuth2 application with the redirect URI %s. " +
-		"Then set GITEA_OAUTH_CLIENT_ID and GITEA_OAUTH_CLIENT_SECRET."
-	return fmt.Sprintf(format, t.api.applicationsURL(), redirect)
 }
