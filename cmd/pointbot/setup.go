@@ -114,7 +114,7 @@ func (s *setup) choose(ctx context.Context) error {
 		s.checkProjects,
 		s.chooseWebhook,
 		s.chooseModel,
-		s.chooseSignIn,
+		s.choosePageURL,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -130,6 +130,7 @@ func (s *setup) apply(ctx context.Context) error {
 	return errors.Join(
 		s.createLabels(ctx),
 		s.setWebhooks(ctx),
+		s.setUpSignIn(ctx),
 		s.importHistory(ctx),
 		s.pullModel(ctx),
 	)
