@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"runtime"
@@ -87,6 +88,15 @@ func TestAFileOfTooManyOrTooLargeRowsIsRefused(t *testing.T) {
 			want: limits.ErrCells,
 		},
 	})
+}
+
+func TestATextThatGrowsBeyondTheLimitIsRefused(t *testing.T) {
+	testbed.Slow(t)
+	const euroInWindows1252 = "\x80"
+	_, err := table.Text(bytes.Repeat([]byte(euroInWindows1252), limits.FileBytes/len("€")+1))
+	if !errors.Is(err, limits.ErrFileBytes) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestDeepJSONIsRefused(t *testing.T) {

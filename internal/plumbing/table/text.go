@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pointbot/internal/plumbing/limits"
 )
 
 // Text decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252, and changes
@@ -23,8 +25,13 @@ func Text(data []byte) (string, error) {
 	decoder := unicode.BOMOverride(encoding.NewDecoder())
 	var decoded strings.Builder
 	decoded.Grow(len(data))
-	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), decoder)); err != nil {
+	source := transform.NewReader(bytes.NewReader(data), decoder)
+	// In UTF-8 a text can be three times as long as in its file.
+	if _, err := io.Copy(&decoded, io.LimitReader(source, limits.FileBytes+1)); err != nil {
 		return "", err
+	}
+	if decoded.Len() > limits.FileBytes {
+		return "", fmt.Errorf("converted to UTF-8, %w", limits.ErrFileBytes)
 	}
 	text := strings.ReplaceAll(decoded.String(), "\r\n", "\n")
 	text = strings.ReplaceAll(text, "\r", "\n")
