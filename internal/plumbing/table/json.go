@@ -24,8 +24,8 @@ var jsonStart = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*(\[\s*)?[{"\]])`)
 // IsJSON reports whether a text starts like JSON.
 func IsJSON(text string) bool { return jsonStart.MatchString(text) }
 
-// object holds the values of a JSON object by their names. A gjson.Result is only a
-// part of the file's text, so what is not read takes no memory.
+// object holds the values of a JSON object by their names. A nested list or object
+// stays a part of the file's text, so it takes no memory unless it is read.
 type object map[string]gjson.Result
 
 // listNames are the names under which trackers put their list of issues, the
@@ -212,77 +212,4 @@ func (r *jsonReader) longestList(fields object) gjson.Result {
 		}
 	}
 	return longest
-}
-
-// addIssue adds one object to the table, with its names as the header and its values as the row.
-func (r *jsonReader) addIssue(fields object) error {
-	r.issues++
-	if r.issues > limits.Rows {
-		return limits.ErrRows
-	}
-	// Jira, Azure DevOps and GitHub put an issue's fields into an inner object with one of these names.
-	for _, name := range []string{"fields", "content", "node"} {
-		if err := fields.add(fields[name]); err != nil {
-			return err
-		}
-	}
-	r.nameCustomFields(fields)
-	if isSet(fields["pull_request"]) || isSet(fields["is_pull"]) || isSet(fields["isPullRequest"]) {
-		fields["issue type"] = gjson.Parse(`"pull request"`)
-	}
-
-	h := r.table.newHeader(fields.sortedNames())
-	if err := r.table.addHeader(h); err != nil {
-		return err
-	}
-	var cells record
-	for index, found := range h.meanings {
-		if found == nil {
-			continue
-		}
-		value := fields[h.names[index]]
-		// A custom field without a name can only be the points if it is a number.
-		if found.rank == unnamedRank && (value.Type != gjson.Number || value.Num < 0) {
-			continue
-		}
-		if len(value.Raw) > limits.RowBytes {
-			return r.table.rowTooLarge(r.issues)
-		}
-		cells = cells.with(index, cellOf(value, 0))
-	}
-	return r.table.addRecord(h, r.issues, cells)
-}
-
-// readCustomNames reads the names that the result of a Jira search may give its custom
-// fields. A field such as "customfield_10016" then gets its header in Jira's CSV, "Custom
-// field (Story Points)". The one that the user named with --column points=customfield_10016
-// keeps its id.
-func (r *jsonReader) readCustomNames(names gjson.Result) error {
-	for id, name := range names.ForEach {
-		// Fold returns "" for a text that is too long to be a name.
-		isNamed := customFieldID.MatchString(words.Fold(id.Str)) && words.Fold(name.Str) != ""
-		if !isNamed || sameHeader(r.table.mapping[Points], id.Str) {
-			continue
-		}
-		r.customHeaders[id.Str] = "Custom field (" + name.Str + ")"
-		if len(r.customHeaders) > limits.Columns {
-			return limits.ErrColumns
-		}
-	}
-	return nil
-}
-
-// nameCustomFields replaces the ids of an issue's custom fields with their headers.
-func (r *jsonReader) nameCustomFields(fields object) {
-	for id, value := range fields {
-		if header := r.customHeaders[id]; header != "" {
-			delete(fields, id)
-			fields[header] = value
-		}
-	}
-}
-
-// isSet reports whether a value is present, and is neither null nor false.
-func isSet(value gjson.Result) bool {
-	return value.Type != gjson.Null && value.Type != gjson.False
 }

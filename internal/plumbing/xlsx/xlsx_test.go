@@ -40,7 +40,7 @@ func check(t rapid.TB, err error) {
 func workbook(t rapid.TB, changed parts, claimedSize uint64) []byte {
 	all := parts{
 		listPart:  `<workbook><sheets><sheet name="Issues" r:id="a"/></sheets></workbook>`,
-		linksPart: `<Relationships><Relationship Id="a" Type="x/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
+		linksPart: `<Relationship Id="a" Type="x/worksheet" Target="worksheets/sheet1.xml"/>`,
 		sheetPart: `<worksheet/>`,
 	}
 	maps.Copy(all, changed)
@@ -110,11 +110,12 @@ func TestWhatExcelizeWritesIsReadBack(t *testing.T) {
 func TestWaysToWriteACell(t *testing.T) {
 	const shared = `<sst><si><t/></si><si><r><t>Ex</t></r><r><t>port</t></r><rPh><t>reading</t></rPh></si></sst>`
 	for cells, want := range map[string]string{
-		`<c t="s"><v>0</v></c><c t="s"><v> 1 </v></c>`:                             "[{1 Export}]",
-		`<c t="inlineStr"><is> <t>Export</t> </is></c>`:                            "[{0 Export}]",
-		`<c r="C1"><f>A1+B1</f><v>0.5</v></c><c t="b"><v>1</v></c>`:                "[{2 0.5} {3 1}]",
-		`<x:c r="A1" s="3"/><x:c r="XFD1"><x:v>3</x:v></x:c>`:                      "[{16383 3}]",
-		"<c><v>a_x000D_\nb _xD83D__xDC0B_ _x005F_x000D_ _xylophone_ &amp;</v></c>": "[{0 a\nb 🐋 _x000D_ _xylophone_ &}]",
+		`<c t="s"><v>0</v></c><c t="s"><v> 1 </v></c>`:              "[{1 Export}]",
+		`<c t="inlineStr"><is> <t>Export</t> </is></c>`:             "[{0 Export}]",
+		`<c r="C1"><f>A1+B1</f><v>0.5</v></c><c t="b"><v>1</v></c>`: "[{2 0.5} {3 1}]",
+		`<x:c r="A1" s="3"/><x:c r="XFD1"><x:v>3</x:v></x:c>`:       "[{16383 3}]",
+		"<c><v>a_x000D_\nb _xD83D__xDC0B_</v></c>":                  "[{0 a\nb 🐋}]",
+		"<c><v>_x005F_x000D_ _xylophone_ &amp;</v></c>":             "[{0 _x000D_ _xylophone_ &}]",
 	} {
 		rows, err := read(workbook(t, parts{sheetPart: "<row>" + cells + "</row>", sharedPart: shared}, 0))
 		if err != nil || len(rows) != 1 || fmt.Sprint(rows[0].Cells) != want {
@@ -125,7 +126,7 @@ func TestWaysToWriteACell(t *testing.T) {
 
 func TestEachVisibleWorksheetIsListedOnce(t *testing.T) {
 	sheets, err := xlsx.Open(workbook(t, parts{
-		listPart: `<sheets><sheet r:id="a"/><sheet r:id="b"/><sheet r:id="c" state="hidden"/><sheet r:id="d"/></sheets>`,
+		listPart: `<sheet r:id="a"/><sheet r:id="b"/><sheet r:id="c" state="hidden"/><sheet r:id="d"/>`,
 		linksPart: `<Relationship Id="a" Type="x/worksheet" Target="worksheets/sheet1.xml"/>
 			<Relationship Id="b" Type="x/worksheet" Target="/XL/worksheets/sheet1.xml"/>
 			<Relationship Id="c" Type="x/worksheet" Target="worksheets/sheet2.xml"/>
