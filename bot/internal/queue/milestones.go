@@ -84,8 +84,8 @@ func (m *MilestoneReader) Close() {
 }
 
 // Refresh stores the milestones of some projects as their trackers have them now, as far as the limits above allow. Of
-// several projects, those that were read longest ago come first. It waits at most milestoneWait, and reports false if some
-// may be out of date because a tracker was slower than that, failed, or had asked for a pause.
+// several projects, those that were read longest ago come first. It waits at most milestoneWait, and reports false if
+// some may be out of date because a tracker was slower than that, failed, or had asked for a pause.
 func (m *MilestoneReader) Refresh(ctx context.Context, shown ...projects.Project) bool {
 	answered := true
 	var readable []projects.Project

@@ -16,8 +16,8 @@ type Form struct {
 	Outcome string
 }
 
-// ClaimForm records a form, and reports whether it is new. Of all the processes that get the same form, only one is told
-// so. It also deletes the forms that are older than formRetention.
+// ClaimForm records a form, and reports whether it is new. Of all the processes that get the same form, only one is
+// told so. It also deletes the forms that are older than formRetention.
 func (s *Store) ClaimForm(ctx context.Context, id string) (bool, error) {
 	var isNew bool
 	err := s.inTx(ctx, func(tx *sql.Tx) error {

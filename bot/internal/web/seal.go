@@ -51,7 +51,7 @@ func seal[T any](s sealer, id string, value T) (string, error) {
 	return base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, plain, nil)), nil
 }
 
-// unseal is the reverse of seal. It fails if the text was changed, or was sealed in another session or under another id.
+// unseal is the reverse of seal. It fails if the text was changed, or comes from another session or another id.
 func unseal[T any](s sealer, id, sealed string) (T, error) {
 	var value T
 	aead, err := s.cipher(id)
