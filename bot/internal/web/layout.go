@@ -61,6 +61,5 @@ func render[Page any](c echo.Context, status int, pages *template.Template, name
 	if err := pages.ExecuteTemplate(&html, name, page); err != nil {
 		return err
 	}
-	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	return c.HTMLBlob(status, html.Bytes())
 }

@@ -71,7 +71,6 @@ func addLink(
 func (g gate) openLink(c echo.Context) error {
 	ctx := c.Request().Context()
 	c.Response().Header().Set(echo.HeaderReferrerPolicy, "no-referrer")
-	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	link, err := g.Store.LinkBySecret(ctx, c.QueryParam("key"))
 	if err != nil {
 		return err

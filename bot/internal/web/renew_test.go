@@ -24,6 +24,7 @@ func (p person) leaveFor(post string) string {
 	defer response.Body.Close()
 	address := response.Header.Get("Location")
 	p.site.Holds(address, "/authorize")
+	p.site.Holds(response.Header.Get("Cache-Control"), "no-store")
 	return address
 }
 

@@ -35,7 +35,6 @@ func (h roomRoutes) streamEvents(r roomRequest) error {
 	// The stream outlasts the server's readTimeout. This fails only for a writer that has no deadline to lift.
 	_ = http.NewResponseController(response.Writer).SetReadDeadline(time.Time{})
 	response.Header().Set(echo.HeaderContentType, "text/event-stream")
-	response.Header().Set(echo.HeaderCacheControl, "no-store")
 	response.Header().Set("X-Accel-Buffering", "no") // This tells nginx to pass on each event at once.
 
 	poll := time.NewTicker(pollInterval)

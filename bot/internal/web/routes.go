@@ -68,8 +68,8 @@ func New(parts Parts) *echo.Echo {
 	}))
 	r := routes{
 		public: newRouter(server),
-		login:  newRouter(server, g.takeForm, g.readNotices),
-		pages:  newRouter(server, g.takeForm, g.readNotices, g.requireViewer),
+		login:  newRouter(server, forbidCaching, g.takeForm, g.readNotices),
+		pages:  newRouter(server, forbidCaching, g.takeForm, g.readNotices, g.requireViewer),
 		api:    newRouter(server, g.requireBearer),
 	}
 
@@ -94,6 +94,15 @@ func New(parts Parts) *echo.Echo {
 		server.GET("/", turnedOff(message))
 	}
 	return server
+}
+
+// forbidCaching is middleware that keeps a browser from storing the answer. Redirects need that too: the back button
+// would replay a stored redirect to the tracker each time that it returns from there, and never reach the page.
+func forbidCaching(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+		return next(c)
+	}
 }
 
 // turnedOff returns a handler that answers 404, with a message that says how to turn the route on.
