@@ -70,7 +70,7 @@ var everyForm = map[string]formCase{
 	"write points": {
 		before:  reveal,
 		post:    "POST /room-leadROOM turn=0/0&card=5",
-		done:    "You chose 5. The bot is writing that to the issue.",
+		done:    "You chose 5 for acme/shop#1. The bot is writing that to the tracker.",
 		notDone: "The points were not written.",
 	},
 }

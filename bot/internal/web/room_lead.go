@@ -87,11 +87,12 @@ func (h roomRoutes) writePoints(r roomRequest, turn room.Turn) (notice, error) {
 	if err := h.Refine.Write(r.ctx, r.project, r.room, turn, result, replace); err != nil {
 		return notice{}, err
 	}
-	text := "You chose " + scale.Name(chosen) + "."
+	// The page that shows this is at the next issue already.
+	text := "You chose " + scale.Name(chosen) + " for " + r.room.Items[turn.Item].Key + "."
 	if r.project.Mode == policy.Shadow {
 		return success(text + " In shadow mode the bot only learns that."), nil
 	}
-	return success(text + " The bot is writing that to the issue."), nil
+	return success(text + " The bot is writing that to the tracker."), nil
 }
 
 // confirmPage asks a lead whether to replace points that someone set on the tracker during the vote.
