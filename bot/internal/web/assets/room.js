@@ -3,6 +3,15 @@
 "use strict";
 
 const retryDelayMs = 2000;
+// The page is left as it is for so long after a button is pressed, and after it is let go.
+const pressHoldMs = 3000;
+const releaseHoldMs = 100;
+// It is also left alone while the browser loads the next one. If rights must be renewed, that may take over a minute.
+const leaveHoldMs = 90000;
+
+// These are the times at which those holds end.
+let pressedUntil = 0;
+let leavingUntil = 0;
 
 // Only one refresh runs at a time. If another is asked for meanwhile, it runs afterwards.
 let refreshing = false;
@@ -35,29 +44,45 @@ function markOwnCard() {
   }
 }
 
+function holdWhileLeaving() {
+  leavingUntil = Date.now() + leaveHoldMs;
+}
+
+// awaitCalm waits until changing the page cannot lose a click. A button that is swapped out while it is pressed gets no
+// click, and a reload cancels a form or another reload that is on its way.
+async function awaitCalm() {
+  while (Date.now() < Math.max(pressedUntil, leavingUntil)) {
+    await new Promise((resolve) => setTimeout(resolve, releaseHoldMs));
+  }
+}
+
 // replaceLiveElement takes #live from a new copy of the page, and keeps the keyboard's focus where it was.
 function replaceLiveElement(html) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+  const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("live");
+  if (fresh.dataset.turn !== liveElement().dataset.turn) {
+    document.getElementById("notices")?.remove(); // They were about the round that is over.
+  }
   const focusedId = document.activeElement?.id;
-  liveElement().replaceWith(page.getElementById("live"));
+  liveElement().replaceWith(fresh);
   document.getElementById(focusedId)?.focus({ preventScroll: true });
   markOwnCard();
 }
 
 // fetchRoom fetches the page again and shows what has changed. It throws if the server is down or failing.
 async function fetchRoom() {
-  const address = new URL(location.href);
-  address.searchParams.delete("late"); // The notice about a late vote goes away with the next change.
-  const response = await fetch(address, { headers: { "X-Live": "1" } });
+  const response = await fetch(location.href, { headers: { "X-Live": "1" } });
   if (response.status >= 500) {
     throw new Error(`the server answered ${response.status}`);
   }
+  const html = await response.text();
+  await awaitCalm();
   if (!response.ok) {
     // Rights that have expired are renewed by a redirect to the tracker, which fetch cannot follow but a reload can.
+    holdWhileLeaving();
     location.reload();
     return;
   }
-  replaceLiveElement(await response.text());
+  replaceLiveElement(html);
 }
 
 // refresh brings the page up to date, and keeps trying until that works.
@@ -100,6 +125,19 @@ function reconnect() {
   listen();
 }
 
+// forgetLateForm takes the mark of a late form out of the address, so that a reload does not bring its notice back.
+function forgetLateForm() {
+  const address = new URL(location.href);
+  address.searchParams.delete("late");
+  history.replaceState(null, "", address);
+}
+
+document.addEventListener("pointerdown", () => (pressedUntil = Date.now() + pressHoldMs));
+document.addEventListener("pointerup", () => (pressedUntil = Date.now() + releaseHoldMs));
+document.addEventListener("pointercancel", () => (pressedUntil = 0));
+document.addEventListener("submit", holdWhileLeaving);
+window.addEventListener("pageshow", () => (leavingUntil = 0)); // The back button may bring this very page back.
 document.addEventListener("submit", rememberOwnCard);
+forgetLateForm();
 markOwnCard();
 listen();
