@@ -18,6 +18,6 @@ type Milestones interface {
 // the stored ones, and says so. It must be called before newFrame.
 func refreshMilestones(c echo.Context, milestones Milestones, shown ...projects.Project) {
 	if !milestones.Refresh(c.Request().Context(), shown...) {
-		addNotice(c, warning("The tracker did not answer in time, so the milestones here may be out of date."))
+		addNotice(c, warning("The milestones could not be read from the tracker just now, so they may be out of date."))
 	}
 }
