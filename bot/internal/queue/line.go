@@ -90,18 +90,23 @@ func (q *Queue) serveTurn(ctx context.Context, turn *store.Turn, call *work.Call
 	}
 }
 
-// visitWithModel does an errand that may need the model. It goes ahead of the line, but waits for a call that is under
-// way for the same issue.
+// visitWithModel does an errand that may need the model, until it needs no further call. It goes ahead of the line,
+// but waits for a call that is under way for the same issue.
 func (q *Queue) visitWithModel(ctx context.Context, errand errand) visited {
-	turn, err := awaitLease(ctx, func() (*store.Turn, error) { return q.parts.Store.TakeTurn(ctx, errand.issue) })
-	if err != nil {
-		return visited{err: err}
+	for {
+		turn, err := awaitLease(ctx, func() (*store.Turn, error) { return q.parts.Store.TakeTurn(ctx, errand.issue) })
+		if err != nil {
+			return visited{err: err}
+		}
+		last := q.useTurn(ctx, turn, errand, nil)
+		if last.Call == nil {
+			return last
+		}
 	}
-	return q.useTurn(ctx, turn, errand, nil)
 }
 
-// useTurn makes calls until the issue needs none, ends the turn, and returns the last visit. call is the first to
-// make. If it is nil, a visit finds that out.
+// useTurn makes an issue's call, ends the turn, and returns the last visit. If call is nil, a visit finds out what to
+// ask. If the answer is no longer wanted, the issue stays in line for another turn.
 func (q *Queue) useTurn(ctx context.Context, turn *store.Turn, errand errand, call *work.Call) visited {
 	var last visited
 	_ = turn.Hold(ctx, func(ctx context.Context) error {
@@ -109,13 +114,8 @@ func (q *Queue) useTurn(ctx context.Context, turn *store.Turn, errand errand, ca
 			last = q.visitUnqueued(ctx, errand, nil)
 			call = last.Call
 		}
-		for call != nil {
+		if call != nil {
 			last = q.askAndVisit(ctx, errand, call)
-			// A call that spares the model takes no caller's room, so a command that came during it waits in line.
-			if call.SparesModel && errand.task == reconcile.Tend && last.Call != nil && last.Call.UsesModel {
-				break
-			}
-			call = last.Call
 		}
 		return nil // Any error is in the last visit.
 	})

@@ -279,3 +279,19 @@ func TestACommandDoesNotWaitForABackfillsCall(t *testing.T) {
 	wantPoints(r, issue, 5)
 	wantModelCalls(r, 1)
 }
+
+func TestABackfillEstimatesAStoryThatIsEditedDuringItsCall(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Deaf = true
+	issue := open(r, rig.Export.Title)
+	r.AfterNext(memory.Issue, func() { issue.Edit(rig.Export.Title, "One row for each line of an order.") })
+	result, err := r.Queue.VisitNow(t.Context(), issue.Stored, r.Info().ID, reconcile.Backfill)
+	if err != nil || !result.Estimate.IsReal() {
+		t.Fatalf("the backfill gave %+v (%v)", result, err)
+	}
+	r.Holds(askedAbout(r)[1], "each line of an order")
+	if view := issue.Look(); view.Points != 3 || len(view.Comments) > 0 {
+		t.Fatalf("the issue shows %+v", view)
+	}
+}
