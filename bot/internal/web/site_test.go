@@ -37,6 +37,8 @@ type site struct {
 	tokensFail atomic.Bool
 	// access holds each person's trackers.Access to the project, by their name.
 	access sync.Map
+	// askedFirst holds the name of the first project that the latest sign-in asked about.
+	askedFirst atomic.Value
 }
 
 // signInStandIn is a tracker that signs in anyone. The name in the cookie "person" serves as the authorization code, as
@@ -45,6 +47,7 @@ type signInStandIn struct {
 	trackers.SignIn
 	url, project string
 	access       *sync.Map
+	askedFirst   *atomic.Value
 }
 
 func (s signInStandIn) OAuth() (string, string, []string) {
@@ -54,8 +57,11 @@ func (s signInStandIn) OAuth() (string, string, []string) {
 func (s signInStandIn) Person(
 	_ context.Context,
 	token string,
-	_ []trackers.Project,
+	projects []trackers.Project,
 ) (trackers.User, map[string]trackers.Access, error) {
+	if len(projects) > 0 {
+		s.askedFirst.Store(projects[0].Name)
+	}
 	stored, _ := s.access.Load(token)
 	access, _ := stored.(trackers.Access)
 	return trackers.User{ID: token, Login: token}, map[string]trackers.Access{s.project: access}, nil
@@ -97,7 +103,12 @@ func newSite(tb testing.TB, settings ...string) *site {
 			Projects:   s.Projects,
 			Log:        s.Log,
 			SignIn: &web.SignIn{
-				With:    signInStandIn{url: oauth.URL, project: s.Info().ID, access: &s.access},
+				With: signInStandIn{
+					url:        oauth.URL,
+					project:    s.Info().ID,
+					access:     &s.access,
+					askedFirst: &s.askedFirst,
+				},
 				Tracker: s.Tracker().Name(),
 				ID:      "id",
 			},
