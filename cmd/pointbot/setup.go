@@ -223,7 +223,9 @@ func (s *setup) save() error {
 		return nil
 	}
 	fmt.Printf("Wrote to .env: %s.\n", strings.Join(changed, ", "))
-	return nil
+	// The file is read again, so that a later save names only its own changes.
+	s.dotenv, err = config.OpenDotenv(os.Environ(), dotenvFile)
+	return err
 }
 
 // newSecret returns a random text of at least 256 bits.
