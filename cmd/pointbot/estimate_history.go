@@ -96,7 +96,7 @@ func (h estimateHistory) teach(s settings, engine *estimator.Estimator, items []
 		item.Scale = h.scale.or(s.forProject(item.Project).Scale)
 		usage, learned := usages[item.Team]
 		if !learned {
-			engine.Learn(byTeam[item.Team]...)
+			learnAs(engine, item.Team, byTeam[item.Team])
 			usage = usageOf(byTeam[item.Team])
 			usages[item.Team] = usage
 		}
@@ -108,21 +108,30 @@ func (h estimateHistory) teach(s settings, engine *estimator.Estimator, items []
 	}
 }
 
-// byTeam groups the examples by team. The team "" gets a copy of every example.
-func (h estimateHistory) byTeam() map[string][]estimator.Example {
-	byTeam := map[string][]estimator.Example{}
-	for _, example := range h.examples {
+// byTeam groups the examples by team, without copying them. The team "" gets every example.
+func (h estimateHistory) byTeam() map[string][]*estimator.Example {
+	byTeam := map[string][]*estimator.Example{}
+	for i := range h.examples {
+		example := &h.examples[i]
 		if example.Team != "" {
 			byTeam[example.Team] = append(byTeam[example.Team], example)
 		}
-		example.Team = ""
 		byTeam[""] = append(byTeam[""], example)
 	}
 	return byTeam
 }
 
+// learnAs has the engine learn examples as those of a team.
+func learnAs(engine *estimator.Estimator, team string, examples []*estimator.Example) {
+	for _, original := range examples {
+		example := *original
+		example.Team = team
+		engine.Learn(example)
+	}
+}
+
 // usageOf counts how often each number of points occurs.
-func usageOf(examples []estimator.Example) points.Usage {
+func usageOf(examples []*estimator.Example) points.Usage {
 	usage := points.Usage{}
 	for _, example := range examples {
 		usage[example.Points]++
