@@ -78,14 +78,36 @@ func TestATeamThatStaysEqualsOneThatIsLoadedAgain(t *testing.T) {
 			f.fill(all[0], 30)
 			stays := f.newHistory()
 			random := rand.New(rand.NewPCG(1, 2))
-			for round := range 60 {
+			const rounds = 60
+			loaded := map[*estimator.History]bool{}
+			for round := range rounds {
 				for range 1 + random.IntN(3) {
 					f.changeAtRandom(random, all)
 				}
 				project := f.directory.Get(all[0].Key())
 				f.checkLikeFresh(stays, project, fmt.Sprint("round ", round))
+				loaded[f.ready(stays, project).History] = true
+			}
+			if len(loaded) > rounds/3 {
+				t.Errorf("the team that should stay was loaded %d times", len(loaded))
 			}
 		})
+	}
+}
+
+func TestAnAnswerDoesNotReorderExamplesOfOneAge(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, sqlite(t))
+	project := f.meet("acme/blog", true)
+	stays := f.newHistory()
+	f.ready(stays, project)
+	f.fill(project, 30)
+	// The example is the first of its day, but now comes last among the changes.
+	f.answer("acme/blog#27", 5, true)
+	f.checkLikeFresh(stays, project, "an answer")
+	scored := f.record(stays, project).Scored
+	if last := scored[len(scored)-1].Issue.ID; last != "acme/blog#29" {
+		t.Errorf("the newest example is %s", last)
 	}
 }
 
