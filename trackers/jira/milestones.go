@@ -30,8 +30,8 @@ func (t *Tracker) Milestones(ctx context.Context, project trackers.Project) ([]t
 type boardSprints struct {
 	sprints []sprint
 	// refusals holds Jira's refusal to list the boards, or its refusals to list single boards' sprints. A board is
-	// refused with 400 if its sprints are turned off, with 403 or 404 if the bot may not use its filter, and with 422 if
-	// none of its columns has a status.
+	// refused with 400 if its sprints are turned off, with 403 or 404 if the bot may not use its filter, and with 422
+	// if none of its columns has a status.
 	refusals []error
 }
 

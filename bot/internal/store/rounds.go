@@ -8,7 +8,7 @@ import (
 // In a round, one process sweeps all of a tracker's due projects with the help of one survey. The lease on a round and
 // the time of the next one are rows of the table "counters".
 
-// LeaseRound takes the right to make a round of a tracker's sweeps, or fails with ErrTaken. EndRound releases the lease.
+// LeaseRound takes the right to make a round of a tracker's sweeps, or fails with ErrTaken. EndRound releases it.
 func (s *Store) LeaseRound(ctx context.Context, tracker string) (Lease, error) {
 	return s.leaseCounter(ctx, roundName(tracker))
 }
