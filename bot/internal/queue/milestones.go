@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	// milestoneWait is how long after the start of a read a page still waits for it. A slower read goes on alone.
-	milestoneWait = 1500 * time.Millisecond
+	defaultMilestoneWait = 1500 * time.Millisecond
 	// milestoneTimeout is how long a read may take in all.
 	milestoneTimeout = time.Minute
 	// recentRead is how long after one read the milestones still count as current while the next is under way.
@@ -33,6 +32,9 @@ const (
 
 // MilestoneReader reads milestones for the pages and the API. It is safe for concurrent use.
 type MilestoneReader struct {
+	// Wait is how long after the start of a read a page still waits for it. A slower read goes on alone.
+	Wait time.Duration
+
 	queue *Queue
 	// ctx is the context of the reads, which outlast the requests that start them. Close ends it.
 	ctx    context.Context
@@ -67,6 +69,7 @@ type milestoneRead struct {
 func (q *Queue) NewMilestoneReader(ctx context.Context) *MilestoneReader {
 	ctx, cancel := context.WithCancel(ctx)
 	return &MilestoneReader{
+		Wait:       defaultMilestoneWait,
 		queue:      q,
 		ctx:        ctx,
 		cancel:     cancel,
@@ -84,7 +87,7 @@ func (m *MilestoneReader) Close() {
 }
 
 // Refresh stores the milestones of some projects as their trackers have them now, as far as the limits above allow. Of
-// several projects, those that were read longest ago come first. It waits at most milestoneWait, and reports false if
+// several projects, those that were read longest ago come first. It waits at most m.Wait, and reports false if
 // some may be out of date because a tracker was slower than that, failed, or had asked for a pause.
 func (m *MilestoneReader) Refresh(ctx context.Context, shown ...projects.Project) bool {
 	answered := true
@@ -150,7 +153,7 @@ func (m *MilestoneReader) readsOf(project projects.Project) *projectReads {
 
 // start begins a read, and makes it the project's latest. The one before it must have ended.
 func (m *MilestoneReader) start(project projects.Project, known *projectReads, now time.Time) {
-	read := &milestoneRead{done: make(chan struct{}), waitUntil: time.Now().Add(milestoneWait)}
+	read := &milestoneRead{done: make(chan struct{}), waitUntil: time.Now().Add(m.Wait)}
 	if known.latest != nil && known.latest.err == nil {
 		read.followsRecent = now.Sub(known.startedAt) <= recentRead
 	}

@@ -141,7 +141,8 @@ func (g gate) postNewLink(c echo.Context, project projects.Project) error {
 	return g.renderLinks(c, http.StatusSeeOther, project, result.Link)
 }
 
-func (g gate) makeLink(c echo.Context, project projects.Project, formID string) (outcome, error) {
+// makeLink carries out the form with an id.
+func (g gate) makeLink(c echo.Context, project projects.Project, id string) (outcome, error) {
 	role := c.FormValue("role")
 	days, _ := strconv.Atoi(c.FormValue("days")) // Text that is not a number becomes 0, which addLink refuses.
 	made, err := addLink(c.Request().Context(), g.Store, g.URL, project.Key(), role, days)
@@ -152,7 +153,7 @@ func (g gate) makeLink(c echo.Context, project projects.Project, formID string) 
 		return outcome{}, err
 	}
 	return outcome{
-		Page:   linksAddress(project) + "&made=" + formID,
+		Page:   linksAddress(project) + "&made=" + id,
 		Notice: success("The link " + made.ID + " was made. It lets a guest " + role + "."),
 		Link:   made,
 	}, nil

@@ -105,9 +105,9 @@ func TestATeamsPageReadsAFewProjectsAndTakesThemInTurn(t *testing.T) {
 		}
 		s.Pass(2 * time.Minute)
 	}
-	testbed.Eventually(t, "every project's milestones", func() bool {
-		return s.Count(`SELECT count(*) FROM milestones WHERE name = 'Fresh'`) == 24
-	})
+	if fresh := s.Count(`SELECT count(*) FROM milestones WHERE name = 'Fresh'`); fresh != 24 {
+		t.Errorf("%d projects were read", fresh)
+	}
 }
 
 func TestAPageOutlastsASlowTracker(t *testing.T) {
@@ -117,11 +117,17 @@ func TestAPageOutlastsASlowTracker(t *testing.T) {
 	answer := make(chan bool)
 	release := sync.OnceFunc(func() { close(answer) })
 	defer release()
-	s.BeforeNext(memory.Milestones, func() { <-answer })
+	s.milestones.Wait = time.Millisecond
+	asked := make(chan bool, 1)
+	s.BeforeNext(memory.Milestones, func() {
+		asked <- true
+		<-answer
+	})
 	reads := s.milestoneReads(func() {
 		for range 3 {
 			s.Holds(admin.ok("GET /"), "Sprint 1", outOfDate)
 		}
+		testbed.Receive(t, "the read to reach the tracker", asked)
 	})
 	if reads != 1 {
 		t.Errorf("%d reads were under way at once", reads)
@@ -132,9 +138,14 @@ func TestAPageOutlastsASlowTracker(t *testing.T) {
 	})
 
 	// The next read is just as slow, but the last one is recent enough.
-	s.BeforeNext(memory.Milestones, func() { <-t.Context().Done() })
-	testbed.Eventually(t, "another read", func() bool {
-		return s.milestoneReads(func() { s.Holds(admin.ok("GET /"), "Launch", "!"+outOfDate) }) == 1
+	s.BeforeNext(memory.Milestones, func() {
+		asked <- true
+		<-t.Context().Done()
+	})
+	testbed.Eventually(t, "a page without the warning while another read hangs", func() bool {
+		isHanging := len(asked) == 1
+		page := admin.ok("GET /")
+		return isHanging && !strings.Contains(page, outOfDate)
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"pointbot/bot/internal/queue"
 	"pointbot/bot/internal/refine"
 	"pointbot/bot/internal/report"
 	"pointbot/bot/internal/rig"
@@ -31,8 +32,9 @@ const adminToken = "the-admin-token"
 // site serves the pages of a rig's bot, with signing in through a signInStandIn.
 type site struct {
 	*rig.Rig
-	routes *echo.Echo
-	url    string
+	routes     *echo.Echo
+	milestones *queue.MilestoneReader
+	url        string
 	// tokensFail makes the stand-in answer 503 when it is asked for a token.
 	tokensFail atomic.Bool
 	// access holds each person's trackers.Access to the project, by their name.
@@ -94,7 +96,9 @@ func newSite(tb testing.TB, settings ...string) *site {
 	s.url = "http://" + server.Listener.Addr().String()
 	reporter := report.Reporter{Store: s.Store, Projects: s.Projects, History: s.History}
 	milestones := s.Queue.NewMilestoneReader(tb.Context())
+	milestones.Wait = time.Minute // A busy machine must not pass for a slow tracker.
 	tb.Cleanup(milestones.Close)
+	s.milestones = milestones
 	s.routes = web.New(web.Parts{
 		Auth: web.Auth{
 			AdminToken: adminToken,
