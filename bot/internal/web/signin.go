@@ -181,7 +181,7 @@ func (g gate) projectsToAskAbout(ctx context.Context, next string) ([]trackers.P
 	return onTracker, nil
 }
 
-// projectOfPage returns the project that a page such as "room?id=abc" or "?project=acme/shop" is about, or the zero Key.
+// projectOfPage returns the project of a page such as "room?id=abc" or "?project=acme/shop", or the zero Key.
 func (g gate) projectOfPage(ctx context.Context, all []projects.Project, page string) (store.Key, error) {
 	_, rawQuery, _ := strings.Cut(page, "?")
 	query, _ := url.ParseQuery(rawQuery) // A damaged parameter is left out, and so names no project.
