@@ -119,7 +119,7 @@ func cannedBot(b *testing.B, state string) (*testbed.Pointbot, *testbed.FakeOlla
 		"/repos/acme/{name}/issues":                        `[]`,
 		"/repos/acme/{name}/milestones":                    `[]`,
 		"/repos/acme/shop/issues/{number}/timeline":        `[]`,
-		"/repos/acme/shop/collaborators/member/permission": `{"permission": "write"}`,
+		"/repos/acme/shop/collaborators/member/permission": `{"permission": "admin"}`,
 		"/repos/acme/shop/issues/{number}": `{"number": NUMBER, "state": "` + state + `", "title": "Export report NUMBER as CSV",
 			"body": "` + export.Body + `", "user": {"id": 2, "login": "member"}}`,
 	} {
