@@ -221,8 +221,16 @@ func TestADoubleClickOnTwoReplicasMakesOneLinkAndOneRoom(t *testing.T) {
 	jar, err := cookiejar.New(nil) // A jar sends a host's cookies to all its ports.
 	testbed.Check(t, err)
 	client := &http.Client{Jar: jar}
-	// find returns what the first group of a pattern matches in a response.
-	find := func(response *http.Response, pattern string) (string, error) {
+	// find posts a form, or gets a page if that is nil. It returns what a pattern's first group matches in the answer.
+	find := func(address string, form url.Values, pattern string) (string, error) {
+		send := client.Get
+		if form != nil {
+			send = func(address string) (*http.Response, error) { return client.PostForm(address, form) }
+		}
+		response, err := send(address)
+		if err != nil {
+			return "", err
+		}
 		defer response.Body.Close()
 		page, err := io.ReadAll(response.Body)
 		found := regexp.MustCompile(pattern).FindSubmatch(page)
@@ -231,15 +239,12 @@ func TestADoubleClickOnTwoReplicasMakesOneLinkAndOneRoom(t *testing.T) {
 		}
 		return string(found[1]), err
 	}
-	response, err := client.PostForm(w.bot.URL+"/login", url.Values{"token": {adminToken}})
+	_, err = find(w.bot.URL+"/login", url.Values{"token": {adminToken}}, "(You have logged in)")
 	testbed.Check(t, err)
-	response.Body.Close()
 
 	for page, result := range map[string]string{"links": `/link\?key=(\w+)`, "rooms": `data-room="(\w+)"`} {
 		address := "/" + page + "?project=" + s.Project()
-		response, err := client.Get(w.bot.URL + address) //nolint:bodyclose // find closes it.
-		testbed.Check(t, err)
-		once, err := find(response, `name="once" value="(\w+)"`)
+		once, err := find(w.bot.URL+address, nil, `name="once" value="(\w+)"`)
 		testbed.Check(t, err)
 		form := url.Values{"once": {once}, "role": {"view"}, "days": {"1"}, "source": {"varied"}}
 		results := make([]string, 6)
@@ -247,11 +252,8 @@ func TestADoubleClickOnTwoReplicasMakesOneLinkAndOneRoom(t *testing.T) {
 		for i := range results {
 			replica := []*world{w, other}[i%2]
 			clicks.Go(func() error {
-				response, err := client.PostForm(replica.bot.URL+address, form) //nolint:bodyclose // find closes it.
-				if err != nil {
-					return err
-				}
-				results[i], err = find(response, result)
+				var err error
+				results[i], err = find(replica.bot.URL+address, form, result)
 				return err
 			})
 		}
