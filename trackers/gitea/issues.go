@@ -83,7 +83,7 @@ func (t *Tracker) fetchIssue(ctx context.Context, id string) (trackers.Project, 
 		return trackers.Project{}, nil, fmt.Errorf("%s now names a different repository: %w", project.Name, errMoved)
 	}
 	if found.PullRequest != nil {
-		message := t.issueURL(project, found.Index) + " is a pull request"
+		message := t.Relink(found.HTMLURL) + " is a pull request"
 		return trackers.Project{}, nil, &trackers.Error{Status: http.StatusNotFound, Message: message}
 	}
 	return project, found, nil
@@ -159,7 +159,7 @@ func (t *Tracker) toIssue(project trackers.Project, found *sdk.Issue) trackers.I
 	issue := trackers.Issue{
 		ID:      issueID(project.ID, found.Index),
 		Key:     project.Name + "#" + formatID(found.Index),
-		URL:     t.issueURL(project, found.Index),
+		URL:     t.Relink(found.HTMLURL),
 		Project: project,
 		Title:   found.Title,
 		Body:    found.Body,

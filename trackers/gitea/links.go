@@ -1,8 +1,6 @@
 package gitea
 
-// This file makes the addresses that people get. They start with the public URL. The
-// API's html_url fields are not used, since Gitea may build those from the request's
-// Host header, and the bot may call it by a name that no browser knows.
+// This file makes the addresses that people get. They start with the public URL.
 
 import (
 	"context"
@@ -23,10 +21,6 @@ func (t *Tracker) ProjectURL(project trackers.Project) string {
 	return t.api.publicURL + webPath(project) + "/issues"
 }
 
-func (t *Tracker) issueURL(project trackers.Project, number int64) string {
-	return t.ProjectURL(project) + "/" + formatID(number)
-}
-
 func (t *Tracker) milestoneURL(project trackers.Project, id int64) string {
 	return t.api.publicURL + webPath(project) + "/milestone/" + formatID(id)
 }
@@ -39,10 +33,13 @@ func (a api) applicationsURL() string {
 // Relink moves the address of an issue or a milestone to the public URL. Such an address
 // ends in /OWNER/REPO/issues/12 or /OWNER/REPO/milestone/3, and all before that is
 // replaced, including any sub-path. Any other text is returned as it is.
+//
+// If no public URL was set, it changes nothing. Gitea builds an issue's address from its
+// ROOT_URL or from the request's Host header, and neither is worse than the bot's own URL.
 func (t *Tracker) Relink(address string) string {
 	const pageParts = 4
 	parts := strings.Split(address, "/")
-	if len(parts) <= pageParts {
+	if !t.hasPublicURL || len(parts) <= pageParts {
 		return address
 	}
 	page := parts[len(parts)-pageParts:]

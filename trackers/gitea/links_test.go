@@ -51,6 +51,18 @@ func TestEveryAddressForAPersonStartsWithThePublicURL(t *testing.T) {
 	}
 }
 
+func TestWithoutAPublicURLAnIssueKeepsTheAddressThatGiteaGives(t *testing.T) {
+	t.Parallel()
+	s := scene.NewGitea(t)
+	tracker, err := gitea.New(gitea.Options{URL: testbed.NewProxy(t, s.URL).URL, Token: s.Team.Bot.Token})
+	testbed.Check(t, err)
+	issue, err := tracker.Issue(t.Context(), s.Open(scene.Maintainer, scene.Draft{Title: "Export orders"}).ID())
+	testbed.Check(t, err)
+	if want := s.URL + "/" + s.Project() + "/issues/1"; issue.URL != want || tracker.Relink(want) != want {
+		t.Errorf("the address is %s, and a stored one becomes %s, want %s", issue.URL, tracker.Relink(want), want)
+	}
+}
+
 func TestRelink(t *testing.T) {
 	tracker := withPublicURL(t, "http://gitea:3000", "unused")
 	for stored, want := range map[string]string{
