@@ -172,7 +172,11 @@ func playRecorded(t *testing.T, play func(*player, []store.Example) outcome) flo
 		isUnanswered := func(issue store.Example) bool { return answers[issue.Key] == 0 }
 		issues := slices.DeleteFunc(realIssues(t, project), isUnanswered)
 		find := finderOf(issues)
-		p := newPlayer(t, policy.WhenUseful, func(prompt string) points.Given { return answers[issues[find(prompt)].Key] })
+		p := newPlayer(
+			t,
+			policy.WhenUseful,
+			func(prompt string) points.Given { return answers[issues[find(prompt)].Key] },
+		)
 		played := play(p, issues)
 		ratio := played.errors / played.medianErrors
 		ratios = append(ratios, ratio)

@@ -79,7 +79,7 @@ func TestNothingDropsAPlannedEstimate(t *testing.T) {
 			r.Work()
 			r.SetAccess(true)
 		},
-		"a reading that is refused": func(r *rig.Rig, issue rig.Issue) {
+		"a reading that is refused": func(r *rig.Rig, _ rig.Issue) {
 			stop := r.Intercept(func(call memory.Call, do func() error) error {
 				if call.Method == memory.Issue {
 					return forbidden

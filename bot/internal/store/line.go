@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"pointbot/bot/internal/schedule"
@@ -23,13 +24,14 @@ type Turn struct {
 // FirstInLine returns the issue whose turn is next, and whether there is one. It passes over the turns that a worker
 // has, and the issues of some trackers.
 func (s *Store) FirstInLine(ctx context.Context, exceptTrackers []string) (Key, bool, error) {
-	query := `SELECT tracker, id FROM visits WHERE turn_since > 0 AND turn_until <= $1`
+	conditions := []string{`turn_since > 0`, `turn_until <= $1`}
 	args := []any{nanos(s.Now())}
 	for _, tracker := range exceptTrackers {
 		args = append(args, tracker)
-		query += ` AND tracker <> ` + placeholders(len(args), 1)
+		conditions = append(conditions, `tracker <> `+placeholders(len(args), 1))
 	}
-	query += ` ORDER BY turn_place DESC, turn_since LIMIT 1`
+	query := `SELECT tracker, id FROM visits WHERE ` + strings.Join(conditions, ` AND `) +
+		` ORDER BY turn_place DESC, turn_since LIMIT 1`
 	var issue Key
 	err := s.reader.QueryRowContext(ctx, query, args...).Scan(&issue.Tracker, &issue.ID)
 	return issue, err == nil, ignoreNoRows(err)

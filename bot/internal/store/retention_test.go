@@ -34,9 +34,9 @@ func openAging(t *testing.T, database string, now *time.Time) aging {
 }
 
 // wantAfter moves the clock on, and checks what then expires.
-func (a aging) wantAfter(days time.Duration, want store.Expired) {
+func (a aging) wantAfter(days int, want store.Expired) {
 	a.t.Helper()
-	*a.now = a.now.Add(days * day)
+	*a.now = a.now.Add(time.Duration(days) * day)
 	got, err := a.Expire(a.t.Context())
 	testbed.Check(a.t, err)
 	if got != want {
