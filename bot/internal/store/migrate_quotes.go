@@ -14,7 +14,7 @@ import (
 // issue's estimates as JSON, which the two databases cannot both read in SQL. It has its own types and constants,
 // because a released migration must not change with the code around it.
 func quotesMigration() *goose.Migration {
-	const version = 10
+	const version = 9
 	return goose.NewGoMigration(version, &goose.GoFunc{RunTx: recordEarlierQuotes}, nil)
 }
 
