@@ -258,7 +258,11 @@ func (r *faultRun) kill(over time.Duration) {
 }
 
 func (r *faultRun) leases() map[string]string {
-	return pairs[string](r.t, r.tables, `SELECT lease, id FROM visits WHERE lease <> ''`)
+	const query = `
+		SELECT lease, id FROM visits WHERE lease <> ''
+		UNION ALL
+		SELECT turn_lease, id FROM visits WHERE turn_lease <> ''`
+	return pairs[string](r.t, r.tables, query)
 }
 
 // watchUntil waits, and meanwhile notes how soon orphaned work is taken up.
@@ -277,15 +281,16 @@ func (r *faultRun) watchUntil(done func() bool) {
 
 // settle waits until each project has had two sweeps in a row that ended with nothing to do.
 func (r *faultRun) settle() {
+	const isWaiting = `lane > 0 OR turn_since > 0`
 	var progress map[string]int64
 	sweeps := map[string][]int64{}
 	progressed := time.Now()
 	r.watchUntil(func() bool {
-		now := pairs[int64](r.t, r.tables, `SELECT id, since + job FROM visits WHERE lane > 0`)
+		now := pairs[int64](r.t, r.tables, `SELECT id, since + job + turn_place FROM visits WHERE `+isWaiting)
 		waiting := pairs[string](
 			r.t,
 			r.tables,
-			`SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE v.lane > 0`,
+			`SELECT v.id, coalesce(i.failure, '') FROM visits v LEFT JOIN issues i ON i.id = v.id WHERE `+isWaiting,
 		)
 		if !maps.Equal(now, progress) {
 			progress = now
