@@ -138,7 +138,8 @@ type subject struct {
 }
 
 // mustBeParked reports whether an issue that is left alone has work that must not be dropped. A conflict is a mistake
-// that someone will put right, so all work is kept. A project that is no longer served keeps only its planned estimates.
+// that someone will put right, so all work is kept. A project that is no longer served keeps only its planned
+// estimates.
 func (s *subject) mustBeParked() bool {
 	wasRead := s.issue.ID != ""
 	return wasRead && (s.project.Conflict != "" || s.claim.Memory.HasRedo())
