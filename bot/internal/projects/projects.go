@@ -53,9 +53,10 @@ func (p Project) MayCite(other Project) bool {
 	return readable && other.History == p.History && !p.MustNotCite(other)
 }
 
-// MustNotCite reports whether the other project is known to be outside p's team, or too private for p's readers. What
-// the bot has written of its issues in p is then retracted. That is not so for a project that is unknown, that cannot
-// be read or whose settings conflict, because none of those is a change of who may see it.
+// MustNotCite reports whether the other project is known to be outside p's team, or too private for p's readers. The
+// bot then retracts the other project's issues from its comments in p. Unlike MayCite, it ignores whether the other
+// project can be read or has conflicting settings, because neither changes who may see it. It is false for an unknown
+// project.
 func (p Project) MustNotCite(other Project) bool {
 	if other.ID == "" || other.Key() == p.Key() {
 		return false

@@ -55,8 +55,8 @@ func (q *Queue) endingOf(ctx context.Context, v visited) schedule.Ending {
 	}
 }
 
-// redoAfterRefusal returns when to visit again after the tracker refused a request for good. The visit may have ended
-// before it came to an estimate that was planned, and that plan must not be dropped.
+// redoAfterRefusal returns when to visit again after the tracker refused a request for good. The visit may have failed
+// before it reached an estimate that was to be made again, and that estimate is still owed.
 func redoAfterRefusal(v visited, now time.Time) time.Time {
 	if v.RedoAt.IsZero() && v.Call == nil && v.claim.Memory.HasRedo() {
 		return now.Add(reconcile.RecheckEvery)
@@ -78,8 +78,8 @@ func placeAfter(v visited) schedule.Place {
 	}
 }
 
-// record logs and counts an ordinary visit that failed. After one that left nothing to wait for, it measures how long
-// the issue waited.
+// record logs and counts an ordinary visit that failed. If the visit finished the issue's work, record measures how
+// long the issue waited.
 func (q *Queue) record(v visited) {
 	if v.err == nil {
 		since := v.claim.Entry.WaitsSince()

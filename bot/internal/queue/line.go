@@ -14,7 +14,7 @@ import (
 // This file serves the line for the model. A caller is a worker that has an issue's turn. It visits the issue to learn
 // what to ask, asks the estimator, and brings the answer to another visit. It claims the issue only for the visits.
 
-// runLine gives the issues in line their turns, whenever there is room for another caller.
+// runLine gives the issues in line their turns, whenever the limit on callers allows another.
 func (q *Queue) runLine(ctx context.Context) {
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopServing()
@@ -37,8 +37,8 @@ func (q *Queue) runLine(ctx context.Context) {
 	callers.Wait()
 }
 
-// awaitCaller waits for room for a caller, takes it, and reports true. It reports false at once if no issue is in line.
-// While it waits, no job gets that room.
+// awaitCaller acquires one unit of q.callers, and reports whether it did. It reports false at once if no issue is in
+// line. While it waits, RunJob cannot acquire a unit, so no job goes ahead of the line.
 func (q *Queue) awaitCaller(ctx context.Context) bool {
 	// The upkeep reports a database that fails.
 	_, found, _ := q.parts.Store.FirstInLine(ctx, q.pausedTrackers())

@@ -79,7 +79,7 @@ func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error)
 	river.AddWorker(workers, &jobWorker{queue: q})
 	client, err := river.NewClient(parts.Store.Driver(), &river.Config{
 		Workers: workers,
-		// A job's worker may go on as a caller, so each lane has that many workers besides its own.
+		// A job's worker may go on to call the model, so each lane has one more worker for each possible caller.
 		Queues: map[string]river.QueueConfig{
 			laneNames[schedule.HistoryLane]: {MaxWorkers: 4 + callers},
 			laneNames[schedule.IssueLane]:   {MaxWorkers: 2 + callers},
@@ -87,8 +87,8 @@ func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error)
 		},
 		FetchCooldown:     5 * time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,
-		// River never tidies the row of a killed job that had no time limit. The job's issue does not wait for that,
-		// because its lease runs out within seconds.
+		// Without a time limit, River leaves a killed job's row as running for ever. The job's issue does not wait for
+		// this limit, because its lease runs out within seconds.
 		JobTimeout:                  longestJob,
 		RescueStuckJobsAfter:        longestJob + time.Minute,
 		SoftStopTimeout:             stopGrace,

@@ -11,7 +11,8 @@ import (
 )
 
 // retractQuotes queues a visit for each of a project's issues on which the bot quotes an issue that has become private.
-// It goes by what is stored, and not by the change itself, so no change is missed, whichever process saw it and when.
+// It compares the stored quotes with the stored projects and issues, so it does not matter which process saw a change,
+// or when.
 func (q *Queue) retractQuotes(ctx context.Context, project projects.Project) error {
 	quoted, err := q.parts.Store.QuotedExamples(ctx, project.Key())
 	if err != nil {
@@ -65,8 +66,8 @@ func (q *Queue) forbidQuotes(ctx context.Context, project projects.Project, quot
 	return q.parts.Store.ForbidQuotes(ctx, project.Key(), forbidden)
 }
 
-// forbidUnknownQuotes deals with the comments of which it is not known what they quote. They may quote any project
-// that the project could cite, so they are all retracted once it must not cite one of those.
+// forbidUnknownQuotes deals with the comments whose quotes were not recorded. They may quote any project that their own
+// project could cite at the last sweep, so they are all retracted once one of those may no longer be cited.
 func (q *Queue) forbidUnknownQuotes(ctx context.Context, project projects.Project) error {
 	db := q.parts.Store
 	hasUnknown, err := db.HasUnknownQuotes(ctx, project.Key())

@@ -13,8 +13,9 @@ import (
 )
 
 // The projects of a tracker that is a trackers.Surveyor are swept in rounds. A round starts with one survey, which
-// spares the quiet projects their own requests. Each project still has its own cursor, lease and time of its next
-// sweep. So a survey that fails or leaves a project out costs requests, and hides no change.
+// shows the projects that have not changed, so that they need no requests of their own. Each project still has its own
+// cursor, lease and time of its next sweep. So a survey that fails or leaves a project out costs requests, and hides no
+// change.
 
 // round is what the sweeps of one round share. A sweep outside a round has the zero round.
 type round struct {
@@ -23,8 +24,8 @@ type round struct {
 	next time.Time
 }
 
-// joinsRound reports whether a project's due sweep is left to a round. It is not if a survey could not spare it its
-// requests, so a long import or a failing project holds no round up.
+// joinsRound reports whether a project's due sweep is left to a round. A project that must be listed whatever a survey
+// finds is swept on its own, so that a long import or a failing project does not hold up the round.
 func (q *Queue) joinsRound(project store.Project) bool {
 	isHealthy := project.LostSince.IsZero() && project.Cursor.Failures == 0
 	return q.hasRounds(project.Tracker) &&

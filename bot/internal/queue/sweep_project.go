@@ -92,7 +92,7 @@ func (q *Queue) checkSettings(ctx context.Context, project projects.Project) err
 	return nil
 }
 
-// followUp does the steps that go by what is stored. They end every sweep, also that of a quiet project.
+// followUp does the steps that are needed even if none of the project's own issues has changed.
 func (q *Queue) followUp(ctx context.Context, project projects.Project) error {
 	return errors.Join(q.retryPlaceholders(ctx, project), q.retractQuotes(ctx, project))
 }

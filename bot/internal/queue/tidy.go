@@ -11,7 +11,7 @@ import (
 // tidyEvery is how often the bot deletes what it no longer keeps.
 const tidyEvery = time.Hour
 
-// runTidy tidies at the start, and then every hour. It has a loop of its own, because a first tidy may take minutes.
+// runTidy tidies at the start, and then every hour. It has a loop of its own, because the first run may take minutes.
 func (q *Queue) runTidy(ctx context.Context) {
 	for pause := upkeepEvery; wait(ctx, pause); pause = tidyEvery {
 		q.logDatabaseError(ctx, q.Tidy(ctx))

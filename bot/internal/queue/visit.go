@@ -48,7 +48,7 @@ func (w *jobWorker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 }
 
 // RunJob visits an issue, if the job is still the one that the issue is queued for. If the issue needs the model and
-// there is room for another caller, RunJob also takes its turn, which spares a second reading of the story. Otherwise
+// the limit on callers allows another, RunJob also takes its turn, which saves a second reading of the story. Otherwise
 // the issue waits in line.
 func (q *Queue) RunJob(ctx context.Context, issue store.Key, job int64) {
 	claim, err := q.parts.Store.Claim(ctx, issue, job)

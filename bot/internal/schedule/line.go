@@ -24,7 +24,7 @@ const (
 
 // Turn is the part of an Entry that is about the model. The zero Turn needs no call.
 type Turn struct {
-	// Place is set by each visit, which knows best whether a call is still needed.
+	// Place is set at the end of each visit, which has found out whether a call is still needed.
 	Place Place
 	// Since is when the issue began to wait. It is set while the issue is in line, and while the turn has a lease.
 	Since time.Time

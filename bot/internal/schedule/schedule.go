@@ -208,7 +208,7 @@ func (e *Entry) Finish(ending Ending, now time.Time) (needsJob bool) {
 		if ending.Outcome == Done {
 			e.Since = now
 		}
-		// A hint does not spare a failed visit its wait, unless someone waits for the answer to a command.
+		// A hint does not shorten the wait after a failed visit, unless it brings a command.
 		return ending.Outcome != Failed || e.Lane == CommandLane
 	}
 	switch ending.Outcome {
@@ -235,7 +235,7 @@ func (e *Entry) setWakeAt(ending Ending, now time.Time) {
 		return
 	}
 	e.WakeAt = ending.At
-	// What failed may have come after the call of the model, so joining the line is no success yet.
+	// The earlier visits may have failed after the model's call, so the count is kept while the issue is in line.
 	if ending.Place == NotInLine {
 		e.Failures = 0
 	}

@@ -35,7 +35,7 @@ const selectIssues = `
 		closed, dropped, unsized, tracked
 	FROM issues WHERE `
 
-// issueColumns follows selectIssues line by line.
+// issueColumns lists its targets in the order of selectIssues.
 func (s *Store) issueColumns(i *Issue) []any {
 	return []any{
 		&i.ID.Tracker, &i.ID.ID, &i.Project, &i.Key, s.address(&i.ID.Tracker, &i.URL),

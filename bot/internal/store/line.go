@@ -87,7 +87,7 @@ func (t *Turn) End(ctx context.Context) error {
 }
 
 // fairPlace returns the place in line that a row gets when it asks for one. That is the back instead of the middle if
-// its project has a crowd in line.
+// its project already has at least crowd issues in line.
 func (c *scheduleChange) fairPlace(
 	ctx context.Context,
 	row *scheduleRow,

@@ -75,7 +75,7 @@ type QuotedExample struct {
 	isGone bool
 }
 
-// QuotedExamples returns the examples that the allowed quotes in a project are of.
+// QuotedExamples returns the examples that a project's allowed quotes refer to.
 func (s *Store) QuotedExamples(ctx context.Context, project Key) ([]QuotedExample, error) {
 	const query = `
 		SELECT q.quoted_tracker, q.quoted, coalesce(e.project, ''), coalesce(e.issue_key = '' OR e.hidden, TRUE),
@@ -104,8 +104,8 @@ func (s *Store) QuotedExamples(ctx context.Context, project Key) ([]QuotedExampl
 	return all, nil
 }
 
-// isHidden selects the issues that are restricted or missing. A restricted issue is stored without its title. So is
-// one that has never been read, but that has no key either.
+// isHidden selects the issues that are restricted or missing. A restricted issue is stored without its title. An issue
+// that has never been read has no title either, and is left out because it also has no key.
 const isHidden = `(title = '' OR missing_since > 0) AND issue_key <> ''`
 
 // hiddenExamples returns the ids that examples of the restricted and the missing issues can have.

@@ -24,8 +24,8 @@ const (
 // Expired counts the rows that a call of Expire deleted or emptied.
 type Expired struct{ Sessions, Links, Rooms, Commands int }
 
-// Expire deletes the sessions and links that have expired, and the rooms that have long been unused. Of old commands it
-// keeps only what stops them from running again.
+// Expire deletes the sessions and links that have expired, and the rooms that have long been unused. It reduces old
+// commands to what stops them from running again.
 func (s *Store) Expire(ctx context.Context) (Expired, error) {
 	if err := s.startRetention(ctx); err != nil {
 		return Expired{}, err

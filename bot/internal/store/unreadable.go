@@ -120,8 +120,8 @@ func (c *Claim) setCommandsAside(ctx context.Context, tx *sql.Tx) error {
 	return nil
 }
 
-// replaceCommand leaves of a command only its id and its outcome, so that it never runs again. One that has yet to run
-// is deleted instead, and the visit finds it in its comment.
+// replaceCommand keeps only a command's id and outcome, so that it never runs again. One that has yet to run is deleted
+// instead, and the visit finds it in its comment.
 func (c *Claim) replaceCommand(ctx context.Context, tx *sql.Tx, id string, outcome reconcile.Outcome) error {
 	if outcome != "" {
 		return storeOutcome(ctx, tx, c.Issue, reconcile.Command{ID: id, Outcome: outcome})

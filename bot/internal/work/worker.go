@@ -74,8 +74,8 @@ type Result struct {
 	visit.Result
 	// Call is the call of the estimator that the issue needs next, or nil.
 	Call *Call
-	// Parked says that the project's settings keep the bot from doing what the issue is owed. Nothing tells when they
-	// are put right, so the caller must repeat the visit now and then.
+	// Parked says that the project's settings keep the bot from doing what the issue is owed. No event announces that
+	// they have been corrected, so the caller must repeat the visit now and then.
 	Parked bool
 }
 
