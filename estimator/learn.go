@@ -10,9 +10,8 @@ import (
 // HistoryLength is the most examples that a team's history holds.
 const HistoryLength = history.Held
 
-// History holds one team's examples. An Estimator keeps one for each team that it
-// has learned from, for as long as it lives. A program with more teams than memory
-// keeps its own instead, and puts them in its requests.
+// History holds one team's examples. An Estimator keeps one for each team that it has learned from, for as long as it
+// lives. A program whose teams do not all fit in memory manages its own histories, and sets Request.History.
 //
 // The zero History is empty. It is safe for concurrent use.
 type History struct{ examples history.History }

@@ -22,7 +22,7 @@ type Survey struct {
 	// visibility or creation time is not as it was given, one that the account
 	// cannot see, and one that the survey did not cover completely.
 	Updated map[string]time.Time
-	// Newest is the latest update that the survey came across in any project, even a
-	// stranger's. It shows that the tracker's clock has reached that time.
+	// Newest is the latest update that the survey came across in any project, even one that the bot does not serve. It
+	// shows that the tracker's clock has reached that time.
 	Newest time.Time
 }

@@ -13,7 +13,7 @@ import (
 func (r *reader) mergeDrafts() []estimator.Request {
 	var items []estimator.Request
 	seen := occurrences{}
-	// descriptions holds those of an item's twins, by the index of the item.
+	// descriptions holds the descriptions of each item's twins, by the index of the item.
 	descriptions := map[int][]string{}
 	for _, d := range r.drafts {
 		id, title := splitID(d.item)

@@ -34,8 +34,8 @@ func (a api) applicationsURL() string {
 // ends in /OWNER/REPO/issues/12 or /OWNER/REPO/milestone/3, and all before that is
 // replaced, including any sub-path. Any other text is returned as it is.
 //
-// If no public URL was set, it changes nothing. Gitea builds an issue's address from its
-// ROOT_URL or from the request's Host header, and neither is worse than the bot's own URL.
+// If no public URL was set, it changes nothing. Gitea builds an issue's address from its ROOT_URL or from the request's
+// Host header, so that address is at least as likely as GITEA_URL to work in a browser.
 func (t *Tracker) Relink(address string) string {
 	const pageParts = 4
 	parts := strings.Split(address, "/")

@@ -20,8 +20,8 @@ const (
 	// fewRepositories is the most repositories that are read one by one. That is then
 	// quicker than a list, which may hold thousands that the bot does not serve.
 	fewRepositories = 10
-	// maxDoubts is the most repositories for which Gitea is asked whether the account is
-	// a collaborator. No list has that. In any others, the account's teams alone decide.
+	// maxDoubts is the most repositories for which Gitea is asked whether the account is a collaborator. Gitea has no
+	// list of those repositories. In any others, the account's teams alone decide.
 	maxDoubts = 20
 )
 
@@ -59,8 +59,9 @@ func readPerson(ctx context.Context, a api) (*person, error) {
 	return &person{api: a, account: &account, teams: teams, repositoriesOf: map[int64]repositoriesByID{}}, nil
 }
 
-// access returns the account's access to the issues of each project, by the project's id.
-// Doubts are settled in the order of the projects, up to maxDoubts.
+// access returns the account's access to the issues of each project, by the project's id. Where the teams do not settle
+// it, Gitea is asked whether the account is a collaborator. That is done in the order of the projects, for at most
+// maxDoubts of them.
 func (p *person) access(ctx context.Context, projects []trackers.Project) (map[string]trackers.Access, error) {
 	p.listsTeams = len(projects) > fewRepositories
 	visible, err := p.findRepositories(ctx, projects)

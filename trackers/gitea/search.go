@@ -36,9 +36,9 @@ type updateSearch struct {
 	newest time.Time
 }
 
-// cover searches for the updates of some projects, and returns the projects for which
-// it has found them all. It searches the whole site if that takes fewer requests than
-// searching each owner's repositories, which it does not where strangers are busy.
+// cover searches for the updates of some projects, and returns the projects for which it has found them all. It
+// searches the whole site first. If those results have more pages than there are owners, as on a site with other busy
+// repositories, it searches each owner's repositories instead.
 func (s *updateSearch) cover(ctx context.Context, projects []trackers.Project) ([]trackers.Project, error) {
 	owners := byOwner(projects)
 	err := s.run(ctx, "", len(owners))

@@ -22,7 +22,7 @@ const (
 // history that it comes from, and holds no issue's text.
 type replay struct {
 	track estimator.Track
-	// The track holds for as long as these three stay the same.
+	// The track is valid for as long as these three stay the same.
 	team    []store.Key
 	scale   points.Scale
 	version store.ExamplesVersion

@@ -12,7 +12,7 @@ import (
 )
 
 // This file holds the rules for sparing a model that adds nothing. Such a model is still asked about a sample of the
-// team's issues, so that it can earn its place back.
+// team's issues, so that it is used again if its answers improve.
 
 // sampleOneIn is how many issues there are for each one in the sample.
 const sampleOneIn = 10
@@ -54,7 +54,8 @@ func (h *History) spareTrials(ctx context.Context, project projects.Project, unt
 	if !addsNothing(track.ModelTrials) {
 		return nil
 	}
-	// Trials go from newer to older issues. The first round of them is finished, because it may change the verdict.
+	// The first trials go from newer to older issues. The remaining ones are not skipped, because they may change the
+	// verdict.
 	oldestTried := track.ModelTrials[len(track.ModelTrials)-1]
 	for _, example := range untried {
 		isOfFirstRound := !example.Created.After(oldestTried.Created)

@@ -20,18 +20,19 @@ const (
 	// minGain is the least share of the history's error that a useful model takes away.
 	minGain = 0.02
 
-	// recentTrials is how many of the model's latest answers can win it back.
+	// recentTrials is how many of a spared model's latest answers decide whether it is used again.
 	recentTrials = 20
-	// minCorrelation is what it takes. A model that knows nothing reaches it about once in a hundred times.
+	// minCorrelation is the partial correlation with the team's points that those answers need. A model that knows
+	// nothing reaches it about once in a hundred times.
 	minCorrelation = 0.5
 )
 
-// addsNothing reports whether the model has shown no gain, and has not been won back since.
+// addsNothing reports whether the model has shown no gain, and its answers have not improved since.
 //
-// The gain cannot decide both ways. By chance it often passes minGain for a useless model. For one that has turned
-// good it rises only after hundreds of issues, because the blend has learned to ignore that model.
+// The gain is not used to detect an improvement. For a useless model it often passes minGain by chance. For a model
+// that has improved it rises only after hundreds of issues, because the blend has learned to ignore that model.
 func addsNothing(trials []estimator.Trial) bool {
-	// Each round goes one trial further back, until the record of that time says something.
+	// Each iteration drops the newest trial, so the test that was met most recently decides.
 	for earlier := trials; len(earlier) >= enoughTrials; earlier = earlier[1:] {
 		if foreseesMisses(earlier[:recentTrials]) {
 			return false
@@ -43,8 +44,8 @@ func addsNothing(trials []estimator.Trial) bool {
 	return false
 }
 
-// foreseesMisses reports whether the model's answers rise and fall with the team's points, beyond what the history
-// foresaw. Statistics calls that a partial correlation.
+// foreseesMisses reports whether the model's answers rise and fall with the team's points, beyond what the history's
+// estimate explains. That is their partial correlation.
 //
 // Anchored trials count here, because a team that sees every estimate has no others. Their points are mostly
 // corrections, but that does not make a useless model's answers agree with them.

@@ -8,8 +8,8 @@ import (
 	"pointbot/estimator/story"
 )
 
-// This file holds the rules for a call of the estimator. The call is made between two visits, and others may come
-// between them, so its answer counts only if it is still wanted.
+// This file holds the rules for a call of the estimator. The call is made between two visits, and the issue may change
+// meanwhile, so its answer counts only if it is still wanted.
 
 // Call is what an issue needs of the estimator.
 type Call struct {

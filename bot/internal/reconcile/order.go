@@ -11,8 +11,8 @@ import (
 // are the tracker's, so the bot's clock need not agree with it.
 
 // LastEvent returns the time of the last thing that has happened on an issue. A page gives its command that time, so
-// that the command comes after all that the issue showed then, and before all that followed. teamSetAt is when the
-// team last set the points, as far as the bot knows. The issue does not show that if it was in a deleted comment.
+// that the command comes after all that the issue showed then, and before all that followed. teamSetAt is when the team
+// last set the points, as far as the bot knows. It is needed because the comment that set them may have been deleted.
 func LastEvent(issue trackers.Issue, teamSetAt time.Time) time.Time {
 	last := later(issue.Created, teamSetAt)
 	for _, change := range issue.Changes {

@@ -60,8 +60,8 @@ func (c Content) Quotable() []string {
 	return ids
 }
 
-// LimitedTo returns the content without all that quotes other examples than the allowed ones. The model's reasoning
-// could quote any of them, so it is kept only if all are allowed.
+// LimitedTo returns the content without its citations of examples that are not allowed. The model's reasoning could
+// quote any example, so it is kept only if all are allowed.
 func (c Content) LimitedTo(allowed []string) Content {
 	isForbidden := func(id string) bool { return !slices.Contains(allowed, id) }
 	if !slices.ContainsFunc(c.Quotable(), isForbidden) {

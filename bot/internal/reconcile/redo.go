@@ -23,7 +23,8 @@ func (s State) RedoAt() time.Time { return s.estimate.Redo.At }
 func (m Memory) HasRedo() bool { return !m.State.Redo.At.IsZero() }
 
 // RedoAtIfSkipped is RedoAt for an issue that Decide has skipped. A closed issue needs no time, because it is visited
-// if it is reopened. Nothing tells when an issue stops being ignored, so that is looked at now and then.
+// if it is reopened. No event announces that an issue is no longer ignored, so any other issue is checked again after
+// RecheckEvery.
 func (s State) RedoAtIfSkipped(r Reading, now time.Time) time.Time {
 	if r.Issue.Closed || s.RedoAt().IsZero() {
 		return time.Time{}

@@ -80,8 +80,8 @@ func (r Reading) mayQuote(note trackers.Note) bool {
 	return quotingWords.MatchString(note.Body) || (wasEdited && r.Setting.KeepsVersions)
 }
 
-// MustReplace reports whether an edit would not do to retract a comment, because its earlier versions stay readable,
-// or because the bot wrote it under another account.
+// MustReplace reports whether a comment cannot be retracted by an edit, because its earlier versions stay readable, or
+// because the bot wrote it under another account.
 func (r Reading) MustReplace(note trackers.Note) bool {
 	return r.Setting.KeepsVersions || note.Author.ID != r.Setting.Self.ID
 }

@@ -59,8 +59,8 @@ type ModelWorth struct {
 	Spared bool `json:"spared"`
 }
 
-// accuracies holds those that one report has worked out so far. Working one out reads all of a team's projects, so
-// doing it for each of them would take a time that grows with the square of their number.
+// accuracies caches each team's Accuracy during one report. Working one out reads all of a team's projects, so doing it
+// for each of them would take a time that grows with the square of their number.
 type accuracies map[scoredHistory]Accuracy
 
 // scoredHistory is all that an Accuracy depends on. A project that is not served may have another scale than its team.

@@ -61,7 +61,7 @@ type Store interface {
 	Citations(ctx context.Context, ids []string) ([]comment.Citation, error)
 }
 
-// Estimator knows of the estimator's calls for the issue. A visit makes none itself.
+// Estimator says whether the estimator may be called for the issue, and stores its answers. A visit does not call it.
 type Estimator interface {
 	// IsImporting reports whether an estimate should wait, because the project's history is still being read.
 	IsImporting(ctx context.Context) (bool, error)

@@ -1,8 +1,8 @@
 // Package visit is the order in which the bot deals with one issue: read it, run its commands, learn from it, and
 // write. Webhooks, the sweep, import, backfill and rooms all end here.
 //
-// A visit never waits for the model. If the issue needs an estimate, the visit does all else and returns the call to
-// make. Its caller makes the call, and brings the answer to another visit.
+// A visit never waits for the model. If the issue needs an estimate, the visit does its other work and returns the call
+// to make. Its caller makes the call, and brings the answer to another visit.
 //
 // The package decides nothing itself. It asks the rules of package reconcile, and does its I/O through the
 // interfaces in ports.go. Any error ends the visit. The next visit then starts from the state that was last saved,

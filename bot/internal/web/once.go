@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// onceField is the hidden field that tells one showing of a form from the next.
+	// onceField is the hidden field whose value identifies one rendering of a form.
 	onceField = "once"
 	// maxRepeatWait is how long after a form was first sent a repeat of it still waits for the outcome.
 	maxRepeatWait = 15 * time.Second

@@ -41,7 +41,7 @@ func (g gate) renewRights(c echo.Context) error {
 		return err
 	}
 	g.setCookie(c, waitingCookiePrefix+id, sealed, attemptLife)
-	// The bot cannot know whether the browser will come back, so it leaves word of a failure now. If the form is
+	// The bot cannot know whether the browser will come back, so it leaves a notice of failure now. If the form is
 	// carried out after all, its own notice replaces this one.
 	g.leaveNotice(c, failure(sent.notDone()+" Gitea did not confirm your rights. Try again."))
 

@@ -15,7 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// sealer is the secret by which a viewer has logged in.
+// sealer is the secret from which the keys are derived: a session's cookie, or the admin token.
 type sealer string
 
 // sealerOf returns the sealer of a request that requireViewer has let through. Such a request has either a session, or

@@ -30,8 +30,8 @@ type session struct {
 	// Roles are that account's roles, by project id. They hold until RightsUntil, and must then be renewed.
 	Roles       map[string]access.Role `json:"roles,omitempty"`
 	RightsUntil time.Time              `json:"rights_until,omitzero"`
-	// Ballot is a vote that the release bebab9e kept here while the rights were renewed. It is still cast, but forms now
-	// wait in a cookie; see renew.go.
+	// Ballot is a vote that waits for the rights to be renewed. Only sessions of format 2 have one, and it is still
+	// cast. Other forms wait in a cookie; see renew.go.
 	Ballot *ballot `json:"ballot,omitempty"`
 
 	// Links are the ids of the links that this browser has opened. They are looked up again for each request, so that

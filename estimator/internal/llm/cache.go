@@ -78,8 +78,8 @@ func writeReply(path string, reply Reply) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
-// knownDigest returns a model's digest, and asks its server until that has given one. Meanwhile
-// the digest is "", and the cache knows the model by its name alone.
+// knownDigest returns a model's digest. It asks the server at each call until it gets an answer. Until then the digest
+// is "", and the cache knows the model by its name alone.
 func (c *Client) knownDigest(ctx context.Context, model string) string {
 	c.mutex.Lock()
 	digest, known := c.digests[model]

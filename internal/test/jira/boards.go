@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// routeBoards serves Jira Software's API. A project's sound board has the project's id.
+// routeBoards serves Jira Software's API. A project's working board has the project's id.
 func (s *Server) routeBoards(mux *http.ServeMux) {
 	for pattern, handle := range map[string]func(*http.Request) reply{
 		"GET /rest/agile/1.0/board":                       s.listBoards,

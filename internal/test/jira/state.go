@@ -55,7 +55,7 @@ type Project struct {
 	BotOnlyComments bool
 	// BotCannotBrowse takes the bot's Browse Projects permission away.
 	BotCannotBrowse bool
-	// NoBoard leaves the project without a sound board. Otherwise it has one, which estimates in PointsField.
+	// NoBoard leaves the project without a working board. Otherwise it has one, which estimates in PointsField.
 	NoBoard bool
 	// BrokenBoard gives the project a further board, which refuses to list its sprints with this status: 400, 403,
 	// 404 or 422.

@@ -3,7 +3,7 @@
 "use strict";
 
 const retryDelayMs = 2000;
-// The page is left as it is for so long after a button is pressed, and after it is let go.
+// The page is not updated for this long after a button is pressed, and after it is released.
 const pressHoldMs = 3000;
 const releaseHoldMs = 100;
 // It is also left alone while the browser loads the next one. If rights must be renewed, that may take over a minute.
@@ -125,7 +125,7 @@ function reconnect() {
   listen();
 }
 
-// forgetLateForm takes the mark of a late form out of the address, so that a reload does not bring its notice back.
+// forgetLateForm removes the parameter "late" from the address, so that a reload does not bring its notice back.
 function forgetLateForm() {
   const address = new URL(location.href);
   address.searchParams.delete("late");
