@@ -63,11 +63,14 @@ func lastLine(cell string) string {
 // unrestricted lists the cells of a security column that mean anyone may see the issue.
 var unrestricted = []string{"", "false", "no", "none", "0"}
 
+func hasSecurityLevel(row table.Row) bool {
+	return !slices.Contains(unrestricted, strings.ToLower(row.Get(table.Security)))
+}
+
 // reasonNotToLearn says why the estimator should not learn from an issue, or returns "" if it should.
 func reasonNotToLearn(issue Issue) string {
-	security := strings.ToLower(issue.row.Get(table.Security))
 	switch {
-	case !slices.Contains(unrestricted, security):
+	case issue.restricted:
 		return "with a security level"
 	case issue.Unsized:
 		return "that are epics or sub-tasks"

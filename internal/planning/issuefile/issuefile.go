@@ -30,6 +30,8 @@ type Issue struct {
 
 	// row is the table's row. It is kept only while the file is being read.
 	row *table.Row
+	// restricted says that one of its rows has a security level.
+	restricted bool
 }
 
 // Milestone is a milestone or a sprint. Its dates may be zero.

@@ -114,6 +114,19 @@ SHOP-1,Export orders,,Story,,Sprint 2,,
 	}
 }
 
+func TestARepeatedIssueKeepsItsSecurityLevelAndItsLatestPoints(t *testing.T) {
+	file, err := read(`key,title,story points,story point estimate,security level
+SHOP-1,Takeover,3,,Board
+SHOP-2,Search,2,2,
+SHOP-1,Takeover,3,,
+SHOP-2,Search,5,,
+`)
+	testbed.Check(t, err)
+	if len(file.Issues) != 2 || file.Issues[0].Points != 0 || file.Issues[1].Points != 5 {
+		t.Errorf("got %+v", file.Issues)
+	}
+}
+
 func TestAnExportIsReadBackUnchanged(t *testing.T) {
 	text := rapid.StringMatching(`[=+@(\[a-zé"|#][a-z ,;"\n\[\]3*{}]{0,20}[a-z\])]`)
 	date := rapid.Map(rapid.Int64Range(1e9, 2e9), func(s int64) time.Time { return time.Unix(s|1, 0).UTC() })

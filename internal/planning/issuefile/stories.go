@@ -40,12 +40,13 @@ func newFile(t *table.Table) *File {
 	spellings := projectSpellings{}
 	for i, row := range t.Rows {
 		f.Issues[i] = Issue{
-			ID:      row.Get(table.ID),
-			Project: spellings.first(row.Get(project)),
-			Story:   storyOf(row, t.Format, source),
-			Dropped: words.KindOf(row.Get(table.Resolution)) == words.Dropped,
-			Unsized: isEpicOrSubTask(row.Get(table.Type), source),
-			row:     &t.Rows[i],
+			ID:         row.Get(table.ID),
+			Project:    spellings.first(row.Get(project)),
+			Story:      storyOf(row, t.Format, source),
+			Dropped:    words.KindOf(row.Get(table.Resolution)) == words.Dropped,
+			Unsized:    isEpicOrSubTask(row.Get(table.Type), source),
+			row:        &t.Rows[i],
+			restricted: hasSecurityLevel(row),
 		}
 	}
 	f.leaveOut("without a title", func(issue Issue) bool { return issue.Story == story.Story{} })
@@ -151,7 +152,8 @@ func (i Issue) completedFrom(earlier Issue) Issue {
 	i.Story.Title = cmp.Or(i.Story.Title, earlier.Story.Title)
 	i.Story.Description = cmp.Or(i.Story.Description, earlier.Story.Description)
 	i.Story.AcceptanceCriteria = cmp.Or(i.Story.AcceptanceCriteria, earlier.Story.AcceptanceCriteria)
-	if len(i.row.Points) < len(earlier.row.Points) {
+	i.restricted = i.restricted || earlier.restricted
+	if len(i.row.Points) == 0 {
 		row := *i.row
 		row.Points = earlier.row.Points
 		i.row = &row
