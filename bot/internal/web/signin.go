@@ -185,6 +185,10 @@ func (g gate) projectsToAskAbout(ctx context.Context, next string) ([]trackers.P
 func (g gate) projectOfPage(ctx context.Context, all []projects.Project, page string) (store.Key, error) {
 	_, rawQuery, _ := strings.Cut(page, "?")
 	query, _ := url.ParseQuery(rawQuery) // A damaged parameter is left out, and so names no project.
+	if strings.HasPrefix(page, resumePage) {
+		// This page only carries out a waiting form, which belongs to the page that follows it.
+		return g.projectOfPage(ctx, all, query.Get("next"))
+	}
 	if query.Has("id") {
 		room, err := g.Store.Room(ctx, query.Get("id"))
 		return room.Project, err

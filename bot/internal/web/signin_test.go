@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/url"
 	"testing"
+	"time"
 
 	"pointbot/bot/internal/rig"
 	"pointbot/internal/test/testbed"
@@ -26,5 +27,12 @@ func TestSigningInAsksFirstAboutTheProjectThatIsBeingOpened(t *testing.T) {
 		if got := s.askedFirst.Load(); got != want {
 			t.Errorf("on the way to %q, the first project was %v, want %s", page, got, want)
 		}
+	}
+
+	owner.ok("GET /sign-in")
+	s.Pass(10 * time.Minute)
+	owner.ok("POST /room-vote" + room + " turn=0/0&card=8")
+	if got := s.askedFirst.Load(); got != s.Project() {
+		t.Errorf("to renew the rights for a form, the first project was %v", got)
 	}
 }
