@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/schedule"
@@ -18,16 +19,13 @@ func (q *Queue) retractQuotes(ctx context.Context, project projects.Project) err
 	if err != nil {
 		return err
 	}
-	if err := q.forbidQuotes(ctx, project, quoted); err != nil {
-		return err
-	}
-	if err := q.forbidUnknownQuotes(ctx, project); err != nil {
-		return err
-	}
-	if err := q.queueRetractions(ctx, project); err != nil {
-		return err
-	}
-	return q.findHiddenIssues(ctx, quoted)
+	// The failure of one step does not keep the others from running.
+	return errors.Join(
+		q.forbidQuotes(ctx, project, quoted),
+		q.forbidUnknownQuotes(ctx, project),
+		q.queueRetractions(ctx, project),
+		q.findHiddenIssues(ctx, quoted),
+	)
 }
 
 func (q *Queue) queueRetractions(ctx context.Context, project projects.Project) error {
