@@ -77,5 +77,9 @@ func (s State) Mute() State {
 		s.commands.Request = nil
 	}
 	s.comment.Posted = s.comment.Revision
+	// A retraction that has begun may need the write that was just dropped, so it must begin again.
+	for _, id := range s.quotes.with(QuoteRetracting) {
+		s.quotes[id] = QuoteForbidden
+	}
 	return s
 }

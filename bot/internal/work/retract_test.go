@@ -277,6 +277,20 @@ func TestShadowModeWarnsAndRetractsOnceItEnds(t *testing.T) {
 	l.wantRetracted()
 }
 
+func TestARetractionThatShadowModeInterruptsIsFinishedLater(t *testing.T) {
+	t.Parallel()
+	l := newLeak(rig.NewLikeJira(t))
+	l.FailNext(memory.Edit, &trackers.Error{Status: http.StatusForbidden, Message: "it may not"})
+	l.SetPublic(true)
+	l.Sweep()
+	l.Holds(l.citing.Text(), "zeppelin")
+	l.Restart("MODE=shadow")
+	l.citing.Say(maintainer, "Any comment leads to a visit.")
+	l.Restart("MODE=write")
+	l.Sweep()
+	l.wantRetracted()
+}
+
 // After an upgrade, it is not known what the earlier versions of a comment quoted.
 func TestUnknownQuotesAreRetractedOnceATeammateBecomesPrivate(t *testing.T) {
 	t.Parallel()
