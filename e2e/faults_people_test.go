@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,8 +45,10 @@ type life struct {
 // roomChose starts the comment with which a room's lead notes its result. It puts the result in the timeline's order.
 const roomChose = "The room chose "
 
+// storyOf returns a story with a word that only its other versions share. The word is its serial, spelt in letters.
 func storyOf(serial, version int) string {
-	return fmt.Sprintf("Export report %d in layout %d.", serial, version)
+	customer := strings.Map(func(digit rune) rune { return 'k' + digit - '0' }, fmt.Sprintf("%04d", serial))
+	return fmt.Sprintf("Export report %d for %s in layout %d.", serial, customer, version)
 }
 
 // open opens an issue. The id of its milestone may be 0.

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"database/sql"
-	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -158,13 +157,9 @@ func newFaultRun(t *testing.T, replicas int, database string, tables *sql.DB) *f
 }
 
 func (r *faultRun) play() {
-	// The vault's issues are learned first, so that comments cite them.
-	r.watchUntil(func() bool {
-		learned := pairs[string](r.t, r.tables, `SELECT id, project FROM examples`)
-		return len(learned)*twinEvery >= *faultIssues
-	})
-	began := time.Now()
 	people := newPeople(r.t, r.team, r.addresses)
+	citing := r.citeVault(people)
+	began := time.Now()
 	lives := make([]life, *faultIssues)
 	var working errgroup.Group
 	defer working.Wait() //nolint:errcheck // It is for a test that ends early.
@@ -200,7 +195,7 @@ func (r *faultRun) play() {
 	if left := r.vault.mentions(); left > 0 {
 		r.t.Errorf("the private repository's issues are still named %d times", left)
 	}
-	lives = slices.Concat(lives, []life{duringHang}, r.administer(people))
+	lives = slices.Concat(lives, []life{citing, duringHang}, r.administer(people))
 
 	outcomes := r.check(lives)
 	r.t.Logf(
@@ -220,16 +215,32 @@ func (r *faultRun) play() {
 	}
 }
 
-// closeVault makes the vault private, as soon as a comment cites one of its issues.
+// citeVault opens an issue while the vault's are the only ones with points, and waits for the comment that cites them.
+// Later comments cite them only if none of the team's own issues is more alike.
+func (r *faultRun) citeVault(team people) life {
+	const serial = 3000
+	testbed.Eventually(r.t, "the vault's issues to be learned", func() bool {
+		learned := pairs[string](r.t, r.tables, `SELECT id, project FROM examples`)
+		return len(learned)*twinEvery >= *faultIssues
+	})
+	l, err := team.open(team.Member, serial, 0)
+	testbed.Check(r.t, err)
+	testbed.Eventually(r.t, "a comment that cites the vault", func() bool { return r.vault.mentions() > 0 })
+	return l
+}
+
+// closeVault counts the issues that cite the vault, and makes it private.
 func (r *faultRun) closeVault() error {
 	query := fmt.Sprintf(`SELECT count(DISTINCT issue) FROM quotes WHERE quoted LIKE '%d/%%'`, r.vault.ID)
+	var err error
 	for began := time.Now(); time.Since(began) < faultPatience; time.Sleep(200 * time.Millisecond) {
 		// The query fails while the database restarts.
-		if err := r.tables.QueryRow(query).Scan(&r.retracted); err == nil && r.retracted > 0 {
+		err = r.tables.QueryRow(query).Scan(&r.retracted)
+		if err == nil {
 			return r.vault.MakePrivate()
 		}
 	}
-	return errors.New("no comment cites the vault")
+	return err
 }
 
 // kill spreads the kills over a time, each while some issue is being visited.
