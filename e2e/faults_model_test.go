@@ -14,6 +14,8 @@ func (r *faultRun) hangModel(team people, atLeast time.Duration) (life, error) {
 	const serial = 2000
 	release := r.model.Hold()
 	defer release()
+	r.modelHangs.Store(true)
+	defer r.modelHangs.Store(false)
 	l, err := team.open(team.Member, serial, 0)
 	if err != nil {
 		return l, err

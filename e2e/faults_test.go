@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -113,6 +114,7 @@ type faultRun struct {
 	// orphaned holds the leases that were out at a kill, and when that was.
 	orphaned      map[string]time.Time
 	slowestResume time.Duration
+	modelHangs    atomic.Bool
 	// retracted is how many issues cited the vault when it became private.
 	retracted int
 }
@@ -268,11 +270,13 @@ func (r *faultRun) kill(over time.Duration) {
 	}
 }
 
+// leases returns the kind of each lease that holds work: "visit", or "turn" for a call of the model. A turn that has begun
+// stands at the front of the line, in place 3, until a visit ends it. After that its lease holds nothing back.
 func (r *faultRun) leases() map[string]string {
 	const query = `
-		SELECT lease, id FROM visits WHERE lease <> ''
+		SELECT lease, 'visit' FROM visits WHERE lease <> ''
 		UNION ALL
-		SELECT turn_lease, id FROM visits WHERE turn_lease <> ''`
+		SELECT turn_lease, 'turn' FROM visits WHERE turn_lease <> '' AND turn_place = 3`
 	return pairs[string](r.t, r.tables, query)
 }
 
@@ -283,6 +287,12 @@ func (r *faultRun) watchUntil(done func() bool) {
 			continue
 		}
 		leases := r.leases()
+		for lease := range r.orphaned {
+			// No caller is free to take a turn while the model hangs, so that time does not count.
+			if leases[lease] == "turn" && r.modelHangs.Load() {
+				r.orphaned[lease] = time.Now()
+			}
+		}
 		maps.DeleteFunc(r.orphaned, func(lease string, killed time.Time) bool {
 			r.slowestResume = max(r.slowestResume, time.Since(killed))
 			return leases[lease] == ""
