@@ -1,6 +1,8 @@
 package testbed
 
 import (
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -27,6 +29,8 @@ func NewProxy(tb testing.TB, server string) *Proxy {
 	Check(tb, err)
 	p := &Proxy{}
 	forward := httputil.NewSingleHostReverseProxy(target)
+	// Tests break connections on purpose, and the proxy would log each one.
+	forward.ErrorLog = log.New(io.Discard, "", 0)
 	forward.ModifyResponse = func(response *http.Response) error {
 		if p.PageByDefault.Load() {
 			response.Header.Del("Link")
