@@ -261,6 +261,7 @@ func TestARoundThatIsCutShortIsTakenUpByAnotherReplica(t *testing.T) {
 // Each history mixes changes with outages and lost rights. It lasts less than a day, so no full listing makes up for a
 // change that the surveys have missed.
 func TestRoundsMissNoChange(t *testing.T) {
+	testbed.Slow(t)
 	o := newOrganisation(t)
 	stranger := o.NewProject("stranger/busy")
 	var edits int
