@@ -270,8 +270,8 @@ func (r *faultRun) kill(over time.Duration) {
 	}
 }
 
-// leases returns the kind of each lease that holds work: "visit", or "turn" for a call of the model. A turn that has begun
-// stands at the front of the line, in place 3, until a visit ends it. After that its lease holds nothing back.
+// leases returns the kind of each lease that holds work: "visit", or "turn" for a call of the model. A turn that has
+// begun stands at the front of the line, in place 3, until a visit ends it. After that its lease holds nothing back.
 func (r *faultRun) leases() map[string]string {
 	const query = `
 		SELECT lease, 'visit' FROM visits WHERE lease <> ''
@@ -288,7 +288,7 @@ func (r *faultRun) watchUntil(done func() bool) {
 		}
 		leases := r.leases()
 		for lease := range r.orphaned {
-			// No caller is free to take a turn while the model hangs, so that time does not count.
+			// No caller is free to take a turn while the model hangs, so its time starts again afterwards.
 			if leases[lease] == "turn" && r.modelHangs.Load() {
 				r.orphaned[lease] = time.Now()
 			}
