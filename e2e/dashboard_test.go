@@ -36,8 +36,11 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	markup := `<script>document.title="taken"</script><img src=x onerror=alert(1)> ` + strings.Repeat("W", 50)
 	w.estimated(scene.Draft{Title: markup, Body: export.Body})
 	w.command(w.estimated(export), scene.Maintainer, "/estimate 5")
-	b.load(home, http.StatusOK, "Too early to tell", "No open milestone", markup, "13 or more")
+	b.load(home, http.StatusOK, "No open milestone", markup, "13 or more")
 	b.want("document.title", w.Project()+" · pointbot")
+	b.want(`document.querySelector("#trouble")`, "null")
+	b.wantSound()
+	b.load(chromedp.Click(`.tabs a[href^="bot"]`), http.StatusOK, "Too early to tell")
 	b.want(`[...document.querySelectorAll("#standings td")].map(cell => cell.textContent)`, "0,–,0,–,1,8.00,1,–")
 	b.wantSound()
 
@@ -45,7 +48,9 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	w.model.Down()
 	w.estimated(scene.Draft{Title: "Import orders from CSV", Body: export.Body})
 	w.restart()
-	b.load(home, http.StatusOK, "Based on a replay", "Recent failures", "could not be reached")
+	b.load(home, http.StatusOK, "Something failed")
+	b.wantSound()
+	b.load(chromedp.Click("#trouble a"), http.StatusOK, "Based on a replay", "Recent failures", "could not be reached")
 	b.want(`document.querySelector("#verdict h2").textContent`, "Better than a fixed guess")
 	b.want(
 		`[...document.querySelectorAll("#verdict polyline")].map(line => line.getBoundingClientRect().width > 200)`,

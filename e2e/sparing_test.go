@@ -29,7 +29,7 @@ func TestAModelThatAddsNothingIsSparedAndTheFiguresSaySo(t *testing.T) {
 	const spared = "one new issue in ten"
 	wantText(t, w.run("report", w.Project()), spared)
 	wantText(t, w.run("report", w.Project(), "--format=json"), `"spared": true`)
-	wantText(t, w.fetch(http.MethodGet, "/?project="+w.Project(), asAdmin, "").body, spared)
+	wantText(t, w.fetch(http.MethodGet, "/bot?project="+w.Project(), asAdmin, "").body, spared)
 
 	before := len(w.model.Requests())
 	wantText(t, w.run("backfill", w.Project(), "--yes"), fmt.Sprint("Estimated ", backlog, " issues"))

@@ -73,7 +73,12 @@ func BenchmarkManyTeams(b *testing.B) {
 	for together := range slices.Chunk(names, viewers) {
 		var pages errgroup.Group
 		for _, name := range together {
-			pages.Go(func() error { return askAsAdmin(bot, http.MethodGet, "/?project="+name, "", "was off by") })
+			pages.Go(func() error {
+				if err := askAsAdmin(bot, http.MethodGet, "/?project="+name, "", "When will it be done?"); err != nil {
+					return err
+				}
+				return askAsAdmin(bot, http.MethodGet, "/bot?project="+name, "", "was off by")
+			})
 		}
 		testbed.Check(b, pages.Wait())
 		sizes = append(sizes, resident(b, bot))

@@ -69,6 +69,11 @@ type scoredHistory struct {
 	scale   points.Scale
 }
 
+// Accuracy returns the accuracy of a project's team.
+func (r Reporter) Accuracy(ctx context.Context, project projects.Project) (Accuracy, error) {
+	return r.accuracy(ctx, project, accuracies{})
+}
+
 // accuracy returns the accuracy of a project's team, and adds it to the known ones.
 func (r Reporter) accuracy(ctx context.Context, project projects.Project, known accuracies) (Accuracy, error) {
 	key := scoredHistory{history: project.History, scale: project.Scale}

@@ -13,13 +13,9 @@ import (
 	"pointbot/bot/internal/records"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/policy"
-	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/plumbing/table"
 )
-
-// shownFailures is the most causes of failure that a report lists for a project.
-const shownFailures = 10
 
 // Report holds the figures of one or more projects.
 type Report struct {
@@ -39,40 +35,15 @@ type Project struct {
 	Tracker string      `json:"tracker"`
 	Mode    policy.Mode `json:"mode"`
 
-	Accuracy  Accuracy   `json:"accuracy"`
-	Standings []Standing `json:"standings"`
-	Attention Attention  `json:"attention"`
+	Bot
+	Backlog
+}
+
+// Backlog holds the figures about one project's work.
+type Backlog struct {
+	Attention Attention `json:"attention"`
 	Plan
 	Sizes forecast.Sizes `json:"sizes"`
-
-	// Scale is only for the dashboard.
-	Scale points.Scale `json:"-"`
-
-	// Estimates counts all the estimates made so far, and Grams is the CO2 that they cost.
-	Estimates int     `json:"estimates"`
-	Grams     float64 `json:"emissions_gco2"`
-	// GramsMethod is "measured" if all the grams were measured, and otherwise "modelled".
-	GramsMethod string    `json:"emissions_method"`
-	Queue       Queue     `json:"queue"`
-	Failures    []Failure `json:"failures"`
-	// Notices say which settings an administrator should change.
-	Notices []string `json:"notices,omitempty"`
-}
-
-// Queue counts a project's issues that wait for the bot, and says since when the oldest has waited.
-type Queue struct {
-	Issues int       `json:"issues"`
-	Since  time.Time `json:"since,omitzero"`
-}
-
-// Failure is a cause of failure that has not gone away yet.
-type Failure struct {
-	Cause string `json:"cause"`
-	// Issues counts the issues that failed for this cause. It is 0 if the project's sweep failed.
-	Issues int `json:"issues"`
-	// Example is the key of one of those issues.
-	Example string    `json:"example,omitempty"`
-	At      time.Time `json:"at"`
 }
 
 // Reporter works out figures from the database.
@@ -116,7 +87,7 @@ func (r Reporter) Report(ctx context.Context, name string) (Report, error) {
 func (r Reporter) reportOn(ctx context.Context, covered []projects.Project, known accuracies) (Report, error) {
 	report := Report{Projects: make([]Project, len(covered))}
 	for i, project := range covered {
-		figures, err := r.project(ctx, project, "", known)
+		figures, err := r.project(ctx, project, known)
 		if err != nil {
 			return Report{}, err
 		}
@@ -127,7 +98,7 @@ func (r Reporter) reportOn(ctx context.Context, covered []projects.Project, know
 
 func (r Reporter) reportOnTeam(ctx context.Context, members []projects.Project) (Report, error) {
 	known := accuracies{}
-	team, err := r.team(ctx, members, "", known)
+	team, err := r.team(ctx, members, known)
 	if err != nil {
 		return Report{}, err
 	}
@@ -139,88 +110,34 @@ func (r Reporter) reportOnTeam(ctx context.Context, members []projects.Project) 
 	return report, nil
 }
 
-// Project returns one project's figures. The forecast is about the named milestone, or about the current one if the
-// name is empty.
-func (r Reporter) Project(ctx context.Context, project projects.Project, milestone string) (Project, error) {
-	return r.project(ctx, project, milestone, accuracies{})
+func (r Reporter) project(ctx context.Context, project projects.Project, known accuracies) (Project, error) {
+	bot, err := r.bot(ctx, project, known)
+	if err != nil {
+		return Project{}, err
+	}
+	backlog, err := r.Backlog(ctx, project, "")
+	if err != nil {
+		return Project{}, err
+	}
+	return Project{Name: project.Name, Tracker: project.Tracker, Mode: project.Mode, Bot: bot, Backlog: backlog}, nil
 }
 
-func (r Reporter) project(
-	ctx context.Context,
-	project projects.Project,
-	milestone string,
-	known accuracies,
-) (Project, error) {
-	key := project.Key()
-	activity, err := r.Store.Activity(ctx, key)
-	if err != nil {
-		return Project{}, err
-	}
-	accuracy, err := r.accuracy(ctx, project, known)
-	if err != nil {
-		return Project{}, err
-	}
-	figures := Project{
-		Name:        project.Name,
-		Tracker:     project.Tracker,
-		Mode:        project.Mode,
-		Scale:       project.Scale,
-		Accuracy:    accuracy,
-		Estimates:   activity.Estimates,
-		Grams:       activity.Grams,
-		GramsMethod: "modelled",
-		Queue:       Queue{Issues: activity.Waiting, Since: activity.WaitingSince},
-		Notices:     noticesOf(project, accuracy.record),
-	}
-	if activity.Grams > 0 && activity.Modelled == 0 {
-		figures.GramsMethod = "measured"
-	}
-
-	figures.Standings, err = r.standings(ctx, key)
-	if err != nil {
-		return Project{}, err
-	}
+// Backlog returns the figures about one project's work. The forecast is about the named milestone, or about the current
+// one if the name is empty.
+func (r Reporter) Backlog(ctx context.Context, project projects.Project, milestone string) (Backlog, error) {
 	question, err := r.ask(ctx, []projects.Project{project}, forecast.Request{Milestone: milestone})
 	if err != nil {
-		return Project{}, err
+		return Backlog{}, err
 	}
-	figures.Attention, err = r.attention(ctx, project, question.Work)
+	attention, err := r.attention(ctx, project, question.Work)
 	if err != nil {
-		return Project{}, err
+		return Backlog{}, err
 	}
-	figures.Sizes = forecast.SizesOf(forecast.TimedIssues(question.Work))
-	figures.Plan, err = r.planOf(ctx, question)
+	plan, err := r.planOf(ctx, question)
 	if err != nil {
-		return Project{}, err
+		return Backlog{}, err
 	}
-	figures.Failures, err = r.failures(ctx, key)
-	if err != nil {
-		return Project{}, err
-	}
-	return figures, nil
-}
-
-func noticesOf(project projects.Project, record learning.Record) []string {
-	scaleAdvice := learning.ScaleAdvice(project, record.Usage)
-	var notices []string
-	for _, notice := range []string{project.Conflict, project.Renamed, scaleAdvice} {
-		if notice != "" {
-			notices = append(notices, notice)
-		}
-	}
-	return notices
-}
-
-func (r Reporter) failures(ctx context.Context, project store.Key) ([]Failure, error) {
-	stored, err := r.Store.Failures(ctx, project, shownFailures)
-	if err != nil {
-		return nil, err
-	}
-	failures := make([]Failure, len(stored))
-	for i, failure := range stored {
-		failures[i] = Failure(failure)
-	}
-	return failures, nil
+	return Backlog{Attention: attention, Plan: plan, Sizes: forecast.SizesOf(forecast.TimedIssues(question.Work))}, nil
 }
 
 // firstN returns the first n elements of a list, or all of them if it has fewer.

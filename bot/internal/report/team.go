@@ -15,23 +15,8 @@ type Team struct {
 	Plan
 }
 
-// Team returns the figures of one or more of a team's projects together. The forecast is about the named milestone, or
-// about the current one if the name is empty.
-func (r Reporter) Team(ctx context.Context, members []projects.Project, milestone string) (Team, error) {
-	return r.team(ctx, members, milestone, accuracies{})
-}
-
-func (r Reporter) team(
-	ctx context.Context,
-	members []projects.Project,
-	milestone string,
-	known accuracies,
-) (Team, error) {
-	question, err := r.ask(ctx, members, forecast.Request{Milestone: milestone})
-	if err != nil {
-		return Team{}, err
-	}
-	plan, err := r.planOf(ctx, question)
+func (r Reporter) team(ctx context.Context, members []projects.Project, known accuracies) (Team, error) {
+	plan, err := r.TeamPlan(ctx, members, "")
 	if err != nil {
 		return Team{}, err
 	}
@@ -41,6 +26,16 @@ func (r Reporter) team(
 		return Team{}, err
 	}
 	return Team{Name: members[0].Team, Accuracy: accuracy, Plan: plan}, nil
+}
+
+// TeamPlan returns the plan of one or more of a team's projects together. The forecast is about the named milestone, or
+// about the current one if the name is empty.
+func (r Reporter) TeamPlan(ctx context.Context, members []projects.Project, milestone string) (Plan, error) {
+	question, err := r.ask(ctx, members, forecast.Request{Milestone: milestone})
+	if err != nil {
+		return Plan{}, err
+	}
+	return r.planOf(ctx, question)
 }
 
 // Members returns those of some projects that belong to the team with a name, in any letter case.

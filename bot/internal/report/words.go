@@ -165,14 +165,14 @@ func (m Milestone) RangeText() string {
 
 // Emissions returns the grams of CO2 with at least three significant digits and no exponent, such as "0.0125" or
 // "1234".
-func (p Project) Emissions() string {
-	if p.Grams <= 0 {
+func (b Bot) Emissions() string {
+	if b.Grams <= 0 {
 		return "0"
 	}
 	const significantDigits = 3
-	exponent := int(math.Floor(math.Log10(p.Grams)))
+	exponent := int(math.Floor(math.Log10(b.Grams)))
 	decimals := max(0, significantDigits-1-exponent)
-	return strconv.FormatFloat(p.Grams, 'f', decimals, 64)
+	return strconv.FormatFloat(b.Grams, 'f', decimals, 64)
 }
 
 // Waiting returns the words that go with the number of queued issues, such as "waiting since 2025-03-01 09:30 UTC".

@@ -51,8 +51,9 @@ func failMilestones(call memory.Call, do func() error) error {
 	return do()
 }
 
-// BenchmarkDashboard times the dashboard of a project with 10,000 issues and of one with 100,000, and a forecast of the
-// larger. In "same pace" the larger project is ten times as old, and in "same years" it is ten times as busy.
+// BenchmarkDashboard times the dashboard of a project with 10,000 issues and of one with 100,000, and a forecast and
+// the tab Bot of the larger. In "same pace" the larger project is ten times as old, and in "same years" it is ten times
+// as busy.
 func BenchmarkDashboard(b *testing.B) {
 	const tenYears = 10 * 365 * 24 * time.Hour
 	for name, smallSpan := range map[string]time.Duration{"same pace": tenYears / 10, "same years": tenYears} {
@@ -66,18 +67,20 @@ func BenchmarkDashboard(b *testing.B) {
 				s.Intercept(failMilestones)
 				admin := s.stranger()
 				admin.header.Set("Authorization", "Bearer "+adminToken)
-				s.Holds(admin.ok("GET /"), "the bot was off by", "Half the time by")
+				s.Holds(admin.ok("GET /bot"), "the bot was off by")
+				s.Holds(admin.ok("GET /"), "Half the time by")
 				admins = append(admins, admin)
 			}
-			var took [3]time.Duration
+			var took [4]time.Duration
+			requests := []string{"GET /", "GET /", "GET /api/v1/forecast?project=acme/shop", "GET /bot"}
 			for b.Loop() {
-				for i, request := range []string{"GET /", "GET /", "GET /api/v1/forecast?project=acme/shop"} {
+				for i, request := range requests {
 					began := time.Now()
 					admins[min(i, 1)].ok(request)
 					took[i] += time.Since(began)
 				}
 			}
-			for i, unit := range []string{"ms/10k", "ms/100k", "ms/forecast"} {
+			for i, unit := range []string{"ms/10k", "ms/100k", "ms/forecast", "ms/bot"} {
 				b.ReportMetric(took[i].Seconds()*1000/float64(b.N), unit)
 			}
 			b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "ratio")

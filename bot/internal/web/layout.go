@@ -52,6 +52,10 @@ func (f frame) MayVote() bool   { return f.Viewer.May(access.Vote, f.Project.Key
 func (f frame) MayLead() bool   { return f.Viewer.May(access.Lead, f.Project.Key()) }
 func (f frame) MayManage() bool { return f.Viewer.May(access.Manage, f.Project.Key()) }
 
+// HasHeading reports whether the page has the name of its project or team as its heading. The other pages show that
+// name in their first tab.
+func (f frame) HasHeading() bool { return f.Path == "/" || f.Path == "/bot" }
+
 // Once returns a new value for a form's onceField.
 func (frame) Once() string { return rand.Text() }
 

@@ -65,6 +65,8 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		{"GET /api/v1/forecast", project, api + "200"},
 		{"GET /", project, view},
 		{"GET /", "?team=core", view},
+		{"GET /bot", project, view},
+		{"GET /bot", "?team=core", view},
 		{"GET /issues", project + "&list=attention", view},
 		{"GET /milestones", project, view},
 		{"GET /rooms", project, view},
@@ -176,16 +178,20 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 	s.FileIn(hidden, scene.Maintainer, scene.Draft{Title: "Integrate a zeppelin provider", Points: 8})
 	reader := s.signIn("reader")
 	home := reader.ok("GET /")
-	s.Holds(home, "Half the time by", "Points finished in each week", "Better than a fixed guess")
+	s.Holds(home, "Half the time by", "Points finished in each week")
+	bot := reader.ok("GET /bot")
+	s.Holds(bot, "Better than a fixed guess")
 	// This matches the links to the bot's own pages, such as href="issues?project=…" and href="./?team=core".
-	ownLink := regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|\?)[^"]*)"`)
-	for _, link := range ownLink.FindAllStringSubmatch(home, -1) {
+	ownLink := regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|bot|\?)[^"]*)"`)
+	for _, link := range ownLink.FindAllStringSubmatch(home+bot, -1) {
 		s.Holds(reader.ok("GET /"+html.UnescapeString(link[1])), "!/hidden", "!%2fhidden", "!zeppelin")
 	}
 	s.Holds(reader.ok("GET /issues?project=acme/shop&list=scored"), "Fix a typo", "the bot said")
-	hiddenPage := reader.want(http.StatusNotFound, "GET /?project=acme/hidden")
-	unknownPage := reader.want(http.StatusNotFound, "GET /?project=acme/none")
-	if hiddenPage != unknownPage {
-		t.Error("a hidden project can be told from an unknown one")
+	for _, tab := range []string{"GET /", "GET /bot"} {
+		hiddenPage := reader.want(http.StatusNotFound, tab+"?project=acme/hidden")
+		unknownPage := reader.want(http.StatusNotFound, tab+"?project=acme/none")
+		if hiddenPage != unknownPage {
+			t.Errorf("%s tells a hidden project from an unknown one", tab)
+		}
 	}
 }

@@ -51,13 +51,15 @@ func BenchmarkTeam(b *testing.B) {
 		testbed.Check(b, err)
 		admin := s.stranger()
 		admin.header.Set("Authorization", "Bearer "+adminToken)
-		s.Holds(admin.ok("GET /?team=core"), "core/p75", "the bot was off by")
+		s.Holds(admin.ok("GET /?team=core"), "core/p75")
+		s.Holds(admin.ok("GET /bot?team=core"), "core/p75", "the bot was off by")
 		admins = append(admins, admin)
 	}
 	for name, request := range map[string]string{
 		"report":       "GET /api/v1/report?project=core",
 		"all projects": "GET /api/v1/report",
 		"team page":    "GET /?team=core",
+		"team's bot":   "GET /bot?team=core",
 		"dashboard":    "GET /",
 		"forecast":     "GET /api/v1/forecast?project=core/p1",
 	} {

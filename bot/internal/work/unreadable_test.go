@@ -29,7 +29,7 @@ func damage(r *rig.Rig, statement string, args ...any) {
 func reportedFailures(r *rig.Rig) string {
 	r.T.Helper()
 	reporter := report.Reporter{Store: r.Store, Projects: r.Projects, History: r.History, Records: r.Records}
-	figures, err := reporter.Project(r.T.Context(), r.Served(r.Scene), "")
+	figures, err := reporter.Bot(r.T.Context(), r.Served(r.Scene))
 	testbed.Check(r.T, err)
 	return fmt.Sprint(figures.Failures)
 }
