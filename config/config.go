@@ -35,6 +35,9 @@ type Config struct {
 	URL         string          `env:"POINTBOT_URL"`
 	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
 
+	TimeZones policy.TimeZones    `env:"POINTBOT_TIME_ZONE"`
+	Notify    policy.ChatWebhooks `env:"POINTBOT_NOTIFY"`
+
 	// These read the same variables as PointsLabel and Labels, which hold only the
 	// default, and also keep the exceptions by project.
 	PointsLabels  policy.PointsLabels  `env:"POINTBOT_POINTS_LABEL" envDefault:"points/{n}"`
@@ -147,6 +150,8 @@ func (c Config) Policy() policy.Policy {
 		ProjectLabels: c.ProjectLabels,
 		PointsLabels:  c.PointsLabels,
 		Scales:        c.Scales,
+		TimeZones:     c.TimeZones,
+		Notify:        c.Notify,
 		ModelUse:      c.ModelUse,
 	}
 }

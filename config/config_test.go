@@ -48,6 +48,21 @@ func TestTheEnvironmentComesBeforeTheFile(t *testing.T) {
 	}
 }
 
+func TestTheChatWebhooksAreASecretThatAFileMayHold(t *testing.T) {
+	file := fileWith(t, "https://chat.example.com/hooks/hush\r\nSHOP=none\r\n")
+	got, err := config.Load([]string{"POINTBOT_NOTIFY_FILE=" + file}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	web, shop := got.Policy().For("WEB").Notify, got.Policy().For("SHOP").Notify
+	if web.Address() != "https://chat.example.com/hooks/hush" || shop.IsSet() {
+		t.Errorf("WEB posts to %q, and SHOP to %q", web.Address(), shop.Address())
+	}
+	if printed := fmt.Sprintf("%v %+v %#v", got, got, got); strings.Contains(printed, "hush") {
+		t.Errorf("a secret was printed: %s", printed)
+	}
+}
+
 func TestAWrongValueNamesItsVariable(t *testing.T) {
 	for _, setting := range []string{
 		"POINTBOT_MODE=loud",
@@ -61,6 +76,9 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 		"POINTBOT_IGNORE=question",
 		"POINTBOT_DROPPED=parked,SHOP=moved",
 		"POINTBOT_TEAMS=acme/*",
+		"POINTBOT_TIME_ZONE=Europe/Atlantis",
+		"POINTBOT_NOTIFY=chat.example.com/hooks/hush",
+		"POINTBOT_NOTIFY_FILE=https://chat.example.com/hooks/hush",
 		"POINTBOT_LABELS=size",
 		"POINTBOT_MODEL_CALLS=0",
 		"POINTBOT_MODEL_USE=never",
@@ -85,7 +103,13 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 
 // A field that Config.Policy forgets would leave its setting without effect.
 func TestPolicyPassesOnEverySettingByProject(t *testing.T) {
-	withoutDefaults := []string{"POINTBOT_PROJECTS=acme/*", "POINTBOT_TEAMS=core=acme/*", "POINTBOT_DROPPED=parked"}
+	withoutDefaults := []string{
+		"POINTBOT_PROJECTS=acme/*",
+		"POINTBOT_TEAMS=core=acme/*",
+		"POINTBOT_DROPPED=parked",
+		"POINTBOT_TIME_ZONE=Europe/Berlin",
+		"POINTBOT_NOTIFY=https://chat.example.com/hooks/key",
+	}
 	loaded, err := config.Load(withoutDefaults, "")
 	if err != nil {
 		t.Fatal(err)

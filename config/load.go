@@ -11,6 +11,7 @@ import (
 	"github.com/caarlos0/env/v11"
 	"github.com/joho/godotenv"
 
+	"pointbot/bot/policy"
 	"pointbot/internal/plumbing/limits"
 )
 
@@ -90,11 +91,15 @@ func readSecretFiles(values map[string]string) error {
 	for field := range reflect.TypeFor[Config]().Fields() {
 		name := field.Tag.Get("env")
 		path := values[name+"_FILE"]
-		if field.Type != reflect.TypeFor[Secret]() || path == "" {
+		if !isSecret(field) || path == "" {
 			continue
 		}
 		if values[name] != "" {
 			return fmt.Errorf("%s and %s_FILE are both set: keep one", name, name)
+		}
+		if strings.Contains(path, "://") {
+			// The error of opening such a file would quote the secret.
+			return fmt.Errorf("%s_FILE must be the path of a file: put an address in %s", name, name)
 		}
 		secret, err := readSecret(path)
 		if err != nil {
@@ -106,6 +111,11 @@ func readSecretFiles(values map[string]string) error {
 		values[name] = secret
 	}
 	return nil
+}
+
+// isSecret reports whether a field of Config holds a secret.
+func isSecret(field reflect.StructField) bool {
+	return field.Type == reflect.TypeFor[Secret]() || field.Type == reflect.TypeFor[policy.ChatWebhooks]()
 }
 
 // readSecret returns a file's content without the white space around it.

@@ -23,6 +23,8 @@ type Policy struct {
 	ProjectLabels ProjectLabels
 	PointsLabels  PointsLabels
 	Scales        Scales
+	TimeZones     TimeZones
+	Notify        ChatWebhooks
 	// ModelUse is the same for all projects. Each team's own record decides what comes of it.
 	ModelUse ModelUse
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"pointbot/trackers"
 )
@@ -20,6 +21,10 @@ type Settings struct {
 	// Dropped are the statuses, resolutions and labels that mean dropped work in the project,
 	// besides those that do so everywhere.
 	Dropped []string
+	// Zone is the time zone in which the project's days are counted. It is the machine's unless one is set.
+	Zone *time.Location
+	// Notify is where the bot posts when one of the project's dates slips.
+	Notify ChatWebhook
 	trackers.Spelling
 }
 
@@ -85,6 +90,18 @@ var projectSettings = []projectSetting{
 		patterns: func(p Policy) []string { return patternsOf(p.Scales) },
 		apply:    func(p Policy, project string, s *Settings) { s.Scale = p.Scales.of(project) },
 		equal:    func(a, b Settings) bool { return a.Scale == b.Scale },
+	},
+	{
+		variable: "POINTBOT_TIME_ZONE",
+		patterns: func(p Policy) []string { return patternsOf(p.TimeZones) },
+		apply:    func(p Policy, project string, s *Settings) { s.Zone = p.TimeZones.Of(project, time.Local) },
+		equal:    func(a, b Settings) bool { return a.Zone.String() == b.Zone.String() },
+	},
+	{
+		variable: "POINTBOT_NOTIFY",
+		patterns: func(p Policy) []string { return patternsOf(p.Notify) },
+		apply:    func(p Policy, project string, s *Settings) { s.Notify = p.Notify.of(project) },
+		equal:    func(a, b Settings) bool { return a.Notify.Address() == b.Notify.Address() },
 	},
 }
 

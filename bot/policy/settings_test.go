@@ -27,6 +27,7 @@ func set(p *policy.Policy, line string) error {
 	return map[string]encoding.TextUnmarshaler{
 		"PROJECTS": &p.Projects, "MODE": &p.Modes, "TEAMS": &p.Teams, "IGNORE": &p.Ignore,
 		"LABELS": &p.ProjectLabels, "POINTS_LABEL": &p.PointsLabels, "SCALE": &p.Scales, "DROPPED": &p.Dropped,
+		"TIME_ZONE": &p.TimeZones, "NOTIFY": &p.Notify,
 	}[name].UnmarshalText([]byte(value))
 }
 
@@ -111,6 +112,8 @@ func TestEverySettingFollowsARenamedProject(t *testing.T) {
 		"LABELS=acme/shop=gco2",
 		"POINTS_LABEL=acme/shop=sp/{n}",
 		"SCALE=acme/shop=t-shirt",
+		"TIME_ZONE=acme/shop=Asia/Tokyo",
+		"NOTIFY=acme/shop=" + slackHook,
 	} {
 		p := policyOf(t, line)
 		got := describe(p.For("acme/store", "acme/shop"))
@@ -137,6 +140,10 @@ func TestWrongExceptionsAreRefused(t *testing.T) {
 		"DROPPED=parked,SHOP=moved":       "semicolon",
 		"DROPPED=parked;moved":            "commas",
 		"POINTS_LABEL=a/{n},b/{n},SHOP=c": "{n} once",
+		"TIME_ZONE=Berlin":                "Europe/Berlin",
+		"TIME_ZONE=UTC,SHOP=":             "not a time zone",
+		"TIME_ZONE=UTC,Asia/Tokyo":        "two default",
+		"TIME_ZONE=UTC;SHOP=Asia/Tokyo":   "comma",
 		"POINTS_LABEL=sp":                 "{n} once",
 	} {
 		if err := set(&policy.Policy{}, line); err == nil || !strings.Contains(err.Error(), want) {
@@ -153,7 +160,8 @@ func FuzzExceptions(f *testing.F) {
 		if p.PointsLabels.UnmarshalText([]byte(text)) == nil && strings.Count(p.For("SHOP").Pattern, "{n}") > 1 {
 			t.Fatalf("%q gives the pattern %q", text, p.For("SHOP").Pattern)
 		}
-		for _, setting := range []encoding.TextUnmarshaler{&p.Ignore, &p.Dropped, &p.ProjectLabels, &p.Scales} {
+		settings := []encoding.TextUnmarshaler{&p.Ignore, &p.Dropped, &p.ProjectLabels, &p.Scales}
+		for _, setting := range settings {
 			_ = setting.UnmarshalText([]byte(text))
 		}
 		if outdated := p.Outdated("SHOP", "SHOP"); outdated != nil {

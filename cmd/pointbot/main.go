@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	_ "time/tzdata" // So that TZ works in an image without zone files.
+	_ "time/tzdata" // So that time zones work in an image without zone files.
 
 	"github.com/alecthomas/kong"
 )

@@ -177,6 +177,8 @@ func (r *Rig) readSettings() (choices policy.Policy, model string) {
 		"POINTS_LABEL": &choices.PointsLabels,
 		"MODEL_USE":    &choices.ModelUse,
 		"SCALE":        &choices.Scales,
+		"TIME_ZONE":    &choices.TimeZones,
+		"NOTIFY":       &choices.Notify,
 	}
 	for _, setting := range r.settings {
 		name, value, _ := strings.Cut(setting, "=")
