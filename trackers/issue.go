@@ -42,6 +42,9 @@ type Issue struct {
 	// Dropped is true if the issue was closed without being done, for example as a
 	// duplicate or as "won't fix".
 	Dropped bool
+	// DueDay is the calendar day on which the issue itself is due, or zero. A day has no time zone, and is given as
+	// midnight UTC.
+	DueDay time.Time
 	// Tracked is the total working time that people have logged on the issue.
 	Tracked time.Duration
 	// AssignedAt is when the issue was last assigned. Tracker.Issues leaves it zero.

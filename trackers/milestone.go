@@ -24,7 +24,10 @@ type Milestone struct {
 	// Start is when the work starts. Gitea's milestones have none.
 	Start time.Time
 	// Due is the last moment at which work is still on time.
-	Due     time.Time
+	Due time.Time
+	// DueDay is set if people chose a calendar day and not a moment, as on Gitea. It is that day's midnight UTC. The
+	// bot then ignores Due, and allows until the end of that day in the project's time zone.
+	DueDay  time.Time
 	Created time.Time
 	Closed  bool
 	// ClosedAt is when the milestone was closed, which may be before or after Due.

@@ -172,6 +172,7 @@ func (t *Tracker) toIssue(project trackers.Project, found *sdk.Issue) trackers.I
 		Author:  toUser(found.Poster),
 		Created: found.Created,
 		Updated: found.Updated,
+		DueDay:  dueDay(found.Deadline),
 		Closed:  found.State == sdk.StateClosed,
 	}
 	if found.Milestone != nil {

@@ -10,6 +10,7 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"pointbot/internal/plumbing/moments"
 	"pointbot/trackers"
 )
 
@@ -33,6 +34,7 @@ func (t *Tracker) Milestones(ctx context.Context, project trackers.Project) ([]t
 			Name:     m.Title,
 			URL:      t.milestoneURL(project, m.ID),
 			Due:      optionalTime(m.Deadline),
+			DueDay:   dueDay(m.Deadline),
 			Created:  m.Created.UTC(),
 			Closed:   m.State == sdk.StateClosed,
 			ClosedAt: optionalTime(m.Closed),
@@ -74,4 +76,13 @@ func optionalTime(at *time.Time) time.Time {
 		return time.Time{}
 	}
 	return at.UTC()
+}
+
+// dueDay returns the calendar day that Gitea's pages show for a deadline, or zero. The API writes a deadline in the
+// time zone of those pages, so the day must be taken before the time is converted to UTC.
+func dueDay(deadline *time.Time) time.Time {
+	if optionalTime(deadline).IsZero() {
+		return time.Time{}
+	}
+	return moments.DayOf(*deadline)
 }

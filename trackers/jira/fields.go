@@ -158,7 +158,7 @@ func (c catalog) fieldsToRead() string {
 	ids := []string{
 		"summary", "description", "project", "issuetype", "status", "creator", "reporter", "assignee",
 		"created", "updated", "security", "labels", "issuelinks", "resolution", "resolutiondate", "timespent",
-		"parent", "statuscategorychangedate", "archiveddate",
+		"parent", "statuscategorychangedate", "archiveddate", "duedate",
 	}
 	for _, f := range slices.Concat(c.points, c.acceptance, c.sprints, c.epicLinks, c.parentLinks, c.named) {
 		if !slices.Contains(ids, f.id) {

@@ -35,6 +35,7 @@ type issueFields struct {
 		Name string `json:"name"`
 	} `json:"resolution"`
 	Resolved     timestamp `json:"resolutiondate"`
+	Due          day       `json:"duedate"`
 	SecondsSpent int64     `json:"timespent"`
 	Creator      user      `json:"creator"`
 	Reporter     user      `json:"reporter"`
@@ -166,6 +167,7 @@ func (t *Tracker) toIssue(raw rawIssue, fields catalog, slots slotFields, closed
 		Author:      cmp.Or(f.Creator, f.Reporter).toUser(),
 		Milestone:   inSprint.Name,
 		MilestoneID: string(inSprint.ID),
+		DueDay:      f.Due.Time,
 		Tracked:     time.Duration(f.SecondsSpent) * time.Second,
 		Created:     f.Created.Time,
 		Updated:     f.Updated.Time,

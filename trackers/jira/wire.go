@@ -71,6 +71,15 @@ func (ts *timestamp) UnmarshalJSON(data []byte) error {
 	return fmt.Errorf("%.40q is not a time", text)
 }
 
+// day is a calendar day, which Jira sends as "2031-03-14" with no time zone. It is held as midnight UTC.
+type day struct{ time.Time }
+
+// UnmarshalJSON takes any other value for no day, because an issue is of use without its due date.
+func (d *day) UnmarshalJSON(data []byte) error {
+	d.Time, _ = time.Parse(time.DateOnly, strings.Trim(string(data), `"`))
+	return nil
+}
+
 // toMarkdown converts the value of a text field. That value is a string of wiki
 // markup, an object in Atlassian Document Format, or null.
 func (t *Tracker) toMarkdown(value json.RawMessage) string {

@@ -1,4 +1,4 @@
-// Package moments compares times, which the built-in max cannot do.
+// Package moments compares times, which the built-in max cannot do, and carries calendar days between time zones.
 package moments
 
 import "time"

@@ -41,6 +41,7 @@ func Run(t *testing.T, newSubject func(*testing.T) Subject) {
 		"long lists":      suite.longLists,
 		"spelling":        suite.spelling,
 		"milestones":      suite.milestones,
+		"due days":        suite.dueDays,
 		"epics":           suite.epics,
 		"links":           suite.links,
 		"moves":           suite.moves,

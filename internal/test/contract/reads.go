@@ -98,6 +98,25 @@ func (s suite) listing() {
 	}
 }
 
+func (s suite) dueDays() {
+	opened := s.open()
+	check := func(what string, want time.Time) {
+		s.Helper()
+		equal(s, what, s.read(opened).DueDay, want)
+		for listed, err := range s.Tracker.Issues(s.Context(), s.project(), trackers.Query{}) {
+			s.check(err)
+			equal(s, what+", in a listing", listed.DueDay, want)
+		}
+	}
+	check("the due day of a new issue", time.Time{})
+	opened.SetDue(time.Date(2031, time.March, 14, 22, 0, 0, 0, time.FixedZone("west", -10*60*60)))
+	check("a due day that was set in the west", time.Date(2031, time.March, 14, 0, 0, 0, 0, time.UTC))
+	opened.SetDue(time.Date(2031, time.March, 21, 1, 0, 0, 0, time.FixedZone("east", 13*60*60)))
+	check("a due day that was set in the east", time.Date(2031, time.March, 21, 0, 0, 0, 0, time.UTC))
+	opened.SetDue(time.Time{})
+	check("a due day that was removed", time.Time{})
+}
+
 func (s suite) rights() {
 	opened := s.Scene.Open(scene.Author, scene.Draft{Title: "Export orders"})
 	roles := []scene.Role{scene.Maintainer, scene.Bot, scene.Author, scene.Stranger}

@@ -85,6 +85,7 @@ func (s *Server) issueJSON(i *Issue, wanted []string) object {
 		"labels":         strings.Fields(i.labelText()),
 		"issuelinks":     linksJSON(i),
 		"comment":        s.commentsJSON(i, 0, embedded, false),
+		"duedate":        orNull(i.Due),
 		"security":       nil,
 		"resolution":     nil,
 		"resolutiondate": nil,

@@ -104,6 +104,8 @@ type Fields struct {
 	// Resolved dates the resolution, by default to the change of status.
 	Resolved time.Time
 	Spent    time.Duration
+	// Due is a calendar day such as "2031-03-14", or "".
+	Due      string
 	Assignee string
 	Labels   []string
 	// Numbers are the number fields that are set, by id.
@@ -195,6 +197,7 @@ func (s *Server) difference(p *Project, before, after Fields) []change {
 		systemChange("assignee", before.Assignee, after.Assignee),
 		systemChange("resolution", before.Resolution, after.Resolution),
 		systemChange("timespent", before.Spent.String(), after.Spent.String()),
+		systemChange("duedate", before.Due, after.Due),
 		systemChange("security", before.Security, after.Security),
 		systemChange("labels", before.labelText(), after.labelText()),
 		s.parentChange(before, after),

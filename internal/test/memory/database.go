@@ -34,7 +34,7 @@ type issue struct {
 	title, body                string
 	author                     trackers.User
 	created, updated, assigned time.Time
-	closed                     time.Time
+	closed, dueDay             time.Time
 	resolution                 string
 	parentID                   string
 	milestoneID                string

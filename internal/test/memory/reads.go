@@ -91,6 +91,7 @@ func (t *tracker) listed(i *issue) trackers.Issue {
 		Closed:     state != workload.Open,
 		ClosedAt:   i.closed,
 		Dropped:    state == workload.Dropped,
+		DueDay:     i.dueDay,
 		Tracked:    i.Tracked,
 		Unsized:    i.Unsized || i.SubTask || isEpicByLabel,
 		SubTask:    i.SubTask,

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pointbot/internal/plumbing/moments"
 	"pointbot/internal/test/scene"
 	"pointbot/trackers"
 )
@@ -65,6 +66,17 @@ func (t Ticket) Edit(title, body string) {
 	t.edit(func(i *issue) {
 		i.title = title
 		i.body = body
+	})
+}
+
+// SetDue updates the issue. Only a site like Jira sends an event for it.
+func (t Ticket) SetDue(day time.Time) {
+	t.change(func(i *issue, _ trackers.User) bool {
+		i.dueDay = moments.DayOf(day)
+		if !t.site.likeJira {
+			i.updated = t.site.tick()
+		}
+		return t.site.likeJira
 	})
 }
 

@@ -189,6 +189,12 @@ func (i giteaIssue) MoveTo(id string) {
 	i.edit(gitea.EditIssueOption{Milestone: new(i.scene.number(cmp.Or(id, noMilestone)))})
 }
 
+func (i giteaIssue) SetDue(day time.Time) {
+	options := gitea.EditDeadlineOption{Deadline: &day}
+	_, _, err := i.client.UpdateIssueDeadline(i.repo.Owner, i.repo.Name, i.number, options)
+	i.check(err)
+}
+
 func (i giteaIssue) Edit(title, body string) {
 	i.edit(gitea.EditIssueOption{Title: title, Body: &body})
 }

@@ -169,6 +169,15 @@ func (i jiraIssue) MoveTo(id string) {
 	i.update(func(f *jira.Fields) { f.Sprints = sprints })
 }
 
+func (i jiraIssue) SetDue(day time.Time) {
+	i.update(func(f *jira.Fields) {
+		f.Due = ""
+		if !day.IsZero() {
+			f.Due = day.Format(time.DateOnly)
+		}
+	})
+}
+
 // Adopt makes this issue the child's parent. Unless it is an epic or above, the child becomes a sub-task.
 func (i jiraIssue) Adopt(child Issue) {
 	parentType := i.site.Look(i.id).Type

@@ -97,6 +97,9 @@ type Issue interface {
 	Reopen()
 	// MoveTo with the id "" takes it out of its milestone.
 	MoveTo(milestoneID string)
+	// SetDue makes the issue due on the calendar day that a time shows in its own zone. The zero time removes the due
+	// date. Gitea sends no webhook for it, so there the bot finds it at its next sweep or visit.
+	SetDue(day time.Time)
 	// Adopt makes another issue a child of this one: on Gitea by a task item in this one's body, and
 	// on Jira by the child's parent or epic link. Disown undoes that.
 	Adopt(child Issue)

@@ -25,6 +25,8 @@ type GiteaOptions struct {
 	AllowedHosts string
 	// MaxPage is MAX_RESPONSE_ITEMS, by default 50.
 	MaxPage int
+	// TimeZone is DEFAULT_UI_LOCATION, such as "Asia/Tokyo". By default it is the machine's.
+	TimeZone string
 }
 
 // Gitea is a real Gitea server with an empty SQLite database.
