@@ -103,7 +103,7 @@ func requestedWork(c echo.Context) (forecast.Request, error) {
 // notFoundIfUnknown gives the status 404 to an error about an unknown project or milestone. It returns any other error
 // as it is.
 func notFoundIfUnknown(err error) error {
-	_, isAboutSprint := errors.AsType[workload.SprintError](err)
+	_, isAboutSprint := errors.AsType[workload.NameError](err)
 	if isAboutSprint || errors.Is(err, projects.ErrUnknown) {
 		return problem(http.StatusNotFound, err.Error())
 	}

@@ -52,7 +52,7 @@ func teamSubject(visible []projects.Project, team string) (subject, error) {
 
 // explainSprintError turns an error about the name of a milestone into a page. It returns any other error as it is.
 func explainSprintError(err error) error {
-	if _, isAboutSprint := errors.AsType[workload.SprintError](err); isAboutSprint {
+	if _, isAboutSprint := errors.AsType[workload.NameError](err); isAboutSprint {
 		return problem(http.StatusNotFound, "This page cannot be shown, because "+err.Error()+".")
 	}
 	return err

@@ -117,7 +117,7 @@ func (f *Forecast) describeSprint(sprint *workload.Sprint, work *workload.Snapsh
 	f.Milestone = sprint.Name
 	f.Due = LastDay(sprint.Due, work.At.Location())
 	f.sprint = sprint.Issues.Totals()
-	f.countedElsewhere = len(sprint.CountedElsewhere())
+	f.countedElsewhere = len(sprint.Group().CountedElsewhere())
 	f.Unsized = f.sprint.OpenUnsized
 	f.List = sprint.Issues.Rows(work.Unit)
 	f.BurnUp = burnUp(sprint, work.At)

@@ -78,7 +78,7 @@ func TestFindingASprint(t *testing.T) {
 	}
 	for name, want := range map[string]string{"past": `2 milestones are called "past": name one of id:2, id:1`, "Last": `There are: "Next"`} {
 		_, err := snapshot.FindSprint(name)
-		_, isSprintError := errors.AsType[workload.SprintError](err)
+		_, isSprintError := errors.AsType[workload.NameError](err)
 		if !isSprintError || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", name, err)
 		}

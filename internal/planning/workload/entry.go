@@ -26,8 +26,8 @@ type Entry struct {
 	// Sprint is nil if the issue is in none.
 	Sprint *Sprint
 
-	// isOutsider is true for an issue of one of Records.OtherTeams.
-	isOutsider bool
+	// isRelative is true for one of Records.Relatives, and isOutsider for those that belong to Records.OtherTeams.
+	isRelative, isOutsider bool
 	// links is nil if the issue has neither a parent nor a child.
 	links *links
 }

@@ -3,18 +3,41 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"pointbot/internal/plumbing/table"
 )
 
-// SprintError says that no sprint has a name, or that several have it. Its message says which names would work.
-type SprintError string
+// This file finds groups and issues by the names that people type.
 
-func (e SprintError) Error() string { return string(e) }
+// NameError says that nothing has a name, or that several things have it. Its message says which names would work.
+type NameError string
+
+func (e NameError) Error() string { return string(e) }
+
+// FindGroup returns the group of a kind that has a name, in any letter case. A milestone or an epic can also be named
+// by its ID, as in "id:7". KindAll takes no name. The error is a NameError.
+func (s *Snapshot) FindGroup(kind Kind, name string) (*Group, error) {
+	switch kind {
+	case KindMilestone:
+		sprint, err := s.FindSprint(name)
+		if err != nil {
+			return nil, err
+		}
+		return sprint.Group(), nil
+	case KindEpic:
+		return s.findEpic(name)
+	case KindLabel:
+		return s.findLabel(name)
+	default:
+		return &Group{Kind: KindAll, Issues: s.Entries}, nil
+	}
+}
 
 // FindSprint returns the sprint that has a name, in any letter case, or an id, given as "id:7". If several have the
-// name and only one of them is open, it returns that one. The error is a SprintError.
+// name and only one of them is open, it returns that one. The error is a NameError.
 func (s *Snapshot) FindSprint(name string) (*Sprint, error) {
 	named := sprintsWhere(s.Sprints, func(sprint *Sprint) bool {
 		return foldName(name) == foldName(sprint.Name) || name == "id:"+sprint.ID
@@ -32,27 +55,137 @@ func (s *Snapshot) FindSprint(name string) (*Sprint, error) {
 	case len(open) == 1:
 		return open[0], nil
 	case len(named) > 1:
-		return nil, ambiguousNameError(name, named)
+		ids := namesOf(named, func(sprint *Sprint) string { return "id:" + sprint.ID })
+		return nil, ambiguousNameError("milestones", name, ids)
 	default:
-		return nil, unknownNameError(name, s.Sprints)
+		names := namesOf(s.Sprints, func(sprint *Sprint) string { return sprint.Name })
+		return nil, unknownNameError("milestone", name, names)
 	}
 }
 
-func ambiguousNameError(name string, named []*Sprint) error {
-	ids := make([]string, len(named))
-	for i, sprint := range named {
-		ids[i] = "id:" + sprint.ID
+// findEpic tries the name as a value of a file's epic column, then as a key, and then as a title.
+func (s *Snapshot) findEpic(name string) (*Group, error) {
+	rows := s.Entries.Where(func(entry *Entry) bool {
+		return entry.Epic != "" && foldName(entry.Epic) == foldName(name)
+	})
+	isRowOfEpic := func(row *Entry) bool { return slices.ContainsFunc(row.parents(), (*Entry).isEpic) }
+	if len(rows) > 0 && !slices.ContainsFunc(rows, isRowOfEpic) {
+		return namedEpicGroup(rows[0].Epic, rows), nil
 	}
-	return SprintError(
-		fmt.Sprintf("%d milestones are called %q: name one of %s", len(ids), name, strings.Join(ids, ", ")),
-	)
+
+	parents := s.Entries.Where(func(entry *Entry) bool { return entry.IsParent && !entry.IsRestricted() })
+	named := parents.withKey(name)
+	if len(named) == 0 {
+		named = parents.Where(func(parent *Entry) bool { return foldName(parent.Title) == foldName(name) })
+	}
+	switch {
+	case len(named) == 1:
+		return epicGroup(named[0]), nil
+	case len(named) > 1:
+		return nil, ambiguousNameError("epics", name, namesOf(named, keyOf))
+	case len(rows) > 0:
+		return namedEpicGroup(rows[0].Epic, rows), nil
+	case len(s.Entries.withKey(name)) > 0:
+		return nil, NameError(fmt.Sprintf("the issue %q has no children, so there is no work to forecast", name))
+	default:
+		return nil, unknownNameError("epic", name, s.epicNames())
+	}
 }
 
-func unknownNameError(name string, sprints []*Sprint) error {
-	names := make([]string, len(sprints))
-	for i, sprint := range sprints {
-		names[i] = sprint.Name
+// epicNames returns the names that find the open epics.
+func (s *Snapshot) epicNames() []string {
+	var names []string
+	for _, epic := range s.Epics() {
+		if !epic.IsClosed() && !epic.IsRestricted() {
+			names = append(names, cmp.Or(epic.Key, epic.Name))
+		}
 	}
-	known := cmp.Or(table.List(names), "none")
-	return SprintError(fmt.Sprintf("there is no such milestone as %q. There are: %s", name, known))
+	return names
+}
+
+// findLabel returns the issues that have a label. The label of a parent stands for its children too.
+func (s *Snapshot) findLabel(name string) (*Group, error) {
+	name = strings.TrimSpace(name)
+	group := &Group{Kind: KindLabel}
+	members := map[*Entry]bool{}
+	for _, entry := range s.Entries {
+		i := slices.IndexFunc(entry.Labels, func(label string) bool { return strings.EqualFold(label, name) })
+		if i < 0 || members[entry] {
+			continue
+		}
+		group.Name = entry.Labels[i]
+		members[entry] = true
+		if len(entry.children()) > 0 {
+			maps.Copy(members, entry.descendants())
+		}
+	}
+	if len(members) == 0 {
+		return nil, unknownNameError("label", name, s.OpenLabels())
+	}
+	group.ID = group.Name
+	group.Issues = s.Entries.Where(func(entry *Entry) bool { return members[entry] })
+	return group, nil
+}
+
+// OpenLabels returns the labels of the open issues that may be named, in alphabetical order.
+func (s *Snapshot) OpenLabels() []string {
+	labels := map[string]bool{}
+	for _, entry := range s.Entries {
+		if entry.State == Open && !entry.IsRestricted() {
+			for _, label := range entry.Labels {
+				labels[label] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(labels))
+}
+
+// FindIssue returns the issue of a group that has a key. A restricted issue is never found. The error is a NameError.
+func (g *Group) FindIssue(key string) (*Entry, error) {
+	named := g.Issues.withKey(key)
+	switch len(named) {
+	case 0:
+		return nil, NameError(fmt.Sprintf("the work that is asked about has no issue %q", key))
+	case 1:
+		return named[0], nil
+	default:
+		return nil, ambiguousNameError("issues", key, namesOf(named, keyOf))
+	}
+}
+
+// withKey returns the issues that have a key or an ID, and may be named. "12" and "#12" are short for "acme/shop#12".
+func (l List) withKey(key string) List {
+	key = strings.TrimSpace(key)
+	id, isID := strings.CutPrefix(key, "id:")
+	exact := l.Where(func(entry *Entry) bool {
+		return (strings.EqualFold(entry.Key, key) || (isID && entry.ID == id)) && !entry.IsRestricted()
+	})
+	if len(exact) > 0 {
+		return exact
+	}
+	number := strings.TrimPrefix(key, "#")
+	suffix := "#" + number
+	return l.Where(func(entry *Entry) bool {
+		return (entry.Key == number || strings.HasSuffix(entry.Key, suffix)) && !entry.IsRestricted()
+	})
+}
+
+func keyOf(entry *Entry) string { return entry.Key }
+
+func namesOf[T any](things []T, nameOf func(T) string) []string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = nameOf(thing)
+	}
+	return names
+}
+
+func ambiguousNameError(things, name string, choices []string) error {
+	const format = "%d %s are called %q: name one of %s"
+	return NameError(fmt.Sprintf(format, len(choices), things, name, strings.Join(choices, ", ")))
+}
+
+func unknownNameError(thing, name string, known []string) error {
+	const format = "there is no such %s as %q. There are: %s"
+	return NameError(fmt.Sprintf(format, thing, name, cmp.Or(table.List(known), "none")))
 }

@@ -24,7 +24,9 @@ type Issue struct {
 	Created time.Time
 	// Closed is when the issue became done or dropped. It is zero if the issue is open, or if that is not known.
 	Closed time.Time
-	Size   Size
+	// Due is the last moment at which the issue is on time, or zero.
+	Due  time.Time
+	Size Size
 	// SprintID is the ID of one of its project's milestones, or "".
 	SprintID string
 	// Tracked is the time that people logged on the issue.
@@ -34,6 +36,8 @@ type Issue struct {
 	// to an unknown issue is ignored.
 	ParentID string
 	ChildIDs []string
+	// Epic is the value of a file's epic column. The file may have no row for that epic.
+	Epic string
 
 	Past Past
 }

@@ -96,6 +96,10 @@ func (l List) LatestClosed(n int) List {
 	return latest
 }
 
+func (l List) sortByAge() {
+	slices.SortFunc(l, func(a, b *Entry) int { return compareAge(a.Issue, b.Issue) })
+}
+
 func (l List) byProject() map[string]List {
 	lists := map[string]List{}
 	for _, entry := range l {

@@ -34,6 +34,7 @@ func Count(records Records, at time.Time) *Snapshot {
 	own := newEntries(records.Issues, records.hidesSilent)
 	relatives := newEntries(records.Relatives, records.hidesSilent)
 	for _, entry := range relatives {
+		entry.isRelative = true
 		entry.isOutsider = records.OtherTeams[entry.Project]
 	}
 	assignRoles(slices.Concat(own, relatives))
@@ -67,7 +68,7 @@ func newEntries(issues []*Issue, hideSilent bool) List {
 		}
 		list[i] = &entries[i]
 	}
-	slices.SortFunc(list, func(a, b *Entry) int { return compareAge(a.Issue, b.Issue) })
+	list.sortByAge()
 	return list
 }
 

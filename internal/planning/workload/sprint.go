@@ -24,6 +24,8 @@ type Sprint struct {
 	// with work left is not finished, however overdue it is.
 	IsFinished bool
 
+	// former are the issues that were in the sprint once, and are not now.
+	former                   List
 	hasWorkLeft, hasWorkDone bool
 	// firstDone and lastDone are when its first and its latest piece of work were done, or zero.
 	firstDone, lastDone time.Time
@@ -37,22 +39,6 @@ func (s *Sprint) FinishedInTime() List {
 	return s.Issues.Where(func(entry *Entry) bool {
 		isInTime := s.Ended.IsZero() || entry.Closed.Before(end)
 		return entry.IsDone() && isInTime && !entry.IsCleanUp
-	})
-}
-
-// CountedElsewhere returns the sprint's open issues whose work, or some of it, is counted outside the sprint: with a
-// parent or with children that are not in it.
-func (s *Sprint) CountedElsewhere() List {
-	isInside := func(entry *Entry) bool { return entry.Sprint == s }
-	return s.Issues.Where(func(entry *Entry) bool {
-		if entry.State != Open {
-			return false
-		}
-		if entry.Role == InParent {
-			return !slices.ContainsFunc(entry.parents(), isInside)
-		}
-		isLeftOutside := func(child *Entry) bool { return child.State == Open && !isInside(child) }
-		return entry.Role == InChildren && slices.ContainsFunc(entry.children(), isLeftOutside)
 	})
 }
 
@@ -86,6 +72,11 @@ func groupIntoSprints(milestones []Milestone, entries List, at time.Time) []*Spr
 	for _, entry := range entries {
 		if sprint := sprintOf[entry.milestone()]; sprint != nil {
 			sprint.add(entry)
+		}
+		for _, earlier := range entry.Past.SprintIDs {
+			if sprint := sprintOf[milestoneKey{entry.Project, earlier.Value}]; sprint != nil {
+				sprint.addFormer(entry)
+			}
 		}
 	}
 	for _, sprint := range sprints {
@@ -164,6 +155,14 @@ func (s *Sprint) add(entry *Entry) {
 			s.firstDone = entry.Closed
 		}
 		s.lastDone = moments.Later(s.lastDone, entry.Closed)
+	}
+}
+
+// addFormer notes that an issue has been in the sprint. The calls for one issue must follow each other.
+func (s *Sprint) addFormer(entry *Entry) {
+	isNoted := len(s.former) > 0 && s.former[len(s.former)-1] == entry
+	if entry.Sprint != s && !isNoted {
+		s.former = append(s.former, entry)
 	}
 }
 
