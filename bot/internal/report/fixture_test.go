@@ -135,14 +135,15 @@ func (f *fixture) report() report.Report {
 
 func (f *fixture) reporter() report.Reporter {
 	f.t.Helper()
-	directory, err := projects.Open(f.t.Context(), f.db, policy.Policy{})
+	var settings policy.Policy
+	testbed.Check(f.t, settings.TimeZones.UnmarshalText([]byte("UTC")))
+	directory, err := projects.Open(f.t.Context(), f.db, settings)
 	testbed.Check(f.t, err)
 	engine, err := estimator.New(estimator.Options{Model: estimator.NoModel})
 	testbed.Check(f.t, err)
 	return report.Reporter{
 		Store:    f.db,
 		Projects: directory,
-		Zone:     time.UTC,
 		History:  learning.New(f.db, directory, engine),
 		Records:  records.New(f.db, directory),
 	}

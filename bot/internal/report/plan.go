@@ -62,7 +62,7 @@ func (r Reporter) Work(ctx context.Context, members ...projects.Project) (*workl
 	if err != nil {
 		return nil, err
 	}
-	return workload.Count(records, r.now()), nil
+	return workload.Count(records, r.now(members)), nil
 }
 
 func (r Reporter) readRecords(ctx context.Context, members []projects.Project) (workload.Records, error) {
@@ -86,7 +86,7 @@ func (r Reporter) ask(
 	if err != nil {
 		return forecast.Question{}, err
 	}
-	question, err := forecast.Ask(records, request, r.now())
+	question, err := forecast.Ask(records, request, r.now(members))
 	if err != nil {
 		return forecast.Question{}, err
 	}

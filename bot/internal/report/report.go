@@ -3,7 +3,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"time"
@@ -55,13 +54,11 @@ type Reporter struct {
 	// HideSilent leaves out the estimates that the team has not seen. Without it the reporter includes them, and
 	// records that they have been shown. See silent.go.
 	HideSilent bool
-	// Zone is the team's time zone. If it is nil, this machine's is used.
-	Zone *time.Location
 }
 
-// now returns the current time in the team's time zone.
-func (r Reporter) now() time.Time {
-	return r.Store.Now().In(cmp.Or(r.Zone, time.Local))
+// now returns the current time in the time zone of a project, or of a team's projects.
+func (r Reporter) now(members []projects.Project) time.Time {
+	return r.Store.Now().In(projects.ZoneOf(members))
 }
 
 // Report returns the figures of the project or the team with a name, or of all projects if the name is empty.

@@ -58,7 +58,7 @@ func TestAReportEndsTheBlindnessOfWhatItShows(t *testing.T) {
 
 func TestATeamHasAReport(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, "TEAMS=core=acme/*", "MODEL=none")
+	r := rig.New(t, "TEAMS=core=acme/*", "MODEL=none", "TIME_ZONE=UTC")
 	r.Teach(6)
 	r.FileIn(r.NewProject("acme/site"), scene.Maintainer, scene.Draft{Title: "Mend the menu", Points: 5}).Close()
 	r.Settle()
@@ -68,7 +68,6 @@ func TestATeamHasAReport(t *testing.T) {
 		Projects: r.Projects,
 		History:  r.History,
 		Records:  r.Records,
-		Zone:     time.UTC,
 	}
 	figures, err := reporter.Report(t.Context(), "Core")
 	testbed.Check(t, err)

@@ -3,21 +3,13 @@ package web
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
-	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
-)
-
-var errForecastQuery = problem(
-	http.StatusBadRequest,
-	"'project' is required, 'points' must be a number from 0 up, and 'at' must be a date such as 2027-01-04",
 )
 
 // Figures is the part of the API that serves the same JSON as `pointbot report` and `pointbot forecast`.
@@ -44,18 +36,25 @@ func (f Figures) getReport(c echo.Context) error {
 }
 
 func (f Figures) getForecast(c echo.Context) error {
-	project := c.QueryParam("project")
-	if project == "" {
-		return errForecastQuery
+	ctx := c.Request().Context()
+	name := c.QueryParam("project")
+	if name == "" {
+		return problem(http.StatusBadRequest, "'project' is required")
 	}
-	work, err := requestedWork(c)
+	all, err := f.Reporter.Projects.Refresh(ctx)
 	if err != nil {
 		return err
 	}
-	if err := f.refreshMilestones(c.Request().Context(), project); err != nil {
+	members, err := report.Named(all, name)
+	if err != nil {
+		return notFoundIfUnknown(err)
+	}
+	request, err := requestedForecast(c, members)
+	if err != nil {
 		return err
 	}
-	figures, err := f.Reporter.Forecast(c.Request().Context(), project, work)
+	f.Milestones.Refresh(ctx, members...)
+	figures, err := f.Reporter.ForecastOf(ctx, members, request)
 	if err != nil {
 		return notFoundIfUnknown(err)
 	}
@@ -79,25 +78,6 @@ func projectsNamed(all []projects.Project, name string) []projects.Project {
 	}
 	named, _ := report.Named(all, name) // The reporter refuses an unknown name afterwards.
 	return named
-}
-
-// requestedWork reads what to forecast from the parameters "milestone", "points" and "at", which are all optional.
-func requestedWork(c echo.Context) (forecast.Request, error) {
-	work := forecast.Request{Milestone: c.QueryParam("milestone")}
-	if err := echo.QueryParamsBinder(c).Float64("points", &work.Points).BindError(); err != nil {
-		return forecast.Request{}, errForecastQuery
-	}
-	if work.Points < 0 || math.IsNaN(work.Points) || math.IsInf(work.Points, 0) {
-		return forecast.Request{}, errForecastQuery
-	}
-	if date := c.QueryParam("at"); date != "" {
-		at, err := time.ParseInLocation(time.DateOnly, date, time.Local)
-		if err != nil {
-			return forecast.Request{}, errForecastQuery
-		}
-		work.At = at
-	}
-	return work, nil
 }
 
 // notFoundIfUnknown gives the status 404 to an error about an unknown project or milestone. It returns any other error

@@ -80,7 +80,7 @@ func (d Dashboard) showIssues(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if selection, isWorkList := requestedWorkList(c, shown.members[0].Scale); isWorkList {
+	if selection, isWorkList := requestedWorkList(c, shown.members); isWorkList {
 		return d.showWorkList(c, shown, selection)
 	}
 	// The lists of estimates are by project.

@@ -4,12 +4,12 @@ package web
 
 import (
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
-	"pointbot/estimator/points"
+	"pointbot/internal/planning/typed"
 )
 
 type workListPage struct {
@@ -38,10 +38,10 @@ func (d Dashboard) showWorkList(c echo.Context, shown subject, selection report.
 }
 
 // requestedWorkList returns the total that a request's query selects, or false if it selects none.
-func requestedWorkList(c echo.Context, scale points.Scale) (report.WorkSelection, bool) {
+func requestedWorkList(c echo.Context, members []projects.Project) (report.WorkSelection, bool) {
 	// A value that cannot be read stays zero, and selects nothing.
-	week, _ := time.ParseInLocation(time.DateOnly, c.QueryParam("week"), time.Local)
-	size, _ := scale.Read(c.QueryParam("size"))
+	week, _ := typed.Day(c.QueryParam("week"), projects.ZoneOf(members))
+	size, _ := members[0].Scale.Read(c.QueryParam("size"))
 	selection := report.WorkSelection{
 		Milestone: c.QueryParam("milestone"),
 		Velocity:  c.QueryParam("velocity"),
