@@ -36,6 +36,7 @@ type Config struct {
 	LogLevel    slog.Level      `env:"POINTBOT_LOG_LEVEL" envDefault:"info"`
 
 	TimeZones policy.TimeZones    `env:"POINTBOT_TIME_ZONE"`
+	DaysOff   policy.DaysOff      `env:"POINTBOT_DAYS_OFF"`
 	Notify    policy.ChatWebhooks `env:"POINTBOT_NOTIFY"`
 
 	// These read the same variables as PointsLabel and Labels, which hold only the
@@ -151,6 +152,7 @@ func (c Config) Policy() policy.Policy {
 		PointsLabels:  c.PointsLabels,
 		Scales:        c.Scales,
 		TimeZones:     c.TimeZones,
+		DaysOff:       c.DaysOff,
 		Notify:        c.Notify,
 		ModelUse:      c.ModelUse,
 	}

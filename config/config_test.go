@@ -77,6 +77,7 @@ func TestAWrongValueNamesItsVariable(t *testing.T) {
 		"POINTBOT_DROPPED=parked,SHOP=moved",
 		"POINTBOT_TEAMS=acme/*",
 		"POINTBOT_TIME_ZONE=Europe/Atlantis",
+		"POINTBOT_DAYS_OFF=2027-02-30",
 		"POINTBOT_NOTIFY=chat.example.com/hooks/hush",
 		"POINTBOT_NOTIFY_FILE=https://chat.example.com/hooks/hush",
 		"POINTBOT_LABELS=size",
@@ -108,6 +109,7 @@ func TestPolicyPassesOnEverySettingByProject(t *testing.T) {
 		"POINTBOT_TEAMS=core=acme/*",
 		"POINTBOT_DROPPED=parked",
 		"POINTBOT_TIME_ZONE=Europe/Berlin",
+		"POINTBOT_DAYS_OFF=2027-04-05",
 		"POINTBOT_NOTIFY=https://chat.example.com/hooks/key",
 	}
 	loaded, err := config.Load(withoutDefaults, "")

@@ -24,6 +24,7 @@ type Policy struct {
 	PointsLabels  PointsLabels
 	Scales        Scales
 	TimeZones     TimeZones
+	DaysOff       DaysOff
 	Notify        ChatWebhooks
 	// ModelUse is the same for all projects. Each team's own record decides what comes of it.
 	ModelUse ModelUse

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"pointbot/internal/planning/daysoff"
 	"pointbot/trackers"
 )
 
@@ -23,6 +24,8 @@ type Settings struct {
 	Dropped []string
 	// Zone is the time zone in which the project's days are counted. It is the machine's unless one is set.
 	Zone *time.Location
+	// DaysOff are the breaks in the project's work, past and coming.
+	DaysOff daysoff.List
 	// Notify is where the bot posts when one of the project's dates slips.
 	Notify ChatWebhook
 	trackers.Spelling
@@ -96,6 +99,12 @@ var projectSettings = []projectSetting{
 		patterns: func(p Policy) []string { return patternsOf(p.TimeZones) },
 		apply:    func(p Policy, project string, s *Settings) { s.Zone = p.TimeZones.Of(project, time.Local) },
 		equal:    func(a, b Settings) bool { return a.Zone.String() == b.Zone.String() },
+	},
+	{
+		variable: "POINTBOT_DAYS_OFF",
+		patterns: func(p Policy) []string { return patternsOf(p.DaysOff) },
+		apply:    func(p Policy, project string, s *Settings) { s.DaysOff = p.DaysOff.of(project) },
+		equal:    func(a, b Settings) bool { return slices.Equal(a.DaysOff, b.DaysOff) },
 	},
 	{
 		variable: "POINTBOT_NOTIFY",

@@ -27,7 +27,7 @@ func set(p *policy.Policy, line string) error {
 	return map[string]encoding.TextUnmarshaler{
 		"PROJECTS": &p.Projects, "MODE": &p.Modes, "TEAMS": &p.Teams, "IGNORE": &p.Ignore,
 		"LABELS": &p.ProjectLabels, "POINTS_LABEL": &p.PointsLabels, "SCALE": &p.Scales, "DROPPED": &p.Dropped,
-		"TIME_ZONE": &p.TimeZones, "NOTIFY": &p.Notify,
+		"TIME_ZONE": &p.TimeZones, "DAYS_OFF": &p.DaysOff, "NOTIFY": &p.Notify,
 	}[name].UnmarshalText([]byte(value))
 }
 
@@ -76,6 +76,22 @@ func TestAProjectHasItsOwnWordsForDroppedWork(t *testing.T) {
 	}
 }
 
+func TestAProjectHasItsOwnDaysOff(t *testing.T) {
+	const breaks = "2026-12-24..2027-01-01,2027-04-05"
+	const exceptions = "SHOP=2027-02-12; acme/* = none;acme/data="
+	for _, test := range []struct{ setting, project, want string }{
+		{breaks + ";" + exceptions, "WEB", breaks},
+		{breaks + ";" + exceptions, "shop", "2027-02-12"},
+		{breaks + ";" + exceptions, "acme/shop", ""},
+		{breaks + ";" + exceptions, "acme/data", ""},
+		{exceptions, "WEB", ""},
+	} {
+		if got := policyOf(t, "DAYS_OFF="+test.setting).For(test.project).DaysOff.String(); got != test.want {
+			t.Errorf("%s gives %s %q, want %q", test.setting, test.project, got, test.want)
+		}
+	}
+}
+
 func TestASinglePointsLabelKeepsItsMeaning(t *testing.T) {
 	for _, pattern := range []string{"sp={n}", "a,b={n}", "size = {n} pts", "{n}, roughly", "est=sp{n}"} {
 		if got := policyOf(t, "POINTS_LABEL="+pattern).For("SHOP").Pattern; got != pattern {
@@ -113,6 +129,7 @@ func TestEverySettingFollowsARenamedProject(t *testing.T) {
 		"POINTS_LABEL=acme/shop=sp/{n}",
 		"SCALE=acme/shop=t-shirt",
 		"TIME_ZONE=acme/shop=Asia/Tokyo",
+		"DAYS_OFF=acme/shop=2027-04-05",
 		"NOTIFY=acme/shop=" + slackHook,
 	} {
 		p := policyOf(t, line)
@@ -130,21 +147,24 @@ func TestEverySettingFollowsARenamedProject(t *testing.T) {
 
 func TestWrongExceptionsAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"SCALE=1,2,4,8":                   "spaces separate",
-		"SCALE=3 2 1":                     "small to large",
-		"SCALE=1 1":                       "twice",
-		"SCALE=1":                         "2 to 20",
-		"SCALE=linear,t-shirt":            "two default",
-		"LABELS=points,acme/*=gco2":       "semicolon",
-		"IGNORE=label:a,SHOP=type:Epic":   "semicolon",
-		"DROPPED=parked,SHOP=moved":       "semicolon",
-		"DROPPED=parked;moved":            "commas",
-		"POINTS_LABEL=a/{n},b/{n},SHOP=c": "{n} once",
-		"TIME_ZONE=Berlin":                "Europe/Berlin",
-		"TIME_ZONE=UTC,SHOP=":             "not a time zone",
-		"TIME_ZONE=UTC,Asia/Tokyo":        "two default",
-		"TIME_ZONE=UTC;SHOP=Asia/Tokyo":   "comma",
-		"POINTS_LABEL=sp":                 "{n} once",
+		"SCALE=1,2,4,8":                       "spaces separate",
+		"SCALE=3 2 1":                         "small to large",
+		"SCALE=1 1":                           "twice",
+		"SCALE=1":                             "2 to 20",
+		"SCALE=linear,t-shirt":                "two default",
+		"LABELS=points,acme/*=gco2":           "semicolon",
+		"IGNORE=label:a,SHOP=type:Epic":       "semicolon",
+		"DROPPED=parked,SHOP=moved":           "semicolon",
+		"DROPPED=parked;moved":                "commas",
+		"POINTS_LABEL=a/{n},b/{n},SHOP=c":     "{n} once",
+		"TIME_ZONE=Berlin":                    "Europe/Berlin",
+		"TIME_ZONE=UTC,SHOP=":                 "not a time zone",
+		"TIME_ZONE=UTC,Asia/Tokyo":            "two default",
+		"TIME_ZONE=UTC;SHOP=Asia/Tokyo":       "comma",
+		"DAYS_OFF=24.12.2026":                 "2027-04-05",
+		"DAYS_OFF=2027-04-05,SHOP=2027-02-12": "semicolon",
+		"DAYS_OFF=2027-04-05;2027-02-12":      "commas",
+		"POINTS_LABEL=sp":                     "{n} once",
 	} {
 		if err := set(&policy.Policy{}, line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", line, err)
@@ -155,12 +175,13 @@ func TestWrongExceptionsAreRefused(t *testing.T) {
 func FuzzExceptions(f *testing.F) {
 	f.Add("label:a;acme/*=none")
 	f.Add("sp/{n},SHOP=size/{n}")
+	f.Add("2026-12-24..2027-01-01;SHOP=2027-02-12")
 	f.Fuzz(func(t *testing.T, text string) {
 		var p policy.Policy
 		if p.PointsLabels.UnmarshalText([]byte(text)) == nil && strings.Count(p.For("SHOP").Pattern, "{n}") > 1 {
 			t.Fatalf("%q gives the pattern %q", text, p.For("SHOP").Pattern)
 		}
-		settings := []encoding.TextUnmarshaler{&p.Ignore, &p.Dropped, &p.ProjectLabels, &p.Scales}
+		settings := []encoding.TextUnmarshaler{&p.Ignore, &p.Dropped, &p.ProjectLabels, &p.Scales, &p.DaysOff}
 		for _, setting := range settings {
 			_ = setting.UnmarshalText([]byte(text))
 		}

@@ -178,6 +178,7 @@ func (r *Rig) readSettings() (choices policy.Policy, model string) {
 		"MODEL_USE":    &choices.ModelUse,
 		"SCALE":        &choices.Scales,
 		"TIME_ZONE":    &choices.TimeZones,
+		"DAYS_OFF":     &choices.DaysOff,
 		"NOTIFY":       &choices.Notify,
 	}
 	for _, setting := range r.settings {
