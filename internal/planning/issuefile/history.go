@@ -57,6 +57,7 @@ func ReadHistory(r io.Reader, options Options) (*File, error) {
 	f.makeIDsUnique()
 	f.readTeams()
 	f.readLinks()
+	f.readEpics()
 	f.readTaskLists()
 	f.withholdPoints()
 	f.warnOfHugeNumbers()

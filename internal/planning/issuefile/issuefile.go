@@ -41,6 +41,8 @@ type Issue struct {
 	Milestone Milestone
 	// Parents and Children name other issues by their IDs, or as "project#ID". It is enough if one end records a link.
 	Parents, Children []string
+	// Epic is the epic that the row names. The file may have no row for it.
+	Epic string
 
 	// ended is when the issue ended if it did, by the best evidence. It dates an issue that is open except in a
 	// project's own words.
@@ -73,6 +75,7 @@ type File struct {
 	dateOrder string
 	// skipsAmbiguousDates is true if nothing settles the order, so that only the dates which need none are read.
 	skipsAmbiguousDates bool
+	epicNames           epicNames
 	// teamsFrom is the column that told teams apart, if hasTeams is true.
 	teamsFrom table.Column
 	hasTeams  bool

@@ -72,7 +72,9 @@ func (f *File) parentOf(issue *Issue, issues *directory) (int, bool) {
 			return index, true
 		}
 	}
-	if title := row.Get(table.ParentTitle); title != "" {
+	// If no row has the parent's key, a row with the parent's title is another issue.
+	isElsewhere := trackerKey.MatchString(row.Get(table.Parent)) && trackerKey.MatchString(issue.ID)
+	if title := row.Get(table.ParentTitle); title != "" && !isElsewhere {
 		if index, found := issues.titles.nearest(issue.Project, title); found {
 			return index, true
 		}

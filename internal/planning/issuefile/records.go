@@ -75,6 +75,7 @@ func (i Issue) facts(own workload.DroppedWords) *workload.Issue {
 		Created:  i.Created,
 		Size:     i.Size,
 		SprintID: i.Milestone.Name,
+		Epic:     i.Epic,
 	}
 	if !i.Restricted {
 		facts.Title = i.Story.Title

@@ -17,6 +17,8 @@ var nestedFields = []nestedField{
 	{"status", "is_closed", "is closed"},                 // Redmine
 	{"State", "isResolved", "is resolved"},               // YouTrack
 	{"status_extra_info", "name", "status name"},         // Taiga
+	{"epic", "title", "epic name"},                       // GitLab
+	{"parent", "fields.summary", "parent summary"},       // Jira
 }
 
 // liftNestedFields gives each fact that is inside another field a field of its own.
