@@ -17,7 +17,8 @@ type CheckOptions struct {
 }
 
 // Check examines the database, each tracker with its sign-in, projects and
-// webhooks, the model, and how CO2 is measured. It changes nothing on a tracker.
+// webhooks, the notifications, the model, and how CO2 is measured. It changes
+// nothing on a tracker, and posts nothing to a chat.
 func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	c := checker{Bot: b, CheckOptions: options}
 	c.checkDatabase(ctx)
@@ -35,6 +36,7 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 		c.checkWebhooks(ctx, site, listening)
 	}
 	c.checkStoredProjects(ctx)
+	c.checkNotifications(sites)
 	c.checkModel(ctx)
 }
 

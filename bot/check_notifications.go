@@ -1,0 +1,45 @@
+package bot
+
+import (
+	"pointbot/bot/policy"
+	"pointbot/internal/plumbing/table"
+)
+
+// checkNotifications says for which projects the bot posts to a chat when a date slips. It posts nothing, because a
+// whole channel would read it.
+func (c checker) checkNotifications(sites []*site) {
+	const subject = "notifications"
+	if len(c.options.Policy.Notify) == 0 {
+		c.ok(subject, "They are off. To hear in Slack or Mattermost when a date slips, set POINTBOT_NOTIFY.")
+		return
+	}
+	var on, inShadowMode, withoutWebhook []string
+	for _, site := range sites {
+		for _, project := range site.projects {
+			settings := c.parts.Projects.Settings(site.tracker.Name(), project)
+			switch {
+			case !settings.Notify.IsSet():
+				withoutWebhook = append(withoutWebhook, project.Name)
+			case settings.Mode == policy.Shadow:
+				inShadowMode = append(inShadowMode, project.Name)
+			default:
+				on = append(on, project.Name)
+			}
+		}
+	}
+	if len(on) > 0 {
+		c.ok(subject, "They are on for %s. This check posts nothing, so it has not tried the webhook.", table.List(on))
+	}
+	if len(inShadowMode) > 0 {
+		c.ok(subject, "They are off for %s, because the mode is shadow.", table.List(inShadowMode))
+	}
+	if len(withoutWebhook) > 0 {
+		c.ok(subject, "They are off for %s: POINTBOT_NOTIFY gives no address there.", table.List(withoutWebhook))
+	}
+	if len(on)+len(inShadowMode)+len(withoutWebhook) == 0 {
+		c.ok(subject, "POINTBOT_NOTIFY is set, but no project has been found yet.")
+	}
+	if len(on) > 0 && c.baseURL() == "" {
+		c.warn(subject, "They will have no link to the forecast's page. Set POINTBOT_URL to the bot's address.")
+	}
+}
