@@ -87,7 +87,8 @@ func (c forecastCommand) fromFile(s settings) error {
 			"add such a column, or name it with --column closed=NAME or --column status=NAME", c.Source)
 	}
 	request := forecast.Request{Milestone: c.Milestone, Points: c.Points, At: c.At.in(time.UTC)}
-	answer, err := forecast.FromFile(records, c.Project, request, time.Now().UTC())
+	teamOf := func(string) forecast.Team { return forecast.Team{} }
+	answer, err := forecast.FromFile(records, c.Project, request, teamOf, time.Now().UTC())
 	if err != nil {
 		return err
 	}

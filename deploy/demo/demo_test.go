@@ -20,7 +20,7 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	for _, want := range []string{
 		`(?m)^#61 +[12] +\w+ +\S+ \S?g +Fix a typo`,
 		`(?m)^#63 +(8|13) +\w+ +\S+ \S?g +Pay in instalments`,
-		`(?m)^Forecast +Sprint 7: .* left\. Half the time by`,
+		`(?m)^Forecast +Sprint 7: .* left\. Likely by`,
 		`/room\?id=`,
 		d.team.Member.Password,
 		d.adminToken,

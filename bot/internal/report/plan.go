@@ -76,49 +76,56 @@ func (r Reporter) readRecords(ctx context.Context, members []projects.Project) (
 	return records, nil
 }
 
-// ask counts the work of some projects together, and finds the sprint that a request is about.
+// question is a forecast.Question with the forecaster that can answer it.
+type question struct {
+	forecast.Question
+	forecaster *forecast.Forecaster
+}
+
+// ask counts the work of some projects together, and finds the group that a request is about.
 func (r Reporter) ask(
 	ctx context.Context,
 	members []projects.Project,
 	request forecast.Request,
-) (forecast.Question, error) {
+) (question, error) {
 	records, err := r.readRecords(ctx, members)
 	if err != nil {
-		return forecast.Question{}, err
+		return question{}, err
 	}
-	question, err := forecast.Ask(records, request, r.now(members))
+	// A team's projects have the same scale.
+	forecaster := forecast.New(forecast.WorkAt(records, request.At, r.now(members)), forecast.Team{Scale: members[0].Scale})
+	asked, err := forecaster.Ask(request)
 	if err != nil {
-		return forecast.Question{}, err
+		return question{}, err
 	}
-	question.Scale = members[0].Scale // A team's projects have the same scale.
-	return question, nil
+	return question{Question: asked, forecaster: forecaster}, nil
 }
 
-func (r Reporter) answer(ctx context.Context, question forecast.Question) (forecast.Forecast, error) {
-	if question.Sprint != nil {
-		if err := r.beforeSumming(ctx, question.Sprint.Issues); err != nil {
+func (r Reporter) answer(ctx context.Context, question question) (forecast.Forecast, error) {
+	if question.Group != nil {
+		if err := r.beforeSumming(ctx, question.Group.Issues); err != nil {
 			return forecast.Forecast{}, err
 		}
 	}
-	return forecast.Make(question), nil
+	return question.forecaster.Forecast(question.Question), nil
 }
 
 // planOf returns the answer to a question, with the totals of the first few milestones. Both come from one count, so
 // they agree.
-func (r Reporter) planOf(ctx context.Context, question forecast.Question) (Plan, error) {
+func (r Reporter) planOf(ctx context.Context, question question) (Plan, error) {
 	answer, err := r.answer(ctx, question)
 	if err != nil {
 		return Plan{}, err
 	}
-	work := question.Work
+	work := question.forecaster.Work()
 	milestones, err := r.milestonesOf(ctx, work, firstN(work.Sprints, shownMilestones))
 	if err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{Milestones: milestones, Forecast: answer, MilestoneCount: len(work.Sprints)}
-	if question.Sprint != nil {
-		plan.SprintID = question.Sprint.ID
-		plan.SprintURL = question.Sprint.URL
+	if question.Group != nil {
+		plan.SprintID = question.Group.ID
+		plan.SprintURL = question.Group.URL
 	}
 	return plan, nil
 }

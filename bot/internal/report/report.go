@@ -126,7 +126,7 @@ func (r Reporter) Backlog(ctx context.Context, project projects.Project, milesto
 	if err != nil {
 		return Backlog{}, err
 	}
-	attention, err := r.attention(ctx, project, question.Work)
+	attention, err := r.attention(ctx, project, question.forecaster.Work())
 	if err != nil {
 		return Backlog{}, err
 	}
@@ -134,7 +134,7 @@ func (r Reporter) Backlog(ctx context.Context, project projects.Project, milesto
 	if err != nil {
 		return Backlog{}, err
 	}
-	return Backlog{Attention: attention, Plan: plan, Sizes: forecast.SizesOf(forecast.TimedIssues(question.Work))}, nil
+	return Backlog{Attention: attention, Plan: plan, Sizes: forecast.SizesOf(forecast.TimedIssues(question.forecaster.Work()))}, nil
 }
 
 // firstN returns the first n elements of a list, or all of them if it has fewer.

@@ -68,7 +68,7 @@ func BenchmarkDashboard(b *testing.B) {
 				admin := s.stranger()
 				admin.header.Set("Authorization", "Bearer "+adminToken)
 				s.Holds(admin.ok("GET /bot"), "the bot was off by")
-				s.Holds(admin.ok("GET /"), "Half the time by")
+				s.Holds(admin.ok("GET /"), "Likely by")
 				admins = append(admins, admin)
 			}
 			var took [4]time.Duration

@@ -178,7 +178,7 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 	s.FileIn(hidden, scene.Maintainer, scene.Draft{Title: "Integrate a zeppelin provider", Points: 8})
 	reader := s.signIn("reader")
 	home := reader.ok("GET /")
-	s.Holds(home, "Half the time by", "Points finished in each week")
+	s.Holds(home, "Likely by", "Points finished in each week")
 	bot := reader.ok("GET /bot")
 	s.Holds(bot, "Better than a fixed guess")
 	// This matches the links to the bot's own pages, such as href="issues?project=…" and href="./?team=core".

@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -9,41 +8,60 @@ import (
 	"pointbot/internal/planning/workload"
 )
 
-// burnUp returns the running total of a sprint's finished work. It has an entry
-// for the sprint's first day, for each day on which an issue was finished, and for
-// the day of the forecast.
-func burnUp(sprint *workload.Sprint, at time.Time) []Total {
-	// An issue whose closing date is missing, or in the future, is drawn on the day of the forecast.
-	finishedAt := func(entry *workload.Entry) time.Time {
-		if entry.Closed.After(at) {
-			return at
-		}
-		return cmp.Or(entry.Closed, at).In(at.Location())
-	}
-	done := sprint.Issues.Where((*workload.Entry).IsDone)
-	slices.SortFunc(done, func(a, b *workload.Entry) int { return finishedAt(a).Compare(finishedAt(b)) })
-	start := at
-	if len(done) > 0 {
-		start = finishedAt(done[0]).AddDate(0, 0, -1)
-	}
-	if !sprint.Start.IsZero() && sprint.Start.Before(start) {
-		start = sprint.Start.In(at.Location())
-	}
-
-	totals := []Total{{Date: DateOf(start)}}
-	for _, entry := range done {
-		totals = addToBurnUp(totals, DateOf(finishedAt(entry)), entry.Adds)
-	}
-	return addToBurnUp(totals, DateOf(at), 0)
+// BurnUpDay holds a group's totals at the end of a day.
+type BurnUpDay struct {
+	Date Date `json:"date"`
+	// Points is the work that was done, and Total all the work that the group held.
+	Points float64 `json:"points"`
+	Total  float64 `json:"total"`
 }
 
-// addToBurnUp adds work that was finished on the burn-up's last day, or on a later one.
-func addToBurnUp(totals []Total, day Date, finished points.Given) []Total {
-	last := &totals[len(totals)-1]
-	sum := (points.Given(last.Points) + finished).Rounded()
-	if day.Equal(last.Date.Time) {
-		last.Points = float64(sum)
-		return totals
+// burnUp returns a group's totals for its first day, for each day on which they changed, and for the day of the
+// forecast.
+func burnUp(work *workload.Snapshot, group *workload.Group) []BurnUpDay {
+	today := DateOf(work.At)
+	changes := work.Changes(group)
+	first := burnUpStart(group, changes, today)
+
+	// A change before the first day, or on an unknown one, is drawn on the first day.
+	byDay := make([]workload.Change, today.daysSince(first)+1)
+	for _, change := range changes {
+		day := 0
+		if change.At.After(first.Time) {
+			day = min(DateOf(change.At.In(today.Location())).daysSince(first), len(byDay)-1)
+		}
+		byDay[day].Done += change.Done
+		byDay[day].Total += change.Total
 	}
-	return append(totals, Total{Date: day, Points: float64(sum)})
+
+	var days []BurnUpDay
+	var done, total points.Given
+	for day, change := range byDay {
+		done = (done + change.Done).Rounded()
+		total = (total + change.Total).Rounded()
+		isEnd := day == 0 || day == len(byDay)-1
+		if isEnd || change.Done != 0 || change.Total != 0 {
+			days = append(days, BurnUpDay{Date: first.addDays(day), Points: float64(done), Total: float64(total)})
+		}
+	}
+	return days
+}
+
+// burnUpStart returns the day before the first work was finished, or the day on which the sprint started if that is
+// earlier. It is never more than Lookback ago.
+func burnUpStart(group *workload.Group, changes []workload.Change, today Date) Date {
+	starts := []time.Time{today.Time}
+	if group.Sprint != nil && !group.Sprint.Start.IsZero() {
+		starts = append(starts, group.Sprint.Start)
+	}
+	for _, change := range changes {
+		if change.ShowsPace && change.At.Before(today.addDays(1).Time) {
+			starts = append(starts, change.At.AddDate(0, 0, -1))
+		}
+	}
+	start := slices.MinFunc(starts, time.Time.Compare)
+	if today.Sub(start) > Lookback {
+		start = today.Add(-Lookback)
+	}
+	return DateOf(start.In(today.Location()))
 }

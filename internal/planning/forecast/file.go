@@ -7,14 +7,22 @@ import (
 	"strings"
 	"time"
 
+	"pointbot/internal/planning/daysoff"
 	"pointbot/internal/planning/workload"
 	"pointbot/internal/plumbing/table"
 )
 
 // FromFile forecasts from the records of a file, which may hold the work of several teams. If project is not empty, only
-// that project counts. Otherwise a sprint gets the pace of the projects that have issues in it.
-func FromFile(records workload.Records, project string, request Request, now time.Time) (Forecast, error) {
-	all := projectsOf(records)
+// that project counts. Otherwise a group gets the pace of the projects that have issues in it. teamOf returns a
+// project's settings.
+func FromFile(
+	records workload.Records,
+	project string,
+	request Request,
+	teamOf func(project string) Team,
+	now time.Time,
+) (Forecast, error) {
+	all := projectsOf(records.Issues)
 	if project != "" {
 		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, project) })
 		if i < 0 {
@@ -27,26 +35,25 @@ func FromFile(records workload.Records, project string, request Request, now tim
 	if !pause.IsZero() {
 		records.Exported = time.Time{}
 	}
-	q, err := Ask(records, request, now)
+	forecaster := New(WorkAt(records, request.At, now), commonTeam(all, teamOf))
+	request = withFileDefault(request, forecaster.work)
+	q, err := forecaster.Ask(request)
 	if err != nil {
 		return Forecast{}, err
 	}
 
-	// An export is often made when its sprint is over.
-	if request.Milestone == "" && request.Points == 0 && q.Sprint == nil && len(q.Work.Sprints) > 0 {
-		q.Sprint = q.Work.Sprints[0]
-	}
-
-	counted := all
-	if q.Sprint != nil && len(q.Sprint.Milestones) < len(all) {
-		counted = q.Sprint.Projects()
-		request.Milestone = q.Sprint.Name
-		q, err = Ask(records.Only(counted...), request, now)
+	counted := projectsIn(q.Group, all)
+	if len(counted) < len(all) {
+		if q.Group.Kind == workload.KindMilestone {
+			request.Milestone = q.Group.Name
+		}
+		forecaster = New(WorkAt(records.Only(counted...), request.At, now), commonTeam(counted, teamOf))
+		q, err = forecaster.Ask(request)
 		if err != nil {
 			return Forecast{}, err
 		}
 	}
-	f := Make(q)
+	f := forecaster.Forecast(q)
 	if len(all) > 1 {
 		f.Notes = append(f.Notes, projectsNote(counted, len(all)))
 	}
@@ -54,6 +61,46 @@ func FromFile(records workload.Records, project string, request Request, now tim
 		f.Notes = append(f.Notes, f.pauseNote(pause))
 	}
 	return f, nil
+}
+
+// withFileDefault makes a request for the current sprint one for the latest, if there is no current one. An export is
+// often made when its sprint is over.
+func withFileDefault(request Request, work *workload.Snapshot) Request {
+	isForCurrent := len(request.groups()) == 0 && request.Points == 0
+	if isForCurrent && work.CurrentSprint() == nil && len(work.Sprints) > 0 {
+		request.Milestone = "id:" + work.Sprints[0].ID
+	}
+	return request
+}
+
+// commonTeam returns the settings of some projects together.
+func commonTeam(projects []string, teamOf func(project string) Team) Team {
+	if len(projects) == 0 {
+		return teamOf("")
+	}
+	daysOff := make([]daysoff.List, len(projects))
+	for i, project := range projects {
+		daysOff[i] = teamOf(project).DaysOff
+	}
+	return Team{Scale: teamOf(projects[0]).Scale, DaysOff: daysoff.Common(daysOff...)}
+}
+
+// projectsIn returns the projects that a group belongs to, or all if there is no group or it has no issues.
+func projectsIn(group *workload.Group, all []string) []string {
+	switch {
+	case group == nil || len(group.Issues) == 0:
+		return all
+	case group.Sprint != nil:
+		return group.Sprint.Projects()
+	}
+	issues := make([]*workload.Issue, 0, len(group.Issues)+1)
+	for _, entry := range group.Issues {
+		issues = append(issues, entry.Issue)
+	}
+	if group.Parent != nil {
+		issues = append(issues, group.Parent.Issue)
+	}
+	return projectsOf(issues)
 }
 
 // pauseAtEnd returns the time after a file's end if that counts as a pause in the work. A file of only closed issues may
@@ -73,10 +120,10 @@ func (f Forecast) pauseNote(pause workload.Gap) string {
 	return fmt.Sprintf(format, f.dayOf(pause.From))
 }
 
-// projectsOf returns the names of the projects that have issues, in alphabetical order.
-func projectsOf(records workload.Records) []string {
+// projectsOf returns the names of the projects of some issues, in alphabetical order.
+func projectsOf(issues []*workload.Issue) []string {
 	names := map[string]bool{}
-	for _, issue := range records.Issues {
+	for _, issue := range issues {
 		names[issue.Project] = true
 	}
 	return slices.Sorted(maps.Keys(names))

@@ -4,58 +4,41 @@
 package forecast
 
 import (
-	"math"
-
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/workload"
 )
 
-// Forecast is the answer to a Question.
+// Forecast is the full answer to a Question.
 type Forecast struct {
-	At        Date   `json:"at"`
+	// Kind is empty if the question is about no group. Key is set for an epic. Name is as in workload.Group.
+	Kind workload.Kind `json:"kind,omitempty"`
+	Key  string        `json:"key,omitempty"`
+	Name string        `json:"name,omitempty"`
+	// Milestone is Name, if the group is a milestone.
 	Milestone string `json:"milestone,omitempty"`
-	// Unit is what all amounts are counted in, also those whose names speak of points.
-	Unit workload.Unit `json:"unit"`
-	// Remaining is the work that is left, with any that the question adds.
-	Remaining float64 `json:"remaining"`
-	// Done is the work that has been finished in the sprint.
-	Done float64 `json:"done"`
-	// Total is Done plus Remaining.
-	Total float64 `json:"total"`
+	Outlook
+	// FinishIfFocused is when the work would be done with all of the team's pace, and with nothing added.
+	FinishIfFocused Finish `json:"finish_if_focused"`
 	// Unsized is the number of open issues without points.
-	Unsized int    `json:"unsized"`
-	Finish  Finish `json:"finish"`
-	Due     Date   `json:"due"`
-	// DueChance is the chance that the work is done by the due date. It is nil if
-	// there is no due date, no work or too little history.
-	DueChance *float64 `json:"due_chance"`
-	Record    Record   `json:"record"`
-	// Pace is the number of points that the team has recently finished in a week.
-	Pace     float64  `json:"points_per_week"`
+	Unsized  int      `json:"unsized"`
+	Record   Record   `json:"record"`
 	Velocity Velocity `json:"velocity"`
-	// Open lists the sprint's open issues, in the sprint's order.
+	// Open lists the group's open issues, in the group's order.
 	Open []OpenIssue `json:"issues,omitempty"`
-	// List has all the sprint's issues, and adds up to Total.
+	// List has all the group's issues, and adds up to Total.
 	List []workload.Row `json:"list,omitempty"`
-	// BurnUp has the running total of the sprint's finished points, for each day on which it changed.
-	BurnUp []Total  `json:"burn_up,omitempty"`
-	Notes  []string `json:"notes"`
+	// BurnUp has the group's totals for each day on which they changed.
+	BurnUp []BurnUpDay `json:"burn_up,omitempty"`
+	Notes  []string    `json:"notes"`
 
-	// sprint holds the totals of the sprint alone.
-	sprint workload.Totals
-	// countedElsewhere counts its open issues whose work is counted outside it.
+	question Question
+	// totals are those of the group's issues, without any that the question leaves out.
+	totals workload.Totals
+	// countedElsewhere counts the group's open issues whose work is counted outside it.
 	countedElsewhere int
 }
 
-// Finish has the days by whose end the work is done with a chance of 50, 85 and
-// 95%. They are zero if there is no work or too little history.
-type Finish struct {
-	P50 Date `json:"p50"`
-	P85 Date `json:"p85"`
-	P95 Date `json:"p95"`
-}
-
-// OpenIssue is an issue of the sprint that is still to be done.
+// OpenIssue is an issue of the group that is still to be done.
 type OpenIssue struct {
 	Key    string       `json:"story_id"`
 	Title  string       `json:"title"`
@@ -71,105 +54,76 @@ type OpenIssue struct {
 	isSized bool
 }
 
-// Make answers a question.
-func Make(q Question) Forecast {
-	today := DateOf(q.Work.At)
-	calendar := historyOf(q.Work, today)
-	past := calendar.without(q.Work.Gap, today)
-	pace, _ := past.pace()
-	f := Forecast{
-		At:       today,
-		Unit:     q.Work.Unit,
-		Pace:     roundToTenth(pace),
-		Velocity: velocityOf(q.Work, calendar),
+// Forecast answers a question.
+func (f *Forecaster) Forecast(q Question) Forecast {
+	answer := Forecast{
+		Outlook:  f.outlookOf(q),
+		Velocity: velocityOf(f.work, f.calendar),
+		question: q,
 	}
-
-	var left workload.List
-	if q.Sprint != nil {
-		f.describeSprint(q.Sprint, q.Work)
-		left = q.Sprint.Issues.Where((*workload.Entry).IsLeft)
+	if q.Group != nil {
+		f.describeGroup(&answer, q)
 	}
-	f.addPoints(points.Given(q.Points))
-
-	average := averageSize(q.Work.Usual)
-	work := size{mean: q.Points}
-	for _, entry := range left {
-		work = work.plus(sizeOf(entry, f.Unit, average))
-		f.listOpenIssue(entry, q, past, work)
+	left := f.sizeLeft(q)
+	if left.mean > 0 && f.history.isEnough() {
+		pace, _ := f.history.pace()
+		answer.FinishIfFocused = f.finishOf(f.history.timeFor(left))
+		answer.Record = f.history.record(left.mean / pace)
 	}
-	if past.isEnough() && work.mean > 0 {
-		needed := past.timeFor(work)
-		// Today is the first day of the work, so work of n days ends n-1 days from now.
-		f.Finish = Finish{
-			P50: today.addDays(needed.quantile(0.5) - 1),
-			P85: today.addDays(needed.quantile(0.85) - 1),
-			P95: today.addDays(needed.quantile(0.95) - 1),
-		}
-		f.Record = past.record(work.mean / pace)
-		f.DueChance = q.dueChance(past, work)
-	}
-	f.Notes = f.notesOn(q.Work, left, past.isEnough())
-	return f
+	answer.Notes = answer.notesOn(f.work, q.issues().Where((*workload.Entry).IsLeft), f.history.isEnough())
+	return answer
 }
 
-// describeSprint sets the figures that say what a sprint holds.
-func (f *Forecast) describeSprint(sprint *workload.Sprint, work *workload.Snapshot) {
-	f.Milestone = sprint.Name
-	f.Due = LastDay(sprint.Due, work.At.Location())
-	f.sprint = sprint.Issues.Totals()
-	f.countedElsewhere = len(sprint.Group().CountedElsewhere())
-	f.Unsized = f.sprint.OpenUnsized
-	f.List = sprint.Issues.Rows(work.Unit)
-	f.BurnUp = burnUp(sprint, work.At)
-}
-
-// addPoints sets the totals to the sprint's, with some more work left.
-func (f *Forecast) addPoints(more points.Given) {
-	f.Done = float64(f.sprint.Done)
-	f.Remaining = float64((f.sprint.Left + more).Rounded())
-	f.Total = float64((f.sprint.Total + more).Rounded())
-	if more > 0 && f.Milestone != "" {
-		f.List = append(f.List, workload.Row{Title: "Added to the question", State: workload.Open.String(), Adds: more})
+// describeGroup sets the figures that say what a group holds.
+func (f *Forecaster) describeGroup(answer *Forecast, q Question) {
+	group := q.Group
+	answer.Kind = group.Kind
+	answer.Key = group.Key
+	answer.Name = group.Name
+	if group.Kind == workload.KindMilestone {
+		answer.Milestone = group.Name
 	}
+	answer.totals = q.issues().Totals()
+	answer.countedElsewhere = len(group.CountedElsewhere())
+	answer.Unsized = answer.totals.OpenUnsized
+	answer.List = q.issues().Rows(f.work.Unit)
+	if q.Points > 0 {
+		added := workload.Row{Title: "Added to the question", State: workload.Open.String(), Adds: points.Given(q.Points)}
+		answer.List = append(answer.List, added)
+	}
+	answer.BurnUp = burnUp(f.work, group)
+	answer.Open = f.openIssues(q, answer.Due)
 }
 
-// listOpenIssue adds an issue to f.Open. workSoFar is the size of all the work up
-// to and including that issue.
-func (f *Forecast) listOpenIssue(entry *workload.Entry, q Question, past history, workSoFar size) {
+// openIssues lists the open issues that may be named.
+func (f *Forecaster) openIssues(q Question, due Date) []OpenIssue {
 	// Each chance takes time to compute, and nobody plans further down a list than this.
 	const maxChances = 100
-	if entry.IsRestricted() {
-		return
+	var list []OpenIssue
+	workSoFar := size{mean: q.Points}
+	for _, entry := range q.issues().Where((*workload.Entry).IsLeft) {
+		workSoFar = workSoFar.plus(sizeOf(entry, f.work.Unit, f.average))
+		if entry.IsRestricted() {
+			continue
+		}
+		open := f.openIssue(entry)
+		if len(list) < maxChances && workSoFar.mean > 0 && f.history.isEnough() {
+			open.Chance = f.chanceBy(due, f.history.timeFor(workSoFar))
+		}
+		list = append(list, open)
 	}
+	return list
+}
+
+func (f *Forecaster) openIssue(entry *workload.Entry) OpenIssue {
 	open := OpenIssue{Key: entry.Key, Title: entry.Title, URL: entry.URL}
 	if entry.Size.IsShown() {
 		open.isSized = true
 		open.Points = entry.Size.Points
 		open.ByBot = entry.Size.IsGuess()
 	}
-	if open.Points > 0 && q.Scale.HasNames() {
-		open.Name = q.Scale.Name(open.Points)
+	if open.Points > 0 && f.team.Scale.HasNames() {
+		open.Name = f.team.Scale.Name(open.Points)
 	}
-	if len(f.Open) < maxChances {
-		open.Chance = q.dueChance(past, workSoFar)
-	}
-	f.Open = append(f.Open, open)
-}
-
-// dueChance returns the chance, rounded to a whole percent, that some work is done
-// by the sprint's due date. It returns nil if that cannot be said.
-func (q Question) dueChance(past history, work size) *float64 {
-	if q.Sprint == nil || q.Sprint.Due.IsZero() {
-		return nil
-	}
-	if work.mean == 0 || !past.isEnough() {
-		return nil
-	}
-	daysLeft := q.Sprint.Due.Sub(DateOf(q.Work.At).Time).Hours() / 24
-	chance := past.timeFor(work).chanceWithin(daysLeft)
-	return new(math.Round(100*chance) / 100)
-}
-
-func roundToTenth(x float64) float64 {
-	return math.Round(x*10) / 10
+	return open
 }

@@ -55,12 +55,15 @@ func in(sprint string, issues ...*workload.Issue) []*workload.Issue {
 }
 
 func answer(t rapid.TB, records workload.Records, request forecast.Request) forecast.Forecast {
-	question, err := forecast.Ask(records, request, today)
+	forecaster := forecast.New(forecast.WorkAt(records, request.At, today), forecast.Team{})
+	question, err := forecaster.Ask(request)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return forecast.Make(question)
+	return forecaster.Forecast(question)
 }
+
+func noSettings(string) forecast.Team { return forecast.Team{} }
 
 func ofPoints(t rapid.TB, finished []*workload.Issue, work float64) forecast.Forecast {
 	return answer(t, workload.Records{Issues: finished}, forecast.Request{Points: work})
@@ -136,7 +139,7 @@ func TestASprint(t *testing.T) {
 	}
 	f := answer(t, records, forecast.Request{At: today.In(berlin)})
 	for got, want := range map[string]string{
-		f.Headline(): "About 21.1 points left. Half the time by 15 January, 85% by 20 January. The due date, 15 January, has a 55% chance.",
+		f.Headline(): "About 21.1 points left. Likely by 15 January, and 85% sure by 20 January. The due date, 15 January, has a 55% chance.",
 		f.Promise():  "Of 12 such 85% dates in the past, 12 held.",
 	} {
 		if got != want {
@@ -202,7 +205,7 @@ func TestWorkThatIsCountedOutsideTheSprintIsNamed(t *testing.T) {
 		Milestones: []workload.Milestone{{ID: "1", Name: "Now"}},
 	}
 	text := answer(t, records, forecast.Request{Milestone: "Now"}).Markdown()
-	for _, want := range []string{"Nothing is counted as left, but the sprint has 1 open issue.", "outside this sprint"} {
+	for _, want := range []string{"Nothing is counted as left, but it has 1 open issue.", "outside this sprint"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("want %q in:\n%s", want, text)
 		}
@@ -273,7 +276,7 @@ func TestAListOfClosedIssuesIsCompleteUntilTheDayThatIsAskedAbout(t *testing.T) 
 		{"an open issue too", append(team(200, steady), open("Next", teams(3))), day(35), false},
 	} {
 		records := workload.Records{Issues: test.issues, Exported: day(-1)}
-		f, err := forecast.FromFile(records, "", forecast.Request{Points: 80, At: test.at}, day(35))
+		f, err := forecast.FromFile(records, "", forecast.Request{Points: 80, At: test.at}, noSettings, day(35))
 		testbed.Check(t, err)
 		if isPause := f.Pace < 14; isPause != test.isPause ||
 			!strings.Contains(f.Markdown(), "file ends on 3 January") {
@@ -292,7 +295,7 @@ func TestATeamWithoutPointsIsToldOfIssues(t *testing.T) {
 		workload.Records{Issues: issues, Milestones: []workload.Milestone{{ID: "1", Name: "Now"}}},
 		forecast.Request{},
 	)
-	const want = "## Forecast for Now\n\n2 issues left. Half the time by "
+	const want = "## Forecast for Now\n\n2 issues left. Likely by "
 	text := f.Markdown()
 	if f.Unit != workload.Issues || f.Pace != 7 || !strings.HasPrefix(text, want) ||
 		!strings.Contains(text, "counted in issues") {
@@ -325,14 +328,14 @@ func TestAFileLendsNoTeamAnothersPace(t *testing.T) {
 		{"", "Release", 10, 35, "add up 2 projects"},
 		{"apps", "Release", 5, 28, "nothing is added"},
 	} {
-		f, err := forecast.FromFile(records, test.project, forecast.Request{Milestone: test.milestone}, today)
+		f, err := forecast.FromFile(records, test.project, forecast.Request{Milestone: test.milestone}, noSettings, today)
 		testbed.Check(t, err)
 		if f.Remaining != test.remaining || f.Pace != test.pace ||
 			!strings.Contains(f.Notes[len(f.Notes)-1], test.note) {
 			t.Errorf("%+v: %v are left at %v a week, with the notes %q", test, f.Remaining, f.Pace, f.Notes)
 		}
 	}
-	_, err := forecast.FromFile(records, "Ops", forecast.Request{}, today)
+	_, err := forecast.FromFile(records, "Ops", forecast.Request{}, noSettings, today)
 	if err == nil || !strings.Contains(err.Error(), `"Apps", "Web"`) {
 		t.Errorf("of an unknown project: %v", err)
 	}
@@ -347,7 +350,7 @@ func TestAnExportOfAFinishedSprintIsAboutThatSprint(t *testing.T) {
 				{ID: "2", Name: "Sprint 2", Due: day(-1), Closed: isClosed},
 			},
 		}
-		f, err := forecast.FromFile(records, "", forecast.Request{}, today)
+		f, err := forecast.FromFile(records, "", forecast.Request{}, noSettings, today)
 		testbed.Check(t, err)
 		if f.Milestone != "Sprint 2" || f.Done != 54 || f.Headline() != "Nothing is left." {
 			t.Errorf("closed is %v, and the forecast is:\n%s", isClosed, f.Markdown())

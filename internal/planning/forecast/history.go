@@ -3,51 +3,42 @@ package forecast
 import (
 	"slices"
 
-	"pointbot/internal/planning/workload"
+	"gonum.org/v1/gonum/floats"
 )
 
-// history holds the work that was finished on each day, oldest first. Its last
-// day is the one before the forecast.
-type history []float64
+// history holds an amount of work for each of some working days in a row, oldest first.
+type history struct {
+	days []float64
+	// week is the number of working days in a week.
+	week int
+}
 
-// historyOf adds up finished work by day, from the first day on which there was any.
-func historyOf(work *workload.Snapshot, today Date) history {
-	earliest := today.Add(-Lookback)
-	if !work.Gap.IsZero() {
-		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
-	}
-	var h history // This is newest first until it is reversed.
-	for _, entry := range work.FinishedBetween(earliest, today.Time) {
-		if entry.Adds <= 0 {
-			continue
+// history returns the work that the team finished, from the first day on which there was any until yesterday.
+func (c *calendar) history() history {
+	days := make([]float64, max(c.workingDays, 1))
+	for _, day := range c.past {
+		if !day.isLeftOut {
+			days[day.number] += day.finished
 		}
-		daysAgo := today.daysSince(DateOf(entry.Closed.In(today.Location())))
-		for len(h) < daysAgo {
-			h = append(h, 0)
-		}
-		h[daysAgo-1] += float64(entry.Adds)
 	}
-	slices.Reverse(h)
+	first := slices.IndexFunc(days, func(finished float64) bool { return finished > 0 })
+	if first < 0 {
+		first = len(days)
+	}
+	return history{days: days[first:], week: c.weekdays.count()}
+}
+
+// weeks returns the number of whole weeks in the history.
+func (h history) weeks() int { return len(h.days) / h.week }
+
+// earlier returns the history as it was a number of working days ago.
+func (h history) earlier(daysAgo int) history {
+	h.days = h.days[:max(len(h.days)-daysAgo, 0)]
 	return h
 }
 
-// without returns the history with the whole days of a gap cut out, so that the work before the gap seems recent.
-func (h history) without(gap workload.Gap, today Date) history {
-	if gap.IsZero() {
-		return h
-	}
-	first := len(h) - today.daysSince(DateOf(gap.From.In(today.Location()))) + 1
-	end := len(h) - today.daysSince(DateOf(gap.Until.In(today.Location())))
-	return slices.Concat(h[:max(first, 0)], h[max(end, 0):])
-}
-
-// sum returns the work that was finished in a number of weeks, the last of which ended weeksAgo.
+// sum returns the work of a number of weeks, the last of which ended weeksAgo.
 func (h history) sum(weeks, weeksAgo int) float64 {
-	start := max(len(h)-7*(weeksAgo+weeks), 0)
-	end := max(len(h)-7*weeksAgo, 0)
-	var total float64
-	for _, points := range h[start:end] {
-		total += points
-	}
-	return total
+	days := h.earlier(h.week * weeksAgo).days
+	return floats.Sum(days[max(len(days)-h.week*weeks, 0):])
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // The time that some work takes is modelled as log-normal around the time that it
@@ -55,14 +54,14 @@ func (h history) isEnough() bool {
 			activeWeeks++
 		}
 	}
-	return len(h) >= 7*minHistoryWeeks && activeWeeks >= minActiveWeeks
+	return h.weeks() >= minHistoryWeeks && activeWeeks >= minActiveWeeks
 }
 
 // pace returns the mean of the points finished in a week, with more weight on
 // recent weeks. noise is the variance of the weeks divided by the square of that mean.
 func (h history) pace() (mean, noise float64) {
 	var weights, sum, squares float64
-	for weeksAgo := range min(len(h)/7, paceWeeks) {
+	for weeksAgo := range min(h.weeks(), paceWeeks) {
 		weight := math.Exp2(-float64(weeksAgo) / paceHalfLife)
 		points := h.sum(1, weeksAgo)
 		weights += weight
@@ -98,11 +97,11 @@ func (h history) pastErrors(periodWeeks int) pastErrors {
 	var sums pastErrors
 	length := float64(periodWeeks)
 	for weeksAgo := 0; weeksAgo < errorWeeks; weeksAgo += errorStepWeeks {
-		start := len(h) - 7*(weeksAgo+periodWeeks)
-		if start < 7*minHistoryWeeks {
+		before := h.earlier(h.week * (weeksAgo + periodWeeks))
+		if before.weeks() < minHistoryWeeks {
 			break
 		}
-		pace, noise := h[:start].pace()
+		pace, noise := before.pace()
 		if pace == 0 {
 			continue
 		}
@@ -130,31 +129,9 @@ func (h history) timeFor(work size) duration {
 	paceVariance := prior * (variancePriorWeight + past.squares) / (variancePriorWeight + past.periods)
 	sizeVariance := work.variance / (work.mean * work.mean)
 	return duration{
-		median: 7 * weeks * math.Exp(bias),
+		median: weeks * math.Exp(bias),
 		sigma:  math.Sqrt(paceVariance + sizeVariance),
 	}
-}
-
-// duration is an uncertain number of days, with a log-normal distribution.
-type duration struct{ median, sigma float64 }
-
-func (d duration) distribution() distuv.LogNormal {
-	return distuv.LogNormal{Mu: math.Log(d.median), Sigma: d.sigma}
-}
-
-// chanceWithin returns the chance that the duration is at most a number of days.
-func (d duration) chanceWithin(days float64) float64 {
-	if days <= 0 {
-		return 0
-	}
-	return d.distribution().CDF(days)
-}
-
-// quantile returns the number of whole days that is enough with the given chance.
-func (d duration) quantile(chance float64) int {
-	const daysInCentury = 36500
-	days := math.Ceil(d.distribution().Quantile(chance))
-	return int(min(days, daysInCentury))
 }
 
 // Record shows how reliable the 85% date has been for a team.
@@ -171,22 +148,23 @@ type Record struct {
 func (h history) record(weeks float64) Record {
 	const (
 		maxDates = 20
-		stepDays = 28
+		stepWeeks = 4
 	)
 	var record Record
-	for day := len(h) - stepDays; day > 0 && record.Dates < maxDates; day -= stepDays {
-		known := h[:day]
+	for weeksAgo := stepWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += stepWeeks {
+		known := h.earlier(h.week * weeksAgo)
 		if !known.isEnough() {
 			continue
 		}
 		pace, _ := known.pace()
 		work := size{mean: pace * weeks}
-		due := day + known.timeFor(work).quantile(0.85)
-		if due > len(h) {
+		daysNeeded := math.Ceil(float64(h.week) * known.timeFor(work).quantile(float64(Sure)))
+		after := h.days[len(known.days):]
+		if daysNeeded > float64(len(after)) {
 			continue
 		}
 		record.Dates++
-		if floats.Sum(h[day:due]) >= work.mean {
+		if floats.Sum(after[:int(daysNeeded)]) >= work.mean {
 			record.Held++
 		}
 	}

@@ -1,53 +1,124 @@
 package forecast
 
 import (
+	"math"
+	"slices"
+	"strings"
 	"time"
 
-	"pointbot/estimator/points"
 	"pointbot/internal/planning/workload"
 )
 
-// Lookback is how much of a team's past a forecast reads: three years.
-const Lookback = 3 * 52 * 7 * 24 * time.Hour
-
 // Request says what to forecast. The zero Request is the current sprint, as of now.
 type Request struct {
-	// Milestone is a sprint's name, or "id:" and its id.
-	Milestone string
-	// Points is an amount of work. With a Milestone, it is added to that sprint's open issues.
+	// Milestone, Epic, Label and All each name a group of issues. Set at most one.
+	Milestone, Epic, Label string
+	All                    bool
+	// Points is an amount of work. With a group, it is added to that group's open issues.
 	Points float64
+	// Without has the keys of issues to leave out of the group.
+	Without []string
+	// Share is the part of the team's pace that the work is to get. 0 means the part that it has been getting.
+	Share float64
 	// At is the moment to forecast from, in the team's time zone. The issues are taken as they were then.
 	At time.Time
 }
 
-// Question holds all that a forecast is made from.
-type Question struct {
-	Work *workload.Snapshot
-	// The work to forecast is the open issues of Sprint, which may be nil, plus Points.
-	Sprint *workload.Sprint
-	Points float64
-	// Scale gives the names of sizes.
-	Scale points.Scale
+// RequestError says that a request makes no sense, whatever the team's issues are.
+type RequestError string
+
+func (e RequestError) Error() string { return string(e) }
+
+// Check returns a RequestError if the request makes no sense.
+func (r Request) Check() error {
+	switch {
+	case len(r.groups()) > 1:
+		return RequestError("ask about only one of a milestone, an epic, a label and all open work")
+	case r.Points < 0 || math.IsNaN(r.Points) || math.IsInf(r.Points, 0):
+		return RequestError("points must be a number above 0")
+	case r.Share < 0 || r.Share > 1 || math.IsNaN(r.Share):
+		return RequestError("the share must be above 0 and at most 1, such as 0.6")
+	case r.isAboutPointsAlone() && len(r.Without) > 0:
+		return RequestError("to leave issues out and add points, name their milestone, epic or label")
+	default:
+		return nil
+	}
 }
 
-// Ask counts the work in some records, and finds the sprint that a request is about. now is in the team's time zone.
-func Ask(records workload.Records, request Request, now time.Time) (Question, error) {
-	at := now
-	if !request.At.IsZero() {
-		at = request.At
-		records = records.Before(at)
+// groupName is a group as a request names it.
+type groupName struct {
+	kind workload.Kind
+	name string
+}
+
+func (r Request) groups() []groupName {
+	named := []groupName{
+		{workload.KindMilestone, r.Milestone},
+		{workload.KindEpic, r.Epic},
+		{workload.KindLabel, r.Label},
 	}
-	q := Question{Work: workload.Count(records, at), Points: request.Points}
-	if request.Milestone == "" {
-		if request.Points == 0 {
-			q.Sprint = q.Work.CurrentSprint()
-		}
-		return q, nil
+	named = slices.DeleteFunc(named, func(group groupName) bool { return group.name == "" })
+	if r.All {
+		named = append(named, groupName{kind: workload.KindAll})
 	}
-	sprint, err := q.Work.FindSprint(request.Milestone)
+	return named
+}
+
+func (r Request) isAboutPointsAlone() bool { return len(r.groups()) == 0 && r.Points > 0 }
+
+// Question is a Request whose names have been looked up.
+type Question struct {
+	// The work to forecast is the open issues of Group, which may be nil, less Without, plus Points.
+	Group   *workload.Group
+	Without workload.List
+	Points  float64
+	// Share is as in Request.
+	Share float64
+}
+
+// Ask looks up the names in a request. The error is a RequestError or a workload.NameError.
+func (f *Forecaster) Ask(request Request) (Question, error) {
+	if err := request.Check(); err != nil {
+		return Question{}, err
+	}
+	group, err := f.groupOf(request)
 	if err != nil {
 		return Question{}, err
 	}
-	q.Sprint = sprint
-	return q, nil
+	without, err := issuesToLeaveOut(group, request.Without)
+	if err != nil {
+		return Question{}, err
+	}
+	return Question{Group: group, Without: without, Points: request.Points, Share: request.Share}, nil
+}
+
+// groupOf returns nil if the request is about points alone, or about the current sprint while there is none.
+func (f *Forecaster) groupOf(request Request) (*workload.Group, error) {
+	if named := request.groups(); len(named) > 0 {
+		return f.work.FindGroup(named[0].kind, named[0].name)
+	}
+	if request.isAboutPointsAlone() || f.work.CurrentSprint() == nil {
+		return nil, nil
+	}
+	return f.work.CurrentSprint().Group(), nil
+}
+
+// issuesToLeaveOut returns the open issues of a group that have some keys. A parent takes its children with it.
+func issuesToLeaveOut(group *workload.Group, keys []string) (workload.List, error) {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.TrimSpace(key) == "" })
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	if group == nil {
+		return nil, workload.NameError("there is no current milestone to leave issues out of")
+	}
+	var named workload.List
+	for _, key := range keys {
+		entry, err := group.FindIssue(key)
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, entry)
+	}
+	return group.Issues.Among(named).Where((*workload.Entry).IsLeft), nil
 }

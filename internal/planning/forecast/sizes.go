@@ -113,7 +113,7 @@ func timesBySize(issues workload.List, useTracked bool) map[points.Given][]Outli
 			Title:  issue.Title,
 			URL:    issue.URL,
 			Points: issue.Size.Points,
-			Hours:  roundToTenth(took.Hours()),
+			Hours:  roundTo(took.Hours(), 10),
 		})
 	}
 	return bySize

@@ -3,19 +3,21 @@ package forecast
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/planning/workload"
 	"pointbot/internal/plumbing/plural"
 )
 
 // This file holds the sentences that the command line, the report and the dashboard show.
 
 // Day formats a date as "8 January". It adds the year if the date is far from the day of the forecast.
-func (f Forecast) Day(date Date) string {
+func (o Outlook) Day(date Date) string {
 	const farDays = 300
-	farAhead := date.Year() != f.At.Year() && date.daysSince(f.At) > farDays
-	farBehind := f.At.daysSince(date) > farDays
+	farAhead := date.Year() != o.At.Year() && date.daysSince(o.At) > farDays
+	farBehind := o.At.daysSince(date) > farDays
 	if farAhead || farBehind {
 		return date.Format("2 January 2006")
 	}
@@ -23,41 +25,80 @@ func (f Forecast) Day(date Date) string {
 }
 
 // amount formats an amount of work in the forecast's unit.
-func (f Forecast) amount(work float64) string {
-	return f.Unit.Amount(points.Given(work))
+func (o Outlook) amount(work float64) string {
+	return o.Unit.Amount(points.Given(work).Rounded())
+}
+
+// Dates says when the work will be done, or that it grows too fast for a date. Otherwise it returns "".
+func (o Outlook) Dates() string {
+	switch {
+	case o.IsEndless:
+		return "There is no date, because the work grows as fast as it is done."
+	case o.Finish.P50.IsZero():
+		return ""
+	case o.Finish.P85.IsZero():
+		return fmt.Sprintf("Likely by %s, but it may take over ten years.", o.Day(o.Finish.P50))
+	default:
+		return fmt.Sprintf("Likely by %s, and 85%% sure by %s.", o.Day(o.Finish.P50), o.Day(o.Finish.P85))
+	}
+}
+
+// DueText says what chance the due date has, or that it has passed. It returns "" if there is nothing to say.
+func (o Outlook) DueText() string {
+	switch {
+	case o.Risk() == Late:
+		return fmt.Sprintf("The due date, %s, has passed.", o.Day(o.Due))
+	case o.DueChance == nil:
+		return ""
+	default:
+		return fmt.Sprintf("The due date, %s, has %s chance.", o.Day(o.Due), withArticle(Chance(o.DueChance)))
+	}
+}
+
+// Title names the work that the forecast is about. It returns "" if that is no group.
+func (f Forecast) Title() string {
+	switch f.Kind {
+	case workload.KindLabel:
+		return "the label " + f.Name
+	case workload.KindAll:
+		return "all open work"
+	default:
+		return strings.TrimSpace(f.Key + " " + f.Name)
+	}
 }
 
 // Headline says how much is left, and when it will be done.
 func (f Forecast) Headline() string {
-	stillOpen := f.sprint.Open + f.countedElsewhere
+	stillOpen := f.totals.Open + f.countedElsewhere
 	switch {
-	case f.Remaining == 0 && f.Milestone == "" && f.Pace == 0:
+	case f.Remaining == 0 && f.Kind == "" && f.Pace == 0:
 		return "There is no pace yet."
-	case f.Remaining == 0 && f.Milestone == "":
+	case f.Remaining == 0 && f.Kind == "":
 		return fmt.Sprintf("Lately the team finishes %s a week.", f.amount(f.Pace))
 	case f.Remaining == 0 && stillOpen == 0:
 		return "Nothing is left."
 	case f.Remaining == 0:
-		return fmt.Sprintf(
-			"Nothing is counted as left, but the sprint has %s.",
-			plural.Count(stillOpen, "open issue"),
-		)
+		return fmt.Sprintf("Nothing is counted as left, but it has %s.", plural.Count(stillOpen, "open issue"))
 	}
-	text := f.amount(f.Remaining) + " left."
-	if f.sprint.Assumed > 0 {
-		text = "About " + text
+	left := f.amount(f.Remaining) + " left."
+	if f.totals.Assumed > 0 {
+		left = "About " + left
 	}
-	if f.Finish.P50.IsZero() {
-		return text
+	return sentences(left, f.Dates(), f.DueText())
+}
+
+// Focus says what keeps the work from being done sooner, and when it could be done without that. It returns "" if the
+// forecast is about no group, or has no such date.
+func (f Forecast) Focus() string {
+	if f.Kind == "" || f.FinishIfFocused.P50.IsZero() {
+		return ""
 	}
-	text += fmt.Sprintf(" Half the time by %s, 85%% by %s.", f.Day(f.Finish.P50), f.Day(f.Finish.P85))
-	if f.DueChance == nil {
-		return text
-	}
-	if f.Due.Before(f.At.Time) {
-		return text + fmt.Sprintf(" The due date, %s, has passed.", f.Day(f.Due))
-	}
-	return text + fmt.Sprintf(" The due date, %s, has %s chance.", f.Day(f.Due), withArticle(Chance(f.DueChance)))
+	return fmt.Sprintf("If you did nothing else and added nothing: %s.", f.Day(f.FinishIfFocused.P50))
+}
+
+// sentences joins those of some sentences that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 // withArticle adds "a" or "an" to a result of Chance: "a 64%", "an 80%", "over a 95%".
@@ -102,7 +143,7 @@ func (f Forecast) Capacity() string {
 	switch {
 	case f.Milestone == "":
 		return text
-	case f.Total != float64(f.sprint.Total):
+	case f.Total != float64(f.totals.Total):
 		return text + fmt.Sprintf(" With what you added, this one would hold %v.", f.Total)
 	default:
 		return text + fmt.Sprintf(" This one holds %v.", f.Total)

@@ -27,8 +27,7 @@ type Velocity struct {
 	Usual *[2]float64 `json:"usual_sprint"`
 }
 
-// Total is a number of points with a date. In a velocity the date starts a week,
-// and in a burn-up it is the day by whose end the points were done.
+// Total is the work that was finished in the week that starts on a date.
 type Total struct {
 	Date   Date    `json:"date"`
 	Points float64 `json:"points"`
@@ -41,8 +40,7 @@ type SprintTotal struct {
 	Points float64 `json:"points"`
 }
 
-// velocityOf takes the history with any gap still in it.
-func velocityOf(work *workload.Snapshot, calendar history) Velocity {
+func velocityOf(work *workload.Snapshot, calendar *calendar) Velocity {
 	sprints := sprintTotals(work)
 	return Velocity{
 		Weeks:   weekTotals(work, calendar),
@@ -56,17 +54,24 @@ func UsualSprint(work *workload.Snapshot) *[2]float64 {
 	return quartiles(sprintTotals(work))
 }
 
-func weekTotals(work *workload.Snapshot, calendar history) []Total {
-	today := DateOf(work.At)
+func weekTotals(work *workload.Snapshot, calendar *calendar) []Total {
 	totals := []Total{}
+	first := slices.IndexFunc(calendar.past, func(day pastDay) bool { return day.finished > 0 })
+	if first < 0 {
+		return totals
+	}
 	// The oldest week may be incomplete.
-	for weeksAgo := 0; 7*weeksAgo < len(calendar) && len(totals) < velocityWeeks; weeksAgo++ {
-		start := today.addDays(-7 * (weeksAgo + 1))
+	for end := len(calendar.past); end > first && len(totals) < velocityWeeks; end -= 7 {
+		start := calendar.past[end-1].date.addDays(-6)
 		isUnknown := start.After(work.Gap.From) && !start.addDays(7).After(work.Gap.Until)
-		if !isUnknown {
-			sum := points.Given(calendar.sum(1, weeksAgo)).Rounded()
-			totals = append(totals, Total{Date: start, Points: float64(sum)})
+		if isUnknown {
+			continue
 		}
+		var sum points.Given
+		for _, day := range calendar.past[max(end-7, 0):end] {
+			sum += points.Given(day.finished)
+		}
+		totals = append(totals, Total{Date: start, Points: float64(sum.Rounded())})
 	}
 	slices.Reverse(totals)
 	return totals

@@ -22,13 +22,14 @@ func (f Forecast) Write(w io.Writer, format string) error {
 // the velocity.
 func (f Forecast) Markdown() string {
 	heading := "## Forecast"
-	if f.Milestone != "" {
-		heading += " for " + table.Plain(f.Milestone)
+	if f.Kind != "" {
+		heading += " for " + table.Plain(f.Title())
 	}
 	blocks := []string{
 		heading,
 		table.Plain(f.Headline()),
-		strings.TrimSpace(f.Capacity() + " " + f.Promise()),
+		f.Focus(),
+		sentences(f.Capacity(), f.Promise()),
 		table.Plain(strings.Join(f.Notes, " ")),
 		f.listTable(),
 		f.sprintsTable(),

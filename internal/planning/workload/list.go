@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"maps"
 	"slices"
 
 	"pointbot/estimator/points"
@@ -76,6 +77,30 @@ func (l List) Where(condition func(*Entry) bool) List {
 		}
 	}
 	return kept
+}
+
+// Without returns the entries that are not among some others. If there are no others, that is the list itself.
+func (l List) Without(others List) List {
+	if len(others) == 0 {
+		return l
+	}
+	isOther := make(map[*Entry]bool, len(others))
+	for _, other := range others {
+		isOther[other] = true
+	}
+	return l.Where(func(entry *Entry) bool { return !isOther[entry] })
+}
+
+// Among returns the entries that are among some issues, their children and so on.
+func (l List) Among(issues List) List {
+	isAmong := map[*Entry]bool{}
+	for _, issue := range issues {
+		if !isAmong[issue] {
+			isAmong[issue] = true
+			maps.Copy(isAmong, issue.descendants())
+		}
+	}
+	return l.Where(func(entry *Entry) bool { return isAmong[entry] })
 }
 
 // LatestClosed returns the n entries that were closed last, the latest first. It does not sort the whole list, which

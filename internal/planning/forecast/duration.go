@@ -1,0 +1,27 @@
+package forecast
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// duration is an uncertain number of weeks: a known wait, and then a time with a log-normal distribution.
+type duration struct{ wait, median, sigma float64 }
+
+func (d duration) distribution() distuv.LogNormal {
+	return distuv.LogNormal{Mu: math.Log(d.median), Sigma: d.sigma}
+}
+
+// chanceWithin returns the chance that the duration is at most a number of weeks.
+func (d duration) chanceWithin(weeks float64) float64 {
+	if weeks <= d.wait {
+		return 0
+	}
+	return d.distribution().CDF(weeks - d.wait)
+}
+
+// quantile returns the number of weeks that is enough with the given chance.
+func (d duration) quantile(chance float64) float64 {
+	return d.wait + d.distribution().Quantile(chance)
+}

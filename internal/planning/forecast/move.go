@@ -1,0 +1,122 @@
+package forecast
+
+import (
+	"fmt"
+	"strings"
+
+	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/plural"
+)
+
+// Move says how far a date has moved since an earlier day, and why.
+type Move struct {
+	// Since is the day of the earlier forecast. It is zero if either forecast has no date.
+	Since Date `json:"since"`
+	// Days is above 0 if the date is later now.
+	Days int `json:"days"`
+	// Causes add up to Days. The largest in the direction of the move comes first.
+	Causes []Cause `json:"causes"`
+
+	today Date
+}
+
+// Cause is one reason for a Move.
+type Cause struct {
+	Words string `json:"cause"`
+	Days  int    `json:"days"`
+
+	// wordsWithoutAmount is empty if Words has no amount of work.
+	wordsWithoutAmount string
+}
+
+// Move compares a group's date with that of an earlier outlook.
+func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) Move {
+	now := f.Outlook(group)
+	if now.Finish.Date(level).IsZero() || earlier.Finish.Date(level).IsZero() {
+		return Move{}
+	}
+	move := Move{Since: earlier.At, Days: now.Finish.Date(level).daysSince(earlier.Finish.Date(level)), today: now.At}
+	if added := now.Total - earlier.Total; added > 0 && move.Days != 0 {
+		words := now.amount(added) + " were added"
+		move.Causes = []Cause{{Words: words, Days: move.Days, wordsWithoutAmount: "work was added"}}
+	}
+	return move
+}
+
+// WithoutAmounts returns the move with no amount of work in its causes, for a reader who must not learn an issue's size.
+func (m Move) WithoutAmounts() Move {
+	causes := make([]Cause, len(m.Causes))
+	for i, cause := range m.Causes {
+		if cause.wordsWithoutAmount != "" {
+			cause.Words = cause.wordsWithoutAmount
+		}
+		causes[i] = cause
+	}
+	m.Causes = causes
+	return m
+}
+
+// Text returns the move as a sentence, or "" for the zero Move.
+func (m Move) Text() string {
+	if m.Since.IsZero() {
+		return ""
+	}
+	text := "The same as " + m.sinceWhen()
+	if m.Days > 0 {
+		text = fmt.Sprintf("%s later than %s", plural.Count(m.Days, "day"), m.sinceWhen())
+	}
+	if m.Days < 0 {
+		text = fmt.Sprintf("%s earlier than %s", plural.Count(-m.Days, "day"), m.sinceWhen())
+	}
+	if len(m.Causes) == 0 {
+		return text + "."
+	}
+	causes := make([]string, len(m.Causes))
+	for i, cause := range m.Causes {
+		causes[i] = fmt.Sprintf("%s (%s)", cause.Words, m.daysOf(cause))
+	}
+	if last := len(causes) - 1; last > 0 {
+		causes[last] = "and " + causes[last]
+	}
+	return text + ": " + strings.Join(causes, ", ") + "."
+}
+
+func (m Move) sinceWhen() string {
+	switch days := m.today.daysSince(m.Since); days {
+	case 0:
+		return "earlier today"
+	case 1:
+		return "yesterday"
+	case 7:
+		return "a week ago"
+	default:
+		return "on " + Outlook{At: m.today}.Day(m.Since)
+	}
+}
+
+// daysOf gives the days of a cause. It names their direction unless that is the move's.
+func (m Move) daysOf(cause Cause) string {
+	days := plural.Count(max(cause.Days, -cause.Days), "day")
+	switch {
+	case cause.Days*m.Days > 0:
+		return days
+	case cause.Days > 0:
+		return days + " later"
+	default:
+		return days + " earlier"
+	}
+}
+
+// HasMovedMuch reports whether a date has moved by both seven days and a quarter of the time that was left until it.
+// It is false if either date is zero.
+func HasMovedMuch(earlier, later, today Date) bool {
+	const (
+		minDays  = 7
+		minShare = 0.25
+	)
+	if earlier.IsZero() || later.IsZero() {
+		return false
+	}
+	moved := max(later.daysSince(earlier), earlier.daysSince(later))
+	return moved >= minDays && float64(moved) >= minShare*float64(earlier.daysSince(today))
+}
