@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pointbot/internal/planning/daysoff"
+	"pointbot/internal/planning/forecast"
 )
 
 // ZoneOf returns the time zone in which the days of a project, or of a team's projects, are counted. It is the zone
@@ -23,4 +26,17 @@ func ZoneOf(members []Project) *time.Location {
 	return slices.MaxFunc(zones, func(a, b *time.Location) int {
 		return cmp.Or(cmp.Compare(votes[a.String()], votes[b.String()]), strings.Compare(b.String(), a.String()))
 	})
+}
+
+// ForecastTeam returns what a forecast needs of the settings of a project, or of a team's projects. A team has a day
+// off only if all its projects have, since work goes on in the others. Its projects have the same scale.
+func ForecastTeam(members []Project) forecast.Team {
+	if len(members) == 0 {
+		return forecast.Team{}
+	}
+	breaks := make([]daysoff.List, len(members))
+	for i, member := range members {
+		breaks[i] = member.DaysOff
+	}
+	return forecast.Team{Scale: members[0].Scale, DaysOff: daysoff.Common(breaks...)}
 }

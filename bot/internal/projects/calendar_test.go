@@ -7,6 +7,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/policy"
+	"pointbot/internal/test/testbed"
 )
 
 func TestATeamHasTheTimeZoneOfMostOfItsProjects(t *testing.T) {
@@ -31,5 +32,23 @@ func TestATeamHasTheTimeZoneOfMostOfItsProjects(t *testing.T) {
 func TestAProjectWithoutSettingsHasTheMachinesTimeZone(t *testing.T) {
 	if got := projects.ZoneOf([]projects.Project{{}}); got != time.Local {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestATeamHasTheDaysOffThatAllItsProjectsHave(t *testing.T) {
+	var p policy.Policy
+	testbed.Check(t, p.DaysOff.UnmarshalText([]byte("2026-12-24..2027-01-01;SHOP=2026-12-28..2027-01-08;WEB=none")))
+	for want, names := range map[string][]string{
+		"2026-12-28..2027-01-08": {"SHOP"},
+		"2026-12-28..2027-01-01": {"SHOP", "APP"},
+		"":                       {"SHOP", "APP", "WEB"},
+	} {
+		var members []projects.Project
+		for _, name := range names {
+			members = append(members, projects.Project{Settings: p.For(name)})
+		}
+		if got := projects.ForecastTeam(members).DaysOff.String(); got != want {
+			t.Errorf("%v have %q off, want %q", names, got, want)
+		}
 	}
 }

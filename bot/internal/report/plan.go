@@ -92,8 +92,7 @@ func (r Reporter) ask(
 	if err != nil {
 		return question{}, err
 	}
-	// A team's projects have the same scale.
-	forecaster := forecast.New(forecast.WorkAt(records, request.At, r.now(members)), forecast.Team{Scale: members[0].Scale})
+	forecaster := forecast.New(forecast.WorkAt(records, request.At, r.now(members)), projects.ForecastTeam(members))
 	asked, err := forecaster.Ask(request)
 	if err != nil {
 		return question{}, err
