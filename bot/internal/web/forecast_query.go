@@ -5,6 +5,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,8 +17,25 @@ import (
 // requestedForecast returns what a query asks about the work of some projects. An empty parameter, which is what a
 // form sends for an empty field, counts as absent. The error has the status 400.
 func requestedForecast(c echo.Context, members []projects.Project) (forecast.Request, error) {
-	request := forecast.Request{Milestone: c.QueryParam("milestone")}
+	request := forecast.Request{
+		Milestone: c.QueryParam("milestone"),
+		Epic:      c.QueryParam("epic"),
+		Label:     c.QueryParam("label"),
+		Without:   typed.Keys(c.QueryParams()["without"]),
+	}
 	var err error
+	if text := c.QueryParam("all"); text != "" {
+		request.All, err = strconv.ParseBool(text)
+		if err != nil {
+			return forecast.Request{}, wrongParameter("all", fmt.Errorf("%q is neither true nor false", text))
+		}
+	}
+	if text := c.QueryParam("share"); text != "" {
+		request.Share, err = typed.Share(text)
+		if err != nil {
+			return forecast.Request{}, wrongParameter("share", err)
+		}
+	}
 	if text := c.QueryParam("points"); text != "" {
 		request.Points, err = typed.Points(text)
 		if err != nil {
@@ -29,6 +47,9 @@ func requestedForecast(c echo.Context, members []projects.Project) (forecast.Req
 		if err != nil {
 			return forecast.Request{}, wrongParameter("at", err)
 		}
+	}
+	if err := request.Check(); err != nil {
+		return forecast.Request{}, problem(http.StatusBadRequest, err.Error())
 	}
 	return request, nil
 }
