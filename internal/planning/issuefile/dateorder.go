@@ -44,28 +44,42 @@ func (f *File) chooseDateOrder(options Options, required []table.Column) (string
 	if options.Dates != "" {
 		return options.Dates, nil
 	}
+	if order := f.evidentOrder(); order != "" {
+		return order, nil
+	}
 	needed := required
 	if options.Closing && !f.table.IsFilled(table.Closed) {
 		needed = slices.Concat(required, spareDateColumns)
 	}
-	var firstAmbiguity error
+	for row, column := range f.dateCells {
+		if slices.Contains(needed, column) && isAmbiguous(row.Get(column)) {
+			return "", ambiguousDateError(f.table.Place(row), row.Get(column))
+		}
+	}
+	return DayFirst, nil
+}
+
+// evidentOrder returns the order of the first date that is valid in only one order, or "".
+func (f *File) evidentOrder() string {
+	for row, column := range f.dateCells {
+		if order, _ := orderOf(row.Get(column)); order != "" {
+			return order
+		}
+	}
+	return ""
+}
+
+// dateCells yields the row and the column of each cell that may hold a date, those of the main columns first.
+func (f *File) dateCells(yield func(table.Row, table.Column) bool) {
 	for _, columns := range [][]table.Column{mainDateColumns, spareDateColumns} {
 		for _, row := range f.table.Rows {
 			for _, column := range columns {
-				order, isAmbiguous := orderOf(row.Get(column))
-				if order != "" {
-					return order, nil
-				}
-				if isAmbiguous && firstAmbiguity == nil && slices.Contains(needed, column) {
-					firstAmbiguity = ambiguousDateError(f.table.Place(row), row.Get(column))
+				if !yield(row, column) {
+					return
 				}
 			}
 		}
 	}
-	if firstAmbiguity != nil {
-		return "", firstAmbiguity
-	}
-	return DayFirst, nil
 }
 
 // orderOf returns the order in which a date is valid, or "" if it is valid in both or in neither.
@@ -81,7 +95,7 @@ func orderOf(cell string) (order string, isAmbiguous bool) {
 	case validMonthFirst && !validDayFirst:
 		return MonthFirst, false
 	default:
-		return "", !dayFirst.Equal(monthFirst) && !dottedDate.MatchString(cell)
+		return "", !dayFirst.clock.Equal(monthFirst.clock) && !dottedDate.MatchString(cell)
 	}
 }
 

@@ -18,10 +18,16 @@ var (
 	spareDateColumns = []table.Column{
 		table.Done, table.Cancelled, table.StatusChanged, table.Updated, table.Due, table.Archived,
 	}
+	allDateColumns = slices.Concat(mainDateColumns, spareDateColumns, []table.Column{table.MilestoneClosed})
 )
 
 // readDates sets the dates of all issues. It needs their statuses.
 func (f *File) readDates(options Options) error {
+	f.Zone = time.UTC
+	if options.Zone != nil {
+		f.Zone = options.Zone(f.onlyProject())
+	}
+	f.headerZones = headerZones(f.table)
 	required := []table.Column{table.Created}
 	if options.Closing {
 		required = mainDateColumns
@@ -42,7 +48,7 @@ func (f *File) readDates(options Options) error {
 		if err != nil {
 			return err
 		}
-		evidence := issue.setDates(dates)
+		evidence := issue.setDates(dates, f.Zone)
 		if issue.Status.State(nil) == workload.Done {
 			datedBy[evidence]++
 		}
@@ -58,8 +64,17 @@ func (f *File) readDates(options Options) error {
 	return nil
 }
 
+// onlyProject returns the project of all the file's issues, or "" if they have several.
+func (f *File) onlyProject() string {
+	first := f.Issues[0].Project
+	if slices.ContainsFunc(f.Issues, func(issue Issue) bool { return issue.Project != first }) {
+		return ""
+	}
+	return first
+}
+
 // rowDates holds the dates of a row. A column that has none is missing.
-type rowDates map[table.Column]time.Time
+type rowDates map[table.Column]writtenDate
 
 func (f *File) datesOf(row *table.Row, required []table.Column) (rowDates, error) {
 	dates := rowDates{}
@@ -68,7 +83,7 @@ func (f *File) datesOf(row *table.Row, required []table.Column) (rowDates, error
 		if f.skipsAmbiguousDates && isAmbiguous(cell) {
 			continue
 		}
-		date, ok := parseDate(cell, f.dateOrder)
+		date, ok := f.dateIn(column, cell)
 		if ok {
 			dates[column] = date
 			continue
@@ -97,13 +112,14 @@ var (
 const noEvidence table.Column = -1
 
 // setDates gives an issue the dates of its row. It returns the column that says when the issue ended, or noEvidence.
-func (i *Issue) setDates(dates rowDates) table.Column {
-	i.Created = dates[table.Created]
-	i.Milestone.Start = dates[table.MilestoneStart]
-	i.Milestone.Due = endOfDay(dates[table.MilestoneDue])
+func (i *Issue) setDates(dates rowDates, zone *time.Location) table.Column {
+	i.Created = dates[table.Created].moment(zone)
+	i.written.Created = dates[table.Created].moment(time.UTC)
+	i.Milestone.Start = dates[table.MilestoneStart].moment(zone)
+	i.Milestone.Due = dates[table.MilestoneDue].deadline(zone)
 	for _, column := range spareDateColumns {
 		if column != table.Due {
-			i.Updated = moments.Later(i.Updated, dates[column])
+			i.Updated = moments.Later(i.Updated, dates[column].moment(zone))
 		}
 	}
 
@@ -111,31 +127,19 @@ func (i *Issue) setDates(dates rowDates) table.Column {
 	evidence := droppedEvidence
 	if state == workload.Done {
 		evidence = doneEvidence
-	} else if i.Status.Archived && !i.Status.Closed && dates[table.Cancelled].IsZero() {
+	} else if i.Status.Archived && !i.Status.Closed && dates[table.Cancelled].isZero() {
 		evidence = archivedEvidence
 	}
-	best := slices.IndexFunc(evidence, func(column table.Column) bool { return !dates[column].IsZero() })
+	best := slices.IndexFunc(evidence, func(column table.Column) bool { return !dates[column].isZero() })
 	if best < 0 {
 		return noEvidence
 	}
-	i.ended = dates[evidence[best]]
+	i.ended = dates[evidence[best]].moment(zone)
+	i.written.Ended = dates[evidence[best]].moment(time.UTC)
 	if state != workload.Open {
 		i.Closed = i.ended
 	}
 	return evidence[best]
-}
-
-// endOfDay moves a due date without a time of day to the last second of that day. Spreadsheets and some trackers write
-// such a date as midnight.
-func endOfDay(due time.Time) time.Time {
-	if isMidnight(due) {
-		return due.Add(24*time.Hour - time.Second)
-	}
-	return due
-}
-
-func isMidnight(at time.Time) bool {
-	return !at.IsZero() && at.Equal(at.Truncate(24*time.Hour))
 }
 
 // warnOfWeakDates tells of the finished issues whose date is a guess, or is missing.
@@ -160,12 +164,13 @@ func (f *File) fillCreationDates() {
 	if first < 0 {
 		return
 	}
-	previous := f.Issues[first].Created
+	previous := &f.Issues[first]
 	for i := range f.Issues {
 		issue := &f.Issues[i]
 		if issue.Created.IsZero() {
-			issue.Created = previous
+			issue.Created = previous.Created
+			issue.written.Created = previous.written.Created
 		}
-		previous = issue.Created
+		previous = issue
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
@@ -20,6 +21,9 @@ type Options struct {
 	Columns table.Mapping
 	// Dates is DayFirst, MonthFirst, or empty to let the file's dates decide.
 	Dates string
+	// Zone returns the time zone of days, and of times that name no zone in their cell or their header. It is given
+	// the file's project, or "" if the file has none or several. Without it the zone is UTC.
+	Zone func(project string) *time.Location
 	// Scale gives the points of sizes such as "M".
 	Scale points.Scale
 	// Closing is true if the caller needs the dates on which issues were closed,
@@ -59,6 +63,7 @@ func ReadHistory(r io.Reader, options Options) (*File, error) {
 	f.readLinks()
 	f.readEpics()
 	f.readTaskLists()
+	f.readDueDates(options)
 	f.withholdPoints()
 	f.warnOfHugeNumbers()
 	for i := range f.Issues {

@@ -37,7 +37,9 @@ type Issue struct {
 	// Closed is zero if the issue is open, or if the file does not say when it was closed.
 	Created, Closed time.Time
 	// Updated is the last moment at which anything is known to have happened to the issue. It may be zero.
-	Updated   time.Time
+	Updated time.Time
+	// Due is the end of the day on which the issue itself is due, or zero.
+	Due       time.Time
 	Milestone Milestone
 	// Parents and Children name other issues by their IDs, or as "project#ID". It is enough if one end records a link.
 	Parents, Children []string
@@ -46,10 +48,17 @@ type Issue struct {
 
 	// ended is when the issue ended if it did, by the best evidence. It dates an issue that is open except in a
 	// project's own words.
-	ended time.Time
+	ended   time.Time
+	written Dates
 	// row is the table's row. It is kept only while the file is being read.
 	row *table.Row
 }
+
+// Dates say when an issue was created, and when it ended. They may be zero.
+type Dates struct{ Created, Ended time.Time }
+
+// DatesInUTC returns the issue's dates as they are read without Options.Zone. They identify a row whatever that is.
+func (i Issue) DatesInUTC() Dates { return i.written }
 
 // Milestone is a milestone or a sprint. Its dates may be zero.
 type Milestone struct {
@@ -68,9 +77,13 @@ type File struct {
 	Warnings []string
 	// NoPoints is the error that Options.PointsOptional has held back, or nil.
 	NoPoints error
+	// Zone is the time zone in which the dates that name none were read.
+	Zone *time.Location
 
 	table  *table.Table
 	source table.Source
+	// headerZones has the zone of each column of dates whose header names one.
+	headerZones map[table.Column]*time.Location
 	// dateOrder is DayFirst or MonthFirst, once the dates have been read.
 	dateOrder string
 	// skipsAmbiguousDates is true if nothing settles the order, so that only the dates which need none are read.

@@ -139,7 +139,7 @@ func FuzzReadHistory(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	for _, c := range slices.Concat(stateCases, sprintCases, linkCases, epicCases) {
+	for _, c := range slices.Concat(stateCases, sprintCases, linkCases, epicCases, dueCases) {
 		f.Add(c.content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

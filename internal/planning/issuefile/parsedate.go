@@ -1,6 +1,8 @@
 package issuefile
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,15 +21,14 @@ var (
 	monthFirstLayouts  = slices.Concat(unambiguousLayouts, []string{"1 2 2006", "1 2 06"})
 )
 
-// parseDate reads a date, with or without a time of day, in any of the languages
-// of months.go. A date without a time zone is taken as UTC.
-func parseDate(cell, order string) (time.Time, bool) {
+// parseDate reads a date, with or without a time of day, in any of the languages of months.go.
+func parseDate(cell, order string) (writtenDate, bool) {
 	const maxDateBytes = 100
 	if cell == "" || len(cell) > maxDateBytes {
-		return time.Time{}, false
+		return writtenDate{}, false
 	}
 	if date, err := time.Parse(time.RFC3339, cell); err == nil {
-		return date.UTC(), true
+		return exactDate(date), true
 	}
 	if number, err := parseDecimal(cell); err == nil {
 		return numericDate(number)
@@ -40,16 +41,20 @@ func parseDate(cell, order string) (time.Time, bool) {
 		layouts = monthFirstLayouts
 	}
 	for _, layout := range layouts {
-		date, err := time.Parse(layout, day)
+		date, err := time.ParseInLocation(layout, day, cmp.Or(clock.zone, time.UTC))
 		if err != nil {
 			continue
 		}
 		if hasClock {
-			date = date.Add(clock.sinceMidnightUTC(halfOfDay))
+			date = date.Add(clock.sinceMidnight(halfOfDay))
 		}
-		return date, true
+		return writtenDate{clock: date, hasClock: hasClock, hasZone: clock.zone != nil}, true
 	}
-	return time.Time{}, false
+	return writtenDate{}, false
+}
+
+func exactDate(at time.Time) writtenDate {
+	return writtenDate{clock: at, hasClock: true, hasZone: true}
 }
 
 // parseDecimal reads a number whose decimal mark is a point or a comma.
@@ -59,26 +64,26 @@ func parseDecimal(text string) (float64, error) {
 
 // numericDate reads a date that is written as one number. For dates near our own
 // time, the four ways of doing so give numbers of very different sizes.
-func numericDate(number float64) (time.Time, bool) {
+func numericDate(number float64) (writtenDate, bool) {
 	switch {
 	case number > 1e4 && number < 1e5: // A spreadsheet's day number: 45382.
 		date, err := excelize.ExcelDateToTime(number, false)
 		if err != nil {
-			return time.Time{}, false
+			return writtenDate{}, false
 		}
-		return date.Round(time.Second), true
+		return writtenDate{clock: date.Round(time.Second), hasClock: number != math.Trunc(number)}, true
 	case number > 1e7 && number < 1e8: // Year, month and day: 20240331.
 		date, err := time.Parse("20060102", strconv.Itoa(int(number)))
 		if err != nil {
-			return time.Time{}, false
+			return writtenDate{}, false
 		}
-		return date, true
+		return writtenDate{clock: date}, true
 	case number > 1e8 && number < 1e10: // Unix time in seconds.
-		return time.Unix(int64(number), 0).UTC(), true
+		return exactDate(time.Unix(int64(number), 0).UTC()), true
 	case number > 1e11 && number < 1e13: // Unix time in milliseconds.
-		return time.UnixMilli(int64(number)).UTC(), true
+		return exactDate(time.UnixMilli(int64(number)).UTC()), true
 	default:
-		return time.Time{}, false
+		return writtenDate{}, false
 	}
 }
 
@@ -90,9 +95,9 @@ var clockPattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	// AM or PM.
 	`[\s\pZ]*(?:(?P<half>[ap])\.?[\s\pZ]?m\b\.?)?`,
 	// The offset from UTC.
-	`\s*(?:z|utc|gmt)?\s*(?:(?P<zoneHours>[+-]\d\d):?(?P<zoneMinutes>\d\d)?)?`,
-	// The name of the zone, such as "CET", which is ignored.
-	`(?:\s*\(.*\)|\s*[a-z]{1,3}t\b|\s*utc)?`,
+	`\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<zoneHours>[+-]\d\d):?(?P<zoneMinutes>\d\d)?)?`,
+	// The name of the zone. Any but UTC is ignored, since names such as "CST" stand for several zones.
+	`(?P<zoneName>\s*\(.*\)|\s*[a-z]{1,3}t\b|\s*utc)?`,
 }, ""))
 
 // clock is a time of day as it was written.
@@ -100,8 +105,8 @@ type clock struct {
 	hour, minute, second int
 	// half is words.Morning or words.Afternoon if "AM" or "PM" followed the time.
 	half words.Kind
-	// zone is the offset from UTC.
-	zone time.Duration
+	// zone is nil if none was written.
+	zone *time.Location
 }
 
 // cutClock finds the time of day in a cell, and returns it and the rest of the cell.
@@ -115,23 +120,32 @@ func cutClock(cell string) (c clock, rest string, found bool) {
 		n, _ := strconv.Atoi(group(name)) // A part that is left out is 0.
 		return n
 	}
-	zoneMinutes := number("zoneMinutes")
-	if strings.HasPrefix(group("zoneHours"), "-") {
-		zoneMinutes = -zoneMinutes
-	}
 	c = clock{
 		hour:   number("hour"),
 		minute: number("minute"),
 		second: number("second"),
 		half:   words.KindOf(group("half") + "m"),
-		zone:   time.Duration(60*number("zoneHours")+zoneMinutes) * time.Minute,
+	}
+	zoneName := strings.ToUpper(strings.Trim(group("zoneName"), " ()"))
+	if group("utc") != "" || group("zoneHours") != "" || zoneName == "UTC" || zoneName == "GMT" {
+		c.zone = zoneAt(group("zoneHours"), group("zoneMinutes"))
 	}
 	return c, strings.Replace(cell, match[0], " ", 1), true
 }
 
-// sinceMidnightUTC returns how long after midnight in UTC the time is. halfOfDay is
+// zoneAt returns the zone with an offset from UTC, such as "-03" and "30". A part that is left out is 0.
+func zoneAt(hours, minutes string) *time.Location {
+	h, _ := strconv.Atoi(hours)
+	m, _ := strconv.Atoi(minutes)
+	if strings.HasPrefix(hours, "-") {
+		m = -m
+	}
+	return time.FixedZone("", 3600*h+60*m)
+}
+
+// sinceMidnight returns how long after midnight the time is. halfOfDay is
 // the cell's word for AM or PM in another language, if it has one.
-func (c clock) sinceMidnightUTC(halfOfDay words.Kind) time.Duration {
+func (c clock) sinceMidnight(halfOfDay words.Kind) time.Duration {
 	if c.half != "" {
 		halfOfDay = c.half
 	}
@@ -142,8 +156,7 @@ func (c clock) sinceMidnightUTC(halfOfDay words.Kind) time.Duration {
 	case words.Afternoon:
 		hour = hour%12 + 12
 	}
-	local := time.Duration(3600*hour+60*c.minute+c.second) * time.Second
-	return local - c.zone
+	return time.Duration(3600*hour+60*c.minute+c.second) * time.Second
 }
 
 // datePart matches a word, or a number with a suffix as in "19th" or "2025年".

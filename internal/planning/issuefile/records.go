@@ -73,6 +73,7 @@ func (i Issue) facts(own workload.DroppedWords) *workload.Issue {
 		Labels:   i.Status.Labels,
 		State:    i.Status.State(own),
 		Created:  i.Created,
+		Due:      i.Due,
 		Size:     i.Size,
 		SprintID: i.Milestone.Name,
 		Epic:     i.Epic,

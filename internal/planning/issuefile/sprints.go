@@ -52,10 +52,10 @@ func hasPath(sprints []listedSprint) bool {
 // completed adds to a sprint what the other columns of an issue's row say about it.
 func (f *File) completed(sprint Milestone, issue *Issue) Milestone {
 	closedCell := issue.row.Get(table.MilestoneClosed)
-	closedAt, _ := parseDate(closedCell, f.dateOrder) // The cell may be a flag.
+	closedAt, _ := f.dateIn(table.MilestoneClosed, closedCell) // The cell may be a flag.
 	sprint.Start = cmp.Or(sprint.Start, issue.Milestone.Start)
 	sprint.Due = cmp.Or(sprint.Due, issue.Milestone.Due)
-	sprint.ClosedAt = cmp.Or(sprint.ClosedAt, closedAt)
+	sprint.ClosedAt = cmp.Or(sprint.ClosedAt, closedAt.moment(f.Zone))
 	state := issue.row.Get(table.MilestoneState)
 	if state != "" {
 		sprint.Closed = words.KindOf(state) == words.DoneStatus
@@ -163,27 +163,34 @@ func withoutListBrackets(text string) string {
 // sprintWith reads the attributes that trackers give a sprint, a milestone, a cycle or an iteration. Their names have
 // been through words.Fold.
 func (f *File) sprintWith(attributes map[string]string) listedSprint {
-	date := func(names ...string) time.Time {
+	date := func(names ...string) writtenDate {
 		for _, name := range names {
 			if parsed, ok := parseDate(attributes[name], f.dateOrder); ok {
 				return parsed
 			}
 		}
-		return time.Time{}
+		return writtenDate{}
 	}
+	start := date("startdate", "startsat", "start")
 	name := cmp.Or(attributes["name"], attributes["title"], attributes["value"])
 	sprint := Milestone{
-		Name:     cmp.Or(strings.TrimSpace(name), attributes["number"], attributes["iid"]),
-		Start:    date("startdate", "startsat", "start"),
-		Due:      date("enddate", "endsat", "dueon", "duedate", "due", "finish"),
-		ClosedAt: date("completedate", "completedat", "closedat"),
+		Name:  cmp.Or(strings.TrimSpace(name), attributes["number"], attributes["iid"]),
+		Start: start.moment(f.Zone),
+		Due: cmp.Or(
+			date("enddate", "endsat").deadline(f.Zone),
+			// A milestone is due on a day, whatever time of day GitHub or Gitea adds to it.
+			date("dueon", "duedate").endOfDay(f.Zone),
+			date("due", "finish").deadline(f.Zone),
+		),
+		ClosedAt: date("completedate", "completedat", "closedat").moment(f.Zone),
 	}
 	// An iteration of a GitHub project has a length in days, which includes its first day.
 	days := gjson.Parse(attributes["duration"]).Int()
 	if sprint.Due.IsZero() && !sprint.Start.IsZero() && days > 0 && days <= 366 {
-		sprint.Due = sprint.Start.AddDate(0, 0, int(days)-1)
+		lastDay := start
+		lastDay.clock = start.clock.AddDate(0, 0, int(days)-1)
+		sprint.Due = lastDay.deadline(f.Zone)
 	}
-	sprint.Due = endOfDay(sprint.Due)
 
 	state := strings.ToLower(attributes["state"])
 	isOpen := slices.Contains([]string{"active", "future", "open"}, state)

@@ -47,7 +47,7 @@ func isDate(cell string) bool {
 	if !ok {
 		date, _ = parseDate(cell, MonthFirst)
 	}
-	return !date.IsZero()
+	return !date.isZero()
 }
 
 // readStatuses sets each issue's Status. It needs the labels.

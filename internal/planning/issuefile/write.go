@@ -37,6 +37,7 @@ var historyHeader = []string{
 	"unlearned_points",
 	"confidential",
 	"url",
+	"due",
 }
 
 // Write writes issues as a CSV file, from which ReadHistory reads the same records back.
@@ -64,7 +65,7 @@ func historyRow(issue Issue) []string {
 		resolutionCell(issue.Status.Resolution, state),
 		issue.Milestone.Name,
 		dateCell(issue.Milestone.Start),
-		dateCell(beforeMidnight(issue.Milestone.Due)),
+		deadlineCell(issue.Milestone.Due),
 		wordIf(issue.Milestone.Closed, "closed"),
 		dateCell(issue.Milestone.ClosedAt),
 		issue.Status.Name,
@@ -77,6 +78,7 @@ func historyRow(issue Issue) []string {
 		size.unlearned,
 		wordIf(issue.Restricted, "yes"),
 		issue.URL,
+		dayCell(issue.Due),
 	}
 }
 
@@ -130,11 +132,23 @@ func dateCell(at time.Time) string {
 	return at.UTC().Format(time.RFC3339)
 }
 
-// beforeMidnight moves a deadline at midnight UTC one second earlier. ReadHistory
-// takes midnight for a date without a time, and would allow the whole day after it.
-func beforeMidnight(due time.Time) time.Time {
-	if isMidnight(due) {
-		return due.Add(-time.Second)
+// dayCell writes the calendar day that a time shows in its own zone.
+func dayCell(at time.Time) string {
+	if at.IsZero() {
+		return ""
 	}
-	return due
+	return at.Format(time.DateOnly)
+}
+
+// deadlineCell writes a deadline in its own zone, so that the end of a day is read back as the end of the same day in
+// any zone. It moves one at midnight UTC a second earlier, because ReadHistory takes that for a date without a time,
+// and would allow the whole day after it.
+func deadlineCell(due time.Time) string {
+	if due.IsZero() {
+		return ""
+	}
+	if isMidnight(due) {
+		due = due.Add(-time.Second)
+	}
+	return due.Format(time.RFC3339)
 }

@@ -16,6 +16,7 @@ import (
 	"pointbot/estimator/story"
 	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/moments"
 	"pointbot/internal/test/testbed"
 )
 
@@ -54,6 +55,9 @@ func drawIssue(t *rapid.T, number int, milestones []issuefile.Milestone) issuefi
 		Milestone:  rapid.SampledFrom(milestones).Draw(t, "milestone"),
 		Parents:    rapid.SliceOfN(anyKey, 0, 2).Draw(t, "parents"),
 		Children:   rapid.SliceOfN(anyKey, 0, 2).Draw(t, "children"),
+	}
+	if rapid.Bool().Draw(t, "is due") {
+		issue.Due = moments.EndOfDay(anyDate.Draw(t, "due day"), time.UTC)
 	}
 	if issue.Status.Closed {
 		issue.Closed = anyDate.Draw(t, "closing date")

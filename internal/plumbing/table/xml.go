@@ -42,6 +42,7 @@ type jiraItem struct {
 	Type        string   `xml:"type"`
 	Created     string   `xml:"created"`
 	Resolved    string   `xml:"resolved"`
+	Due         string   `xml:"due"`
 	Resolution  string   `xml:"resolution"`
 	Security    string   `xml:"security"`
 	Project     struct {
@@ -160,6 +161,7 @@ func (t *Table) addItem(item jiraItem) error {
 	add("type", item.Type)
 	add("created", item.Created)
 	add("resolved", item.Resolved)
+	add("due", item.Due)
 	add("resolution", item.Resolution)
 	add("security", item.Security)
 	add("project", item.Project.Key)
