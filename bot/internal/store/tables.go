@@ -36,6 +36,11 @@ func tables() []table {
 		{name: "quotes", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
 		{name: "unreadable", issueColumn: "issue", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "issue_links", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
+		// Outlooks are not set aside, because their subject's name would still find them.
+		{name: "outlooks", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
+		{name: "outlook_groups", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
+		{name: "outlook_subjects", byProject: true, onReusedID: rowsAreDeleted},
+		{name: "messages", issueColumn: "issue", byProject: true, onReusedID: rowsAreDeleted},
 		{name: "imported_work", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "issues", issueColumn: "id", byProject: true, onReusedID: rowsAreSetAside},
 		{name: "rooms", byProject: true, onReusedID: rowsAreSetAside},
