@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -21,6 +22,8 @@ func (r Report) WriteCSV(w io.Writer) error {
 		s.addStandings(p.Standings)
 		s.addAttention(p.Attention)
 		s.addMilestones(p.Milestones)
+		s.addRows("epics", p.Epics)
+		s.addRows("risks", p.Risks)
 		s.addForecast(p.Forecast)
 		s.addRunning(p)
 	}
@@ -133,7 +136,47 @@ func (s *sheet) addMilestones(milestones []Milestone) {
 			number("total", m.Total),
 			number("dropped", m.Dropped),
 		)
+		s.add("milestones", m.Name, timingFigures(m.Timing)...)
 	}
+}
+
+func (s *sheet) addRows(section string, rows []Row) {
+	for _, row := range rows {
+		item := cmp.Or(row.Key, row.Name)
+		s.add(section, item,
+			text("kind", string(row.Kind)),
+			text("name", row.Name),
+			number("done", row.Done),
+			number("remaining", row.Remaining),
+			number("total", row.Total),
+		)
+		s.add(section, item, timingFigures(row.Timing)...)
+	}
+}
+
+// timingFigures has only the due date of a milestone that is not open. A figure that is not known is empty.
+func timingFigures(t Timing) []figure {
+	due := text("due", t.Due.String())
+	if !t.IsOpen() {
+		return []figure{due}
+	}
+	chance := text("due_chance", "")
+	if t.DueChance != nil {
+		chance = number("due_chance", *t.DueChance)
+	}
+	figures := []figure{
+		due,
+		chance,
+		text("p50", t.Finish.P50.String()),
+		text("p85", t.Finish.P85.String()),
+		text("p95", t.Finish.P95.String()),
+		text("endless", strconv.FormatBool(t.IsEndless)),
+		text("risk", string(t.Risk)),
+	}
+	if t.Trend == nil {
+		return figures
+	}
+	return append(figures, text("trend_since", t.Trend.Since.String()), number("trend_days", t.Trend.Days))
 }
 
 func (s *sheet) addForecast(f forecast.Forecast) {

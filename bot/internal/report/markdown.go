@@ -25,6 +25,8 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 	if r.Team != nil {
 		d.addText("# Team " + table.Plain(r.Team.Name))
 		d.addAccuracy(r.Team.Accuracy)
+		d.addRisks(r.Team.Plan)
+		d.addTimings(r.Team.Plan)
 		d.addBlock(r.Team.Forecast.Markdown())
 		d.addMilestones(r.Team.Milestones)
 	}
@@ -33,6 +35,8 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 		d.addAccuracy(p.Accuracy)
 		d.addStandings(p.Standings)
 		d.addAttention(p.Attention)
+		d.addRisks(p.Plan)
+		d.addTimings(p.Plan)
 		d.addBlock(p.Forecast.Markdown())
 		d.addSizes(p.Sizes)
 		d.addMilestones(p.Milestones)

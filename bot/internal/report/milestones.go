@@ -4,26 +4,24 @@ import (
 	"context"
 	"math"
 
-	"pointbot/bot/internal/projects"
 	"pointbot/estimator"
 	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
 )
 
-// shownMilestones is how many milestones a report lists.
+// shownMilestones is how many milestones a plan lists, whether they are open or not.
 const shownMilestones = 8
 
 // Milestone holds the totals of a milestone or a sprint. workload.Totals says what each of them counts.
 type Milestone struct {
-	Name    string        `json:"milestone"`
-	ID      string        `json:"id"`
-	URL     string        `json:"url,omitempty"`
-	Due     forecast.Date `json:"due"`
-	Issues  int           `json:"issues"`
-	Open    int           `json:"open"`
-	Unsized int           `json:"unsized"`
-	Dropped int           `json:"dropped"`
+	Name    string `json:"milestone"`
+	ID      string `json:"id"`
+	URL     string `json:"url,omitempty"`
+	Issues  int    `json:"issues"`
+	Open    int    `json:"open"`
+	Unsized int    `json:"unsized"`
+	Dropped int    `json:"dropped"`
 
 	Team    points.Given `json:"team_points"`
 	Bot     points.Given `json:"bot_points"`
@@ -37,41 +35,73 @@ type Milestone struct {
 	// Range is the low and the high end of where the points will be, 8 times in 10, once the team has sized the issues
 	// that have only the bot's.
 	Range [2]points.Given `json:"range_80"`
+
+	Timing
+	IsClosed bool `json:"closed"`
 }
 
 // Milestones returns one page of the milestones of a project or a team, and the number of all of them.
-func (r Reporter) Milestones(
-	ctx context.Context,
-	members []projects.Project,
-	skip, limit int,
-) ([]Milestone, int, error) {
-	work, err := r.Work(ctx, members...)
+func (r Reporter) Milestones(ctx context.Context, scope Scope, skip, limit int) ([]Milestone, int, error) {
+	b, err := r.readBoard(ctx, scope)
 	if err != nil {
 		return nil, 0, err
 	}
-	start := min(skip, len(work.Sprints))
-	milestones, err := r.milestonesOf(ctx, work, firstN(work.Sprints[start:], limit))
+	sprints := b.forecaster.Work().Sprints
+	milestones, err := b.milestones(ctx, partOf(sprints, skip, limit))
 	if err != nil {
 		return nil, 0, err
 	}
-	return milestones, len(work.Sprints), nil
+	return milestones, len(sprints), nil
 }
 
-func (r Reporter) milestonesOf(
-	ctx context.Context,
-	work *workload.Snapshot,
-	sprints []*workload.Sprint,
-) ([]Milestone, error) {
-	milestones := make([]Milestone, len(sprints))
-	for i, sprint := range sprints {
-		if err := r.beforeSumming(ctx, sprint.Issues); err != nil {
-			return nil, err
+// openSprints returns the groups of the open sprints that have work left.
+func (b *board) openSprints() map[*workload.Sprint]openGroup {
+	open := map[*workload.Sprint]openGroup{}
+	for _, group := range b.open {
+		if group.Sprint != nil {
+			open[group.Sprint] = group
 		}
-		milestones[i] = newMilestone(sprint, work)
+	}
+	return open
+}
+
+// firstSprints returns the first few sprints, and any later open ones while fewer than openLimit are open. An overdue
+// sprint may come after many that are finished.
+func (b *board) firstSprints(openLimit int) []*workload.Sprint {
+	open := b.openSprints()
+	var first []*workload.Sprint
+	openSoFar := 0
+	for i, sprint := range b.forecaster.Work().Sprints {
+		_, isOpen := open[sprint]
+		if i < shownMilestones || (isOpen && openSoFar < openLimit) {
+			first = append(first, sprint)
+		}
+		if isOpen {
+			openSoFar++
+		}
+	}
+	return first
+}
+
+// milestones returns the rows of some sprints that are about to be shown.
+func (b *board) milestones(ctx context.Context, sprints []*workload.Sprint) ([]Milestone, error) {
+	open := b.openSprints()
+	milestones := make([]Milestone, len(sprints))
+	lists := make([]workload.List, len(sprints))
+	for i, sprint := range sprints {
+		lists[i] = sprint.Issues
+		milestones[i] = newMilestone(sprint, b.forecaster.Work())
+		if group, isOpen := open[sprint]; isOpen {
+			milestones[i].Timing = b.timingOf(group)
+		}
+	}
+	if err := b.reporter.beforeSumming(ctx, lists...); err != nil {
+		return nil, err
 	}
 	return milestones, nil
 }
 
+// newMilestone returns a sprint's totals and its due date, without a forecast.
 func newMilestone(sprint *workload.Sprint, work *workload.Snapshot) Milestone {
 	totals := sprint.Issues.Totals()
 	low, high := estimator.SumRange(guessesIn(sprint.Issues)...)
@@ -80,7 +110,6 @@ func newMilestone(sprint *workload.Sprint, work *workload.Snapshot) Milestone {
 		Name:      sprint.Name,
 		ID:        sprint.ID,
 		URL:       sprint.URL,
-		Due:       forecast.LastDay(sprint.Due, work.At.Location()),
 		Issues:    totals.Issues,
 		Open:      totals.Open,
 		Unsized:   totals.Unsized,
@@ -96,6 +125,11 @@ func newMilestone(sprint *workload.Sprint, work *workload.Snapshot) Milestone {
 			(settled + points.Given(math.Round(low))).Rounded(),
 			(settled + points.Given(math.Round(high))).Rounded(),
 		},
+		Timing: Timing{
+			Due:     forecast.LastDay(sprint.Due, work.At.Location()),
+			outlook: forecast.Outlook{At: forecast.DateOf(work.At)},
+		},
+		IsClosed: !sprint.Ended.IsZero(),
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"math"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/internal/planning/forecast"
@@ -10,15 +11,37 @@ import (
 
 // Plan holds the figures about the work of a project, or of a team's projects together.
 type Plan struct {
+	// Risks has the milestones and epics that are late or at risk, the worst first, without the long overdue ones.
+	Risks      []Row       `json:"risks"`
 	Milestones []Milestone `json:"milestones"`
+	// Epics has the open epics that have work left, without the restricted ones.
+	Epics []Row `json:"epics"`
 	// Forecast is about the milestone that was asked for, or else about the current one, if there is one.
 	Forecast forecast.Forecast `json:"forecast"`
 
 	// SprintID and SprintURL identify the milestone that Forecast is about. Only the dashboard uses them.
 	SprintID  string `json:"-"`
 	SprintURL string `json:"-"`
-	// MilestoneCount counts all the milestones. Milestones holds only the first few.
-	MilestoneCount int `json:"-"`
+	Counts    Counts `json:"-"`
+}
+
+// Counts has the numbers of milestones and epics, also of those that a plan's lists leave out.
+type Counts struct {
+	// Risks, Milestones and Epics are the lengths that those lists would have in full.
+	Risks, Milestones, Epics int
+	// Open counts the open milestones and epics that have work left. Of them, LongOverdue have that risk, Restricted
+	// may not be named, and OnTrack are at no risk and have a due date whose chance is known.
+	Open, LongOverdue, Restricted, OnTrack int
+}
+
+// extent says how many open milestones, epics and risks a plan lists.
+type extent struct{ milestones, epics, risks int }
+
+// pageExtent is for the dashboard, which links to the full lists.
+func pageExtent() extent { return extent{milestones: shownMilestones, epics: 8, risks: 5} }
+
+func fullExtent() extent {
+	return extent{milestones: math.MaxInt, epics: math.MaxInt, risks: math.MaxInt}
 }
 
 // Forecast says when some work will be done in the project or the team with a name.
@@ -109,22 +132,33 @@ func (r Reporter) answer(ctx context.Context, question question) (forecast.Forec
 	return question.forecaster.Forecast(question.Question), nil
 }
 
-// planOf returns the answer to a question, with the totals of the first few milestones. Both come from one count, so
-// they agree.
-func (r Reporter) planOf(ctx context.Context, question question) (Plan, error) {
+// planOf returns the answer to a question, with the rows of the milestones and epics. All come from one count, so they
+// agree.
+func (r Reporter) planOf(ctx context.Context, scope Scope, question question, shown extent) (Plan, error) {
 	answer, err := r.answer(ctx, question)
 	if err != nil {
 		return Plan{}, err
 	}
-	work := question.forecaster.Work()
-	milestones, err := r.milestonesOf(ctx, work, firstN(work.Sprints, shownMilestones))
+	b, err := r.newBoard(ctx, scope, question.forecaster)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Milestones: milestones, Forecast: answer, MilestoneCount: len(work.Sprints)}
+	plan := Plan{Forecast: answer, Counts: b.counts()}
 	if question.Group != nil {
 		plan.SprintID = question.Group.ID
 		plan.SprintURL = question.Group.URL
+	}
+	plan.Risks, err = b.riskRows(ctx, firstN(b.pressing(), shown.risks))
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Milestones, err = b.milestones(ctx, b.firstSprints(shown.milestones))
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Epics, err = b.rows(ctx, firstN(b.epics(), shown.epics))
+	if err != nil {
+		return Plan{}, err
 	}
 	return plan, nil
 }

@@ -112,29 +112,45 @@ func (r Reporter) project(ctx context.Context, project projects.Project, known a
 	if err != nil {
 		return Project{}, err
 	}
-	backlog, err := r.Backlog(ctx, project, "")
+	backlog, err := r.backlog(ctx, project, "", fullExtent())
 	if err != nil {
 		return Project{}, err
 	}
 	return Project{Name: project.Name, Tracker: project.Tracker, Mode: project.Mode, Bot: bot, Backlog: backlog}, nil
 }
 
-// Backlog returns the figures about one project's work. The forecast is about the named milestone, or about the current
-// one if the name is empty.
+// Backlog returns the figures about one project's work, with its lists cut short. The forecast is about the named
+// milestone, or about the current one if the name is empty.
 func (r Reporter) Backlog(ctx context.Context, project projects.Project, milestone string) (Backlog, error) {
-	question, err := r.ask(ctx, []projects.Project{project}, forecast.Request{Milestone: milestone})
+	return r.backlog(ctx, project, milestone, pageExtent())
+}
+
+func (r Reporter) backlog(
+	ctx context.Context,
+	project projects.Project,
+	milestone string,
+	shown extent,
+) (Backlog, error) {
+	scope := Scope{Members: []projects.Project{project}}
+	question, err := r.ask(ctx, scope.Members, forecast.Request{Milestone: milestone})
 	if err != nil {
 		return Backlog{}, err
 	}
-	attention, err := r.attention(ctx, project, question.forecaster.Work())
+	work := question.forecaster.Work()
+	attention, err := r.attention(ctx, project, work)
 	if err != nil {
 		return Backlog{}, err
 	}
-	plan, err := r.planOf(ctx, question)
+	plan, err := r.planOf(ctx, scope, question, shown)
 	if err != nil {
 		return Backlog{}, err
 	}
-	return Backlog{Attention: attention, Plan: plan, Sizes: forecast.SizesOf(forecast.TimedIssues(question.forecaster.Work()))}, nil
+	return Backlog{Attention: attention, Plan: plan, Sizes: forecast.SizesOf(forecast.TimedIssues(work))}, nil
+}
+
+// partOf returns up to limit elements of a list, after skipping some.
+func partOf[T any](list []T, skip, limit int) []T {
+	return firstN(list[min(skip, len(list)):], limit)
 }
 
 // firstN returns the first n elements of a list, or all of them if it has fewer.

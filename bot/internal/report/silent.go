@@ -30,19 +30,24 @@ func (r Reporter) beforeListing(ctx context.Context, issues []store.Issue) error
 	return r.Store.NoteShown(ctx, silentKeys(issues)...)
 }
 
-// beforeSumming is for issues whose total is about to be shown. It records their silent estimates as shown if they are
-// so few that the total gives them away. With HideSilent the count has left those out already.
-func (r Reporter) beforeSumming(ctx context.Context, issues workload.List) error {
-	var silent []store.Key
-	for _, entry := range issues {
-		if entry.IsWork() && entry.Size.Source == workload.SilentBot {
-			silent = append(silent, store.ParseKey(entry.ID))
+func countsSilentEstimate(entry *workload.Entry) bool {
+	return entry.IsWork() && entry.Size.Source == workload.SilentBot
+}
+
+// beforeSumming is for lists whose totals are about to be shown. It records a list's silent estimates as shown if they
+// are so few that its total gives them away. With HideSilent the count has left those out already.
+func (r Reporter) beforeSumming(ctx context.Context, lists ...workload.List) error {
+	var shown []store.Key
+	for _, list := range lists {
+		silent := list.Where(countsSilentEstimate)
+		if len(silent) > maxDeducible {
+			continue
+		}
+		for _, entry := range silent {
+			shown = append(shown, store.ParseKey(entry.ID))
 		}
 	}
-	if len(silent) > maxDeducible {
-		return nil
-	}
-	return r.Store.NoteShown(ctx, silent...)
+	return r.Store.NoteShown(ctx, shown...)
 }
 
 // noteAttentionShown records that the silent estimates of the issues that an Attention names have been shown.

@@ -16,7 +16,7 @@ type Team struct {
 }
 
 func (r Reporter) team(ctx context.Context, members []projects.Project, known accuracies) (Team, error) {
-	plan, err := r.TeamPlan(ctx, members, "")
+	plan, err := r.teamPlan(ctx, members, "", fullExtent())
 	if err != nil {
 		return Team{}, err
 	}
@@ -28,14 +28,23 @@ func (r Reporter) team(ctx context.Context, members []projects.Project, known ac
 	return Team{Name: members[0].Team, Accuracy: accuracy, Plan: plan}, nil
 }
 
-// TeamPlan returns the plan of one or more of a team's projects together. The forecast is about the named milestone, or
-// about the current one if the name is empty.
+// TeamPlan returns the plan of one or more of a team's projects together, with its lists cut short. The forecast is
+// about the named milestone, or about the current one if the name is empty.
 func (r Reporter) TeamPlan(ctx context.Context, members []projects.Project, milestone string) (Plan, error) {
+	return r.teamPlan(ctx, members, milestone, pageExtent())
+}
+
+func (r Reporter) teamPlan(
+	ctx context.Context,
+	members []projects.Project,
+	milestone string,
+	shown extent,
+) (Plan, error) {
 	question, err := r.ask(ctx, members, forecast.Request{Milestone: milestone})
 	if err != nil {
 		return Plan{}, err
 	}
-	return r.planOf(ctx, question)
+	return r.planOf(ctx, Scope{Members: members, IsTeam: true}, question, shown)
 }
 
 // Members returns those of some projects that belong to the team with a name, in any letter case.

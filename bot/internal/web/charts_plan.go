@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pointbot/bot/internal/report"
-	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
 )
@@ -150,31 +148,6 @@ func weekBars(f forecast.Forecast) []velocityBar {
 			Name:   "Week from " + f.Day(week.Date),
 			Week:   week.Date.String(),
 			Points: week.Points,
-		})
-	}
-	return bars
-}
-
-// milestoneBar is a milestone with the widths of its two bars. The bar of the points that are done is drawn over the
-// bar of those that are done or remaining.
-type milestoneBar struct {
-	report.Milestone
-	DoneWidth float64
-	FullWidth float64
-}
-
-// milestoneBars scales the bars of some milestones, so that the largest total takes the whole width.
-func milestoneBars(milestones []report.Milestone) []milestoneBar {
-	var largest points.Given
-	for _, m := range milestones {
-		largest = max(largest, m.Total)
-	}
-	var bars []milestoneBar
-	for _, m := range milestones {
-		bars = append(bars, milestoneBar{
-			Milestone: m,
-			DoneWidth: percentOf(m.Done, largest),
-			FullWidth: percentOf(m.Done+m.Remaining, largest),
 		})
 	}
 	return bars

@@ -9,19 +9,24 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
+	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
+	"pointbot/internal/plumbing/plural"
 	"pointbot/trackers"
 )
 
 var dashboardPages = parsePages(template.FuncMap{
-	"percent":       report.Percent,
-	"chance":        forecast.Chance,
-	"verdictClass":  verdictClass,
-	"errorChart":    newErrorChart,
-	"errorBars":     errorBars,
-	"milestoneBars": milestoneBars,
-	"burnUpChart":   newBurnUpChart,
-	"velocityChart": newVelocityChart,
+	"percent":         report.Percent,
+	"chance":          forecast.Chance,
+	"verdictClass":    verdictClass,
+	"errorChart":      newErrorChart,
+	"errorBars":       errorBars,
+	"count":           plural.Count[int],
+	"percentOf":       percentOf[float64],
+	"percentOfPoints": percentOf[points.Given],
+	"riskClass":       riskClass,
+	"burnUpChart":     newBurnUpChart,
+	"velocityChart":   newVelocityChart,
 }, "pages/dashboard/*.html")
 
 // Dashboard serves the pages that show a project's plan, and how accurate the bot has been there.
@@ -37,6 +42,8 @@ func (d Dashboard) addTo(r routes) {
 	r.pages.GET("/bot", d.tab(d.showProjectBot, d.showTeamBot))
 	r.pages.GET("/issues", d.showIssues)
 	r.pages.GET("/milestones", d.showMilestones)
+	r.pages.GET("/epics", d.showEpics)
+	r.pages.GET("/risks", d.showRisks)
 }
 
 // heading is the data for the template "heading", which starts the tabs Plan and Bot.

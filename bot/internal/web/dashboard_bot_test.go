@@ -46,7 +46,7 @@ func TestThePlanLeadsToAFailure(t *testing.T) {
 func TestLoggingInLeadsBackToTheTab(t *testing.T) {
 	t.Parallel()
 	s := newTeamSite(t)
-	for _, page := range []string{"bot?team=core"} {
+	for _, page := range []string{"bot?team=core", "epics?project=acme/shop", "risks?team=core&page=2"} {
 		visitor := s.stranger()
 		login := visitor.want(http.StatusUnauthorized, "GET /"+page)
 		answer := visitor.withoutRedirects().start("POST /" + attribute(login, "<form", "action") + " token=" + adminToken)

@@ -69,6 +69,10 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		{"GET /bot", "?team=core", view},
 		{"GET /issues", project + "&list=attention", view},
 		{"GET /milestones", project, view},
+		{"GET /epics", project, view},
+		{"GET /epics", "?team=core", view},
+		{"GET /risks", project, view},
+		{"GET /risks", "?team=core", view},
 		{"GET /rooms", project, view},
 		{"GET /room", room, view},
 		{"GET /room-events", room, view},
@@ -182,7 +186,7 @@ func TestEveryFigureLeadsToItsIssues(t *testing.T) {
 	bot := reader.ok("GET /bot")
 	s.Holds(bot, "Better than a fixed guess")
 	// This matches the links to the bot's own pages, such as href="issues?project=…" and href="./?team=core".
-	ownLink := regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|rooms|bot|\?)[^"]*)"`)
+	ownLink := regexp.MustCompile(`href="(?:\./)?((?:issues|milestones|epics|risks|rooms|bot|\?)[^"]*)"`)
 	for _, link := range ownLink.FindAllStringSubmatch(home+bot, -1) {
 		s.Holds(reader.ok("GET /"+html.UnescapeString(link[1])), "!/hidden", "!%2fhidden", "!zeppelin")
 	}

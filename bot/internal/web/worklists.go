@@ -50,30 +50,3 @@ func requestedWorkList(c echo.Context, members []projects.Project) (report.WorkS
 	}
 	return selection, selection != report.WorkSelection{}
 }
-
-type milestonesPage struct {
-	Frame      frame
-	Subject    subject
-	Milestones []report.Milestone
-	Paging     paging
-}
-
-// showMilestones lists all the milestones of a project or a team. The dashboard itself shows only a few.
-func (d Dashboard) showMilestones(c echo.Context) error {
-	shown, err := requestedSubject(c, d.Reporter.Projects)
-	if err != nil {
-		return err
-	}
-	refreshMilestones(c, d.Milestones, shown.members...)
-	page := requestedPage(c)
-	milestones, total, err := d.Reporter.Milestones(c.Request().Context(), shown.members, page.offset(), pageSize)
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, dashboardPages, "milestones.html", milestonesPage{
-		Frame:      newFrame(c, "Milestones", shown.Project),
-		Subject:    shown,
-		Milestones: milestones,
-		Paging:     newPaging(c, page, total),
-	})
-}

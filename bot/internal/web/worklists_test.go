@@ -54,7 +54,7 @@ func TestEveryTotalHasAListThatAddsUpToIt(t *testing.T) {
 	s := newTeamSite(t)
 	owner := s.signIn("owner")
 	page := owner.ok("GET /?project=acme/shop")
-	s.Holds(page, "About 9.3 points left", "Total points <b>17.3</b>", "8 done, 9.3 left, total", "<b>17.3</b>\n")
+	s.Holds(page, "About 9.3 points left", "Total points <b>17.3</b>", "8 done, 9.3 left, total 17.3<")
 
 	totals := map[string]bool{}
 	for _, link := range listLink.FindAllStringSubmatch(page, -1) {
