@@ -6,8 +6,10 @@ import (
 	"io"
 	"time"
 
+	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/internal/planning/forecast"
+	"pointbot/internal/planning/typed"
 )
 
 // WriteReport writes the dashboard's figures for a project, or for all if its name
@@ -40,21 +42,53 @@ func (b *Bot) reporter() report.Reporter {
 
 // ForecastOptions say what to forecast.
 type ForecastOptions struct {
-	// Milestone and Points say how much work there is: a milestone's, a number of
-	// points, or the sum of both. With neither, it is the current milestone's.
-	Milestone string
-	Points    float64
+	// Milestone, Epic, Label and All each name some work. Set at most one. With none of them and no Points, the work is
+	// the current milestone's.
+	Milestone   string
+	Epic, Label string
+	All         bool
+	// Points are added to that work. Alone, they are an amount of any work.
+	Points float64
+	// Without has the keys of issues to leave out.
+	Without []string
+	// Share is the part of the team's pace that the work is to get, up to 1. 0 means the part that it has been getting.
+	Share float64
 	// At is the moment of the forecast, in the team's time zone. The issues are taken as they were then. The zero At
 	// is now.
 	At time.Time
+	// Day is a date such as "2027-01-04". If it is set, its start in the project's own time zone takes the place of At.
+	Day string
 	// Format is "markdown" or "json".
 	Format string
 }
 
 // WriteForecast writes when some of the work of a project, or of a team, will be done. It reads only the database.
 func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, options ForecastOptions) error {
-	request := forecast.Request{Milestone: options.Milestone, Points: options.Points, At: options.At}
-	answer, err := b.reporter().Forecast(ctx, project, request)
+	all, err := b.parts.Projects.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	members, err := report.Named(all, project)
+	if err != nil {
+		return err
+	}
+	request := forecast.Request{
+		Milestone: options.Milestone,
+		Epic:      options.Epic,
+		Label:     options.Label,
+		All:       options.All,
+		Points:    options.Points,
+		Without:   options.Without,
+		Share:     options.Share,
+		At:        options.At,
+	}
+	if options.Day != "" {
+		request.At, err = typed.Day(options.Day, projects.ZoneOf(members))
+		if err != nil {
+			return err
+		}
+	}
+	answer, err := b.reporter().ForecastOf(ctx, members, request)
 	if err != nil {
 		return err
 	}

@@ -94,3 +94,8 @@ func (t Teams) Of(project string) string {
 	}
 	return ""
 }
+
+// Has reports whether there is a team with a name, in any letter case.
+func (t Teams) Has(name string) bool {
+	return slices.ContainsFunc(t, func(member membership) bool { return strings.EqualFold(member.team, name) })
+}

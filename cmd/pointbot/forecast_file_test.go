@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"pointbot/internal/test/testbed"
 )
@@ -14,13 +15,18 @@ import (
 
 // fileForecast holds the figures of a forecast that these tests look at.
 type fileForecast struct {
-	Milestone, Due  string
-	Remaining, Done float64
-	DueChance       *float64 `json:"due_chance"`
-	PointsPerWeek   float64  `json:"points_per_week"`
-	Velocity        struct{ Weeks []struct{ Points float64 } }
-	Notes           []string
+	At, Milestone, Due     string
+	Remaining, Done, Share float64
+	Finish                 finishDates
+	DueChance              *float64 `json:"due_chance"`
+	PointsPerWeek          float64  `json:"points_per_week"`
+	Velocity               struct{ Weeks []struct{ Points float64 } }
+	Notes                  []string
 }
+
+type finishDates struct{ P50, P85, P95 string }
+
+func (d finishDates) all() []string { return []string{d.P50, d.P85, d.P95} }
 
 func (f fileForecast) finishedLately() float64 {
 	var sum float64
@@ -105,5 +111,17 @@ func TestTheWeeksAfterAnExportAreNoIdleness(t *testing.T) {
 	got := forecastExport(t, "old-export.csv", "--points=40", "--at=2026-06-22")
 	if got.PointsPerWeek < 7.5 || got.PointsPerWeek > 8.5 || !got.hasNote("14 May") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoDateOfAnExportFallsOnAWeekend(t *testing.T) {
+	t.Parallel()
+	for _, points := range []string{"4", "8", "12", "16", "20"} {
+		for _, date := range forecastExport(t, "weekend-dates.csv", "--points", points).Finish.all() {
+			day, err := time.Parse(time.DateOnly, date)
+			if err != nil || day.Weekday() == time.Saturday || day.Weekday() == time.Sunday {
+				t.Errorf("%s points are done on %q", points, date)
+			}
+		}
 	}
 }

@@ -63,8 +63,10 @@ var (
 // namesProject reports whether an argument that may be a file or a project is a
 // project. It is a file if such a file exists, or if it has a data file's extension.
 func namesProject(argument string) bool {
-	if info, err := os.Stat(argument); err == nil && !info.IsDir() {
-		return false
-	}
-	return !fileExtension.MatchString(argument) && projectName.MatchString(argument)
+	return !isFile(argument) && !fileExtension.MatchString(argument) && projectName.MatchString(argument)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }

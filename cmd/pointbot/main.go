@@ -31,7 +31,7 @@ type commandLine struct {
 	Import   importCommand   `cmd:"" group:"The bot:" help:"Learn the points that a project already has."`
 	Backfill backfillCommand `cmd:"" group:"The bot:" help:"Estimate a project's open issues that have no points."`
 	Report   reportCommand   `cmd:"" abandon:"" group:"The bot:" help:"Print accuracy, totals and CO2 so far."`
-	Forecast forecastCommand `cmd:"" abandon:"" group:"The bot:" help:"Say when a milestone will be done, and what the team usually finishes."`
+	Forecast forecastCommand `cmd:"" abandon:"" group:"The bot:" help:"Say when a milestone, an epic or other work will be done."`
 	Link     linkCommand     `cmd:"" group:"The bot:" help:"Make, list and revoke links to one project's pages."`
 
 	Estimate estimateCommand `cmd:"" abandon:"" group:"Without the bot:" help:"Estimate a backlog, or one story."`
