@@ -75,7 +75,7 @@ coverage:
 
 conformance:
 	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=folder' >&2; exit 2; }
-	go test -count=1 -v -tags conformance -run Conformance $(call packages_with,^//go:build conformance) -args -data="$$(cd '$(DATA)' && pwd)"
+	go test -count=1 -v -timeout=1h -tags conformance -run Conformance $(call packages_with,^//go:build conformance) -args -data="$$(cd '$(DATA)' && pwd)"
 
 demo:
 	@go build -o bin/demo ./deploy/demo

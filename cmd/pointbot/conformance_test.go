@@ -14,10 +14,10 @@ import (
 )
 
 var data = flag.String("data", "",
-	"a folder with gitlab/, tawos/ and recorded/, beside a folder tools/ with their scoring scripts")
+	"a folder with exports/, gitlab/, tawos/ and recorded/, beside a folder tools/ with their scoring scripts")
 
-// score runs a script on the binary, and returns the figures of its last line.
-func score(t *testing.T, script string, args ...string) map[string]float64 {
+// runScript runs a script on the binary, and logs and returns what it prints. The test fails if the script does.
+func runScript(t *testing.T, script string, args ...string) string {
 	t.Helper()
 	binary := testbed.NewPointbot(t).Command(t.Context()).Path
 	path := filepath.Join(*data, "..", "tools", script)
@@ -26,10 +26,18 @@ func score(t *testing.T, script string, args ...string) map[string]float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(out)
+}
+
+// score runs a script on the binary, and returns the figures of its last line.
+func score(t *testing.T, script string, args ...string) map[string]float64 {
+	t.Helper()
+	out := runScript(t, script, args...)
 	figures := map[string]float64{}
-	for _, match := range regexp.MustCompile(`(\w+)=([\d.]+)`).FindAllStringSubmatch(string(out), -1) {
-		figures[match[1]], err = strconv.ParseFloat(match[2], 64)
+	for _, match := range regexp.MustCompile(`(\w+)=([\d.]+)`).FindAllStringSubmatch(out, -1) {
+		figure, err := strconv.ParseFloat(match[2], 64)
 		testbed.Check(t, err)
+		figures[match[1]] = figure
 	}
 	return figures
 }
@@ -48,6 +56,28 @@ func TestConformanceOfForecasts(t *testing.T) {
 	wantBetween(t, figures, "p85", 0.8, 0.9)
 	wantBetween(t, figures, "p95", 0.9, 1)
 	wantBetween(t, figures, "ratio", 0, 0.74)
+}
+
+func TestConformanceOfForecastsForEpics(t *testing.T) {
+	t.Parallel()
+	figures := score(t, "score_groups.py", "epic")
+	wantBetween(t, figures, "p50", 0.42, 0.62)
+	wantBetween(t, figures, "p85", 0.8, 0.92)
+	wantBetween(t, figures, "ratio", 0, 0.5)
+}
+
+func TestConformanceOfForecastsForMilestones(t *testing.T) {
+	t.Parallel()
+	figures := score(t, "score_groups.py", "milestone")
+	wantBetween(t, figures, "p50", 0.42, 0.65)
+	wantBetween(t, figures, "p85", 0.8, 0.92)
+	wantBetween(t, figures, "ratio", 0, 0.8)
+}
+
+// The script fails unless every export gets the right answer.
+func TestConformanceOfExports(t *testing.T) {
+	t.Parallel()
+	runScript(t, "check_exports.py", filepath.Join(*data, "exports", "index.json"))
 }
 
 // The aim in replay is 0.78, which docs/reference/accuracy.md reports as missed. This holds what is reached.
