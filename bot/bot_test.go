@@ -29,7 +29,11 @@ type terminal struct {
 
 func newTerminal(t *testing.T, s *memory.Scene, choices policy.Policy) terminal {
 	t.Helper()
-	database := filepath.Join(t.TempDir(), "pointbot.db")
+	return newTerminalOn(t, filepath.Join(t.TempDir(), "pointbot.db"), s, choices)
+}
+
+func newTerminalOn(t *testing.T, database string, s *memory.Scene, choices policy.Policy) terminal {
+	t.Helper()
 	b, err := bot.New(t.Context(), bot.Options{
 		Database: database,
 		Trackers: []trackers.Tracker{s.Tracker()},

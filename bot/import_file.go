@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"maps"
@@ -13,9 +12,9 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
+	"pointbot/bot/policy"
 	"pointbot/estimator"
 	"pointbot/estimator/eval"
-	"pointbot/estimator/points"
 	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/planning/workload"
 	"pointbot/internal/plumbing/interrupt"
@@ -38,8 +37,8 @@ type FileOptions struct {
 // work towards the project's pace. Of a file with several projects, it takes only
 // the rows of this one.
 func (b *Bot) ImportFile(ctx context.Context, name string, r io.Reader, options FileOptions) (Imported, error) {
-	scale := b.options.Policy.For(name).Scale
-	file, err := interrupt.Run(ctx, func() (*issuefile.File, error) { return options.read(r, scale) })
+	settings := b.options.Policy.For(name)
+	file, err := interrupt.Run(ctx, func() (*issuefile.File, error) { return options.read(r, settings) })
 	if err != nil {
 		return Imported{}, fmt.Errorf("%s: %w", options.Name, err)
 	}
@@ -55,10 +54,10 @@ func (b *Bot) ImportFile(ctx context.Context, name string, r io.Reader, options 
 
 	records := file.Records(func(string) workload.DroppedWords { return project.Dropped })
 	unsizeSplitParents(records, b.parts.Store.Now())
-	examples := pick(file.Examples(), places)
+	rows := pick(rowsOf(file), places)
 	work := pick(records.Issues, places)
-	giveLastingIDs(work, examples)
-	alone := workload.Count(workload.Records{Imported: work}, b.parts.Store.Now())
+	giveLastingIDs(work, rows)
+	alone := workload.Count(workload.Records{Imported: work}, b.parts.Store.Now().In(file.Zone))
 	if file.NoPoints != nil && len(alone.Finished) == 0 {
 		return Imported{}, fmt.Errorf("%s: %w", options.Name, file.NoPoints)
 	}
@@ -66,7 +65,7 @@ func (b *Bot) ImportFile(ctx context.Context, name string, r io.Reader, options 
 	if err := b.parts.Store.ImportWork(ctx, project.Key(), work); err != nil {
 		return Imported{}, err
 	}
-	imported, err := b.teachExamples(ctx, project, examples)
+	imported, err := b.teachExamples(ctx, project, rows)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -78,7 +77,7 @@ func (b *Bot) ImportFile(ctx context.Context, name string, r io.Reader, options 
 }
 
 // read takes a file that is good for either the points or the pace.
-func (o FileOptions) read(r io.Reader, scale points.Scale) (*issuefile.File, error) {
+func (o FileOptions) read(r io.Reader, settings policy.Settings) (*issuefile.File, error) {
 	columns, err := table.ParseMapping(o.Columns)
 	if err != nil {
 		return nil, err
@@ -86,7 +85,8 @@ func (o FileOptions) read(r io.Reader, scale points.Scale) (*issuefile.File, err
 	return issuefile.ReadHistory(r, issuefile.Options{
 		Columns:        columns,
 		Dates:          string(o.Dates),
-		Scale:          scale,
+		Zone:           func(string) *time.Location { return settings.Zone },
+		Scale:          settings.Scale,
 		Closing:        true,
 		Lenient:        true,
 		PointsOptional: true,
@@ -150,12 +150,14 @@ func (b *Bot) ImportExamples(ctx context.Context, name string, examples []estima
 	if err != nil {
 		return Imported{}, err
 	}
-	return b.teachExamples(ctx, project, examples)
+	rows := make([]fileRow, len(examples))
+	for i, example := range examples {
+		rows[i] = fileRow{Example: example, dates: issuefile.Dates{Created: example.Created}}
+	}
+	return b.teachExamples(ctx, project, rows)
 }
 
-func (b *Bot) teachExamples(
-	ctx context.Context, project projects.Project, examples []estimator.Example,
-) (Imported, error) {
+func (b *Bot) teachExamples(ctx context.Context, project projects.Project, examples []fileRow) (Imported, error) {
 	var rows []store.Example
 	tally := newImportTally()
 	for _, example := range examples {
@@ -168,7 +170,7 @@ func (b *Bot) teachExamples(
 		}
 		tally.usage[example.Points]++
 		rows = append(rows, store.Example{
-			ID:      store.FileID(project.Key(), rowID(example)),
+			ID:      store.FileID(project.Key(), example.id()),
 			Project: project.ID,
 			Key:     example.StoryID,
 			Example: reconcile.NewExample(example.Story, example.Points, example.Created),
@@ -185,16 +187,3 @@ func (b *Bot) teachExamples(
 	imported.Learned = learned
 	return imported, nil
 }
-
-// rowID returns the id under which a row of a history file is stored. In a file
-// without ids the rows are called "row-1" and so on, and a second such file would
-// overwrite the first. Those rows are identified by a hash of their story and date.
-func rowID(example estimator.Example) string {
-	if hasOwnID(example) {
-		return example.StoryID
-	}
-	content := example.Story.Fingerprint() + example.Created.String()
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
-}
-
-func hasOwnID(example estimator.Example) bool { return !strings.HasPrefix(example.StoryID, "row-") }

@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -206,5 +207,48 @@ func TestExamplesAloneAreLearned(t *testing.T) {
 	testbed.Check(t, err)
 	if imported.Learned != 1 || imported.Skipped != 1 || !slices.Equal(c.learned(), []string{"Export orders"}) {
 		t.Errorf("after %+v, learned are %q", imported, c.learned())
+	}
+}
+
+// inZone returns the choices with POINTBOT_TIME_ZONE set.
+func inZone(t *testing.T, setting string) policy.Policy {
+	t.Helper()
+	var choices policy.Policy
+	testbed.Check(t, choices.TimeZones.UnmarshalText([]byte(setting)))
+	return choices
+}
+
+func TestAFilesDaysAreThoseOfTheProjectsTimeZone(t *testing.T) {
+	t.Parallel()
+	for _, zoneName := range []string{"America/New_York", "Pacific/Auckland"} {
+		s := memory.New(t, memory.Options{})
+		c := newTerminal(t, s, inZone(t, "UTC,"+s.Project()+"="+zoneName))
+		imported, _, err := c.importFile("title,story_points,closed\nExport orders,3,2026-05-18")
+		testbed.Check(t, err)
+		wantPhrases(t, imported.Note, "finished from 2026-05-18 to 2026-05-18")
+		zone, err := time.LoadLocation(zoneName)
+		testbed.Check(t, err)
+		if closed := c.records().Imported[0].Closed; !closed.Equal(time.Date(2026, 5, 18, 0, 0, 0, 0, zone)) {
+			t.Errorf("in %s the issue was closed at %v", zone, closed)
+		}
+	}
+}
+
+func TestAFileThatIsImportedAgainInAnotherZoneReplacesItsRows(t *testing.T) {
+	t.Parallel()
+	for _, content := range []string{
+		"title,story_points,created,closed\nDeploy,1,2026-01-02,2026-01-05\nDeploy,1,,2026-01-12",
+		"title,story_points,closed\nDeploy,1,2026-01-05\nDeploy,1,2026-01-12 09:00",
+	} {
+		s := memory.New(t, memory.Options{})
+		database := filepath.Join(t.TempDir(), "pointbot.db")
+		for _, zone := range []string{"UTC", "America/New_York"} {
+			c := newTerminalOn(t, database, s, inZone(t, zone))
+			_, _, err := c.importFile(content)
+			testbed.Check(t, err)
+			if got := c.pace(); got != "2 points in 2" {
+				t.Errorf("in %s, %q gives %s", zone, content, got)
+			}
+		}
 	}
 }

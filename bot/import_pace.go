@@ -38,7 +38,7 @@ func (b *Bot) describePace(
 	note := "Added nothing to the pace."
 	resized := countResized(without.Finished, with.Finished)
 	if len(added) > 0 {
-		note = fmt.Sprintf("Added to the pace: %s.", describeFinished(added, with.Unit))
+		note = fmt.Sprintf("Added to the pace: %s.", describeFinished(added, with.Unit, alone.At.Location()))
 	} else if resized > 0 {
 		note = "Added no issue to the pace."
 	}
@@ -48,7 +48,7 @@ func (b *Bot) describePace(
 		known -= leftOut
 		if leftOut > 0 {
 			note += fmt.Sprintf(" Left out %s closed on %s, in what looks like a clean-up.",
-				plural.Count(leftOut, "issue"), cleanUp.At.Format(time.DateOnly))
+				plural.Count(leftOut, "issue"), cleanUp.At.In(alone.At.Location()).Format(time.DateOnly))
 		}
 	}
 	if known > 0 {
@@ -80,10 +80,10 @@ func countResized(before, after workload.List) int {
 }
 
 // describeFinished returns a phrase such as "3 issues with 16 points, finished from 2026-01-05 to 2026-02-02".
-func describeFinished(finished workload.List, unit workload.Unit) string {
+func describeFinished(finished workload.List, unit workload.Unit, zone *time.Location) string {
 	byClosing := func(a, b *workload.Entry) int { return a.Closed.Compare(b.Closed) }
-	first := slices.MinFunc(finished, byClosing).Closed
-	last := slices.MaxFunc(finished, byClosing).Closed
+	first := slices.MinFunc(finished, byClosing).Closed.In(zone)
+	last := slices.MaxFunc(finished, byClosing).Closed.In(zone)
 	size := "without points"
 	if unit == workload.Points {
 		size = "with " + workload.Points.Amount(finished.Totals().Done)
