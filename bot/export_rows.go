@@ -10,6 +10,7 @@ import (
 	"pointbot/internal/labelnames"
 	"pointbot/internal/planning/issuefile"
 	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/moments"
 	"pointbot/internal/plumbing/plural"
 	"pointbot/trackers"
 )
@@ -57,10 +58,11 @@ func (e *export) row(issue trackers.Issue, facts reconcile.Facts, milestone trac
 		Created:    issue.Created,
 		Closed:     issue.ClosedAt,
 		Updated:    issue.Updated,
+		Due:        moments.EndOfDay(issue.DueDay, e.settings.Zone),
 		Milestone: issuefile.Milestone{
 			Name:     issue.Milestone,
 			Start:    milestone.Start,
-			Due:      milestone.Due,
+			Due:      milestone.DueIn(e.settings.Zone),
 			Closed:   milestone.Closed,
 			ClosedAt: milestone.ClosedAt,
 		},

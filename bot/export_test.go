@@ -160,3 +160,22 @@ func TestAnExportTellsOfTheLinksThatItLacks(t *testing.T) {
 	_, exported = export(t, s, policy.Policy{})
 	wantPhrases(t, exported.Note, "may not ask who can edit issues, so the task lists of 1 issue")
 }
+
+func TestAnExportKeepsTheDueDaysOfItsProjectsTimeZone(t *testing.T) {
+	memory.Each(t, func(t *testing.T, s *memory.Scene) {
+		const zoneName = "America/Los_Angeles"
+		zone, err := time.LoadLocation(zoneName)
+		testbed.Check(t, err)
+		epic := s.Open(scene.Maintainer, scene.Draft{Title: "Checkout", Epic: true})
+		epic.SetDue(time.Date(2031, time.March, 14, 0, 0, 0, 0, time.UTC))
+		story := open(s, "Pay by card", 8)
+		story.MoveTo(s.AddMilestone("Launch", time.Date(2031, time.March, 7, 23, 59, 59, 0, zone)))
+
+		file, _ := export(t, s, inZone(t, zoneName))
+		read := recordsIn(t, file)
+		got := []string{read.Issues[0].Due.Format(time.DateOnly), read.Milestones[0].Due.Format(time.DateOnly)}
+		if !cmp.Equal(got, []string{"2031-03-14", "2031-03-07"}) || !read.Issues[1].Due.IsZero() {
+			t.Errorf("the epic and the milestone are due on %q:\n%s", got, file)
+		}
+	})
+}

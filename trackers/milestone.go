@@ -3,6 +3,8 @@ package trackers
 import (
 	"context"
 	"time"
+
+	"pointbot/internal/plumbing/moments"
 )
 
 // MilestoneLister is a Tracker that groups issues into milestones or sprints.
@@ -25,11 +27,19 @@ type Milestone struct {
 	Start time.Time
 	// Due is the last moment at which work is still on time.
 	Due time.Time
-	// DueDay is set if people chose a calendar day and not a moment, as on Gitea. It is that day's midnight UTC. The
-	// bot then ignores Due, and allows until the end of that day in the project's time zone.
+	// DueDay is set if people chose a calendar day and not a moment, as on Gitea. It is that day's midnight UTC.
 	DueDay  time.Time
 	Created time.Time
 	Closed  bool
 	// ClosedAt is when the milestone was closed, which may be before or after Due.
 	ClosedAt time.Time
+}
+
+// DueIn returns the last moment at which work is on time for a team in a zone, or zero. A due day lasts until its end
+// there, whichever zone the tracker is in.
+func (m Milestone) DueIn(zone *time.Location) time.Time {
+	if m.DueDay.IsZero() && !m.Due.IsZero() {
+		return m.Due.In(zone)
+	}
+	return moments.EndOfDay(m.DueDay, zone)
 }

@@ -55,6 +55,10 @@ func (u update) projects(ctx context.Context, held map[store.Key]heldProject) (m
 			return nil, err
 		}
 	}
+	for key, project := range current {
+		project.issues = project.issues.dueIn(u.team.zone)
+		current[key] = project
+	}
 	return current, nil
 }
 

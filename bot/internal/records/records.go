@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
@@ -29,7 +30,8 @@ func New(db *store.Store, directory *projects.Directory) *Reader {
 }
 
 // Read returns the records of some projects, all as they were at one moment. It leaves out missing issues. Projects
-// that were read lately are in memory, and only their changes are read.
+// that were read lately are in memory, and only their changes are read. Due days end in the zone that
+// projects.ZoneOf gives the members.
 func (r *Reader) Read(ctx context.Context, members ...projects.Project) (workload.Records, error) {
 	team := newTeam(members, r.directory)
 	unlock, err := r.locks.lock(ctx, team.keys)
@@ -71,7 +73,7 @@ func (r *Reader) readTeam(ctx context.Context, view *store.WorkView, team team) 
 	}
 	// The lists are copied, so that the caller may sort them.
 	records := workload.Records{
-		Relatives:  slices.Clone(held.relatives.issues),
+		Relatives:  slices.Clone(held.relatives.issues.dueIn(team.zone)),
 		OtherTeams: team.otherTeams(held.relatives),
 		Milestones: milestones,
 	}
@@ -90,20 +92,30 @@ type update struct {
 }
 
 // Family returns an issue with its children, their children and so on, in any project. They are the Issues of the
-// records, which hold nothing else. There are none if the issue is unknown or missing.
+// records, which hold nothing else. There are none if the issue is unknown or missing. Due days end in the zone of
+// the issue's project.
 func (r *Reader) Family(ctx context.Context, issue store.Key) (workload.Records, error) {
 	nobody := newTeam(nil, r.directory)
 	var records workload.Records
 	err := r.store.ViewWork(ctx, nobody.wordsOf, func(view *store.WorkView) error {
 		issues, err := view.Family(ctx, issue)
-		records.Issues = sortByID(issues)
-		return err
+		if err != nil || len(issues) == 0 {
+			return err
+		}
+		zone := r.zoneOf(issues[0]) // The issue comes before its descendants.
+		records.Issues = sortByID(issues).dueIn(zone)
+		return nil
 	})
 	return records, err
 }
 
+// zoneOf returns the time zone of an issue's project.
+func (r *Reader) zoneOf(issue *workload.Issue) *time.Location {
+	return projects.ZoneOf([]projects.Project{r.directory.Get(store.ParseKey(issue.Project))})
+}
+
 func readMilestones(ctx context.Context, view *store.WorkView, team team) ([]workload.Milestone, error) {
-	milestones, err := view.Milestones(ctx, team.keys)
+	milestones, err := view.Milestones(ctx, team.keys, team.zone)
 	if err != nil {
 		return nil, err
 	}

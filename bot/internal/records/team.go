@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
@@ -20,6 +21,8 @@ type team struct {
 	// words holds the members' words for dropped work, and those of other projects once they have been looked up.
 	words     map[store.Key]workload.DroppedWords
 	directory *projects.Directory
+	// zone is the time zone in which the team's days are counted.
+	zone *time.Location
 }
 
 func newTeam(members []projects.Project, directory *projects.Directory) team {
@@ -28,6 +31,7 @@ func newTeam(members []projects.Project, directory *projects.Directory) team {
 		histories: map[string]bool{},
 		words:     make(map[store.Key]workload.DroppedWords, len(members)),
 		directory: directory,
+		zone:      projects.ZoneOf(members),
 	}
 	for _, member := range members {
 		t.isMember[member.Key()] = true

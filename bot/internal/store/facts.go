@@ -20,6 +20,7 @@ type facts struct {
 	statusName, resolution   string
 	closed, dropped          bool
 	created, closedAt        int64
+	dueDay                   int64
 	missingSince             int64
 	milestoneID              string
 	tracked                  int64
@@ -33,7 +34,7 @@ type facts struct {
 
 const factColumns = `
 	project, issue_key, title, url, issue_type, unsized, sub_task,
-	status, resolution, closed, dropped, created, closed_at, missing_since, milestone_id, tracked,
+	status, resolution, closed, dropped, created, closed_at, missing_since, milestone_id, tracked, due_day,
 	size_source, size_points, bot_points, parent_id, distribution, labels, child_ids, past`
 
 // targets lists the fields in the order of factColumns.
@@ -41,7 +42,7 @@ func (f *facts) targets() []any {
 	return []any{
 		&f.project, &f.key, &f.title, &f.url, &f.issueType, &f.unsized, &f.subTask,
 		&f.statusName, &f.resolution, &f.closed, &f.dropped, &f.created, &f.closedAt, &f.missingSince, &f.milestoneID,
-		&f.tracked,
+		&f.tracked, &f.dueDay,
 		&f.sizeSource, &f.sizePoints, &f.botPoints, &f.parentID, &f.distribution, &f.labels, &f.childIDs, &f.past,
 	}
 }
@@ -65,6 +66,7 @@ func (f facts) columns(seq int64) []column {
 		{"missing_since", f.missingSince},
 		{"milestone_id", f.milestoneID},
 		{"tracked", f.tracked},
+		{"due_day", f.dueDay},
 		{"size_source", f.sizeSource},
 		{"size_points", f.sizePoints},
 		{"bot_points", f.botPoints},
@@ -96,6 +98,7 @@ func factsOf(save reconcile.Save) (facts, error) {
 		closedAt:    nanos(issue.ClosedAt),
 		milestoneID: text(issue.MilestoneID),
 		tracked:     int64(issue.Tracked),
+		dueDay:      nanos(issue.DueDay),
 		sizeSource:  sourceName(summary.Size.Source),
 		sizePoints:  float64(summary.Size.Points),
 		botPoints:   float64(summary.Points),

@@ -23,6 +23,7 @@ type Known struct {
 	labels string
 	// isSized and isSizedZero say whether the issue counts with any size, and with a size of 0.
 	isSized, isSizedZero bool
+	dueDay               int64
 }
 
 // listedFacts are those of an issue's facts that every listing shows in full.
@@ -49,7 +50,15 @@ func (k Known) HasFactsOf(issue trackers.Issue, own workload.DroppedWords) bool 
 	// The points are 0 both for an issue that has none and for one whose size is 0.
 	gainedZero := issue.HasPoints() && listed.points == 0 && !k.isSized
 	lostZero := !issue.HasPoints() && k.isSizedZero
-	return listed == k.facts && !gainedZero && !lostZero && k.hasLabels(reconcile.LabelsToKeep(issue, own))
+	hasLabels := k.hasLabels(reconcile.LabelsToKeep(issue, own))
+	return listed == k.facts && !gainedZero && !lostZero && hasLabels && !k.lacksDueDayOf(issue)
+}
+
+// lacksDueDayOf reports whether a listed epic has another due day than the stored one, as it has if an earlier release
+// stored it. No figure uses the due days of other issues, so those can wait for their issues' next change.
+func (k Known) lacksDueDayOf(issue trackers.Issue) bool {
+	isEpic := workload.LevelOf(issue.Unsized, issue.SubTask) == workload.Epic || len(issue.ChildIDs) > 0
+	return isEpic && k.dueDay != nanos(issue.DueDay)
 }
 
 // hasLabels compares labels in any order, because a tracker need not always give the same one.
@@ -66,13 +75,13 @@ func (s *Store) KnownIssues(ctx context.Context, project Key, since time.Time) (
 		Known
 	}
 	const query = `
-		SELECT id, listed, title <> '', labels, size_source <> '', size_source <> '' AND size_points = 0,
+		SELECT id, listed, title <> '', labels, size_source <> '', size_source <> '' AND size_points = 0, due_day,
 			issue_type, status, resolution, closed, dropped, milestone_id, parent_id, tracker_points
 		FROM issues WHERE tracker = $1 AND project = $2 AND listed >= $3`
 	columns := func(r *row) []any {
 		f := &r.facts
 		return []any{
-			&r.id, instant{&r.Listed}, &r.Titled, &r.labels, &r.isSized, &r.isSizedZero,
+			&r.id, instant{&r.Listed}, &r.Titled, &r.labels, &r.isSized, &r.isSizedZero, &r.dueDay,
 			&f.issueType, &f.status, &f.resolution, &f.closed, &f.dropped, &f.milestoneID, &f.parentID, &f.points,
 		}
 	}

@@ -20,7 +20,7 @@ func (s *Store) Milestones(ctx context.Context, project Key) ([]trackers.Milesto
 	return sortedByID(milestones), nil
 }
 
-const milestoneFields = `id, name, url, created, starts, due, closed, closed_at`
+const milestoneFields = `id, name, url, created, starts, due, due_day, closed, closed_at`
 
 // milestoneColumns lists its targets in the order of milestoneFields.
 func (s *Store) milestoneColumns(project *Key, m *trackers.Milestone) []any {
@@ -31,6 +31,7 @@ func (s *Store) milestoneColumns(project *Key, m *trackers.Milestone) []any {
 		instant{&m.Created},
 		instant{&m.Start},
 		instant{&m.Due},
+		instant{&m.DueDay},
 		&m.Closed,
 		instant{&m.ClosedAt},
 	}
@@ -66,8 +67,8 @@ func (s *Store) SetMilestones(ctx context.Context, project Key, milestones []tra
 
 func insertMilestone(ctx context.Context, tx *sql.Tx, project Key, m trackers.Milestone) error {
 	const statement = `
-		INSERT INTO milestones (tracker, project, id, name, url, created, starts, due, closed, closed_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING`
+		INSERT INTO milestones (tracker, project, id, name, url, created, starts, due, due_day, closed, closed_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`
 	_, err := tx.ExecContext(ctx, statement,
 		project.Tracker,
 		project.ID,
@@ -77,6 +78,7 @@ func insertMilestone(ctx context.Context, tx *sql.Tx, project Key, m trackers.Mi
 		nanos(m.Created),
 		nanos(m.Start),
 		nanos(m.Due),
+		nanos(m.DueDay),
 		m.Closed,
 		nanos(m.ClosedAt),
 	)

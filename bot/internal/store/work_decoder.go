@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/moments"
 )
 
 // workDecoder turns rows into issues. Issues stay in memory for long, so those that have the same text share it.
@@ -44,6 +45,7 @@ func (d workDecoder) issue(project Key, idPrefix, id string, f *facts) *workload
 		Type:     d.shared(f.issueType),
 		Labels:   d.labelsIn(f.labels),
 		Created:  timeOf(f.created),
+		Due:      moments.EndOfDay(timeOf(f.dueDay), time.UTC),
 		Size:     f.size(),
 		SprintID: d.shared(f.milestoneID),
 		Tracked:  time.Duration(f.tracked),

@@ -4,13 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"time"
 
 	"pointbot/internal/planning/workload"
 	"pointbot/trackers"
 )
 
 // WorkView reads the facts that work is counted from, all as they were at one moment. It is not safe for concurrent
-// use. An issue's ID is its Key as text, and so is its Project.
+// use. An issue's ID is its Key as text, and so is its Project. Its Due is the end of its due day in UTC.
 type WorkView struct {
 	store   *Store
 	tx      *sql.Tx
@@ -103,8 +104,8 @@ func (v *WorkView) issue(key Key, f *facts) *workload.Issue {
 	return issue
 }
 
-// Milestones returns the milestones of some projects, in no order.
-func (v *WorkView) Milestones(ctx context.Context, projects []Key) ([]workload.Milestone, error) {
+// Milestones returns the milestones of some projects, in no order. A due day lasts until its end in a zone.
+func (v *WorkView) Milestones(ctx context.Context, projects []Key, zone *time.Location) ([]workload.Milestone, error) {
 	condition, args := ofAnyProject(projects, nil)
 	query := `SELECT tracker, project, ` + milestoneFields + ` FROM milestones WHERE ` + condition
 	var project Key
@@ -119,7 +120,7 @@ func (v *WorkView) Milestones(ctx context.Context, projects []Key) ([]workload.M
 			URL:      m.URL,
 			Created:  m.Created,
 			Start:    m.Start,
-			Due:      m.Due,
+			Due:      m.DueIn(zone),
 			Closed:   m.Closed,
 			ClosedAt: m.ClosedAt,
 		})
