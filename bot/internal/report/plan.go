@@ -129,6 +129,14 @@ func (r Reporter) answer(ctx context.Context, question question) (forecast.Forec
 			return forecast.Forecast{}, err
 		}
 	}
+	if len(question.Without) > 0 {
+		// With the whole group's total, the answer gives both what is left out and what stays.
+		for _, part := range []workload.List{question.Without, question.Group.Issues.Without(question.Without)} {
+			if err := r.beforeSumming(ctx, part); err != nil {
+				return forecast.Forecast{}, err
+			}
+		}
+	}
 	return question.forecaster.Forecast(question.Question), nil
 }
 
