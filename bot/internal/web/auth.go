@@ -95,7 +95,7 @@ func (g gate) requireViewer(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// viewerOf returns the viewer that requireViewer found for a request. On other routes it returns the zero Viewer.
+// viewerOf returns the viewer of a page or of the API. On other routes it returns the zero Viewer.
 func viewerOf(c echo.Context) access.Viewer {
 	viewer, _ := c.Get(viewerKey).(access.Viewer)
 	return viewer

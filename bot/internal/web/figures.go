@@ -20,7 +20,7 @@ type Figures struct {
 
 func (f Figures) addTo(r routes) {
 	r.api.GET("/api/v1/report", f.getReport)
-	r.api.GET("/api/v1/forecast", f.getForecast)
+	r.apiForLinks.GET("/api/v1/forecast", f.getForecast)
 }
 
 func (f Figures) getReport(c echo.Context) error {
@@ -35,30 +35,47 @@ func (f Figures) getReport(c echo.Context) error {
 	return c.JSON(http.StatusOK, figures)
 }
 
+// getForecast gives the key of a link what its pages show: no other project, and no silent estimate.
 func (f Figures) getForecast(c echo.Context) error {
 	ctx := c.Request().Context()
-	name := c.QueryParam("project")
-	if name == "" {
-		return problem(http.StatusBadRequest, "'project' is required")
-	}
-	all, err := f.Reporter.Projects.Refresh(ctx)
+	members, err := f.requestedMembers(c)
 	if err != nil {
 		return err
-	}
-	members, err := report.Named(all, name)
-	if err != nil {
-		return notFoundIfUnknown(err)
 	}
 	request, err := requestedForecast(c, members)
 	if err != nil {
 		return err
 	}
 	f.Milestones.Refresh(ctx, members...)
-	figures, err := f.Reporter.ForecastOf(ctx, members, request)
+	reporter := f.Reporter
+	reporter.HideSilent = !viewerOf(c).Admin
+	figures, err := reporter.ForecastOf(ctx, members, request)
 	if err != nil {
 		return notFoundIfUnknown(err)
 	}
 	return c.JSON(http.StatusOK, figures)
+}
+
+// requestedMembers returns the project, or those of a team's projects that the viewer may see. The parameter "team"
+// names a team. So may "project", if no project has that name.
+func (f Figures) requestedMembers(c echo.Context) ([]projects.Project, error) {
+	project, team := c.QueryParam("project"), c.QueryParam("team")
+	if (project == "") == (team == "") {
+		return nil, problem(http.StatusBadRequest, "give either 'project' or 'team'")
+	}
+	visible, err := visibleProjects(c, f.Reporter.Projects)
+	if err != nil {
+		return nil, err
+	}
+	if team != "" {
+		shown, err := teamSubject(visible, team)
+		return shown.members, err
+	}
+	members, err := report.Named(visible, project)
+	if err != nil {
+		return nil, errNoProject
+	}
+	return members, nil
 }
 
 // refreshMilestones refreshes the milestones of the project or the team with a name, or of all projects if it is empty.
@@ -80,11 +97,11 @@ func projectsNamed(all []projects.Project, name string) []projects.Project {
 	return named
 }
 
-// notFoundIfUnknown gives the status 404 to an error about an unknown project or milestone. It returns any other error
-// as it is.
+// notFoundIfUnknown gives the status 404 to an error about an unknown project, group or issue. It returns any other
+// error as it is.
 func notFoundIfUnknown(err error) error {
-	_, isAboutSprint := errors.AsType[workload.NameError](err)
-	if isAboutSprint || errors.Is(err, projects.ErrUnknown) {
+	_, isAboutName := errors.AsType[workload.NameError](err)
+	if isAboutName || errors.Is(err, projects.ErrUnknown) {
 		return problem(http.StatusNotFound, err.Error())
 	}
 	return err

@@ -5,6 +5,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -14,35 +15,44 @@ import (
 	"pointbot/internal/planning/typed"
 )
 
+var errUndecodableQuery = problem(
+	http.StatusBadRequest,
+	"the address cannot be read: in a value, write % as %25, and a semicolon as %3B",
+)
+
 // requestedForecast returns what a query asks about the work of some projects. An empty parameter, which is what a
 // form sends for an empty field, counts as absent. The error has the status 400.
 func requestedForecast(c echo.Context, members []projects.Project) (forecast.Request, error) {
-	request := forecast.Request{
-		Milestone: c.QueryParam("milestone"),
-		Epic:      c.QueryParam("epic"),
-		Label:     c.QueryParam("label"),
-		Without:   typed.Keys(c.QueryParams()["without"]),
+	// Echo drops a parameter that it cannot decode, such as share=60%, and another question would be answered.
+	query, err := url.ParseQuery(c.QueryString())
+	if err != nil {
+		return forecast.Request{}, errUndecodableQuery
 	}
-	var err error
-	if text := c.QueryParam("all"); text != "" {
+	request := forecast.Request{
+		Milestone: query.Get("milestone"),
+		Epic:      query.Get("epic"),
+		Label:     query.Get("label"),
+		Without:   typed.Keys(query["without"]),
+	}
+	if text := query.Get("all"); text != "" {
 		request.All, err = strconv.ParseBool(text)
 		if err != nil {
 			return forecast.Request{}, wrongParameter("all", fmt.Errorf("%q is neither true nor false", text))
 		}
 	}
-	if text := c.QueryParam("share"); text != "" {
+	if text := query.Get("share"); text != "" {
 		request.Share, err = typed.Share(text)
 		if err != nil {
 			return forecast.Request{}, wrongParameter("share", err)
 		}
 	}
-	if text := c.QueryParam("points"); text != "" {
+	if text := query.Get("points"); text != "" {
 		request.Points, err = typed.Points(text)
 		if err != nil {
 			return forecast.Request{}, wrongParameter("points", err)
 		}
 	}
-	if text := c.QueryParam("at"); text != "" {
+	if text := query.Get("at"); text != "" {
 		request.At, err = typed.Day(text, projects.ZoneOf(members))
 		if err != nil {
 			return forecast.Request{}, wrongParameter("at", err)

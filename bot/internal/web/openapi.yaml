@@ -69,24 +69,53 @@ paths:
     get:
       operationId: forecast
       summary: The JSON of pointbot forecast
-      security: [{ adminToken: [] }]
+      description: >-
+        Give either project or team, and at most one of milestone, epic, label and all.
+        With none of those four and no points, the work is the current milestone's.
+        An empty parameter counts as absent. A what-if (points, without, share) changes nothing.
+      security: [{ adminToken: [] }, { linkKey: [] }]
       parameters:
         - name: project
           in: query
-          required: true
-          description: A project or a team.
+          description: A project, or a team if no project has the name.
+          schema: { type: string }
+        - name: team
+          in: query
+          description: A team of POINTBOT_TEAMS.
           schema: { type: string }
         - name: milestone
           in: query
-          description: "Its name, or id: and its id. By default, the current one."
+          description: "Its name, or id: and its id."
           schema: { type: string }
+        - name: epic
+          in: query
+          description: "Its key, such as 12, acme/shop#12 or SHOP-12, or its title."
+          schema: { type: string }
+        - name: label
+          in: query
+          description: The name of one label. A comma is part of the name.
+          schema: { type: string }
+        - name: all
+          in: query
+          description: Asks about all open issues.
+          schema: { type: boolean }
         - name: points
           in: query
-          description: An amount of work, in points. With a milestone, it is added to that milestone's open issues.
+          description: Points to add to the work. Alone, an amount of any work, with no milestone included.
           schema: { type: number, minimum: 0 }
+        - name: without
+          in: query
+          description: The keys of issues to leave out, with their children. Repeat it, or put commas between them.
+          schema:
+            type: array
+            items: { type: string }
+        - name: share
+          in: query
+          description: The share of the team's pace to give the work, above 0 and up to 1, as 0.6 or 60%.
+          schema: { type: string, example: "0.6" }
         - name: at
           in: query
-          description: Forecast from the start of this day, with the issues as they were then.
+          description: Forecast from the start of this day in the project's time zone, with the issues as they were then.
           schema: { type: string, format: date }
       responses:
         "200":
@@ -104,12 +133,18 @@ components:
       type: http
       scheme: bearer
       description: The value of POINTBOT_ADMIN_TOKEN.
+    linkKey:
+      type: http
+      scheme: bearer
+      description: >-
+        The key in a link's address. It gets what the link's pages show:
+        its own project, without the estimates that the bot has not put on their issues.
   responses:
     Refusal:
       description: >-
         400: the request is wrong.
         401: the token is missing or wrong.
-        404: no such project or milestone.
+        404: no such project, team, milestone, epic, label or issue, or several have the name.
         413: the body is over 5 MiB.
         429: too many wrong tokens.
         503: the database cannot be reached.
@@ -232,19 +267,84 @@ components:
               description: The same request may succeed later.
     Forecast:
       type: object
-      required: [remaining, finish, notes]
+      required: [remaining, finish, finish_if_focused, notes]
       properties:
-        milestone: { type: string }
+        kind:
+          type: string
+          enum: [milestone, epic, label, all]
+          description: What the forecast is about. It is absent for points alone, and where no milestone is current.
+        key:
+          type: string
+          description: An epic's key.
+        name:
+          type: string
+          description: A milestone's name, an epic's title or a label.
+        milestone:
+          type: string
+          description: The same as name, for a milestone.
+        at: { $ref: "#/components/schemas/Day" }
         unit:
           type: string
           enum: [points, issues]
           description: What all amounts are counted in. It is issues for a team that has no points.
-        remaining: { type: number }
+        remaining:
+          type: number
+          description: The work that is left, with what the question adds and without what it leaves out.
         done: { type: number }
         total: { type: number }
+        unsized:
+          type: integer
+          description: The open issues that have no points.
+        finish: { $ref: "#/components/schemas/Finish" }
+        finish_if_focused: { $ref: "#/components/schemas/Finish" }
+        endless:
+          type: boolean
+          description: True if finish has no dates because the work grows as fast as it is done.
+        due: { $ref: "#/components/schemas/Day" }
+        due_chance:
+          type: number
+          nullable: true
+          description: The chance that the work is done by the due date, as the team really works.
+        points_per_week:
+          type: number
+          description: The whole team's pace.
+        share:
+          type: number
+          description: The part of that pace which the work gets, or which the question gives it.
+        growth_per_week:
+          type: number
+          description: What the work gains in a week.
+        record:
+          type: object
+          description: The 85% dates that would have been given in the past, and those that held.
+          properties:
+            dates: { type: integer }
+            held: { type: integer }
+        velocity: { $ref: "#/components/schemas/Velocity" }
+        issues:
+          type: array
+          description: The open issues that may be named.
+          items:
+            type: object
+            required: [story_id, title, chance]
+            properties:
+              story_id: { type: string }
+              title: { type: string }
+              url: { type: string }
+              points: { type: number }
+              size:
+                type: string
+                description: The name of the points, on a scale with names.
+              by_bot:
+                type: boolean
+                description: True if the points are the bot's estimate.
+              chance:
+                type: number
+                nullable: true
+                description: The chance that this issue, and all before it, are done by the due date.
         list:
           type: array
-          description: The milestone's issues. What they add is the total.
+          description: All the issues of the work. What they add is the total.
           items:
             type: object
             required: [story_id, title, state, adds]
@@ -259,24 +359,60 @@ components:
               remark:
                 type: string
                 description: Why the issue does not simply add its points.
-        finish:
-          type: object
-          description: The days by whose end the work is done with a chance of 50, 85 and 95%.
-          properties:
-            p50: { $ref: "#/components/schemas/Day" }
-            p85: { $ref: "#/components/schemas/Day" }
-            p95: { $ref: "#/components/schemas/Day" }
-        due: { $ref: "#/components/schemas/Day" }
-        due_chance: { type: number, nullable: true }
-        record:
-          type: object
-          description: The 85% dates that would have been given in the past, and those that held.
-          properties:
-            dates: { type: integer }
-            held: { type: integer }
+        burn_up:
+          type: array
+          description: The totals of the work on each day on which they changed.
+          items:
+            type: object
+            required: [date, points, total]
+            properties:
+              date: { $ref: "#/components/schemas/Day" }
+              points:
+                type: number
+                description: What was done by then.
+              total: { type: number }
         notes:
           type: array
           items: { type: string }
+    Finish:
+      type: object
+      description: >-
+        The days by whose end the work is done with a chance of 50, 85 and 95%.
+        In finish, that is as the team really works.
+        In finish_if_focused, the work gets all of the team's pace, and nothing is added to it.
+      required: [p50, p85, p95]
+      properties:
+        p50: { $ref: "#/components/schemas/Day" }
+        p85: { $ref: "#/components/schemas/Day" }
+        p95: { $ref: "#/components/schemas/Day" }
+    Velocity:
+      type: object
+      description: What the whole team has finished lately.
+      properties:
+        weeks:
+          type: array
+          nullable: true
+          items:
+            type: object
+            properties:
+              date: { $ref: "#/components/schemas/Day" }
+              points:
+                type: number
+                description: What was finished in the seven days from that date.
+        sprints:
+          type: array
+          nullable: true
+          items:
+            type: object
+            properties:
+              id: { type: string }
+              milestone: { type: string }
+              points: { type: number }
+        usual_sprint:
+          type: array
+          nullable: true
+          description: The lower and the upper quartile of the sprints' points.
+          items: { type: number }
     Day: { type: string, format: date, nullable: true }
     Points:
       type: number

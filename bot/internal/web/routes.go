@@ -33,6 +33,8 @@ type routes struct {
 	pages router
 	// api is for requests that carry the admin token as a bearer token.
 	api router
+	// apiForLinks also takes the key of a link as a bearer token. Its handlers check the viewer's role, as pages do.
+	apiForLinks router
 }
 
 // router adds routes behind some middleware. Unlike an echo.Group, it adds no catch-all route of its own.
@@ -67,10 +69,11 @@ func New(parts Parts) *echo.Echo {
 		ReferrerPolicy: "same-origin",
 	}))
 	r := routes{
-		public: newRouter(server),
-		login:  newRouter(server, forbidCaching, g.takeForm, g.readNotices),
-		pages:  newRouter(server, forbidCaching, g.takeForm, g.readNotices, g.requireViewer),
-		api:    newRouter(server, g.requireBearer),
+		public:      newRouter(server),
+		login:       newRouter(server, forbidCaching, g.takeForm, g.readNotices),
+		pages:       newRouter(server, forbidCaching, g.takeForm, g.readNotices, g.requireViewer),
+		api:         newRouter(server, g.requireBearer),
+		apiForLinks: newRouter(server, g.requireBearerOrLink),
 	}
 
 	parts.Webhooks.addTo(r)

@@ -1,6 +1,6 @@
 package web
 
-// This file checks the admin token, both as a bearer token and in the login form.
+// This file checks bearer tokens, and the admin token in the login form.
 
 import (
 	"crypto/hmac"
@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"pointbot/bot/internal/access"
 )
 
 // requireBearer is middleware that lets a request through only if it carries the admin token as a bearer token.
@@ -24,14 +26,46 @@ func (g gate) requireBearer(next echo.HandlerFunc) echo.HandlerFunc {
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 			return problem(http.StatusUnauthorized, "send POINTBOT_ADMIN_TOKEN as the bearer token")
 		}
+		c.Set(viewerKey, access.Viewer{Admin: true})
 		return next(c)
 	}
 }
 
-// hasAdminBearer reports whether a request's Authorization header holds the admin token.
-func (g gate) hasAdminBearer(c echo.Context) (bool, error) {
+// requireBearerOrLink is like requireBearer, but also takes the key of a link. It ignores a browser's session.
+func (g gate) requireBearerOrLink(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		// The link is tried first, so that its key does not count as a wrong guess of the admin token.
+		ctx := c.Request().Context()
+		key, _ := bearerToken(c)
+		link, err := g.Store.LinkBySecret(ctx, key)
+		if err != nil {
+			return err
+		}
+		roles, err := g.rolesFromLinks(ctx, []string{link.ID})
+		if err != nil {
+			return err
+		}
+		if len(roles) == 0 {
+			return g.requireBearer(next)(c)
+		}
+		c.Set(viewerKey, access.Viewer{Roles: roles})
+		return next(c)
+	}
+}
+
+// bearerToken returns the token in a request's Authorization header, and reports whether that has the scheme Bearer.
+func bearerToken(c echo.Context) (string, bool) {
 	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return strings.TrimSpace(token), true
+}
+
+// hasAdminBearer reports whether a request's Authorization header holds the admin token.
+func (g gate) hasAdminBearer(c echo.Context) (bool, error) {
+	token, isBearer := bearerToken(c)
+	if !isBearer {
 		return false, nil
 	}
 	return g.isAdminToken(c, token)
