@@ -30,7 +30,7 @@ const seed = `
 	INSERT INTO issue_links (tracker, issue, project, role, linked, linked_project)
 	SELECT tracker, id, project, 'parent', parent_id, 'plans' FROM issues;
 
-	INSERT INTO milestones
+	INSERT INTO milestones (tracker, project, id, name, url, created, starts, due, closed, closed_at)
 	SELECT DISTINCT tracker, project, milestone_id, 'Sprint ' || milestone_id, '', 1, 0, 2, TRUE, 2 FROM issues;
 
 	INSERT INTO issues (tracker, id, project, issue_key, unsized)

@@ -29,7 +29,7 @@ const seed = `
 		iif(i % 2, iif(i % 4 = 1, 'corrected', ''), 'untouched'), json_object('padding', hex(zeroblob(400)))
 	FROM n, projects p;
 
-	INSERT INTO milestones
+	INSERT INTO milestones (tracker, project, id, name, url, created, starts, due, closed, closed_at)
 	SELECT
 		tracker, project, milestone_id, 'Sprint ' || milestone_id, '',
 		min(created), 0, max(created) + 150 * $2, min(closed), max(closed_at)
