@@ -66,8 +66,8 @@ func addLink(
 	return newLink{ID: id, Address: botURL + "/link?key=" + secret}, nil
 }
 
-// openLink adds a link to the browser's session, and redirects to the link's project. No page is served at the secret
-// address itself, so a browser never passes that address on as a referrer.
+// openLink adds a link to the browser's session, and redirects to the page in the parameter "next", or else to the
+// link's project. No page is served at the secret address itself, so a browser never passes that on as a referrer.
 func (g gate) openLink(c echo.Context) error {
 	ctx := c.Request().Context()
 	c.Response().Header().Set(echo.HeaderReferrerPolicy, "no-referrer")
@@ -95,6 +95,10 @@ func (g gate) openLink(c echo.Context) error {
 		return err
 	}
 
+	next := ownPageOnly(c.QueryParam("next"))
+	if next != "" {
+		return redirect(c, next)
+	}
 	query := "?project=" + url.QueryEscape(g.Projects.Get(link.Project).Name)
 	if access.LinkRole(link.Role) >= access.Vote {
 		return redirect(c, "rooms"+query)
