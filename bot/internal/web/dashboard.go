@@ -40,6 +40,7 @@ func (d Dashboard) addTo(r routes) {
 	d.Reporter.HideSilent = true
 	r.pages.GET("/", d.tab(d.showProjectPlan, d.showTeamPlan))
 	r.pages.GET("/bot", d.tab(d.showProjectBot, d.showTeamBot))
+	r.pages.GET("/forecast", d.showGroup)
 	r.pages.GET("/issues", d.showIssues)
 	r.pages.GET("/milestones", d.showMilestones)
 	r.pages.GET("/epics", d.showEpics)

@@ -28,12 +28,18 @@ func requestedForecast(c echo.Context, members []projects.Project) (forecast.Req
 	if err != nil {
 		return forecast.Request{}, errUndecodableQuery
 	}
+	return readForecast(query, members)
+}
+
+// readForecast is requestedForecast for a query that has been decoded.
+func readForecast(query url.Values, members []projects.Project) (forecast.Request, error) {
 	request := forecast.Request{
 		Milestone: query.Get("milestone"),
 		Epic:      query.Get("epic"),
 		Label:     query.Get("label"),
 		Without:   typed.Keys(query["without"]),
 	}
+	var err error
 	if text := query.Get("all"); text != "" {
 		request.All, err = strconv.ParseBool(text)
 		if err != nil {

@@ -78,12 +78,18 @@ func nextPage(c echo.Context) string {
 	// A room's forms go to addresses such as /room-vote?id=abc. The page that they belong to is room?id=abc.
 	page, _, _ := strings.Cut(strings.TrimPrefix(c.Path(), "/"), "-")
 	address := page + "?" + c.QueryString()
+	if !ownPage.MatchString(address) {
+		// A browser sends some characters as they were typed, such as the commas and brackets in a label.
+		address = page + "?" + c.QueryParams().Encode()
+	}
 	return ownPageOnly(strings.TrimSuffix(address, "?"))
 }
 
 // ownPage matches the relative address of one of the bot's pages, with or without a query, such as "room?id=abc". The
 // dashboard's name is empty, as in "?project=acme/shop".
-var ownPage = regexp.MustCompile(`^(|room|rooms|issues|milestones|epics|risks|bot|links|resume)(\?[\w%&=.+~*:/-]*)?$`)
+var ownPage = regexp.MustCompile(
+	`^(|room|rooms|issues|milestones|epics|risks|bot|forecast|links|resume)(\?[\w%&=.+~*:/-]*)?$`,
+)
 
 // ownPageOnly returns an address if it is that of one of the bot's pages, and otherwise "". It keeps a crafted link
 // from sending someone to another site after they log in.

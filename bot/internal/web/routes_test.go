@@ -73,6 +73,8 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		{"GET /epics", "?team=core", view},
 		{"GET /risks", project, view},
 		{"GET /risks", "?team=core", view},
+		{"GET /forecast", project + "&all=true&points=5", view},
+		{"GET /forecast", "?team=core", view},
 		{"GET /rooms", project, view},
 		{"GET /room", room, view},
 		{"GET /room-events", room, view},

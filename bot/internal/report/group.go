@@ -1,0 +1,138 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"pointbot/bot/internal/store"
+	"pointbot/estimator/points"
+	"pointbot/internal/planning/forecast"
+	"pointbot/internal/planning/workload"
+)
+
+// Group holds the figures of the page of one milestone, epic or label, or of all open work.
+type Group struct {
+	*workload.Group
+	// Forecast is about the work as it stands.
+	Forecast forecast.Forecast
+	// Days has the stored outlooks, oldest first, and then today's. It is nil if none are kept for the group.
+	Days []store.DailyOutlook
+	// Move says how far the likely date has moved in about a week. It is nil if that is not known.
+	Move *forecast.Move
+	// Rows add up to the forecast's total. The open issues come first.
+	Rows []WorkRow
+	// Labels are those that the open issues of the project or the team have.
+	Labels []string
+
+	forecaster *forecast.Forecaster
+	// name is a request that names the group, and asks nothing else.
+	name forecast.Request
+}
+
+// Group returns the figures of the group that a request names, as it stands today. It is about all open work if the
+// request names none.
+func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Request) (Group, error) {
+	name := forecast.Request{Milestone: request.Milestone, Epic: request.Epic, Label: request.Label, All: request.All}
+	if name.Milestone == "" && name.Epic == "" && name.Label == "" {
+		name.All = true
+	}
+	question, err := r.ask(ctx, scope.Members, name)
+	if err != nil {
+		return Group{}, err
+	}
+	answer, err := r.answer(ctx, question)
+	if err != nil {
+		return Group{}, err
+	}
+	group := Group{
+		Group:      question.Group,
+		Forecast:   answer,
+		Rows:       openFirst(answer.List, scope.Members[0].Scale),
+		Labels:     question.forecaster.Work().OpenLabels(),
+		forecaster: question.forecaster,
+		name:       name,
+	}
+	if !group.HasKeptKind() {
+		return group, nil
+	}
+	trends, err := r.readTrends(ctx, scope, question.forecaster)
+	if err != nil {
+		return Group{}, err
+	}
+	today := openGroup{Group: question.Group, outlook: answer.Outlook}
+	group.Move = trends.inAWeek(today)
+	group.Days, err = trends.daysOf(ctx, today)
+	return group, err
+}
+
+func openFirst(list []workload.Row, scale points.Scale) []WorkRow {
+	rows := make([]WorkRow, 0, len(list))
+	for _, state := range []workload.State{workload.Open, workload.Done, workload.Dropped} {
+		for _, row := range list {
+			if row.State == state.String() {
+				rows = append(rows, WorkRow{Row: row, SizeName: sizeName(row.Size, scale)})
+			}
+		}
+	}
+	return rows
+}
+
+// HasKeptKind reports whether the group is of a kind whose daily outlooks are stored.
+func (g Group) HasKeptKind() bool {
+	return g.Kind == workload.KindMilestone || g.Kind == workload.KindEpic
+}
+
+// daysOf returns a group's stored outlooks of earlier days, and then today's own, because the stored one may be hours
+// old. The zero trends give nil.
+func (t trends) daysOf(ctx context.Context, group openGroup) ([]store.DailyOutlook, error) {
+	if t.store == nil {
+		return nil, nil
+	}
+	days, err := t.store.Outlooks(ctx, t.subject, group.Kind, group.ID)
+	if err != nil {
+		return nil, err
+	}
+	days = slices.DeleteFunc(days, func(day store.DailyOutlook) bool { return !day.At.Before(group.outlook.At.Time) })
+	return append(days, store.DailyOutlook{Outlook: group.outlook}), nil
+}
+
+// WhatIf is the answer to a question about a group with some changes.
+type WhatIf struct {
+	Forecast forecast.Forecast
+	// LeftOut is the work that the question takes out of the group.
+	LeftOut workload.List
+	// KeptRestricted is true if a named parent has restricted children that stay in.
+	KeptRestricted bool
+}
+
+// WhatIf forecasts the group with the Points, Without and Share of a request. It writes nothing. The error is a
+// forecast.RequestError or a workload.NameError.
+func (g Group) WhatIf(changes forecast.Request) (WhatIf, error) {
+	request := g.name
+	request.Points = changes.Points
+	request.Without = changes.Without
+	request.Share = changes.Share
+	question, err := g.forecaster.Ask(request)
+	if err != nil {
+		return WhatIf{}, err
+	}
+	// What the total loses with a restricted issue would be that issue's size.
+	leftOut := question.Without.Where(func(entry *workload.Entry) bool { return !entry.IsRestricted() })
+	whatIf := WhatIf{LeftOut: leftOut, KeptRestricted: len(leftOut) < len(question.Without)}
+	question.Without = leftOut
+	whatIf.Forecast = g.forecaster.Forecast(question)
+	return whatIf, nil
+}
+
+// FullKeys returns some keys as the group's rows have them, such as "acme/shop#12" for "12". A key that names none of
+// its issues stays as it is.
+func (g Group) FullKeys(keys []string) []string {
+	full := slices.Clone(keys)
+	for i, key := range keys {
+		entry, err := g.FindIssue(key)
+		if err == nil {
+			full[i] = entry.Key
+		}
+	}
+	return full
+}
