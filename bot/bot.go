@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -93,6 +94,7 @@ func assemble(ctx context.Context, db *store.Store, options Options) (*Bot, erro
 		Trackers:  map[string]trackers.Tracker{},
 		Metrics:   metrics.New(),
 		Log:       cmp.Or(options.Logger, slog.Default()),
+		URL:       strings.TrimRight(options.URL, "/"),
 	}
 	for _, tracker := range options.Trackers {
 		parts.Trackers[tracker.Name()] = tracker

@@ -5,6 +5,7 @@ import (
 
 	"pointbot/bot/internal/command"
 	"pointbot/bot/internal/reconcile"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/plumbing/plural"
 	"pointbot/trackers"
 )
@@ -18,6 +19,9 @@ func progressComment(c reconcile.Content) trackers.Comment {
 		comment.Body = append(comment.Body, teamsPoints(*c.Team, c.Scale))
 	}
 	comment.Body = append(comment.Body, progress(*c.Progress))
+	if c.Outlook.HasAnswer() {
+		comment.Body = append(comment.Body, outlook(c.Outlook, c.Page))
+	}
 	if c.Progress.GuessStays {
 		comment.Body = append(comment.Body, sentence("This issue still shows the bot's earlier guess, "+
 			"which no longer counts. Reply `/estimate` to remove it."))
@@ -51,6 +55,18 @@ func progress(p reconcile.Progress) trackers.Block {
 	return line
 }
 
+// outlook gives the dates, and the day of their forecast. That day has its year, because the comment may be read much
+// later. The due date's chance is left out, because it changes while the dates stay.
+func outlook(o reconcile.Outlook, page string) trackers.Block {
+	finish := forecast.Finish{P50: forecast.DateOf(o.Likely), P85: forecast.DateOf(o.Sure)}
+	dates := forecast.Outlook{At: forecast.DateOf(o.At), Finish: finish, IsEndless: o.IsEndless}.Dates()
+	line := paragraph(plain(dates + " As of " + o.At.Format("2 January 2006") + "."))
+	if page != "" {
+		line.Spans = append(line.Spans, plain(" See today's "), trackers.Span{Text: "forecast", URL: page}, plain("."))
+	}
+	return line
+}
+
 // parentsAnswer answers a request for a parent's estimate. It gives no figures, because a reply does not follow the
 // children.
 func parentsAnswer(action command.Action, c reconcile.Content) []trackers.Block {
@@ -58,7 +74,8 @@ func parentsAnswer(action command.Action, c reconcile.Content) []trackers.Block 
 	if action == command.Explain {
 		return []trackers.Block{sentence(noEstimate +
 			"The bot's comment adds up the points that they show, and those of their own children. " +
-			"It leaves out dropped issues, and those that may not be cited in this project.")}
+			"It leaves out dropped issues, and those that may not be cited in this project. " +
+			"Its dates, if there is enough history for any, are a forecast for the same issues.")}
 	}
 	if c.Reacts {
 		return nil

@@ -94,7 +94,11 @@ func (q *Queue) checkSettings(ctx context.Context, project projects.Project) err
 
 // followUp does the steps that are needed even if none of the project's own issues has changed.
 func (q *Queue) followUp(ctx context.Context, project projects.Project) error {
-	return errors.Join(q.retryPlaceholders(ctx, project), q.retractQuotes(ctx, project))
+	return errors.Join(
+		q.retryPlaceholders(ctx, project),
+		q.retractQuotes(ctx, project),
+		q.checkCommentDates(ctx, project),
+	)
 }
 
 // retryPlaceholders has the project's placeholders made again once there is another model, or a history.

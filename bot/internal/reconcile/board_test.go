@@ -34,7 +34,10 @@ type board struct {
 	issue   trackers.Issue
 	setting Setting
 	family  Family
-	now     time.Time
+	// outlook is what a forecast would give, and forecasts counts those that were made.
+	outlook   Outlook
+	forecasts int
+	now       time.Time
 }
 
 // newBoard returns a new issue that has been read once, in a project that gets points and confidence labels.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"slices"
 	"time"
 
 	"pointbot/estimator/points"
@@ -17,6 +18,11 @@ type Family struct {
 	// Progress adds up the children that the issue's readers may see, and Counted are the ids of their examples.
 	Progress Progress
 	Counted  []string
+	// MayHaveDates says that one of those children is still to be done, and that the issue is an epic. A parent of
+	// stories counts as one, but a story with sub-tasks does not.
+	MayHaveDates bool
+	// Page is the address of the page with their forecast, or "".
+	Page string
 	// Unknown are those of the issue's ChildIDs of which nothing is stored.
 	Unknown []string
 }
@@ -34,7 +40,7 @@ type Progress struct {
 	GuessStays bool
 }
 
-// NewFamily returns the Family of the issue with an id, without Unknown. relatives are the issue and its
+// NewFamily returns the Family of the issue with an id, without Page and Unknown. relatives are the issue and its
 // children. isVisible reports whether the issue's readers may see one of them.
 func NewFamily(id string, relatives []*workload.Issue, isVisible func(*workload.Issue) bool, now time.Time) Family {
 	all := countShown(relatives, now)
@@ -53,7 +59,9 @@ func NewFamily(id string, relatives []*workload.Issue, isVisible func(*workload.
 	}
 	children := countShown(visible, now).Under(id)
 
-	family := Family{IsParent: true, Progress: progressOf(children.Totals())}
+	totals := children.Totals()
+	isEpic := slices.ContainsFunc(all.Epics(), func(epic *workload.Group) bool { return epic.ID == id })
+	family := Family{IsParent: true, Progress: progressOf(totals), MayHaveDates: isEpic && totals.Open > 0}
 	for _, child := range children {
 		family.Counted = append(family.Counted, child.ID)
 	}

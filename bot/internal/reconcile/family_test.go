@@ -42,9 +42,10 @@ func TestWhatAParentsCommentCounts(t *testing.T) {
 				{ID: "5", Size: teams(8), ParentID: "1", State: workload.Dropped},
 			},
 			Family{
-				IsParent: true,
-				Progress: Progress{Issues: 3, Points: 8, DonePoints: 5, Unsized: 1},
-				Counted:  []string{"2", "3", "4", "5"},
+				IsParent:     true,
+				Progress:     Progress{Issues: 3, Points: 8, DonePoints: 5, Unsized: 1},
+				Counted:      []string{"2", "3", "4", "5"},
+				MayHaveDates: true,
 			},
 		},
 		{
@@ -55,12 +56,22 @@ func TestWhatAParentsCommentCounts(t *testing.T) {
 				{ID: "3"},
 				{ID: "9", Size: teams(21), Level: workload.Epic},
 			},
-			Family{IsParent: true, Progress: Progress{Issues: 2, DoneIssues: 1}, Counted: []string{"2", "3"}},
+			Family{
+				IsParent:     true,
+				Progress:     Progress{Issues: 2, DoneIssues: 1},
+				Counted:      []string{"2", "3"},
+				MayHaveDates: true,
+			},
 		},
 		{
 			"grandchildren in place of their parent",
 			[]*issue{{ID: "1"}, {ID: "2", ParentID: "1", Size: teams(13)}, {ID: "3", ParentID: "2", Size: teams(8)}},
-			Family{IsParent: true, Progress: Progress{Issues: 1, Points: 8}, Counted: []string{"2", "3"}},
+			Family{
+				IsParent:     true,
+				Progress:     Progress{Issues: 1, Points: 8},
+				Counted:      []string{"2", "3"},
+				MayHaveDates: true,
+			},
 		},
 		{
 			"nothing of a hidden child, nor below it",
@@ -73,7 +84,26 @@ func TestWhatAParentsCommentCounts(t *testing.T) {
 				{ID: "1", Size: guess, ChildIDs: []string{"2"}},
 				{ID: "2", Size: teams(5), ChildIDs: []string{"1"}},
 			},
-			Family{IsParent: true, Progress: Progress{Issues: 1, Points: 5}, Counted: []string{"2"}},
+			Family{
+				IsParent:     true,
+				Progress:     Progress{Issues: 1, Points: 5},
+				Counted:      []string{"2"},
+				MayHaveDates: true,
+			},
+		},
+		{
+			"no dates for a story with sub-tasks",
+			[]*issue{{ID: "1"}, {ID: "2", ParentID: "1", Level: workload.SubTask, Size: teams(2)}},
+			Family{IsParent: true, Progress: Progress{Issues: 1, Points: 2}, Counted: []string{"2"}},
+		},
+		{
+			"no dates if only a hidden child is left",
+			[]*issue{
+				{ID: "1"},
+				{ID: "2", ParentID: "1", Project: secret},
+				{ID: "3", ParentID: "1", State: workload.Done},
+			},
+			Family{IsParent: true, Progress: Progress{Issues: 1, DoneIssues: 1}, Counted: []string{"3"}},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

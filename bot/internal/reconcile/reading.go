@@ -40,6 +40,8 @@ type Reason struct {
 	// ChildChanged says that one of the children has changed on the tracker. That the bot has found a child
 	// which was there all along is no change.
 	ChildChanged bool
+	// DateMoved says that the sweep has found a parent's forecast to be far from the one in its comment.
+	DateMoved bool
 	// Answered says that the visit brings the estimator's answer to the call that an earlier one asked for.
 	Answered bool
 }

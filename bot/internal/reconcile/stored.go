@@ -94,6 +94,7 @@ func (p parentState) stored() stored.Parent {
 	return stored.Parent{
 		Is:      p.Is,
 		Shown:   (*stored.Progress)(p.Shown),
+		Outlook: (*stored.ShownOutlook)(p.Outlook),
 		Follows: p.Follows,
 		Updated: p.Updated,
 		Undone:  p.Undone,
@@ -104,6 +105,7 @@ func loadParent(from stored.Parent) parentState {
 	return parentState{
 		Is:      from.Is,
 		Shown:   (*Progress)(from.Shown),
+		Outlook: (*Outlook)(from.Outlook),
 		Follows: from.Follows,
 		Updated: from.Updated,
 		Undone:  from.Undone,

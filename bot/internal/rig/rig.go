@@ -50,6 +50,7 @@ type Rig struct {
 	// settings are variables without their prefix POINTBOT_, such as "MODE=shadow".
 	settings []string
 	database string
+	url      string
 	worker   *work.Worker
 	// passed is how far the clock has been moved, in nanoseconds.
 	passed atomic.Int64
@@ -157,6 +158,7 @@ func (r *Rig) Restart(settings ...string) {
 		Trackers:  map[string]trackers.Tracker{tracker.Name(): tracker},
 		Metrics:   metrics.New(),
 		Log:       log,
+		URL:       r.url,
 	}
 	options := queue.Options{Sweep: 5 * time.Minute, Projects: choices.Projects, Trials: 5}
 	r.worker = work.New(r.Parts)
@@ -164,7 +166,7 @@ func (r *Rig) Restart(settings ...string) {
 	testbed.Check(r.T, err)
 }
 
-// readSettings reads the rig's settings. It also takes in the one that names the database.
+// readSettings reads the rig's settings. It also takes in those that name the database and the bot's address.
 func (r *Rig) readSettings() (choices policy.Policy, model string) {
 	r.T.Helper()
 	fields := map[string]encoding.TextUnmarshaler{
@@ -188,6 +190,8 @@ func (r *Rig) readSettings() (choices policy.Policy, model string) {
 			model = value
 		case "DATABASE":
 			r.database = value
+		case "URL":
+			r.url = value
 		default:
 			testbed.Check(r.T, fields[name].UnmarshalText([]byte(value)))
 		}

@@ -59,6 +59,8 @@ type Hints struct {
 	Background bool
 	// ChildChanged says that one of the issue's children has changed on the tracker.
 	ChildChanged bool
+	// DateMoved says that the sweep has found a parent's forecast to be far from the one in its comment.
+	DateMoved bool
 	// Listed is the update time that a sweep's listing gave for the issue, if the hint comes from one.
 	Listed time.Time
 	// Delivery is the id of the webhook's delivery, or a word such as "sweep" or "redo" for another cause. It is for
@@ -76,6 +78,7 @@ func (h Hints) merge(later Hints) Hints {
 		Quiet:            h.Quiet || later.Quiet,
 		Background:       h.Background && later.Background,
 		ChildChanged:     h.ChildChanged || later.ChildChanged,
+		DateMoved:        h.DateMoved || later.DateMoved,
 		Listed:           h.Listed,
 		Delivery:         cmp.Or(later.Delivery, h.Delivery),
 	}

@@ -18,15 +18,16 @@ import (
 // Marker is the part of an issue's state that is hidden in the bot's comment. With it, a bot that has lost its
 // database posts no second comment, and does not take its own guess for a person's points.
 type Marker struct {
-	Revision    int       `json:"revision"`
-	Ledger      Ledger    `json:"ledger"`
-	Display     Display   `json:"display,omitzero"`
-	Revealed    bool      `json:"revealed,omitempty"`
-	Score       Score     `json:"score,omitzero"`
-	LastCommand time.Time `json:"last_command,omitzero"`
-	Answers     []string  `json:"answers,omitempty"`
-	Shown       *Figures  `json:"shown,omitempty"`
-	Progress    *Progress `json:"progress,omitempty"`
+	Revision    int           `json:"revision"`
+	Ledger      Ledger        `json:"ledger"`
+	Display     Display       `json:"display,omitzero"`
+	Revealed    bool          `json:"revealed,omitempty"`
+	Score       Score         `json:"score,omitzero"`
+	LastCommand time.Time     `json:"last_command,omitzero"`
+	Answers     []string      `json:"answers,omitempty"`
+	Shown       *Figures      `json:"shown,omitempty"`
+	Progress    *Progress     `json:"progress,omitempty"`
+	Outlook     *ShownOutlook `json:"outlook,omitempty"`
 	// Quotes are the ids of the examples that the bot's comments on the issue quote. It is empty if there are none, and
 	// nil in a marker of format 1 or 2, which did not record them.
 	Quotes []string `json:"quotes,omitzero"`

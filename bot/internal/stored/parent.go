@@ -8,11 +8,12 @@ import (
 
 // Parent is the part of a State that is about the issue's children.
 type Parent struct {
-	Is      bool      `json:"is,omitempty"`
-	Shown   *Progress `json:"shown,omitempty"`
-	Follows bool      `json:"follows,omitempty"`
-	Updated time.Time `json:"updated,omitzero"`
-	Undone  bool      `json:"undone,omitempty"`
+	Is      bool          `json:"is,omitempty"`
+	Shown   *Progress     `json:"shown,omitempty"`
+	Outlook *ShownOutlook `json:"outlook,omitempty"`
+	Follows bool          `json:"follows,omitempty"`
+	Updated time.Time     `json:"updated,omitzero"`
+	Undone  bool          `json:"undone,omitempty"`
 }
 
 // Progress is what a parent's comment says of its children. It is part of a State and of a Marker.
@@ -23,6 +24,16 @@ type Progress struct {
 	Unsized    int          `json:"unsized,omitempty"`
 	DoneIssues int          `json:"done_issues,omitempty"`
 	GuessStays bool         `json:"guess_stays,omitempty"`
+}
+
+// ShownOutlook is what a parent's comment says about when its children will be done. It is part of a State and of a
+// Marker.
+type ShownOutlook struct {
+	At          time.Time `json:"at,omitzero"`
+	Likely      time.Time `json:"likely,omitzero"`
+	Sure        time.Time `json:"sure,omitzero"`
+	IsEndless   bool      `json:"endless,omitempty"`
+	HasSwitched bool      `json:"switched,omitempty"`
 }
 
 // Search holds the listed children that the bot has looked for, and of which nothing is stored.

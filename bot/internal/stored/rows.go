@@ -49,6 +49,7 @@ type Hints struct {
 	Quiet            bool      `json:"quiet,omitempty"`
 	Background       bool      `json:"background,omitempty"`
 	ChildChanged     bool      `json:"child_changed,omitempty"`
+	DateMoved        bool      `json:"date_moved,omitempty"`
 	Listed           time.Time `json:"listed,omitzero"`
 	Delivery         string    `json:"delivery,omitempty"`
 }

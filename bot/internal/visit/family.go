@@ -49,3 +49,21 @@ func seekChildren(
 	}
 	return state.ChildrenSought(ids, anyFound, reading, p.Now()), nil
 }
+
+// followChildren returns the state with what a parent's comment is to say of its children's progress and their dates.
+func followChildren(
+	ctx context.Context,
+	store Store,
+	state reconcile.State,
+	reading reconcile.Reading,
+) (reconcile.State, error) {
+	state = state.FollowChildren(reading)
+	if !state.NeedsForecast(reading) {
+		return state.FollowOutlook(reconcile.Outlook{}, reading), nil
+	}
+	outlook, err := store.Outlook(ctx)
+	if err != nil {
+		return state, err
+	}
+	return state.FollowOutlook(outlook, reading), nil
+}

@@ -16,37 +16,13 @@ func (p storePort) HasChildren(ctx context.Context) (bool, error) {
 }
 
 func (p storePort) Family(ctx context.Context, childIDs []string) (reconcile.Family, error) {
-	relatives, err := p.Records.Family(ctx, p.claim.Issue)
+	family, err := p.readFamily(ctx, p.project, p.claim.Issue)
 	if err != nil {
 		return reconcile.Family{}, err
 	}
-	mayCite, err := p.citableProjects(ctx, relatives.Issues)
-	if err != nil {
-		return reconcile.Family{}, err
-	}
-	// A restricted issue is stored without its title.
-	isVisible := func(issue *workload.Issue) bool { return issue.Title != "" && mayCite[issue.Project] }
-
-	family := reconcile.NewFamily(p.claim.Issue.String(), relatives.Issues, isVisible, p.Store.Now())
-	family.Unknown = p.unknownAmong(childIDs, relatives.Issues)
-	return family, nil
-}
-
-// citableProjects says for each project of some issues whether a comment in the visited issue's project may cite it.
-func (p storePort) citableProjects(ctx context.Context, issues []*workload.Issue) (map[string]bool, error) {
-	mayCite := map[string]bool{}
-	for _, issue := range issues {
-		if _, isKnown := mayCite[issue.Project]; isKnown {
-			continue
-		}
-		// Another process may only just have found that the project has become private.
-		other, err := p.Projects.Reread(ctx, store.ParseKey(issue.Project))
-		if err != nil {
-			return nil, err
-		}
-		mayCite[issue.Project] = p.project.MayCite(other)
-	}
-	return mayCite, nil
+	family.Page = p.pageOf(family)
+	family.Unknown = p.unknownAmong(childIDs, family.relatives)
+	return family.Family, nil
 }
 
 // unknownAmong returns those of some ids that belong to none of the stored issues.

@@ -42,6 +42,11 @@ var parentKinds = []conversation{
 			epic.Say(maintainer, text)
 		}
 	}},
+	{"an epic with dates", []string{"URL=https://bot.example.com"}, func(r *rig.Rig, t *transcript) {
+		epic := steadyEpic(r)
+		t.note("the epic is closed")
+		epic.Close()
+	}},
 	{"a parent on request", []string{"MODE=on-request"}, func(r *rig.Rig, t *transcript) {
 		epic, children := epicWith(r, 5, 8)
 		epic.Say(maintainer, "/estimate")

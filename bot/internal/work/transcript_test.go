@@ -83,11 +83,15 @@ var (
 	carbonBand = regexp.MustCompile(`gco2=[\w.-]*\d`)
 )
 
+// forecastDate matches the dates in a parent's comment. A transcript leaves them out, because it is about the words.
+var forecastDate = regexp.MustCompile(`by \d+ [A-Z][a-z]+( \d{4})?`)
+
 // String also shows the invisible character by which an adapter breaks up mentions and commands.
 func (t *transcript) String() string {
 	text := massOfCO2.ReplaceAllString(t.text.String(), "MASS CO2 (METHOD)")
 	text = gramsOfCO2.ReplaceAllString(text, "GRAMS gCO2 (METHOD)")
 	text = carbonBand.ReplaceAllString(text, "gco2=BAND")
+	text = forecastDate.ReplaceAllString(text, "by DATE")
 	return strings.ReplaceAll(text, "\u2060", "⟨joiner⟩")
 }
 

@@ -33,6 +33,8 @@ type Parts struct {
 	Trackers  map[string]trackers.Tracker
 	Metrics   *metrics.Metrics
 	Log       *slog.Logger
+	// URL is the bot's address in a browser, without a slash at its end. It may be empty.
+	URL string
 }
 
 // Worker visits issues. It is safe for concurrent use.
@@ -103,6 +105,7 @@ func (w *Worker) Visit(
 		RetryPlaceholder: hints.RetryPlaceholder,
 		Quiet:            hints.Quiet,
 		ChildChanged:     hints.ChildChanged,
+		DateMoved:        hints.DateMoved,
 	}
 	about := &subject{claim: claim, log: w.parts.Log.With("issue", claim.Issue, "delivery", hints.Delivery)}
 	visited, err := visit.Run(ctx, w.portsFor(about, tracker), claim.Memory, reason, answer)
