@@ -54,14 +54,18 @@ paths:
                 type: object
                 required: [projects]
                 properties:
+                  team:
+                    description: The team's projects together. It is there only if project names a team.
+                    allOf: [{ $ref: "#/components/schemas/Plan" }]
                   projects:
                     type: array
                     items:
-                      type: object
-                      required: [project, accuracy, standings, attention, milestones, forecast, sizes]
-                      properties:
-                        project: { type: string }
-                        forecast: { $ref: "#/components/schemas/Forecast" }
+                      allOf:
+                        - $ref: "#/components/schemas/Plan"
+                        - type: object
+                          required: [project, accuracy, standings, attention, sizes]
+                          properties:
+                            project: { type: string }
         "401": { $ref: "#/components/responses/Refusal" }
         "404": { $ref: "#/components/responses/Refusal" }
         "503": { $ref: "#/components/responses/Refusal" }
@@ -418,3 +422,81 @@ components:
       type: number
       description: "A value of the project's scale: by default 1, 2, 3, 5, 8, 13 or 21."
     PointsOrNone: { type: number, nullable: true }
+    Plan:
+      type: object
+      required: [risks, milestones, epics, forecast]
+      properties:
+        risks:
+          type: array
+          description: The milestones and epics that are late or at risk, the worst first, but none that is long overdue.
+          items: { $ref: "#/components/schemas/OpenGroup" }
+        milestones:
+          type: array
+          description: The first eight milestones, and every other one that is open and has work left.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Timing"
+              - type: object
+                required: [milestone, id, closed, total, done, remaining]
+                properties:
+                  milestone: { type: string }
+                  id: { type: string }
+                  closed: { type: boolean }
+                  total: { type: number }
+                  done: { type: number }
+                  remaining: { type: number }
+        epics:
+          type: array
+          description: The open epics that have work left, but none that is restricted.
+          items: { $ref: "#/components/schemas/OpenGroup" }
+        forecast: { $ref: "#/components/schemas/Forecast" }
+    OpenGroup:
+      allOf:
+        - $ref: "#/components/schemas/Timing"
+        - type: object
+          required: [kind, id, name, unit, total, done, remaining]
+          properties:
+            kind: { type: string, enum: [milestone, epic] }
+            id: { type: string }
+            key: { type: string, description: An epic's key. }
+            name: { type: string }
+            url: { type: string }
+            unit: { type: string, enum: [points, issues] }
+            total: { type: number }
+            done: { type: number }
+            remaining: { type: number }
+            partial: { type: boolean, description: The epic also has open work in projects that are not counted here. }
+    Timing:
+      type: object
+      description: A milestone that is closed, or has no work left, has only its due date.
+      required: [due, finish, due_chance, endless, trend]
+      properties:
+        due: { $ref: "#/components/schemas/Day" }
+        finish:
+          type: object
+          description: As in Forecast.
+          properties:
+            p50: { $ref: "#/components/schemas/Day" }
+            p85: { $ref: "#/components/schemas/Day" }
+            p95: { $ref: "#/components/schemas/Day" }
+        due_chance: { type: number, nullable: true }
+        endless: { type: boolean, description: "The work grows as fast as it is done, so it has no dates." }
+        risk: { type: string, enum: [late, at risk, long overdue], description: It is left out if there is none. }
+        trend:
+          type: object
+          nullable: true
+          description: >-
+            How p50 has moved in a week. In risks, a date that has stood still for a week has its last move instead.
+            It is null if there is no earlier date, and while the report counts any silent estimate.
+          required: [since, days, causes]
+          properties:
+            since: { $ref: "#/components/schemas/Day" }
+            days: { type: integer, description: It is above 0 if the date is later now. }
+            causes:
+              type: array
+              description: Their days add up to those of the move.
+              items:
+                type: object
+                properties:
+                  cause: { type: string }
+                  days: { type: integer }
