@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pointbot/estimator/points"
@@ -19,8 +20,7 @@ func (d *document) addRisks(plan Plan) {
 	d.addText("## Late or at risk")
 	var items []string
 	for _, row := range plan.Risks {
-		sentences := strings.Join([]string{row.outlook.DueText(), row.Dates(), row.MoveText()}, " ")
-		items = append(items, fmt.Sprintf("%s is %s. %s", table.Plain(row.Title()), row.Risk, table.Plain(sentences)))
+		items = append(items, table.Plain(row.riskText()))
 	}
 	if len(items) > 0 {
 		d.addList(items)
@@ -28,6 +28,14 @@ func (d *document) addRisks(plan Plan) {
 	if remarks := strings.TrimSpace(plan.Calm() + " " + plan.Leftovers()); remarks != "" {
 		d.addText(remarks)
 	}
+}
+
+// riskText says what is wrong, when the work will be done, and why that has moved. It does not start with the name,
+// which could then read as a heading or as a list.
+func (r Row) riskText() string {
+	what := fmt.Sprintf("The %s %s is %s.", r.Kind, r.Title(), r.Risk)
+	sentences := []string{what, r.outlook.DueText(), r.Dates(), r.MoveText()}
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 // addTimings adds a table of the open milestones' dates, and one of the open epics'.
