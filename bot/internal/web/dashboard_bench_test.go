@@ -87,3 +87,37 @@ func BenchmarkDashboard(b *testing.B) {
 		})
 	}
 }
+
+// seedEpics shares the seeded issues out among $1 epics. Each epic also gets an open child, at the time $2.
+const seedEpics = `
+	UPDATE issues SET parent_id = 'epic' || (1 + id % $1);
+
+	WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
+	INSERT INTO issues (tracker, id, project, issue_key, title, created, parent_id, size_points, size_source)
+	SELECT tracker, 'epic' || i, id, 'EPIC-' || i, 'Epic ' || i, $2, '', 0, '' FROM n, projects
+	UNION ALL
+	SELECT tracker, 'part' || i, id, 'PART-' || i, 'Part ' || i, $2, 'epic' || i, 3, 'team' FROM n, projects`
+
+// BenchmarkEpics times the pages and the report of a project with 100,000 issues in 3,000 open epics.
+func BenchmarkEpics(b *testing.B) {
+	const issues, epics = 100_000, 3000
+	s := newSite(b, "MODEL=none")
+	_, err := s.Tables.Exec(seed, issues, int64(10*365*24*time.Hour)/issues, s.Now().UnixNano())
+	testbed.Check(b, err)
+	_, err = s.Tables.Exec(seedEpics, epics, s.Now().AddDate(0, -1, 0).UnixNano())
+	testbed.Check(b, err)
+	s.Intercept(failMilestones)
+	admin := s.admin()
+	s.Holds(admin.ok("GET /"), "See all 3000")
+	for name, request := range map[string]string{
+		"dashboard": "GET /",
+		"list":      "GET /epics?project=acme/shop",
+		"report":    "GET /api/v1/report",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				admin.ok(request)
+			}
+		})
+	}
+}
