@@ -44,20 +44,7 @@ func fullExtent() extent {
 	return extent{milestones: math.MaxInt, epics: math.MaxInt, risks: math.MaxInt}
 }
 
-// Forecast says when some work will be done in the project or the team with a name.
-func (r Reporter) Forecast(ctx context.Context, name string, request forecast.Request) (forecast.Forecast, error) {
-	all, err := r.Projects.Refresh(ctx)
-	if err != nil {
-		return forecast.Forecast{}, err
-	}
-	members, err := Named(all, name)
-	if err != nil {
-		return forecast.Forecast{}, err
-	}
-	return r.ForecastOf(ctx, members, request)
-}
-
-// ForecastOf is like Forecast, but takes the projects whose work counts.
+// ForecastOf says when some of the work of a project, or of a team's projects, will be done.
 func (r Reporter) ForecastOf(
 	ctx context.Context,
 	members []projects.Project,
