@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -63,6 +64,31 @@ func TestTheDashboardInABrowser(t *testing.T) {
 	b.load(chromedp.KeyEvent(kb.Tab+kb.Tab+kb.Enter), http.StatusUnauthorized, "Admin token")
 	b.load(chromedp.Navigate(w.bot.URL+"/?project=acme/none"), http.StatusUnauthorized, "Admin token")
 	b.load(typeToken(adminToken), http.StatusNotFound, "No such project")
+}
+
+func TestWhatIsLateInABrowser(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, scene.NewGitea(t), withAdmin)
+	long := `<img src=x onerror=alert(1)> ` + strings.Repeat("W", 50)
+	part := w.Open(scene.Maintainer, scene.Draft{Title: "Card form", Points: 5})
+	part.MoveTo(w.AddMilestone(long[:50], time.Now().AddDate(0, 0, -5)))
+	epic := w.Open(scene.Maintainer, scene.Draft{Title: long, Epic: true})
+	epic.Adopt(part)
+	epic.SetDue(time.Now().AddDate(0, 0, -3))
+	w.run("import", w.Project())
+	w.start()
+
+	b := newBrowser(t)
+	b.load(chromedp.Navigate(w.bot.URL), http.StatusUnauthorized, "Admin token")
+	b.load(typeToken(adminToken), http.StatusOK, long)
+	b.want(`document.querySelector(".card").id`, "risks")
+	b.want(`[...document.querySelectorAll("#risks li .chip")].map(chip => chip.textContent)`, "late,late")
+	b.wantSound()
+	b.load(chromedp.Click("#risks h2 a"), http.StatusOK, "The worst come first", long)
+	b.wantSound()
+	b.load(chromedp.Click(`.tabs a[href^="epics"]`), http.StatusOK, "Open epics", long)
+	b.wantSound()
+	b.load(chromedp.Click(".group a"), http.StatusOK, long, "Card form")
 }
 
 func TestTheFiguresNeedTheTokenOrTheDatabase(t *testing.T) {

@@ -156,7 +156,7 @@ func TestWithoutHistoryNothingIsSaidToBeSafe(t *testing.T) {
 	s.Holds(card(page, "milestones"), "There is no date yet.", "!chance")
 }
 
-func TestARowAgreesWithItsForecast(t *testing.T) {
+func TestARowAgreesWithItsForecastAndItsPage(t *testing.T) {
 	t.Parallel()
 	s := newPlanningSite(t)
 	s.planMilestone("Launch", 20, 13, 21)
@@ -173,6 +173,13 @@ func TestARowAgreesWithItsForecast(t *testing.T) {
 	s.Holds(card(page, "milestones"), launch.Dates(), "Due "+launch.Day(launch.Due), forecast.Chance(launch.DueChance))
 	s.Holds(card(page, "epics"), checkout.Dates(), "No due date", "0 done, 21 left")
 	s.Holds(card(page, "sprint"), launch.Dates(), "If you did nothing else")
+
+	for _, markup := range []string{page, admin.ok("GET /?team=core")} {
+		for _, row := range rowName.FindAllStringSubmatch(markup, -1) {
+			own := admin.ok("GET /" + html.UnescapeString(row[1]))
+			s.Holds(own, row[2], outlooks[html.UnescapeString(row[2])].Dates())
+		}
+	}
 
 	plan := s.reportedPlan()
 	milestone := plan.Milestones[0]
