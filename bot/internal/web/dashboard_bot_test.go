@@ -49,7 +49,8 @@ func TestLoggingInLeadsBackToTheTab(t *testing.T) {
 	for _, page := range []string{"bot?team=core", "epics?project=acme/shop", "risks?team=core&page=2"} {
 		visitor := s.stranger()
 		login := visitor.want(http.StatusUnauthorized, "GET /"+page)
-		answer := visitor.withoutRedirects().start("POST /" + attribute(login, "<form", "action") + " token=" + adminToken)
+		answer := visitor.withoutRedirects().
+			start("POST /" + attribute(login, "<form", "action") + " token=" + adminToken)
 		answer.Body.Close()
 		if got := answer.Header.Get("Location"); got != "./"+page {
 			t.Errorf("logging in at %s leads to %s", page, got)

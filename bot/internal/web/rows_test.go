@@ -66,7 +66,10 @@ func (s *site) storeOutlooks(subject store.Subject, members ...projects.Project)
 	for _, group := range work.OpenGroups() {
 		day := store.DailyOutlook{Outlook: forecaster.Outlook(group)}
 		outlooks[group.Name] = day.Outlook
-		testbed.Check(s.T, s.Store.PutOutlooks(s.T.Context(), subject, store.GroupOutlook{Group: group, DailyOutlook: day}))
+		testbed.Check(
+			s.T,
+			s.Store.PutOutlooks(s.T.Context(), subject, store.GroupOutlook{Group: group, DailyOutlook: day}),
+		)
 	}
 	return outlooks
 }
@@ -139,7 +142,15 @@ func TestTheDashboardOpensWithWhatIsLateOrAtRisk(t *testing.T) {
 		page := admin.ok("GET /" + query)
 		risks := card(page, "risks")
 		wantRows(t, risks, "Missed", "Hopeless")
-		s.Holds(risks, ">late<", ">at risk<", "under 5% chance", "Due 13 May", "85% sure by", "7 old milestones or epics")
+		s.Holds(
+			risks,
+			">late<",
+			">at risk<",
+			"under 5% chance",
+			"Due 13 May",
+			"85% sure by",
+			"7 old milestones or epics",
+		)
 		if strings.Index(page, risks) > strings.Index(page, `id="sprint"`) {
 			t.Error("the risks are not the first card")
 		}
@@ -240,7 +251,10 @@ func TestARiskWhoseDateStandsStillHasItsLastMove(t *testing.T) {
 		if daysAgo >= 12 {
 			day.Finish.P50.Time = today.Finish.P50.AddDate(0, 0, -5)
 		}
-		testbed.Check(t, s.Store.PutOutlooks(t.Context(), shop.Subject(), store.GroupOutlook{Group: group, DailyOutlook: day}))
+		testbed.Check(
+			t,
+			s.Store.PutOutlooks(t.Context(), shop.Subject(), store.GroupOutlook{Group: group, DailyOutlook: day}),
+		)
 	}
 	page := s.admin().ok(shopsPlan)
 	s.Holds(card(page, "milestones"), "The same as a week ago.")
@@ -276,7 +290,12 @@ func TestLongListsAreCutButTheReportIsWhole(t *testing.T) {
 
 	plan := s.reportedPlan()
 	if len(plan.Epics) != 103 || len(plan.Risks) != 10 || len(plan.Milestones) != 18 {
-		t.Errorf("the report has %d epics, %d risks and %d milestones", len(plan.Epics), len(plan.Risks), len(plan.Milestones))
+		t.Errorf(
+			"the report has %d epics, %d risks and %d milestones",
+			len(plan.Epics),
+			len(plan.Risks),
+			len(plan.Milestones),
+		)
 	}
 }
 
