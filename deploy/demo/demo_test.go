@@ -18,9 +18,11 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	testbed.Check(t, d.start(t.Context(), "none"))
 
 	for _, want := range []string{
-		`(?m)^#61 +[12] +\w+ +\S+ \S?g +Fix a typo`,
-		`(?m)^#63 +(8|13) +\w+ +\S+ \S?g +Pay in instalments`,
-		`(?m)^Forecast +Sprint 7: .* left\. Likely by`,
+		`(?m)^#76 +[12] +\w+ +\S+ \S?g +Fix a typo`,
+		`(?m)^#78 +(8|13) +\w+ +\S+ \S?g +Pay in instalments`,
+		`(?m)^Sprint +Sprint 7: .* left\. Likely by`,
+		`(?m)^Release +Version 2\.0: 29 points left\. Likely by`,
+		`(?m)^Epic +A loyalty programme: 23 of 36 points done, in 8 issues\. Likely by`,
 		`/room\?id=`,
 		d.team.Member.Password,
 		d.adminToken,
@@ -28,6 +30,15 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no %s in:\n%s", want, out.String())
 		}
+	}
+
+	pages := regexp.MustCompile(`\S+/forecast\?\S+`).FindAllString(out.String(), -1)
+	if len(pages) != 2 {
+		t.Fatalf("want the pages of the release and the epic, got %q", pages)
+	}
+	epic := fetch(t, d, pages[1])
+	if !strings.Contains(epic, epicTitle) || !strings.Contains(epic, "Likely by") {
+		t.Errorf("the epic's page has no dates:\n%s", epic)
 	}
 
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, d.gitea.URL+"/api/v1/user", nil)
@@ -39,4 +50,18 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	if response.StatusCode != http.StatusOK {
 		t.Errorf("signing in with the printed password: %s", response.Status)
 	}
+}
+
+// fetch returns one of the bot's pages, as the administrator sees it.
+func fetch(t *testing.T, d *demo, url string) string {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	testbed.Check(t, err)
+	request.Header.Set("Authorization", "Bearer "+d.adminToken)
+	response, err := http.DefaultClient.Do(request)
+	testbed.Check(t, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	testbed.Check(t, err)
+	return string(page)
 }

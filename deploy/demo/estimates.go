@@ -81,6 +81,20 @@ func (d *demo) answer(ctx context.Context, number int64, estimate shown, teamPoi
 
 // awaitEstimate waits for the bot's comment, which it writes after the labels.
 func (d *demo) awaitEstimate(ctx context.Context, number int64) (shown, error) {
+	comment, err := d.awaitComment(ctx, number)
+	if err != nil {
+		return shown{}, err
+	}
+	repo := d.team.Repo
+	labels, _, err := d.team.Member.Client.GetIssueLabels(repo.Owner, repo.Name, number, gitea.ListLabelsOptions{})
+	if err != nil {
+		return shown{}, err
+	}
+	return readEstimate(labels, comment), nil
+}
+
+// awaitComment returns the first comment on an issue, once it has one.
+func (d *demo) awaitComment(ctx context.Context, number int64) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, estimateTimeout)
 	defer cancel()
 	client := d.team.Member.Client
@@ -88,18 +102,14 @@ func (d *demo) awaitEstimate(ctx context.Context, number int64) (shown, error) {
 	for {
 		comments, _, err := client.ListIssueComments(repo.Owner, repo.Name, number, gitea.ListIssueCommentOptions{})
 		if err != nil {
-			return shown{}, err
+			return "", err
 		}
 		if len(comments) > 0 {
-			labels, _, err := client.GetIssueLabels(repo.Owner, repo.Name, number, gitea.ListLabelsOptions{})
-			if err != nil {
-				return shown{}, err
-			}
-			return readEstimate(labels, comments[0].Body), nil
+			return comments[0].Body, nil
 		}
 		select {
 		case <-ctx.Done():
-			return shown{}, ctx.Err()
+			return "", ctx.Err()
 		case <-time.After(pollEvery):
 		}
 	}

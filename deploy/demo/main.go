@@ -64,7 +64,10 @@ func (d *demo) start(ctx context.Context, model string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(d.progress, "Filing a sample team's finished issues, with their points (all model-written)")
+	fmt.Fprintln(
+		d.progress,
+		"Filing a sample team's sprints and its next release, with their points (all model-written)",
+	)
 	d.team, err = newTeam(ctx, d.gitea)
 	if err != nil {
 		return err
@@ -73,32 +76,22 @@ func (d *demo) start(ctx context.Context, model string) error {
 	if err := d.startBot(ctx, model); err != nil {
 		return err
 	}
+	if err := d.team.assignEpic(); err != nil {
+		return err
+	}
 	fmt.Fprintf(d.progress, "Filing new issues, for pointbot to estimate (model: %s)\n\n", model)
 	if err := d.showEstimates(ctx); err != nil {
 		return fmt.Errorf("%w\npointbot's log:\n%s", err, d.bot.Log())
 	}
-	forecast, err := d.bot.Command(ctx, "forecast", d.team.Repo.String()).Output()
-	if err != nil {
-		return fmt.Errorf("pointbot forecast: %w", err)
+	if err := d.showForecasts(ctx); err != nil {
+		return fmt.Errorf("%w\npointbot's log:\n%s", err, d.bot.Log())
 	}
 	room, err := d.openRoom(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(d.out, "\nForecast   %s\n\n", headlineOf(string(forecast)))
 	d.printDirections(room)
 	return nil
-}
-
-// headlineOf returns the paragraph below a forecast's heading, after the name of its sprint if it has one.
-func headlineOf(forecast string) string {
-	heading, rest, _ := strings.Cut(forecast, "\n\n")
-	dates, _, _ := strings.Cut(rest, "\n")
-	sprint, namesSprint := strings.CutPrefix(heading, "## Forecast for ")
-	if !namesSprint {
-		return dates
-	}
-	return sprint + ": " + dates
 }
 
 // printDirections prints the addresses to visit, and how to sign in there.

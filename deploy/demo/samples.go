@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"strconv"
 	"strings"
+	"time"
 )
 
 var (
@@ -34,3 +35,12 @@ func samples(table string) []sample {
 	}
 	return all
 }
+
+// pastIssue is an issue from before the demo's start.
+type pastIssue struct {
+	sample
+	// added and done say how long ago the issue was opened and closed. done is 0 if it is open.
+	added, done time.Duration
+}
+
+func (i pastIssue) isDone() bool { return i.done > 0 }

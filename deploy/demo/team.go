@@ -20,43 +20,60 @@ const (
 // team is the sample team. It acts on issues through the account of its Member.
 type team struct {
 	*testbed.Team
+	server *testbed.Gitea
 	// labels has the id of the label for each number of points.
 	labels map[int]int64
 	// sprint is the current milestone.
 	sprint int64
-	// sprints counts the milestones so far.
+	// sprints counts the sprints so far.
 	sprints int
+	// release is the id of the release's milestone, and epic the number of its epic.
+	release, epic int64
 }
 
-// newTeam makes the team's repository, with three months of finished sprints.
+// newTeam makes the team's repository, with three months of finished sprints and a release that is under way.
 func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 	people, err := server.NewTeam("")
 	if err != nil {
 		return nil, err
 	}
-	t := &team{Team: people, labels: map[int]int64{}}
+	t := &team{Team: people, server: server, labels: map[int]int64{}}
 	t.Member.Client.SetContext(ctx)
 	if err := t.makeLabels(); err != nil {
 		return nil, err
 	}
+	if err := t.startRelease(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.fileHistory(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.fileRelease(ctx); err != nil {
+		return nil, err
+	}
+	return t, t.startSprint(time.Now().AddDate(0, 0, 14))
+}
+
+// fileHistory files the finished sprints.
+func (t *team) fileHistory(ctx context.Context) error {
 	history := samples(finishedIssues)
 	for i, issue := range history {
 		age := time.Duration(len(history)-i) * betweenIssues
 		if i%issuesPerSprint == 0 {
 			due := time.Now().Add(issuesPerSprint*betweenIssues - age)
 			if err := t.startSprint(due); err != nil {
-				return nil, err
+				return err
 			}
 		}
-		number, err := t.finish(ctx, server, issue)
-		if err != nil {
-			return nil, err
-		}
-		if err := server.Backdate(ctx, t.Repo, number, age); err != nil {
-			return nil, err
+		// A larger issue stays open for longer, and issues of the same size vary a little.
+		const timePerPoint = 15 * time.Hour
+		variation := (i + 1) % 3
+		openFor := time.Duration(issue.points+variation) * timePerPoint
+		if _, err := t.filePast(ctx, pastIssue{sample: issue, added: age + openFor, done: age}, t.sprint); err != nil {
+			return err
 		}
 	}
-	return t, t.startSprint(time.Now().AddDate(0, 0, 14))
+	return nil
 }
 
 func (t *team) makeLabels() error {
@@ -101,35 +118,39 @@ func (t *team) startSprint(due time.Time) error {
 
 // open files an issue in the current sprint, without points, and returns its number.
 func (t *team) open(issue sample) (int64, error) {
-	options := gitea.CreateIssueOption{Title: issue.title, Body: issue.body, Milestone: t.sprint}
+	return t.file(gitea.CreateIssueOption{Title: issue.title, Body: issue.body, Milestone: t.sprint})
+}
+
+func (t *team) file(options gitea.CreateIssueOption) (int64, error) {
 	opened, _, err := t.Member.Client.CreateIssue(t.Repo.Owner, t.Repo.Name, options)
 	if err != nil {
-		return 0, fmt.Errorf("file %q: %w", issue.title, err)
+		return 0, fmt.Errorf("file %q: %w", options.Title, err)
 	}
 	return opened.Index, nil
 }
 
-// finish files an issue, gives it its points, closes it and returns its number.
-func (t *team) finish(ctx context.Context, server *testbed.Gitea, issue sample) (int64, error) {
-	number, err := t.open(issue)
+// filePast files an issue in a milestone with its points, closes it if it is done, and returns its number.
+func (t *team) filePast(ctx context.Context, issue pastIssue, milestone int64) (int64, error) {
+	number, err := t.file(gitea.CreateIssueOption{
+		Title:     issue.title,
+		Body:      issue.body,
+		Milestone: milestone,
+		Labels:    []int64{t.labels[issue.points]},
+	})
 	if err != nil {
 		return 0, err
 	}
-	client := t.Member.Client
-	label := gitea.IssueLabelsOption{Labels: []int64{t.labels[issue.points]}}
-	if _, _, err := client.AddIssueLabels(t.Repo.Owner, t.Repo.Name, number, label); err != nil {
+	if err := t.server.Backdate(ctx, t.Repo, number, issue.added-issue.done); err != nil {
 		return 0, err
 	}
-	// A larger issue stays open for longer, and issues of the same size vary a little.
-	const timePerPoint = 15 * time.Hour
-	variation := int(number % 3)
-	openFor := time.Duration(issue.points+variation) * timePerPoint
-	if err := server.Backdate(ctx, t.Repo, number, openFor); err != nil {
-		return 0, err
+	if !issue.isDone() {
+		return number, nil
 	}
 	closed := gitea.EditIssueOption{State: new(gitea.StateClosed)}
-	_, _, err = client.EditIssue(t.Repo.Owner, t.Repo.Name, number, closed)
-	return number, err
+	if _, _, err := t.Member.Client.EditIssue(t.Repo.Owner, t.Repo.Name, number, closed); err != nil {
+		return 0, err
+	}
+	return number, t.server.Backdate(ctx, t.Repo, number, issue.done)
 }
 
 func (t *team) comment(number int64, text string) error {
