@@ -26,6 +26,7 @@ func (c forecastCommand) fromFile(s settings, request forecast.Request) error {
 		return fmt.Errorf("%s: no issue has a closing date or a closed status: "+
 			"add such a column, or name it with --column closed=NAME or --column status=NAME", c.Source)
 	}
+	request.Epic = file.EpicNamed(request.Epic)
 	request.At = c.At.in(file.Zone)
 	teamOf := func(project string) forecast.Team { return forecast.Team{DaysOff: s.forProject(project).DaysOff} }
 	answer, err := forecast.FromFile(records, c.Project, request, teamOf, time.Now().In(file.Zone))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -122,6 +123,23 @@ func TestNoDateOfAnExportFallsOnAWeekend(t *testing.T) {
 			if err != nil || day.Weekday() == time.Saturday || day.Weekday() == time.Sunday {
 				t.Errorf("%s points are done on %q", points, date)
 			}
+		}
+	}
+}
+
+func TestAnEpicThatHasNoRowIsFoundByItsTitleOrItsID(t *testing.T) {
+	t.Parallel()
+	const export = `Title,Issue ID,State,Labels,Weight,Closed At (UTC),Epic ID,Epic Title
+Pay by card,1,Closed,,3,2026-05-12 10:00:00,2,Checkout
+Pay by invoice,2,Open,,5,,2,Checkout
+Search by name,3,Open,,8,,7,Search`
+	path := filepath.Join(t.TempDir(), "issues.csv")
+	testbed.Check(t, os.WriteFile(path, []byte(export), 0o600))
+	for _, name := range []string{"Checkout", "2"} {
+		outcome := testbed.NewPointbot(t).Run(t, "forecast", path, "--format=json", "--at=2026-05-18", "--epic", name)
+		var got fileForecast
+		if err := json.Unmarshal([]byte(outcome.Stdout), &got); err != nil || got.Done != 3 || got.Remaining != 5 {
+			t.Errorf("--epic %s gives %+v", name, outcome)
 		}
 	}
 }

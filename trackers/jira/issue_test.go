@@ -187,3 +187,12 @@ func TestRights(t *testing.T) {
 		}
 	})
 }
+
+func TestADueDateThatIsNoDayDoesNotHideItsIssue(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		issue := s.open(standin.Fields{Summary: "Checkout", Due: "20310-03-14"})
+		if issue.Title != "Checkout" || !issue.DueDay.IsZero() {
+			t.Errorf("got %+v", issue)
+		}
+	})
+}

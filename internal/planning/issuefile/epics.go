@@ -97,7 +97,10 @@ func (n epicNames) add(name string, spellings []string) {
 // EpicNamed returns the name that Records has for an epic which the file also names in another way. For GitLab's
 // "Epic ID" that is the "Epic Title". Any other text is returned as it is.
 func (f *File) EpicNamed(text string) string {
-	if slices.ContainsFunc(f.Issues, func(issue Issue) bool { return issue.Epic == text }) {
+	isKnownAsIs := func(issue Issue) bool {
+		return issue.Epic == text || (issue.Level == workload.Epic && issue.ID == text)
+	}
+	if slices.ContainsFunc(f.Issues, isKnownAsIs) {
 		return text
 	}
 	return cmp.Or(f.epicNames[strings.ToLower(tidyEpicName(text))], text)

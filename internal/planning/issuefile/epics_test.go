@@ -14,7 +14,11 @@ const (
 )
 
 var epicCases = []fileCase{
-	{"a column of names", "title,epic\nA,Checkout\nB,\nC,\"Big\n  search\"\nD,Coffee", "Checkout; ; Big search; Coffee"},
+	{
+		"a column of names",
+		"title,epic\nA,Checkout\nB,\nC,\"Big\n  search\"\nD,Coffee",
+		"Checkout; ; Big search; Coffee",
+	},
 	{"words for no epic", "title,epic\nA,None\nB,-\nC,n/a\nD,(none)\nE,No Epic\nF,NULL\nG,X", "; ; ; ; ; ; X"},
 	{"numbers from a data frame", "title,type,epic\nA,Bug,12.0\nB,Bug,12\nC,Bug,NaN", "12; 12; "},
 	{"GitLab's title and id", gitLabEpics, "Checkout; Checkout; Search; "},
@@ -53,6 +57,7 @@ func TestAnEpicIsKnownByEachOfItsNames(t *testing.T) {
 		{"the title beside a key", "key,title,parent key,parent summary\nA-2,B,A-1,Checkout", "checkout", "A-1"},
 		{"a title of two epics", "key,title,parent key,parent summary\nA-3,B,A-1,Pay\nA-4,C,A-2,Pay", "Pay", "Pay"},
 		{"one epic's title is another's id", "title,labels,epic id,epic title\nA,,1,2\nB,,2,Search", "2", "2"},
+		{"an epic's key is another's id", "id,title,type,epic,epic id\n7,A,Epic,,\n9,B,Epic,,\n8,C,Bug,B,7", "7", "7"},
 		{"GitLab's JSON", `[{"iid":1,"title":"A","labels":[],"epic":{"id":42,"iid":5,"title":"Pay"}}]`, "Pay", "42"},
 	} {
 		if got := readForForecast(t, c.content).EpicNamed(c.typed); got != c.want {
