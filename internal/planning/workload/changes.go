@@ -120,6 +120,11 @@ func (s *Snapshot) sizeBefore(at time.Time, entry *Entry) points.Given {
 // wasIn reports whether an issue was in a sprint just before a moment.
 func (e *Entry) wasIn(sprint *Sprint, at time.Time) bool {
 	id := valueBefore(e.Past.SprintIDs, e.SprintID, at)
+	// An issue that was put into the sprint after its closing was that sprint's work all the same.
+	wasClosed := e.State != Open && e.Closed.Before(at)
+	if wasClosed && e.Sprint != nil {
+		return e.Sprint == sprint
+	}
 	if id == e.SprintID && e.Sprint == sprint {
 		return true
 	}

@@ -17,7 +17,9 @@ const (
 )
 
 // CurrentSprint returns the open sprint that the team is working on, or nil if none has any work.
-func (s *Snapshot) CurrentSprint() *Sprint {
+func (s *Snapshot) CurrentSprint() *Sprint { return s.current() }
+
+func (s *Snapshot) findCurrentSprint() *Sprint {
 	open := sprintsWhere(s.Sprints, func(sprint *Sprint) bool { return sprint.Ended.IsZero() })
 	candidates := sprintsWhere(open, func(sprint *Sprint) bool { return sprint.hasWorkLeft })
 	running := sprintsWhere(candidates, func(sprint *Sprint) bool { return sprint.isRunning(s.At) })

@@ -95,7 +95,7 @@ func (s *Snapshot) findEpic(name string) (*Group, error) {
 // epicNames returns the names that find the open epics.
 func (s *Snapshot) epicNames() []string {
 	var names []string
-	for _, epic := range s.Epics() {
+	for _, epic := range s.epics() {
 		if !epic.IsClosed() && !epic.IsRestricted() {
 			names = append(names, cmp.Or(epic.Key, epic.Name))
 		}

@@ -77,7 +77,7 @@ func (s *Sprint) Group() *Group {
 // OpenGroups returns the open milestones and epics that have work left. The milestones come first.
 func (s *Snapshot) OpenGroups() []*Group {
 	var open []*Group
-	for _, group := range slices.Concat(s.Milestones(), s.Epics()) {
+	for _, group := range slices.Concat(s.Groups(KindMilestone), s.Groups(KindEpic)) {
 		if !group.IsClosed() && slices.ContainsFunc(group.Issues, (*Entry).IsLeft) {
 			open = append(open, group)
 		}
@@ -85,8 +85,20 @@ func (s *Snapshot) OpenGroups() []*Group {
 	return open
 }
 
-// Milestones returns a group for each of Sprints, in the same order.
-func (s *Snapshot) Milestones() []*Group {
+// Groups returns all the milestones, or all the epics, whether open or closed. It returns none of any other kind.
+func (s *Snapshot) Groups(kind Kind) []*Group {
+	switch kind {
+	case KindMilestone:
+		return s.milestones()
+	case KindEpic:
+		return s.epics()
+	default:
+		return nil
+	}
+}
+
+// milestones returns a group for each of Sprints, in the same order.
+func (s *Snapshot) milestones() []*Group {
 	groups := make([]*Group, len(s.Sprints))
 	for i, sprint := range s.Sprints {
 		groups[i] = sprint.Group()
@@ -94,9 +106,9 @@ func (s *Snapshot) Milestones() []*Group {
 	return groups
 }
 
-// Epics returns a group for each epic, open or closed. Those that are issues come first, the oldest first. A parent of
-// stories counts as an epic, whatever its type.
-func (s *Snapshot) Epics() []*Group {
+// findEpics returns a group for each epic. Those that are issues come first, the oldest first. A parent of stories
+// counts as an epic, whatever its type.
+func (s *Snapshot) findEpics() []*Group {
 	var groups []*Group
 	withoutParent := map[string]List{}
 	for _, entry := range s.Entries {

@@ -3,6 +3,7 @@ package workload
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"pointbot/estimator/points"
 )
@@ -101,6 +102,17 @@ func (l List) Among(issues List) List {
 		}
 	}
 	return l.Where(func(entry *Entry) bool { return isAmong[entry] })
+}
+
+// FirstDone returns when the first piece of work in the list was done, or zero if none was done on a known day.
+func (l List) FirstDone() time.Time {
+	var first time.Time
+	for _, entry := range l {
+		if entry.showsPace() && (first.IsZero() || entry.Closed.Before(first)) {
+			first = entry.Closed
+		}
+	}
+	return first
 }
 
 // LatestClosed returns the n entries that were closed last, the latest first. It does not sort the whole list, which

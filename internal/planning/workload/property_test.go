@@ -140,6 +140,18 @@ func (b *board) check(t *rapid.T) {
 	}
 	equal("the list", listed, b.whole)
 
+	for _, sprint := range snapshot.Groups(workload.KindMilestone) {
+		var sum workload.Change
+		for _, change := range snapshot.Changes(sprint) {
+			sum.Total += change.Total
+			sum.Done += change.Done
+			sum.Open += change.Open
+		}
+		equal(sprint.Name+": the changes to its total", sum.Total, team[sprint.Name].Total)
+		equal(sprint.Name+": the changes to what is done", sum.Done, team[sprint.Name].Done)
+		equal(sprint.Name+": the changes to its open issues", points.Given(sum.Open), points.Given(team[sprint.Name].Open))
+	}
+
 	shop := totalsOf(workload.Count(b.records().Only("shop"), b.now))
 	app := totalsOf(workload.Count(b.records().Only("app"), b.now))
 	for name, totals := range team {

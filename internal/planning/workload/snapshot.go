@@ -2,6 +2,7 @@ package workload
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"pointbot/estimator/points"
@@ -26,6 +27,10 @@ type Snapshot struct {
 	CleanUps []CleanUp
 	// Gap is a time of which the records tell nothing, or zero.
 	Gap Gap
+
+	// epics and current return the results of findEpics and findCurrentSprint, which are worked out only once.
+	epics   func() []*Group
+	current func() *Sprint
 }
 
 // Count works out how each issue counts. It takes the records as they are. For a moment in the past, give it the
@@ -48,6 +53,8 @@ func Count(records Records, at time.Time) *Snapshot {
 		Sprints: groupIntoSprints(records.Milestones, own, at),
 		Gap:     records.Gap(at),
 	}
+	s.epics = sync.OnceValue(s.findEpics)
+	s.current = sync.OnceValue(s.findCurrentSprint)
 	done := work.Where((*Entry).showsPace)
 	s.CleanUps = markCleanUps(done, at)
 	s.Finished = slices.DeleteFunc(done, func(entry *Entry) bool { return entry.IsCleanUp })
