@@ -15,13 +15,17 @@ import (
 // calendar knows which days are a team's working days.
 type calendar struct {
 	today    Date
-	daysOff  daysoff.List
 	weekdays weekdays
 	// past has the days before today, oldest first, as far back as a forecast reads.
 	past []pastDay
 	// workingDays is the number of working days in past.
 	workingDays int
+	// coming has the working days from today until the horizon.
+	coming []Date
 }
+
+// horizonYears is how far ahead a date is still given. A later one would say nothing.
+const horizonYears = 10
 
 // pastDay is a calendar day before the day of the forecast.
 type pastDay struct {
@@ -35,7 +39,7 @@ type pastDay struct {
 }
 
 func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
-	c := &calendar{today: DateOf(work.At), daysOff: daysOff}
+	c := &calendar{today: DateOf(work.At)}
 	earliest := c.today.Add(-Lookback)
 	if !work.Gap.IsZero() {
 		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
@@ -53,13 +57,25 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 	c.weekdays = weekdaysOf(c.past)
 	for i := range c.past {
 		day := &c.past[i]
-		if !day.isLeftOut && c.weekdays[day.date.Weekday()] {
+		if c.isWorkingDay(*day) {
 			c.workingDays++
 		}
 		day.number = max(c.workingDays-1, 0)
 	}
+	horizon := c.horizon()
+	for date := c.today; date.Before(horizon.Time); date = date.addDays(1) {
+		if c.weekdays[date.Weekday()] && !daysOff.Contains(date.Time) {
+			c.coming = append(c.coming, date)
+		}
+	}
 	return c
 }
+
+func (c *calendar) isWorkingDay(day pastDay) bool {
+	return !day.isLeftOut && c.weekdays[day.date.Weekday()]
+}
+
+func (c *calendar) horizon() Date { return Date{c.today.AddDate(horizonYears, 0, 0)} }
 
 // dayOf returns the past day that a moment is in, or nil.
 func (c *calendar) dayOf(at time.Time) *pastDay {
@@ -75,51 +91,45 @@ func (c *calendar) dayOf(at time.Time) *pastDay {
 	return &c.past[i]
 }
 
-// numberOf returns the number of the working day that a moment belongs to. A moment before the calendar's start
-// belongs to day 0, and one after yesterday belongs to today.
-func (c *calendar) numberOf(at time.Time) int {
-	if !at.Before(c.today.Time) {
-		return c.workingDays
-	}
-	if day := c.dayOf(at); day != nil {
-		return day.number
-	}
-	return 0
-}
-
-func (c *calendar) isWorkingDay(date Date) bool {
-	return c.weekdays[date.Weekday()] && !c.daysOff.Contains(date.Time)
-}
-
-// horizonDays is how far ahead a date is still given. A later one would say nothing.
-const horizonDays = 10 * 365
-
 // dateAfter returns the day by whose end the team has worked for some weeks. Today is the first day of that work. It
 // returns the zero Date if that day is beyond the horizon.
 func (c *calendar) dateAfter(weeks float64) Date {
-	daysLeft := math.Ceil(weeks * float64(c.weekdays.count()))
-	for ahead := range horizonDays {
-		date := c.today.addDays(ahead)
-		if !c.isWorkingDay(date) {
-			continue
-		}
-		daysLeft--
-		if daysLeft <= 0 {
-			return date
-		}
+	days := max(wholeDays(weeks, c.weekdays.count()), 1)
+	if days > len(c.coming) {
+		return Date{}
 	}
-	return Date{}
+	return c.coming[days-1]
 }
 
-// weeksUntil returns the working time from the start of today to the end of a day.
-func (c *calendar) weeksUntil(last Date) float64 {
+// wholeDays returns the number of working days that some weeks of work reach into.
+func wholeDays(weeks float64, week int) int {
+	// The limit keeps an absurd amount of work from overflowing.
+	return int(min(math.Ceil(weeks*float64(week)), math.MaxInt32))
+}
+
+// weeksSince returns the working time from the start of a past day to the start of today.
+func (c *calendar) weeksSince(first Date) float64 {
 	days := 0
-	for ahead := range min(last.daysSince(c.today)+1, horizonDays) {
-		if c.isWorkingDay(c.today.addDays(ahead)) {
+	for _, day := range slices.Backward(c.past) {
+		if day.date.Before(first.Time) {
+			break
+		}
+		if c.isWorkingDay(day) {
 			days++
 		}
 	}
 	return float64(days) / float64(c.weekdays.count())
+}
+
+// weeksBefore returns the working time from the start of today to the start of a day.
+func (c *calendar) weeksBefore(day Date) float64 {
+	days, _ := slices.BinarySearchFunc(c.coming, day, func(a, b Date) int { return a.Compare(b.Time) })
+	return float64(days) / float64(c.weekdays.count())
+}
+
+// weeksUntil returns the working time from the start of today to the end of a day.
+func (c *calendar) weeksUntil(last Date) float64 {
+	return c.weeksBefore(last.addDays(1))
 }
 
 // weekdays says for each time.Weekday whether the team works on it. At least one is true.

@@ -21,7 +21,15 @@ func (d duration) chanceWithin(weeks float64) float64 {
 	return d.distribution().CDF(weeks - d.wait)
 }
 
-// quantile returns the number of weeks that is enough with the given chance.
-func (d duration) quantile(chance float64) float64 {
-	return d.wait + d.distribution().Quantile(chance)
+// quantile returns the number of weeks that is enough with a level's chance.
+func (d duration) quantile(level Level) float64 {
+	return d.wait + d.distribution().Quantile(float64(level))
+}
+
+// towards returns a duration between two that have no wait. A weight of 0 gives d, and 1 gives the other.
+func (d duration) towards(other duration, weight float64) duration {
+	return duration{
+		median: math.Pow(d.median, 1-weight) * math.Pow(other.median, weight),
+		sigma:  (1-weight)*d.sigma + weight*other.sigma,
+	}
 }

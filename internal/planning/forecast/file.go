@@ -58,7 +58,7 @@ func FromFile(
 		f.Notes = append(f.Notes, projectsNote(counted, len(all)))
 	}
 	if !pause.IsZero() {
-		f.Notes = append(f.Notes, f.pauseNote(pause))
+		f.Notes = append(f.Notes, forecaster.pauseNote(pause))
 	}
 	return f, nil
 }
@@ -114,7 +114,7 @@ func pauseAtEnd(records workload.Records, request Request) workload.Gap {
 	return records.Gap(request.At)
 }
 
-func (f Forecast) pauseNote(pause workload.Gap) string {
+func (f *Forecaster) pauseNote(pause workload.Gap) string {
 	const format = "The file ends on %s. It has only closed issues, so with --at the time since then counts as a pause. " +
 		"If the file is just out of date, leave out --at."
 	return fmt.Sprintf(format, f.dayOf(pause.From))

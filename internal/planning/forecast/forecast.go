@@ -1,6 +1,6 @@
 // Package forecast says when some work will be done, from what a team has
-// finished so far. It does no I/O and uses no random numbers. The method is
-// described in pace.go.
+// finished so far. It does no I/O and uses no random numbers. pace.go has the
+// method for an amount of work, and method.go that for a milestone or an epic.
 package forecast
 
 import (
@@ -31,7 +31,9 @@ type Forecast struct {
 	BurnUp []BurnUpDay `json:"burn_up,omitempty"`
 	Notes  []string    `json:"notes"`
 
-	question Question
+	question         Question
+	situation        situation
+	hasEnoughHistory bool
 	// totals are those of the group's issues, without any that the question leaves out.
 	totals workload.Totals
 	// countedElsewhere counts the group's open issues whose work is counted outside it.
@@ -56,22 +58,34 @@ type OpenIssue struct {
 
 // Forecast answers a question.
 func (f *Forecaster) Forecast(q Question) Forecast {
+	s := f.situationOf(q)
 	answer := Forecast{
-		Outlook:  f.outlookOf(q),
-		Velocity: velocityOf(f.work, f.calendar),
-		question: q,
+		Outlook:          f.outlookOf(q, s),
+		Velocity:         velocityOf(f.work, f.calendar),
+		question:         q,
+		situation:        s,
+		hasEnoughHistory: f.pace.isKnown,
 	}
 	if q.Group != nil {
 		f.describeGroup(&answer, q)
 	}
-	left := f.sizeLeft(q)
-	if left.mean > 0 && f.history.isEnough() {
-		pace, _ := f.history.pace()
-		answer.FinishIfFocused = f.finishOf(f.history.timeFor(left))
-		answer.Record = f.history.record(left.mean / pace)
+	if f.canDate(s) {
+		answer.FinishIfFocused = f.finishOf(s.predict(f.pace).ifFocused.quantile)
+		answer.Record = f.recordOf(q, s)
 	}
-	answer.Notes = answer.notesOn(f.work, q.issues().Where((*workload.Entry).IsLeft), f.history.isEnough())
+	answer.Notes = append(answer.notesOn(f.work), f.paceNotes(answer.Finish.P85)...)
 	return answer
+}
+
+// recordOf checks the method on the team's earlier groups of the same kind, or on amounts of work if there is no group.
+func (f *Forecaster) recordOf(q Question, s situation) Record {
+	if q.Share > 0 {
+		return Record{}
+	}
+	if q.Group == nil {
+		return recordOfAmount(f.pace.history, s.weeksLeft().mean)
+	}
+	return recordOfGroups(f.precedentsOf(q.Group.Kind), f.calendar.workingDays, q.Group.ID)
 }
 
 // describeGroup sets the figures that say what a group holds.
@@ -88,27 +102,33 @@ func (f *Forecaster) describeGroup(answer *Forecast, q Question) {
 	answer.Unsized = answer.totals.OpenUnsized
 	answer.List = q.issues().Rows(f.work.Unit)
 	if q.Points > 0 {
-		added := workload.Row{Title: "Added to the question", State: workload.Open.String(), Adds: points.Given(q.Points)}
+		added := workload.Row{
+			Title: "Added to the question",
+			State: workload.Open.String(),
+			Adds:  points.Given(q.Points),
+		}
 		answer.List = append(answer.List, added)
 	}
 	answer.BurnUp = burnUp(f.work, group)
-	answer.Open = f.openIssues(q, answer.Due)
+	answer.Open = f.openIssues(q, answer.situation, answer.Due)
 }
 
 // openIssues lists the open issues that may be named.
-func (f *Forecaster) openIssues(q Question, due Date) []OpenIssue {
+func (f *Forecaster) openIssues(q Question, s situation, due Date) []OpenIssue {
 	// Each chance takes time to compute, and nobody plans further down a list than this.
 	const maxChances = 100
 	var list []OpenIssue
-	workSoFar := size{mean: q.Points}
+	// New work joins the end of the list, so it delays none of these.
+	s.growth = 0
+	s.left = size{mean: q.Points}
 	for _, entry := range q.issues().Where((*workload.Entry).IsLeft) {
-		workSoFar = workSoFar.plus(sizeOf(entry, f.work.Unit, f.average))
+		s.left = s.left.plus(sizeOf(entry, f.work.Unit, f.average))
 		if entry.IsRestricted() {
 			continue
 		}
 		open := f.openIssue(entry)
-		if len(list) < maxChances && workSoFar.mean > 0 && f.history.isEnough() {
-			open.Chance = f.chanceBy(due, f.history.timeFor(workSoFar))
+		if len(list) < maxChances {
+			open.Chance = f.chanceBy(due, s)
 		}
 		list = append(list, open)
 	}

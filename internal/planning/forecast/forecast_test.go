@@ -138,9 +138,13 @@ func TestASprint(t *testing.T) {
 		)),
 	}
 	f := answer(t, records, forecast.Request{At: today.In(berlin)})
+	sameAmount := ofPoints(t, team(400, steady), f.Remaining)
 	for got, want := range map[string]string{
-		f.Headline(): "About 21.1 points left. Likely by 15 January, and 85% sure by 20 January. The due date, 15 January, has a 55% chance.",
-		f.Promise():  "Of 12 such 85% dates in the past, 12 held.",
+		f.Headline(): "About 21.1 points left. Likely by 20 January, and 85% sure by 15 February. " +
+			"The due date, 15 January, has a 35% chance.",
+		f.Focus():            "If you did nothing else and added nothing: 15 January.",
+		f.Promise():          "The team has had too few milestones to show how often such an 85% date holds.",
+		sameAmount.Promise(): "Of 12 such 85% dates in the past, 12 held.",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -239,7 +243,8 @@ func TestAnOddPaceGetsANote(t *testing.T) {
 			t.Errorf("want %q in %q", want, notes)
 		}
 	}
-	if notes := ofPoints(t, team(200, steady), 20).Notes; len(notes) != 1 {
+	notes := ofPoints(t, team(200, steady), 20).Notes
+	if len(notes) != 1 || !strings.HasPrefix(notes[0], "No milestone is included.") {
 		t.Errorf("a steady team gets the notes %q", notes)
 	}
 }
@@ -326,9 +331,15 @@ func TestAFileLendsNoTeamAnothersPace(t *testing.T) {
 	}{
 		{"", "Web 6", 3, 7, `are for "Web" alone`},
 		{"", "Release", 10, 35, "add up 2 projects"},
-		{"apps", "Release", 5, 28, "nothing is added"},
+		{"apps", "Release", 5, 28, "usual teams"},
 	} {
-		f, err := forecast.FromFile(records, test.project, forecast.Request{Milestone: test.milestone}, noSettings, today)
+		f, err := forecast.FromFile(
+			records,
+			test.project,
+			forecast.Request{Milestone: test.milestone},
+			noSettings,
+			today,
+		)
 		testbed.Check(t, err)
 		if f.Remaining != test.remaining || f.Pace != test.pace ||
 			!strings.Contains(f.Notes[len(f.Notes)-1], test.note) {

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -34,20 +35,26 @@ type Forecaster struct {
 	work     *workload.Snapshot
 	team     Team
 	calendar *calendar
-	history  history
+	pace     *pace
 	// average is the size of an issue without points.
 	average size
+
+	// These keep the results of precedentsOf and workLeftIn.
+	precedents   map[workload.Kind][]precedent
+	leftInSprint map[*workload.Sprint]float64
 }
 
 // New returns a Forecaster for a team's work.
 func New(work *workload.Snapshot, team Team) *Forecaster {
 	calendar := newCalendar(work, team.DaysOff)
 	return &Forecaster{
-		work:     work,
-		team:     team,
-		calendar: calendar,
-		history:  calendar.history(),
-		average:  averageSize(work.Usual),
+		work:         work,
+		team:         team,
+		calendar:     calendar,
+		pace:         newPace(calendar.history()),
+		average:      averageSize(work.Usual),
+		precedents:   map[workload.Kind][]precedent{},
+		leftInSprint: map[*workload.Sprint]float64{},
 	}
 }
 
@@ -56,11 +63,44 @@ func (f *Forecaster) Work() *workload.Snapshot { return f.work }
 
 // Outlook returns the main figures of a group's forecast.
 func (f *Forecaster) Outlook(group *workload.Group) Outlook {
-	return f.outlookOf(Question{Group: group})
+	q := Question{Group: group}
+	return f.outlookOf(q, f.situationOf(q))
 }
 
-func (f *Forecaster) outlookOf(q Question) Outlook {
-	pace, _ := f.history.pace()
+// situationOf gathers what the dates for a question are worked out from.
+func (f *Forecaster) situationOf(q Question) situation {
+	s := situation{left: size{mean: q.Points}, perWeek: f.pace.perWeek}
+	for _, entry := range q.issues() {
+		if entry.IsLeft() {
+			s.left = s.left.plus(sizeOf(entry, f.work.Unit, f.average))
+		}
+	}
+	if q.Group != nil {
+		s.kind = q.Group.Kind
+		s.progress = f.courseOf(q.Group).progress(f.pace.history)
+	}
+
+	// If the share is known, and need not be guessed, plain arithmetic gives the dates.
+	if q.Share > 0 || q.Group == nil || q.Group.Kind == workload.KindAll {
+		s.share = cmp.Or(q.Share, 1)
+		s.steadiness = 1
+		return s
+	}
+	if f.canDate(s) {
+		s.experience = experienceOf(f.precedentsOf(s.kind), f.calendar.workingDays, q.Group.ID)
+	}
+	if f.canDate(s) && q.Group.Sprint != nil {
+		s.queue = f.queueBefore(q.Group.Sprint, s.progress)
+	}
+	return s
+}
+
+// canDate reports whether there is work left, and enough history to say how long it takes.
+func (f *Forecaster) canDate(s situation) bool {
+	return s.left.mean > 0 && f.pace.isKnown
+}
+
+func (f *Forecaster) outlookOf(q Question, s situation) Outlook {
 	totals := q.issues().Totals()
 	added := points.Given(q.Points)
 	o := Outlook{
@@ -69,51 +109,43 @@ func (f *Forecaster) outlookOf(q Question) Outlook {
 		Remaining: float64((totals.Left + added).Rounded()),
 		Done:      float64(totals.Done),
 		Total:     float64((totals.Total + added).Rounded()),
-		Pace:      roundTo(pace, 10),
-		Share:     1,
+		Pace:      roundTo(s.perWeek, 10),
+		Share:     roundTo(s.share, 100),
+		Growth:    roundTo(s.growth, 10),
 	}
 	if q.Group != nil {
 		o.Due = LastDay(q.Group.Due, f.work.At.Location())
 	}
-	left := f.sizeLeft(q)
-	if left.mean > 0 && f.history.isEnough() {
-		needed := f.history.timeFor(left)
-		o.Finish = f.finishOf(needed)
-		o.DueChance = f.chanceBy(o.Due, needed)
+	if !f.canDate(s) {
+		return o
+	}
+	o.DueChance = f.chanceBy(o.Due, s)
+	o.IsEndless = s.isEndless()
+	if !o.IsEndless {
+		o.Finish = f.finishOf(s.predict(f.pace).quantile)
 	}
 	return o
 }
 
-// issues returns the group's issues, without those that the question leaves out.
-func (q Question) issues() workload.List {
-	if q.Group == nil {
+// finishOf turns the weeks that are enough at each level into dates.
+func (f *Forecaster) finishOf(weeksFor func(Level) float64) Finish {
+	return Finish{
+		P50: f.calendar.dateAfter(weeksFor(Likely)),
+		P85: f.calendar.dateAfter(weeksFor(Sure)),
+		P95: f.calendar.dateAfter(weeksFor(almostSure)),
+	}
+}
+
+// chanceBy returns the chance that some work is done by the end of a day, or nil if that cannot be said.
+func (f *Forecaster) chanceBy(due Date, s situation) *float64 {
+	if due.IsZero() || !f.canDate(s) {
 		return nil
 	}
-	return q.Group.Issues.Without(q.Without)
-}
-
-// sizeLeft returns the size of all the work that a question is about.
-func (f *Forecaster) sizeLeft(q Question) size {
-	left := size{mean: q.Points}
-	for _, entry := range q.issues() {
-		if entry.IsLeft() {
-			left = left.plus(sizeOf(entry, f.work.Unit, f.average))
-		}
+	if s.isEndless() {
+		return new(0.0)
 	}
-	return left
-}
-
-func (f *Forecaster) finishOf(needed duration) Finish {
-	dateAt := func(level Level) Date { return f.calendar.dateAfter(needed.quantile(float64(level))) }
-	return Finish{P50: dateAt(Likely), P85: dateAt(Sure), P95: dateAt(almostSure)}
-}
-
-// chanceBy returns the chance that a duration is over by the end of a day, or nil for the zero Date.
-func (f *Forecaster) chanceBy(due Date, needed duration) *float64 {
-	if due.IsZero() {
-		return nil
-	}
-	return new(roundTo(needed.chanceWithin(f.calendar.weeksUntil(due)), 100))
+	chance := s.predict(f.pace).chanceWithin(f.calendar.weeksUntil(due))
+	return new(roundTo(chance, 100))
 }
 
 // roundTo rounds to tenths, to hundredths, or to any other parts of 1.

@@ -6,18 +6,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// history holds an amount of work for each of some working days in a row, oldest first.
+// history holds the work that a team finished on each of some working days in a row, oldest first.
 type history struct {
 	days []float64
+	// first is the calendar's number for the first of the days.
+	first int
 	// week is the number of working days in a week.
 	week int
 }
 
 // history returns the work that the team finished, from the first day on which there was any until yesterday.
 func (c *calendar) history() history {
-	days := make([]float64, max(c.workingDays, 1))
+	days := make([]float64, c.workingDays)
 	for _, day := range c.past {
-		if !day.isLeftOut {
+		if !day.isLeftOut && day.number < len(days) {
 			days[day.number] += day.finished
 		}
 	}
@@ -25,7 +27,7 @@ func (c *calendar) history() history {
 	if first < 0 {
 		first = len(days)
 	}
-	return history{days: days[first:], week: c.weekdays.count()}
+	return history{days: days[first:], first: first, week: c.weekdays.count()}
 }
 
 // weeks returns the number of whole weeks in the history.
@@ -37,8 +39,29 @@ func (h history) earlier(daysAgo int) history {
 	return h
 }
 
+// before returns the history as it was at the start of the working day with a number.
+func (h history) before(day int) history {
+	return h.earlier(h.end() - day)
+}
+
+// end returns the number of the working day after the history's last.
+func (h history) end() int { return h.first + len(h.days) }
+
+// idleDays returns the number of days at the history's end on which nothing was finished.
+func (h history) idleDays() int {
+	idle := 0
+	for idle < len(h.days) && h.days[len(h.days)-1-idle] == 0 {
+		idle++
+	}
+	return idle
+}
+
 // sum returns the work of a number of weeks, the last of which ended weeksAgo.
 func (h history) sum(weeks, weeksAgo int) float64 {
-	days := h.earlier(h.week * weeksAgo).days
-	return floats.Sum(days[max(len(days)-h.week*weeks, 0):])
+	return floats.Sum(h.earlier(h.week * weeksAgo).lastDays(h.week * weeks))
+}
+
+// lastDays returns the last n days, or all if there are fewer.
+func (h history) lastDays(n int) []float64 {
+	return h.days[max(len(h.days)-n, 0):]
 }

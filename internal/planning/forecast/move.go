@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"pointbot/internal/planning/workload"
 	"pointbot/internal/plumbing/plural"
 )
 
@@ -27,20 +26,6 @@ type Cause struct {
 
 	// wordsWithoutAmount is empty if Words has no amount of work.
 	wordsWithoutAmount string
-}
-
-// Move compares a group's date with that of an earlier outlook.
-func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) Move {
-	now := f.Outlook(group)
-	if now.Finish.Date(level).IsZero() || earlier.Finish.Date(level).IsZero() {
-		return Move{}
-	}
-	move := Move{Since: earlier.At, Days: now.Finish.Date(level).daysSince(earlier.Finish.Date(level)), today: now.At}
-	if added := now.Total - earlier.Total; added > 0 && move.Days != 0 {
-		words := now.amount(added) + " were added"
-		move.Causes = []Cause{{Words: words, Days: move.Days, wordsWithoutAmount: "work was added"}}
-	}
-	return move
 }
 
 // WithoutAmounts returns the move with no amount of work in its causes, for a reader who must not learn an issue's size.
@@ -90,7 +75,7 @@ func (m Move) sinceWhen() string {
 	case 7:
 		return "a week ago"
 	default:
-		return "on " + Outlook{At: m.today}.Day(m.Since)
+		return "on " + formatDay(m.Since, m.today)
 	}
 }
 

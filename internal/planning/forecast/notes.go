@@ -9,27 +9,79 @@ import (
 
 // This file holds the notes that say what a forecast assumes. Those about the pace are in pacenotes.go.
 
-// notesOn returns a forecast's notes. left is the sprint's work that is still to be done.
-func (f Forecast) notesOn(work *workload.Snapshot, left workload.List, enoughHistory bool) []string {
+// notesOn returns a forecast's notes. The list is never nil, so that it is [] in JSON.
+func (f Forecast) notesOn(work *workload.Snapshot) []string {
 	notes := []string{}
 	if f.Unit == workload.Issues && len(work.Entries)+len(work.Finished) > 0 {
 		notes = append(notes, "The team does not give points, so all work is counted in issues.")
 	}
-	if !enoughHistory {
+	if !f.hasEnoughHistory {
 		notes = append(notes, f.tooLittleHistoryNote())
 	}
+	if f.IsEndless {
+		notes = append(notes, f.endlessNote())
+	}
 	if !f.Finish.P50.IsZero() {
-		notes = append(notes, "The dates assume that the team works on nothing else, and that nothing is added.")
+		notes = append(notes, f.basisNote())
+	}
+	if f.question.Group != nil {
+		notes = append(notes, f.groupNotes()...)
+	}
+	return notes
+}
+
+func (f Forecast) endlessNote() string {
+	const format = "In a week the work grows by %s, and the team finishes %s of it. " +
+		"It gets a date once less is added, or once it gets more of the pace."
+	finished := f.amount(roundTo(f.situation.share*f.situation.perWeek, 10))
+	return fmt.Sprintf(format, f.amount(f.Growth), finished)
+}
+
+// basisNote says what the dates mostly rest on.
+func (f Forecast) basisNote() string {
+	const mostly = 0.5
+	s := f.situation
+	switch {
+	case f.Kind == "" && f.question.Share > 0:
+		return "No milestone is included. The dates assume that the work steadily gets its share, and that nothing is added."
+	case f.Kind == "":
+		return "No milestone is included. The dates assume that the team works on nothing else, and that nothing is added."
+	case f.question.Share > 0:
+		return "The dates assume that the work steadily gets that share from today until it is done."
+	case s.weightOfArithmetic() >= mostly:
+		return "The dates follow from how fast this work has lately been finished, and how fast it has grown."
+	case s.experience.steadiness() >= mostly:
+		return fmt.Sprintf("The dates follow from how long the team's other %ss took.", f.Kind)
+	default:
+		return "This work has no steady past of its own yet, so the dates lean on how long such work takes in usual " +
+			"teams. Its last issues tend to linger."
+	}
+}
+
+// groupNotes say what a group's total leaves out, and how it counts the issues without the team's points.
+func (f Forecast) groupNotes() []string {
+	var notes []string
+	if leftOut := f.question.Without.Totals(); leftOut.Issues > 0 {
+		const format = "The question leaves out %s."
+		notes = append(notes, fmt.Sprintf(format, plural.Count(leftOut.Issues, "open issue")))
 	}
 	if f.countedElsewhere > 0 {
 		const format = "The total leaves out work of %s, because it is counted with a parent or with children " +
-			"outside this sprint."
-		notes = append(notes, fmt.Sprintf(format, plural.Count(f.countedElsewhere, "open issue")))
+			"outside this %s."
+		where := "work"
+		if f.Kind == workload.KindMilestone {
+			where = "sprint"
+		}
+		notes = append(notes, fmt.Sprintf(format, plural.Count(f.countedElsewhere, "open issue"), where))
+	}
+	if outside := f.question.Group.OpenOutside; outside > 0 {
+		const format = "The total leaves out %s of the epic in other projects. A team's forecast counts all its projects."
+		notes = append(notes, fmt.Sprintf(format, plural.Count(outside, "open issue")))
 	}
 	if f.Unit == workload.Points {
-		notes = append(notes, sizeNotes(left)...)
+		notes = append(notes, sizeNotes(f.question.issues().Where((*workload.Entry).IsLeft))...)
 	}
-	return append(notes, f.paceNotes(work)...)
+	return notes
 }
 
 func (f Forecast) tooLittleHistoryNote() string {

@@ -1,10 +1,6 @@
 package forecast
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "math"
 
 // The time that some work takes is modelled as log-normal around the time that it
 // would take at the team's recent pace. The "error" of a pace is the logarithm of
@@ -20,6 +16,10 @@ const (
 	// error for a team whose own errors are not known yet.
 	priorBias      = 0.2
 	priorDeviation = 0.5
+	// Both are scaled down for a team that finishes the same in every fortnight, as far as minDoubt. They grow back as
+	// its fortnights vary, by 1 for a standard deviation of unevenFortnights times their mean.
+	minDoubt         = 0.4
+	unevenFortnights = 0.5
 	// biasPriorWeight and variancePriorWeight are the numbers of past periods that
 	// count as much as those two priors.
 	biasPriorWeight     = 10
@@ -46,27 +46,49 @@ const (
 	recentWeeks     = 12
 )
 
-// isEnough reports whether there is enough history to give dates.
-func (h history) isEnough() bool {
+// pace is what a team's history says about the time that any work takes if the team does nothing else.
+type pace struct {
+	history history
+	// perWeek is the work that the team has recently finished in a week, and noise is as in history.recentMean.
+	perWeek, noise float64
+	// isKnown is true if there is enough history to give dates.
+	isKnown bool
+	// doubt scales priorBias and priorDeviation. It is 1 unless the team's fortnights are very even.
+	doubt float64
+	// errors keeps the results of pastErrors, by the length of the periods.
+	errors map[int]pastErrors
+}
+
+func newPace(h history) *pace {
 	activeWeeks := 0
 	for weeksAgo := range recentWeeks {
 		if h.sum(1, weeksAgo) > 0 {
 			activeWeeks++
 		}
 	}
-	return h.weeks() >= minHistoryWeeks && activeWeeks >= minActiveWeeks
+	p := &pace{
+		history: h,
+		isKnown: h.weeks() >= minHistoryWeeks && activeWeeks >= minActiveWeeks,
+		errors:  map[int]pastErrors{},
+	}
+	p.perWeek, p.noise = h.recentMean(1)
+	_, fortnightNoise := h.recentMean(2)
+	p.doubt = min(minDoubt+math.Sqrt(fortnightNoise)/unevenFortnights, 1)
+	return p
 }
 
-// pace returns the mean of the points finished in a week, with more weight on
-// recent weeks. noise is the variance of the weeks divided by the square of that mean.
-func (h history) pace() (mean, noise float64) {
+// recentMean returns the mean of the work finished in periods of some weeks, with more weight on recent ones. noise is
+// the variance of the periods divided by the square of that mean.
+func (h history) recentMean(periodWeeks int) (mean, noise float64) {
+	decay := math.Exp2(-float64(periodWeeks) / paceHalfLife)
+	weight := 1.0
 	var weights, sum, squares float64
-	for weeksAgo := range min(h.weeks(), paceWeeks) {
-		weight := math.Exp2(-float64(weeksAgo) / paceHalfLife)
-		points := h.sum(1, weeksAgo)
+	for period := range min(h.weeks(), paceWeeks) / periodWeeks {
+		finished := h.sum(periodWeeks, period*periodWeeks)
 		weights += weight
-		sum += weight * points
-		squares += weight * points * points
+		sum += weight * finished
+		squares += weight * finished * finished
+		weight *= decay
 	}
 	if sum == 0 {
 		return 0, 0
@@ -77,15 +99,15 @@ func (h history) pace() (mean, noise float64) {
 
 // priorVariance returns the variance of the error over a number of weeks, for a
 // team whose own errors are not known yet. Uneven weeks matter less for longer work.
-func priorVariance(noise, weeks float64) float64 {
-	return priorDeviation*priorDeviation + noiseShare*noise/max(weeks, 1)
+func (p *pace) priorVariance(noise, weeks float64) float64 {
+	return p.doubt * p.doubt * (priorDeviation*priorDeviation + noiseShare*noise/max(weeks, 1))
 }
 
 // pastErrors holds weighted sums over the errors that a team's pace has had.
 type pastErrors struct {
 	// periods is the sum of the weights.
 	periods float64
-	// bias is the sum of the errors, each less priorBias.
+	// bias is the sum of the errors, each less the prior bias.
 	bias float64
 	// squares is the sum of the squares of the same, each divided by its priorVariance.
 	squares float64
@@ -93,80 +115,48 @@ type pastErrors struct {
 
 // pastErrors compares what the team finished in past periods of a number of weeks
 // with what its pace before each period predicted.
-func (h history) pastErrors(periodWeeks int) pastErrors {
-	var sums pastErrors
+func (p *pace) pastErrors(periodWeeks int) pastErrors {
+	sums, isKept := p.errors[periodWeeks]
+	if isKept {
+		return sums
+	}
 	length := float64(periodWeeks)
 	for weeksAgo := 0; weeksAgo < errorWeeks; weeksAgo += errorStepWeeks {
-		before := h.earlier(h.week * (weeksAgo + periodWeeks))
+		before := p.history.earlier(p.history.week * (weeksAgo + periodWeeks))
 		if before.weeks() < minHistoryWeeks {
 			break
 		}
-		pace, noise := before.pace()
-		if pace == 0 {
+		perWeek, noise := before.recentMean(1)
+		if perWeek == 0 {
 			continue
 		}
-		logError := math.Log(pace * length / h.sum(periodWeeks, weeksAgo))
-		excess := min(max(logError, -maxError), maxError) - priorBias
+		logError := math.Log(perWeek * length / p.history.sum(periodWeeks, weeksAgo))
+		excess := limitError(logError) - p.doubt*priorBias
 		// The periods overlap, so each counts only for the share of its weeks that are new.
 		weight := math.Exp2(-float64(weeksAgo)/errorHalfLife) * errorStepWeeks / length
 		sums.periods += weight
 		sums.bias += weight * excess
-		sums.squares += weight * excess * excess / priorVariance(noise, length)
+		sums.squares += weight * excess * excess / p.priorVariance(noise, length)
 	}
+	p.errors[periodWeeks] = sums
 	return sums
 }
 
-// timeFor returns how long some work will take. The bias and the variance start
+func limitError(logError float64) float64 {
+	return min(max(logError, -maxError), maxError)
+}
+
+// timeFor returns how long some work will take, which is given in weeks at the pace. The bias and the variance start
 // from the priors, and move towards the team's own errors over periods of a similar length.
-func (h history) timeFor(work size) duration {
-	pace, noise := h.pace()
-	weeks := work.mean / pace
-	periodWeeks := int(min(max(math.Round(weeks), minPeriodWeeks), maxPeriodWeeks))
-	past := h.pastErrors(periodWeeks)
+func (p *pace) timeFor(weeks size) duration {
+	periodWeeks := int(min(max(math.Round(weeks.mean), minPeriodWeeks), maxPeriodWeeks))
+	past := p.pastErrors(periodWeeks)
 
-	bias := priorBias + past.bias/(biasPriorWeight+past.periods)
-	prior := priorVariance(noise, weeks)
+	bias := p.doubt*priorBias + past.bias/(biasPriorWeight+past.periods)
+	prior := p.priorVariance(p.noise, weeks.mean)
 	paceVariance := prior * (variancePriorWeight + past.squares) / (variancePriorWeight + past.periods)
-	sizeVariance := work.variance / (work.mean * work.mean)
 	return duration{
-		median: weeks * math.Exp(bias),
-		sigma:  math.Sqrt(paceVariance + sizeVariance),
+		median: weeks.mean * math.Exp(bias),
+		sigma:  math.Sqrt(paceVariance + weeks.relativeVariance()),
 	}
-}
-
-// Record shows how reliable the 85% date has been for a team.
-type Record struct {
-	// Dates is the number of past forecasts that were checked.
-	Dates int `json:"dates"`
-	// Held is the number of those in which the work was done by the 85% date.
-	Held int `json:"held"`
-}
-
-// record repeats the forecast for a number of weeks of work, as it would have been
-// made every fourth week in the past. A date that is still in the future is left
-// out even if its work is done, because counting it would favour the dates that held.
-func (h history) record(weeks float64) Record {
-	const (
-		maxDates = 20
-		stepWeeks = 4
-	)
-	var record Record
-	for weeksAgo := stepWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += stepWeeks {
-		known := h.earlier(h.week * weeksAgo)
-		if !known.isEnough() {
-			continue
-		}
-		pace, _ := known.pace()
-		work := size{mean: pace * weeks}
-		daysNeeded := math.Ceil(float64(h.week) * known.timeFor(work).quantile(float64(Sure)))
-		after := h.days[len(known.days):]
-		if daysNeeded > float64(len(after)) {
-			continue
-		}
-		record.Dates++
-		if floats.Sum(after[:int(daysNeeded)]) >= work.mean {
-			record.Held++
-		}
-	}
-	return record
 }

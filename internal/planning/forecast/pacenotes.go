@@ -10,9 +10,11 @@ import (
 )
 
 // paceNotes say what the pace leaves out, and what it includes that may not be how the team really works.
-func (f Forecast) paceNotes(work *workload.Snapshot) []string {
+// until is the forecast's last date of interest.
+func (f *Forecaster) paceNotes(until Date) []string {
+	work := f.work
 	// What happened before this hardly changes the pace.
-	yearAgo := f.At.AddDate(0, 0, -7*paceWeeks)
+	yearAgo := f.calendar.today.AddDate(0, 0, -7*paceWeeks)
 
 	var notes []string
 	for _, cleanUp := range work.CleanUps {
@@ -27,38 +29,50 @@ func (f Forecast) paceNotes(work *workload.Snapshot) []string {
 			"Nothing is known from then until %s, so the pace leaves that time out."
 		notes = append(notes, fmt.Sprintf(format, f.dayOf(work.Gap.From), f.dayOf(work.Gap.Until)))
 	}
-	recent := work.FinishedBetween(f.At.AddDate(0, 0, -7*recentWeeks), work.At)
-	notes = append(notes, f.burstNote(recent), f.idleNote(recent, work.Gap), undatedNote(work))
+	recent := work.FinishedBetween(f.calendar.today.AddDate(0, 0, -7*recentWeeks), work.At)
+	notes = append(notes, f.burstNote(recent), f.idleNote(recent), undatedNote(work), f.daysOffNote(until))
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
 // burstNote names a day on which many of the recent issues were closed, or returns "" if there is none.
-func (f Forecast) burstNote(recent workload.List) string {
+func (f *Forecaster) burstNote(recent workload.List) string {
 	const minBurst = 10
 	closedOn := map[Date]int{}
 	for _, entry := range recent {
-		day := DateOf(entry.Closed.In(f.At.Location()))
+		day := DateOf(entry.Closed.In(f.work.At.Location()))
 		closedOn[day]++
 		if closedOn[day] >= minBurst && 3*closedOn[day] > len(recent) {
 			const format = "Over a third of the last twelve weeks' issues were closed on one day, %s. " +
 				"If that was a clean-up, the pace is too high."
-			return fmt.Sprintf(format, f.Day(day))
+			return fmt.Sprintf(format, f.dayOf(day.Time))
 		}
 	}
 	return ""
 }
 
-// idleNote says since when nothing has been finished, if that is weeks ago and no gap explains it.
-func (f Forecast) idleNote(recent workload.List, gap workload.Gap) string {
-	const minIdle = 21 * 24 * time.Hour
-	if len(recent) == 0 || !gap.IsZero() {
+// idleNote says since when nothing has been finished, if that is weeks ago and neither a gap nor a break explains it.
+func (f *Forecaster) idleNote(recent workload.List) string {
+	const minIdleWeeks = 3
+	history := f.pace.history
+	if len(recent) == 0 || history.idleDays() < minIdleWeeks*history.week {
 		return ""
 	}
 	last := recent.LatestClosed(1)[0].Closed
-	if f.At.Sub(last) < minIdle {
+	return fmt.Sprintf("Nothing has been finished since %s, which lowers the pace.", f.dayOf(last))
+}
+
+// daysOffNote counts the working days that the team has off until a date.
+func (f *Forecaster) daysOffNote(until Date) string {
+	days := 0
+	for date := f.calendar.today; date.Before(until.Time); date = date.addDays(1) {
+		if f.calendar.weekdays[date.Weekday()] && f.team.DaysOff.Contains(date.Time) {
+			days++
+		}
+	}
+	if days == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Nothing has been finished since %s, which lowers the pace.", f.dayOf(last))
+	return fmt.Sprintf("The dates allow for %s off.", plural.Count(days, "day"))
 }
 
 func undatedNote(work *workload.Snapshot) string {
@@ -69,6 +83,7 @@ func undatedNote(work *workload.Snapshot) string {
 	return fmt.Sprintf("The pace leaves out %s without a closing date.", plural.Count(len(undated), "finished issue"))
 }
 
-func (f Forecast) dayOf(at time.Time) string {
-	return f.Day(DateOf(at.In(f.At.Location())))
+// dayOf formats the day of a moment.
+func (f *Forecaster) dayOf(at time.Time) string {
+	return formatDay(DateOf(at.In(f.work.At.Location())), f.calendar.today)
 }

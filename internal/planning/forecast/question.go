@@ -76,6 +76,14 @@ type Question struct {
 	Share float64
 }
 
+// issues returns the group's issues, without those that the question leaves out.
+func (q Question) issues() workload.List {
+	if q.Group == nil {
+		return nil
+	}
+	return q.Group.Issues.Without(q.Without)
+}
+
 // Ask looks up the names in a request. The error is a RequestError or a workload.NameError.
 func (f *Forecaster) Ask(request Request) (Question, error) {
 	if err := request.Check(); err != nil {

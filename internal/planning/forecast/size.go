@@ -19,6 +19,16 @@ func (s size) plus(other size) size {
 	return size{mean: s.mean + other.mean, variance: s.variance + other.variance}
 }
 
+// per returns the size in units of some amount, such as the work of a week.
+func (s size) per(amount float64) size {
+	return size{mean: s.mean / amount, variance: s.variance / (amount * amount)}
+}
+
+// relativeVariance is about the variance of the size's logarithm.
+func (s size) relativeVariance() float64 {
+	return s.variance / (s.mean * s.mean)
+}
+
 // weightedSize returns the mean and the variance of some points with their weights.
 func weightedSize(values []points.Given, weights []float64) size {
 	if floats.Sum(weights) == 0 {

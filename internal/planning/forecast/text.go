@@ -14,10 +14,12 @@ import (
 // This file holds the sentences that the command line, the report and the dashboard show.
 
 // Day formats a date as "8 January". It adds the year if the date is far from the day of the forecast.
-func (o Outlook) Day(date Date) string {
+func (o Outlook) Day(date Date) string { return formatDay(date, o.At) }
+
+func formatDay(date, today Date) string {
 	const farDays = 300
-	farAhead := date.Year() != o.At.Year() && date.daysSince(o.At) > farDays
-	farBehind := o.At.daysSince(date) > farDays
+	farAhead := date.Year() != today.Year() && date.daysSince(today) > farDays
+	farBehind := today.daysSince(date) > farDays
 	if farAhead || farBehind {
 		return date.Format("2 January 2006")
 	}
@@ -70,6 +72,9 @@ func (f Forecast) Title() string {
 // Headline says how much is left, and when it will be done.
 func (f Forecast) Headline() string {
 	stillOpen := f.totals.Open + f.countedElsewhere
+	if f.question.Group != nil {
+		stillOpen += f.question.Group.OpenOutside
+	}
 	switch {
 	case f.Remaining == 0 && f.Kind == "" && f.Pace == 0:
 		return "There is no pace yet."
@@ -84,16 +89,15 @@ func (f Forecast) Headline() string {
 	if f.totals.Assumed > 0 {
 		left = "About " + left
 	}
+	if f.isBeyondHorizon() {
+		return sentences(left, "That is likely to take over ten years.", f.DueText())
+	}
 	return sentences(left, f.Dates(), f.DueText())
 }
 
-// Focus says what keeps the work from being done sooner, and when it could be done without that. It returns "" if the
-// forecast is about no group, or has no such date.
-func (f Forecast) Focus() string {
-	if f.Kind == "" || f.FinishIfFocused.P50.IsZero() {
-		return ""
-	}
-	return fmt.Sprintf("If you did nothing else and added nothing: %s.", f.Day(f.FinishIfFocused.P50))
+// isBeyondHorizon reports whether the forecast has no date only because that would be too far away.
+func (f Forecast) isBeyondHorizon() bool {
+	return f.hasEnoughHistory && f.Remaining > 0 && !f.IsEndless && f.Finish.P50.IsZero()
 }
 
 // sentences joins those of some sentences that are not empty.
@@ -129,8 +133,11 @@ func Chance(chance *float64) string {
 }
 
 // Capacity compares the sprint's points with what the team usually finishes in a
-// sprint. It returns "" if that is not known.
+// sprint. It returns "" if that is not known, or if the forecast is about another kind of group.
 func (f Forecast) Capacity() string {
+	if f.Kind != "" && f.Kind != workload.KindMilestone {
+		return ""
+	}
 	if f.Velocity.Usual == nil || f.Velocity.Usual[1] == 0 {
 		return ""
 	}
@@ -143,8 +150,10 @@ func (f Forecast) Capacity() string {
 	switch {
 	case f.Milestone == "":
 		return text
-	case f.Total != float64(f.totals.Total):
+	case f.question.Points > 0 && len(f.question.Without) == 0:
 		return text + fmt.Sprintf(" With what you added, this one would hold %v.", f.Total)
+	case len(f.question.Without) > 0:
+		return text + fmt.Sprintf(" With your changes, this one would hold %v.", f.Total)
 	default:
 		return text + fmt.Sprintf(" This one holds %v.", f.Total)
 	}
@@ -153,13 +162,23 @@ func (f Forecast) Capacity() string {
 // Promise says how often the 85% date has held for this team. It returns "" if the forecast has no dates.
 func (f Forecast) Promise() string {
 	const minDates = 5
+	record := f.Record
 	switch {
 	case f.Finish.P85.IsZero():
 		return ""
-	case f.Record.Dates < minDates:
+	case f.question.Share > 0:
+		return "There is no record of how often a date holds for a share that you choose."
+	case f.Kind == workload.KindLabel || f.Kind == workload.KindAll:
+		return "There is a record of how often such dates hold only for milestones and epics."
+	case record.Dates < minDates && f.Kind == "":
 		return "The team's past is too short to show how often such an 85% date holds."
+	case record.Dates < minDates:
+		return fmt.Sprintf("The team has had too few %ss to show how often such an 85%% date holds.", f.Kind)
+	case f.Kind == "":
+		return fmt.Sprintf("Of %d such 85%% dates in the past, %d held.", record.Dates, record.Held)
 	default:
-		return fmt.Sprintf("Of %d such 85%% dates in the past, %d held.", f.Record.Dates, f.Record.Held)
+		const format = "Of %d such 85%% dates for the team's other %ss, %d held."
+		return fmt.Sprintf(format, record.Dates, f.Kind, record.Held)
 	}
 }
 

@@ -1,0 +1,110 @@
+package forecast
+
+import (
+	"math"
+
+	"pointbot/internal/planning/workload"
+)
+
+// This file holds the method for a group. It starts from the time that such a group takes in usual teams. That moves
+// towards what the team's earlier groups took (experience.go), and then towards plain arithmetic on the group's own
+// share and growth (progress.go), each as far as it has been steady. Any sprints before it come on top (queue.go).
+// docs/reference/accuracy.md says how the constants were chosen.
+
+const (
+	// usualSigma is the standard deviation of the logarithm of a group's time, in usual teams.
+	usualSigma = 0.9
+	// steadinessPower turns the part of recent fortnights in which a group finished something into the weight of
+	// arithmetic. It is high, because a group that misses some fortnights does not keep its share.
+	steadinessPower = 4
+	// Work counts as growing as fast as it is done if less than minGain of what is finished is a gain.
+	minGain = 0.1
+	// Such work gets no date if it has grown in at least minGrowthSteadiness of recent fortnights.
+	minGrowthSteadiness = 0.75
+)
+
+// habit says how long one kind of group takes in usual teams.
+type habit struct {
+	// A group's share tends to rise, so the time for its work is divided only by the square root of that. A share under
+	// minShare counts as minShare.
+	minShare float64
+	// The last issues linger, and more so in an older group: for stragglerWeeks times (1 + its age) to the agePower.
+	stragglerWeeks, agePower float64
+}
+
+var (
+	usualMilestone = habit{minShare: 0.5, stragglerWeeks: 0.25, agePower: 1}
+	usualEpic      = habit{minShare: 0.1, stragglerWeeks: 4, agePower: 0.5}
+)
+
+// habitOf takes a label to be like an epic, because neither is tied to a sprint.
+func habitOf(kind workload.Kind) habit {
+	if kind == workload.KindMilestone {
+		return usualMilestone
+	}
+	return usualEpic
+}
+
+// situation holds all that the time for some work is worked out from.
+type situation struct {
+	kind workload.Kind
+	left size
+	// perWeek is the whole team's pace.
+	perWeek float64
+	progress
+	experience experience
+	queue      queue
+}
+
+// weeksLeft returns the work that is left, in weeks of the whole team's pace.
+func (s situation) weeksLeft() size { return s.left.per(s.perWeek) }
+
+// netShare returns the part of the team's pace by which the work that is left shrinks. It may be under 0.
+func (s situation) netShare() float64 { return s.share - s.growth/s.perWeek }
+
+// isEndless reports whether the work steadily grows as fast as it is done.
+func (s situation) isEndless() bool {
+	return s.growthSteadiness >= minGrowthSteadiness && s.growth > 0 && s.netShare() < minGain*s.share
+}
+
+// weightOfArithmetic returns how far the group's own past decides its dates, from 0 to 1.
+func (s situation) weightOfArithmetic() float64 {
+	return math.Pow(s.steadiness, steadinessPower)
+}
+
+// usualWeeks returns the median time that a usual team would take.
+func (s situation) usualWeeks() float64 {
+	usual := habitOf(s.kind)
+	work := s.weeksLeft().mean / math.Sqrt(max(s.netShare(), usual.minShare))
+	stragglers := usual.stragglerWeeks * math.Pow(1+s.age, usual.agePower)
+	return work + stragglers
+}
+
+// prediction holds the two answers.
+type prediction struct {
+	// asUsual is the time as the team really works, and ifFocused that with all of its pace and no new work.
+	asUsual, ifFocused duration
+}
+
+// predict returns how long the work will take. It takes work that is endless to shrink very slowly.
+func (s situation) predict(p *pace) prediction {
+	weeks := s.weeksLeft()
+	needed := s.experience.adjust(s.usualWeeks(), weeks)
+	if s.share > 0 {
+		arithmetic := p.timeFor(weeks.per(max(s.netShare(), minGain*s.share)))
+		needed = needed.towards(arithmetic, s.weightOfArithmetic())
+	}
+	needed.wait = s.queue.wait
+	needed.median += s.queue.weeksOfWork
+	return prediction{asUsual: needed, ifFocused: p.timeFor(weeks)}
+}
+
+// quantile returns the weeks that are enough with a level's chance. Work is never done sooner than with full focus.
+func (p prediction) quantile(level Level) float64 {
+	return max(p.asUsual.quantile(level), p.ifFocused.quantile(level))
+}
+
+// chanceWithin returns the chance that the work is done within some weeks.
+func (p prediction) chanceWithin(weeks float64) float64 {
+	return min(p.asUsual.chanceWithin(weeks), p.ifFocused.chanceWithin(weeks))
+}
