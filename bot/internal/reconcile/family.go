@@ -60,7 +60,8 @@ func NewFamily(id string, relatives []*workload.Issue, isVisible func(*workload.
 	children := countShown(visible, now).Under(id)
 
 	totals := children.Totals()
-	isEpic := slices.ContainsFunc(all.Epics(), func(epic *workload.Group) bool { return epic.ID == id })
+	epics := all.Groups(workload.KindEpic)
+	isEpic := slices.ContainsFunc(epics, func(epic *workload.Group) bool { return epic.ID == id })
 	family := Family{IsParent: true, Progress: progressOf(totals), MayHaveDates: isEpic && totals.Open > 0}
 	for _, child := range children {
 		family.Counted = append(family.Counted, child.ID)
