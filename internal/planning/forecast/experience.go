@@ -63,8 +63,8 @@ func experienceOf(precedents []precedent, day int, exceptID string) experience {
 // groups out would leave out the slow ones.
 func (p precedent) logError(usualWeeks float64, day int) float64 {
 	usualDays := usualWeeks * float64(p.pace.history.week)
-	if p.days > 0 && p.day+p.days <= day {
-		return math.Log(float64(p.days) / usualDays)
+	if p.end != nil && p.end.day < day {
+		return math.Log(p.daysTaken() / usualDays)
 	}
 	// Further out, the normal distribution is too thin to divide by.
 	const maxDeviations = 5

@@ -1,8 +1,6 @@
 package forecast
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -30,8 +28,15 @@ type precedent struct {
 	pace      *pace
 	// day is the calendar's number for that day.
 	day int
-	// days is the number of working days until none of the group's issues was open, or 0 if that has not happened.
-	days int
+	// end is nil if the group has had open issues ever since.
+	end *dayTotals
+}
+
+// daysTaken returns the working days from the start of the precedent's day until its end. To carry work over to the next
+// sprint is not to finish it, so what was taken out on the last day adds the time that it takes at the team's pace.
+func (p precedent) daysTaken() float64 {
+	perDay := p.pace.perWeek / float64(p.pace.history.week)
+	return float64(p.end.day-p.day+1) + p.end.removed/perDay
 }
 
 // precedentsOf returns the precedents of a kind. Only milestones and epics have any.
@@ -101,74 +106,11 @@ func (f *Forecaster) lookBackAt(group *workload.Group) []precedent {
 			},
 			pace: pace,
 			day:  day,
-			days: days.daysUntilEmpty(day, pace.perWeek/float64(team.week)),
+			end: days.firstEmpty(day),
 		})
 	}
 	for i := range precedents {
 		precedents[i].weight = 1 / float64(len(precedents))
 	}
 	return precedents
-}
-
-// dayTotals holds what happened to a group on a day, and how it stood at the day's end.
-type dayTotals struct {
-	day int
-	// added is the work that came into the group, and removed the work that left it without being done.
-	added, removed float64
-	opened         int
-	left           float64
-	open           int
-}
-
-// dailyTotals has the days on which a group changed, oldest first.
-type dailyTotals []dayTotals
-
-func (c course) byDay() dailyTotals {
-	var days dailyTotals
-	var latest dayTotals
-	for _, step := range slices.SortedFunc(slices.Values(c), func(a, b step) int { return cmp.Compare(a.day, b.day) }) {
-		if len(days) == 0 || step.day != latest.day {
-			latest = dayTotals{day: step.day, left: latest.left, open: latest.open}
-			days = append(days, latest)
-		}
-		latest.left += step.total - step.done
-		latest.open += step.open
-		if step.open > 0 {
-			latest.added += step.total
-			latest.opened += step.open
-		}
-		if step.open < 0 && step.total < 0 {
-			latest.removed -= step.total
-		}
-		days[len(days)-1] = latest
-	}
-	return days
-}
-
-// leftAtStartOf returns the work and the number of issues that were open at the start of a day. It includes what was
-// added on that day, because a sprint is often planned on its first.
-func (d dailyTotals) leftAtStartOf(day int) (left float64, open int) {
-	for _, totals := range d {
-		if totals.day < day {
-			left = totals.left
-			open = totals.open
-		}
-		if totals.day == day {
-			left += totals.added
-			open += totals.opened
-		}
-	}
-	return left, open
-}
-
-// daysUntilEmpty counts the days from the start of one to the end of the first on which no issue was open. It returns 0
-// if there has been none. To carry work over to the next sprint is not to finish it, so what was taken out on the last
-// day adds the time that it takes at the team's pace.
-func (d dailyTotals) daysUntilEmpty(from int, perDay float64) int {
-	for _, totals := range d {
-		if totals.day >= from && totals.open == 0 {
-			return totals.day - from + 1 + int(math.Round(totals.removed/perDay))
-		}
-	}
-	return 0
 }

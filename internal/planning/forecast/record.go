@@ -50,7 +50,7 @@ func recordOfGroups(precedents []precedent, today int, exceptID string) Record {
 		then.experience = experienceOf(precedents, p.day, p.groupID)
 		days := wholeDays(then.predict(p.pace).quantile(Sure), p.pace.history.week)
 		if p.day+days <= today {
-			record.add(p.days > 0 && p.days <= days)
+			record.add(p.end != nil && p.daysTaken() <= float64(days))
 		}
 	}
 	return record

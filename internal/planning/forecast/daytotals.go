@@ -1,0 +1,67 @@
+package forecast
+
+import (
+	"cmp"
+	"slices"
+)
+
+// dayTotals holds what happened to a group on a day, and how it stood at the day's end.
+type dayTotals struct {
+	day int
+	// added is the work that came into the group, and removed the work that left it without being done.
+	added, removed float64
+	opened         int
+	left           float64
+	open           int
+}
+
+// dailyTotals has the days on which a group changed, oldest first.
+type dailyTotals []dayTotals
+
+func (c course) byDay() dailyTotals {
+	var days dailyTotals
+	var latest dayTotals
+	for _, step := range slices.SortedFunc(slices.Values(c), func(a, b step) int { return cmp.Compare(a.day, b.day) }) {
+		if len(days) == 0 || step.day != latest.day {
+			latest = dayTotals{day: step.day, left: latest.left, open: latest.open}
+			days = append(days, latest)
+		}
+		latest.left += step.total - step.done
+		latest.open += step.open
+		if step.open > 0 {
+			latest.added += step.total
+			latest.opened += step.open
+		}
+		if step.open < 0 && step.total < 0 {
+			latest.removed -= step.total
+		}
+		days[len(days)-1] = latest
+	}
+	return days
+}
+
+// leftAtStartOf returns the work and the number of issues that were open at the start of a day. It includes what was
+// added on that day, because a sprint is often planned on its first.
+func (d dailyTotals) leftAtStartOf(day int) (left float64, open int) {
+	for _, totals := range d {
+		if totals.day < day {
+			left = totals.left
+			open = totals.open
+		}
+		if totals.day == day {
+			left += totals.added
+			open += totals.opened
+		}
+	}
+	return left, open
+}
+
+// firstEmpty returns the first day, from a given one on, at whose end no issue was open. It returns nil if there is none.
+func (d dailyTotals) firstEmpty(from int) *dayTotals {
+	for _, totals := range d {
+		if totals.day >= from && totals.open == 0 {
+			return &totals
+		}
+	}
+	return nil
+}
