@@ -137,7 +137,8 @@ type weekdays [7]bool
 
 // weekdaysOf returns the weekdays on which the team has finished more than stray work in the last year.
 func weekdaysOf(past []pastDay) weekdays {
-	const strayShare = 0.02
+	// This is a fifth of what an ordinary working day gets.
+	const strayShare = 0.04
 	var finished [7]float64
 	var total float64
 	counted := 0

@@ -14,6 +14,9 @@ import (
 const (
 	// usualSigma is the standard deviation of the logarithm of a group's time, in usual teams.
 	usualSigma = 0.9
+	// An unsteady group's share tends to rise, so the time for its work is divided only by the square root of that. A
+	// share under minUsualShare counts as that.
+	minUsualShare = 0.5
 	// steadinessPower turns the part of recent fortnights in which a group finished something into the weight of
 	// arithmetic. It is high, because a group that misses some fortnights does not keep its share.
 	steadinessPower = 4
@@ -23,26 +26,16 @@ const (
 	minGrowthSteadiness = 0.75
 )
 
-// habit says how long one kind of group takes in usual teams.
-type habit struct {
-	// A group's share tends to rise, so the time for its work is divided only by the square root of that. A share under
-	// minShare counts as minShare.
-	minShare float64
-	// The last issues linger, and more so in an older group: for stragglerWeeks times (1 + its age) to the agePower.
-	stragglerWeeks, agePower float64
-}
+// stragglers says how long the last issues of one kind of group linger in usual teams. They linger longer in an older
+// group: for weeks times (1 + its age in weeks) to the power of agePower.
+type stragglers struct{ weeks, agePower float64 }
 
-var (
-	usualMilestone = habit{minShare: 0.5, stragglerWeeks: 0.25, agePower: 1}
-	usualEpic      = habit{minShare: 0.1, stragglerWeeks: 4, agePower: 0.5}
-)
-
-// habitOf takes a label to be like an epic, because neither is tied to a sprint.
-func habitOf(kind workload.Kind) habit {
+// stragglersOf takes a label to be like an epic, because neither is tied to a sprint.
+func stragglersOf(kind workload.Kind) stragglers {
 	if kind == workload.KindMilestone {
-		return usualMilestone
+		return stragglers{weeks: 1.0 / 3, agePower: 1}
 	}
-	return usualEpic
+	return stragglers{weeks: 5, agePower: 0.5}
 }
 
 // situation holds all that the time for some work is worked out from.
@@ -74,10 +67,9 @@ func (s situation) weightOfArithmetic() float64 {
 
 // usualWeeks returns the median time that a usual team would take.
 func (s situation) usualWeeks() float64 {
-	usual := habitOf(s.kind)
-	work := s.weeksLeft().mean / math.Sqrt(max(s.netShare(), usual.minShare))
-	stragglers := usual.stragglerWeeks * math.Pow(1+s.age, usual.agePower)
-	return work + stragglers
+	work := s.weeksLeft().mean / math.Sqrt(max(s.netShare(), minUsualShare))
+	last := stragglersOf(s.kind)
+	return work + last.weeks*math.Pow(1+s.age, last.agePower)
 }
 
 // prediction holds the two answers.
