@@ -68,6 +68,16 @@ func TestTheFlagsChooseTheWorkToForecast(t *testing.T) {
 	}
 }
 
+func TestAShareOfThePaceIsAFractionOrAPercentage(t *testing.T) {
+	t.Parallel()
+	bot := steadyTeam(t)
+	fraction := forecastTeam(t, bot, "--label ui --share 0.25")
+	percentage := forecastTeam(t, bot, "--label ui --share 25%")
+	if fraction.Share != 0.25 || percentage.Share != 0.25 || fraction.Finish != percentage.Finish {
+		t.Errorf("0.25 gives %+v, and 25%% gives %+v", fraction, percentage)
+	}
+}
+
 func TestAWrongQuestionIsExplained(t *testing.T) {
 	t.Parallel()
 	bot := steadyTeam(t)
