@@ -15,6 +15,9 @@ import (
 	"pointbot/internal/plumbing/plural"
 )
 
+// maxLeftOut is the most issues that a what-if may name. Each key costs a search through the group.
+const maxLeftOut = 500
+
 // whatIf is the form, with the answer to it.
 type whatIf struct {
 	// Points and Share are the texts of the two fields, and Without has the keys of the ticked issues.
@@ -69,6 +72,11 @@ func readWhatIf(rawQuery string) (whatIf, forecast.Request) {
 	// ParseQuery leaves out what it cannot read, such as "share=60%", and the answer would be to another question.
 	if errQuery != nil {
 		form.Mistakes = append(form.Mistakes, "A part of the address could not be read. Write a % sign there as %25.")
+	}
+	if len(form.Without) > maxLeftOut {
+		form.Without = form.Without[:maxLeftOut]
+		const format = "Leave out: a what-if takes at most %d issues. The first of them are still ticked."
+		form.Mistakes = append(form.Mistakes, fmt.Sprintf(format, maxLeftOut))
 	}
 
 	changes := forecast.Request{Without: form.Without}

@@ -65,6 +65,8 @@ func TestAWhatIfIsAnsweredBesideTheWorkAsItStands(t *testing.T) {
 	}
 	later := daysLater(forecast.Request{Milestone: "Spring", Points: 40})
 	r.Holds(guest.ok(r.page+"&points=40"), fmt.Sprintf(">%v days later than as it stands.", later))
+	slower := daysLater(forecast.Request{Milestone: "Spring", Share: 0.3})
+	r.Holds(guest.ok(r.page+"&share=30"), fmt.Sprintf(">%v days later than as it stands.", slower))
 	earlier := -daysLater(forecast.Request{Milestone: "Spring", Without: []string{number}})
 	r.Holds(guest.ok(r.page+without(number)), fmt.Sprintf(">%v days earlier than as it stands.", earlier))
 
@@ -215,4 +217,13 @@ func TestALongListAddsUpAndKeepsItsTicksAcrossPages(t *testing.T) {
 		t.Errorf("the rows add up to %v, and the total is %s", sum, total)
 	}
 	s.Holds(admin.ok(address+"&page=99"), "rows 201 to 250", ">Previous<", "!>Next<")
+
+	for number := range 600 {
+		address += fmt.Sprint("&without=", number+1)
+	}
+	page = admin.want(http.StatusBadRequest, address)
+	s.Holds(page, "at most 500 issues")
+	if kept := len(tickedKeys(page)); kept != 500 {
+		t.Errorf("%d issues are still ticked, want 500", kept)
+	}
 }
