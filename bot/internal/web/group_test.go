@@ -143,7 +143,7 @@ func TestAGroupsPageGivesTheForecastersAnswers(t *testing.T) {
 	}
 
 	epicPage := reader.ok("GET /forecast?project=acme/shop&epic=" + url.QueryEscape(r.epic.Key()))
-	onTracker := r.forecaster(r.Served(r.Scene)).Work().Epics()[0].URL
+	onTracker := r.forecaster(r.Served(r.Scene)).Work().Groups(workload.KindEpic)[0].URL
 	if link := attribute(
 		strings.Join(strings.Fields(epicPage), " "),
 		"<h1> <a",
