@@ -158,6 +158,26 @@ func TestTheDashboardOpensWithWhatIsLateOrAtRisk(t *testing.T) {
 	}
 }
 
+func TestWorkThatOutgrowsItsPaceIsAtRiskWithoutADueDate(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "MODEL=none", "MODE=shadow")
+	id := s.AddMilestone("Wishes", time.Time{})
+	for range 16 {
+		s.addToMilestone(id, 5, 5, 5)
+		done := s.File(scene.Draft{Title: "Granted", Points: 5})
+		done.MoveTo(id)
+		s.Pass(7 * 24 * time.Hour)
+		done.Close()
+	}
+	s.Settle()
+	s.Pass(24 * time.Hour)
+	admin := s.admin()
+	risks := card(admin.ok(shopsPlan), "risks")
+	wantRows(t, risks, "Wishes")
+	s.Holds(risks, ">at risk<", "No due date", "grows as fast as it is done")
+	s.Holds(admin.ok("GET /forecast?project=acme/shop&milestone=Wishes"), "At risk")
+}
+
 func TestWithoutHistoryNothingIsSaidToBeSafe(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "MODEL=none")
