@@ -1,0 +1,129 @@
+package slips
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pointbot/bot/internal/short"
+	"pointbot/estimator/points"
+	"pointbot/internal/planning/forecast"
+	"pointbot/internal/planning/workload"
+)
+
+// Message holds all that one message is made from.
+type Message struct {
+	News  News
+	Group *workload.Group
+	// Owner is the name of the project or the team.
+	Owner     string
+	Told, Now forecast.Outlook
+	// Move is that of the 85% date, from Told to Now.
+	Move forecast.Move
+}
+
+// Lines returns the message as plain text: what happened, the dates, and the cause.
+func (m Message) Lines() []string {
+	headline := fmt.Sprintf("The %s %s of %s %s.", m.Group.Kind, m.name(), m.Owner, m.event())
+	if m.News.Risk == DoneInTime {
+		return []string{headline, fmt.Sprintf("It was due on %s.", m.Now.Day(m.Now.Due))}
+	}
+	lines := []string{
+		headline,
+		sentences(m.Now.Dates(), m.dueText()),
+		sentences(m.dueChange(), m.dateChange()),
+	}
+	return slices.DeleteFunc(lines, isEmpty)
+}
+
+func (m Message) name() string {
+	return strings.TrimSpace(m.Group.Key + " “" + short.Text(m.Group.Name, short.TitleLength) + "”")
+}
+
+// event names the news that matters most.
+func (m Message) event() string {
+	switch {
+	case m.News.Risk == DoneInTime:
+		return "is done in time"
+	case m.News.Risk == Recovered:
+		return "is back on track"
+	case m.News.Risk == FellAtRisk && m.Now.Risk() == forecast.Late:
+		return "is late"
+	case m.News.Risk == FellAtRisk:
+		return "is at risk"
+	case m.News.Date == Earlier:
+		return "has moved earlier"
+	case m.News.Date == Regained:
+		return "has a date again"
+	default:
+		return "has slipped"
+	}
+}
+
+func (m Message) dueText() string {
+	if m.Now.DueText() == "" && !m.Now.Due.IsZero() {
+		return fmt.Sprintf("It is due on %s.", m.Now.Day(m.Now.Due))
+	}
+	return m.Now.DueText()
+}
+
+func (m Message) dueChange() string {
+	switch {
+	case m.Now.Due.Equal(m.Told.Due.Time):
+		return ""
+	case m.Told.Due.IsZero():
+		return "The due date is new."
+	case m.Now.Due.IsZero():
+		return "The due date was removed."
+	default:
+		return fmt.Sprintf("The due date was moved from %s.", m.Now.Day(m.Told.Due))
+	}
+}
+
+// dateChange gives the cause of a move. Where the date is the same or has gone, it says what it can of the work.
+func (m Message) dateChange() string {
+	was := ""
+	if m.News.Date == Lost {
+		was = fmt.Sprintf("The 85%% date was %s.", m.Now.Day(m.Told.Finish.P85))
+	}
+	// Amounts in points and in issues cannot be compared.
+	if m.Told.Unit != m.Now.Unit {
+		return sentences(was, fmt.Sprintf("The work is now counted in %s.", m.Now.Unit))
+	}
+	if m.Move.Days == 0 {
+		return sentences(was, m.sizeChange())
+	}
+	move := m.Move
+	if m.holdsRestricted() {
+		move = move.WithoutAmounts()
+	}
+	return "The 85% date is " + move.Text()
+}
+
+func (m Message) sizeChange() string {
+	told := points.Given(m.Told.Total).Rounded()
+	now := points.Given(m.Now.Total).Rounded()
+	switch {
+	case m.holdsRestricted() && now > told:
+		return "Work was added."
+	case m.holdsRestricted() && now < told:
+		return "Work was taken out."
+	case m.holdsRestricted():
+		return ""
+	case now == told:
+		left := m.Now.Unit.Amount(points.Given(m.Now.Remaining).Rounded())
+		return fmt.Sprintf("It has %s left.", left)
+	default:
+		return fmt.Sprintf("Its total went from %v to %s.", told, m.Now.Unit.Amount(now))
+	}
+}
+
+// holdsRestricted reports whether an amount might give away the size of an issue that may not be named.
+func (m Message) holdsRestricted() bool {
+	return slices.ContainsFunc(m.Group.Issues, func(entry *workload.Entry) bool { return entry.IsRestricted() })
+}
+
+// sentences joins those of some sentences that are not empty.
+func sentences(all ...string) string { return strings.Join(slices.DeleteFunc(all, isEmpty), " ") }
+
+func isEmpty(text string) bool { return text == "" }
