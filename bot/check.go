@@ -37,6 +37,7 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	}
 	c.checkStoredProjects(ctx)
 	c.checkNotifications(sites)
+	c.checkChat(ctx)
 	c.checkModel(ctx)
 }
 

@@ -29,6 +29,9 @@ type Metrics struct {
 	EstimateTime  prometheus.Histogram
 	EventTime     prometheus.Histogram
 
+	Messages        *prometheus.CounterVec
+	MessagesWaiting prometheus.Gauge
+
 	registry *prometheus.Registry
 }
 
@@ -92,6 +95,14 @@ func New() *Metrics {
 			Name:    "event_latency_seconds",
 			Help:    "Time from storing an event to the end of its visit.",
 			Buckets: secondsBuckets,
+		}),
+		Messages: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "chat_posts_total",
+			Help: "Posts to a chat webhook, by their outcome: posted, failed or refused.",
+		}, []string{"outcome"}),
+		MessagesWaiting: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "chat_messages_waiting",
+			Help: "Chat messages that have yet to be posted, in all processes.",
 		}),
 		registry: registry,
 	}

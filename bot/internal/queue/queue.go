@@ -1,5 +1,6 @@
 // Package queue gets issues visited. It stores hints, runs their jobs on the job queue River, retries what fails,
-// serves the line for the model, and sweeps the trackers for the changes that no webhook told of.
+// serves the line for the model, and sweeps the trackers for the changes that no webhook told of. It also runs
+// the bot's other work in the background.
 package queue
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"golang.org/x/sync/semaphore"
 
+	"pointbot/bot/internal/outlooks"
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/bot/internal/work"
@@ -57,6 +59,8 @@ type Queue struct {
 	river   *river.Client[*sql.Tx]
 	pauses  pauses
 	intake  intake
+	keeper  *outlooks.Keeper
+	courier *outlooks.Courier
 	// callers limits how many workers have a turn at the model.
 	callers *semaphore.Weighted
 	// sweepMayBeDue wakes the loop that starts sweeps.
@@ -75,6 +79,14 @@ func New(parts work.Parts, worker *work.Worker, options Options) (*Queue, error)
 		pauses:        pauses{until: map[string]time.Time{}},
 		sweepMayBeDue: make(chan struct{}, 1),
 	}
+	q.keeper = &outlooks.Keeper{
+		Store:    parts.Store,
+		Projects: parts.Projects,
+		Records:  parts.Records,
+		Trackers: parts.Trackers,
+		URL:      parts.URL,
+	}
+	q.courier = &outlooks.Courier{Store: parts.Store, Projects: parts.Projects, Metrics: parts.Metrics, Log: parts.Log}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &jobWorker{queue: q})
 	client, err := river.NewClient(parts.Store.Driver(), &river.Config{
@@ -129,6 +141,8 @@ func (q *Queue) Run(ctx context.Context, started time.Time) error {
 	loops.Go(func() { q.runSweeps(ctx) })
 	loops.Go(func() { q.runTrials(ctx) })
 	loops.Go(func() { q.runTidy(ctx) })
+	loops.Go(func() { q.runLooks(ctx) })
+	loops.Go(func() { q.runPosts(ctx) })
 	for _, tracker := range q.parts.Trackers {
 		loops.Go(func() { q.runDiscovery(ctx, tracker, started) })
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"pointbot/bot/internal/outlooks"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
@@ -37,7 +38,7 @@ func (q *Queue) sweepProject(ctx context.Context, project projects.Project, foun
 	}
 	if isQuiet {
 		project.Cursor = found.advance(project.Cursor)
-		return project, q.followUp(ctx, project)
+		return project, errors.Join(q.readDueDates(ctx, project), q.followUp(ctx, project))
 	}
 
 	wasLost := !project.LostSince.IsZero()
@@ -62,6 +63,22 @@ func (q *Queue) sweepProject(ctx context.Context, project projects.Project, foun
 	}
 	failures = append(failures, q.followUp(ctx, project))
 	return project, errors.Join(failures...)
+}
+
+// readDueDates reads the milestones of a quiet project whose dates a chat channel hears of. Neither a webhook nor a
+// survey tells of a new due date, and nobody may be looking at a page.
+func (q *Queue) readDueDates(ctx context.Context, project projects.Project) error {
+	if !outlooks.IsAnnounced(project) {
+		return nil
+	}
+	hasMilestone, err := q.parts.Store.HasOpenMilestone(ctx, project.Key())
+	if err != nil || !hasMilestone {
+		return err
+	}
+	if err := q.worker.ReadMilestones(ctx, project.Project); err != nil {
+		return fmt.Errorf("%w: %w", errNoMilestones, err)
+	}
+	return nil
 }
 
 // rereadProject asks the tracker for the project, because no webhook tells of a rename or of a change of visibility.

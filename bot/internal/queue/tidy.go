@@ -20,7 +20,7 @@ func (q *Queue) runTidy(ctx context.Context) {
 
 // Tidy deletes what has outlived its retention.
 func (q *Queue) Tidy(ctx context.Context) error {
-	return errors.Join(q.dropMissingText(ctx), q.expire(ctx))
+	return errors.Join(q.dropMissingText(ctx), q.expire(ctx), q.expireOutlooks(ctx), q.expireMessages(ctx))
 }
 
 func (q *Queue) dropMissingText(ctx context.Context) error {
@@ -39,6 +39,22 @@ func (q *Queue) expire(ctx context.Context) error {
 			"links", expired.Links,
 			"rooms", expired.Rooms,
 			"commands", expired.Commands)
+	}
+	return err
+}
+
+func (q *Queue) expireOutlooks(ctx context.Context) error {
+	deleted, err := q.parts.Store.ExpireOutlooks(ctx)
+	if deleted > 0 {
+		q.parts.Log.Info("deleted old outlooks", "outlooks", deleted)
+	}
+	return err
+}
+
+func (q *Queue) expireMessages(ctx context.Context) error {
+	deleted, err := q.parts.Store.ExpireMessages(ctx)
+	if deleted > 0 {
+		q.parts.Log.Error("gave up chat messages that could not be posted for 30 days", "messages", deleted)
 	}
 	return err
 }

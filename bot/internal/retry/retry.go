@@ -18,6 +18,8 @@ var (
 	// Listing is for a sweep, or a search for projects, that failed for a transient reason. Neither waits longer than
 	// the usual time between sweeps.
 	Listing = Policy{First: 10 * time.Second, Longest: time.Hour}
+	// Message is for a chat message whose post failed for a transient reason.
+	Message = Policy{First: time.Second, Longest: 5 * time.Minute}
 	// Lease is for a worker that waits for another to let go of an issue.
 	Lease = Policy{First: 10 * time.Millisecond, Longest: 200 * time.Millisecond}
 )
@@ -32,7 +34,10 @@ var (
 	QueuedJob = Policy{First: 10 * time.Second, Longest: 10 * time.Minute, Divisor: 2}
 )
 
-// LongestRetryAfter limits the wait that a tracker can ask for in a Retry-After header.
+// RefusedMessage is the wait of a chat message that was refused, which takes a person to fix.
+const RefusedMessage = time.Hour
+
+// LongestRetryAfter limits the wait that a server can ask for in a Retry-After header.
 const LongestRetryAfter = time.Hour
 
 // Policy is a wait that grows from First to Longest.

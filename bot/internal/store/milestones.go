@@ -52,6 +52,9 @@ func (s *Store) SetMilestones(ctx context.Context, project Key, milestones []tra
 		return nil
 	}
 	return s.inTx(ctx, func(tx *sql.Tx) error {
+		if _, err := increment(ctx, tx, milestoneCounter(project)); err != nil {
+			return err
+		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM milestones WHERE `+ofProject, project.Tracker, project.ID)
 		if err != nil {
 			return err

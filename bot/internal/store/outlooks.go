@@ -129,7 +129,11 @@ func putOutlook(ctx context.Context, tx *sql.Tx, subject Subject, outlook GroupO
 	args := slices.Concat(place, []any{weekEnd(outlook.At)}, row.values())
 	const columns = `subject, kind, group_id, tracker, project, issue, week_end, ` + outlookColumns
 	//nolint:gosec // Only placeholders are added to the statement.
-	_, err := tx.ExecContext(ctx, `INSERT INTO outlooks (`+columns+`) VALUES (`+placeholders(1, len(args))+`)`, args...)
+	statement := `INSERT INTO outlooks (` + columns + `) VALUES (` + placeholders(
+		1,
+		len(args),
+	) + `) ON CONFLICT DO NOTHING`
+	_, err := tx.ExecContext(ctx, statement, args...)
 	return err
 }
 

@@ -234,6 +234,11 @@ func (s *Scene) RenameMilestone(id, name string) {
 	s.onProject(func(p *project) { p.milestone(id).Name = name })
 }
 
+// SetMilestoneDue changes a milestone's due date, without an event.
+func (s *Scene) SetMilestoneDue(id string, due time.Time) {
+	s.onProject(func(p *project) { p.milestone(id).Due = due.UTC() })
+}
+
 // CloseMilestone closes a milestone, or completes a sprint. Its open issues stay in it.
 func (s *Scene) CloseMilestone(id string) {
 	s.onProject(func(p *project) {
