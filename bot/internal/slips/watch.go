@@ -159,6 +159,8 @@ func (w Watch) dateNews(now forecast.Outlook) DateNews {
 	told := w.Told.Finish.P85
 	date := now.Finish.P85
 	switch {
+	case w.isAbandoned(now):
+		return SameDate
 	case !told.IsZero() && hasLostDate(now):
 		return Lost
 	case date.IsZero():
@@ -172,6 +174,13 @@ func (w Watch) dateNews(now forecast.Outlook) DateNews {
 	default:
 		return Earlier
 	}
+}
+
+// isAbandoned reports whether work was already late when it was last told, and has not been touched since. Its date
+// moves on with the calendar, which would make a message every week.
+func (w Watch) isAbandoned(now forecast.Outlook) bool {
+	isUntouched := now.Remaining == w.Told.Remaining && now.Done == w.Told.Done
+	return isUntouched && w.Told.Risk() == forecast.Late && now.Risk() == forecast.Late
 }
 
 // after counts one more look.

@@ -127,6 +127,10 @@ func TestWhatAChannelHears(t *testing.T) {
 		"a date that wobbles after a slip": {[]outlook{usual, sureIn(51), sureIn(48), sureIn(52)}, []slips.News{later}},
 		"a second slip":                    {[]outlook{usual, sureIn(52), sureIn(70)}, []slips.News{later, later}},
 		"an earlier date":                  {[]outlook{usual, sureIn(20)}, []slips.News{{Date: slips.Earlier}}},
+		"late work that nobody touches":    {[]outlook{usual.due(-9, 0), sureIn(100).due(-9, 0).on(60)}, nil},
+		"late work that grows": {
+			[]outlook{usual.due(-9, 0), sureIn(100).due(-9, 0).sized(90)}, []slips.News{later},
+		},
 		"a slip and a risk are one message": {
 			[]outlook{usual.chance(0.9), sureIn(80).chance(0.1)},
 			[]slips.News{{Risk: slips.FellAtRisk, Date: slips.Later}},
