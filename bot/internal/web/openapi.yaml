@@ -428,7 +428,7 @@ components:
       properties:
         risks:
           type: array
-          description: The milestones and epics that are late or at risk, the worst first, but none that is long overdue.
+          description: The milestones and epics that are late or at risk, the worst first. None is long overdue.
           items: { $ref: "#/components/schemas/OpenGroup" }
         milestones:
           type: array
