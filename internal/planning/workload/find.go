@@ -96,7 +96,7 @@ func (s *Snapshot) findEpic(name string) (*Group, error) {
 func (s *Snapshot) epicNames() []string {
 	var names []string
 	for _, epic := range s.epics() {
-		if !epic.IsClosed() && !epic.IsRestricted() {
+		if epic.isOpen() && !epic.IsRestricted() {
 			names = append(names, cmp.Or(epic.Key, epic.Name))
 		}
 	}

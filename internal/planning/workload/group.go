@@ -48,6 +48,11 @@ func (g *Group) IsClosed() bool {
 	return g.Parent != nil && g.Parent.State != Open
 }
 
+// isOpen reports whether the group has work left, and nobody has closed it.
+func (g *Group) isOpen() bool {
+	return !g.IsClosed() && slices.ContainsFunc(g.Issues, (*Entry).IsLeft)
+}
+
 // CountedElsewhere returns the group's open issues whose work, or some of it, is counted outside the group: with a
 // parent or with children that are not in it.
 func (g *Group) CountedElsewhere() List {
@@ -78,7 +83,7 @@ func (s *Sprint) Group() *Group {
 func (s *Snapshot) OpenGroups() []*Group {
 	var open []*Group
 	for _, group := range slices.Concat(s.Groups(KindMilestone), s.Groups(KindEpic)) {
-		if !group.IsClosed() && slices.ContainsFunc(group.Issues, (*Entry).IsLeft) {
+		if group.isOpen() {
 			open = append(open, group)
 		}
 	}
