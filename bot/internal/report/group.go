@@ -98,11 +98,8 @@ func (t trends) daysOf(ctx context.Context, group openGroup) ([]store.DailyOutlo
 
 // WhatIf is the answer to a question about a group with some changes.
 type WhatIf struct {
+	forecast.Question
 	Forecast forecast.Forecast
-	// LeftOut is the work that the question takes out of the group.
-	LeftOut workload.List
-	// KeptRestricted is true if a named parent has restricted children that stay in.
-	KeptRestricted bool
 }
 
 // WhatIf forecasts the group with the Points, Without and Share of a request. It writes nothing. The error is a
@@ -116,12 +113,7 @@ func (g Group) WhatIf(changes forecast.Request) (WhatIf, error) {
 	if err != nil {
 		return WhatIf{}, err
 	}
-	// What the total loses with a restricted issue would be that issue's size.
-	leftOut := question.Without.Where(func(entry *workload.Entry) bool { return !entry.IsRestricted() })
-	whatIf := WhatIf{LeftOut: leftOut, KeptRestricted: len(leftOut) < len(question.Without)}
-	question.Without = leftOut
-	whatIf.Forecast = g.forecaster.Forecast(question)
-	return whatIf, nil
+	return WhatIf{Question: question, Forecast: g.forecaster.Forecast(question)}, nil
 }
 
 // FullKeys returns some keys as the group's rows have them, such as "acme/shop#12" for "12". A key that names none of

@@ -107,7 +107,7 @@ func describeChanges(changes forecast.Request, answer report.WhatIf) string {
 		parts = append(parts, answer.Forecast.Unit.Amount(points.Given(changes.Points))+" more")
 	}
 	if len(changes.Without) > 0 {
-		parts = append(parts, plural.Count(len(answer.LeftOut), "issue")+" left out")
+		parts = append(parts, plural.Count(len(answer.Without), "issue")+" left out")
 	}
 	if changes.Share > 0 {
 		parts = append(parts, sharePercent(changes.Share)+" of the pace")
@@ -135,9 +135,6 @@ func describeDifference(asItStands, changed forecast.Date) string {
 
 func newNotes(asItStands forecast.Forecast, answer report.WhatIf) []string {
 	var notes []string
-	if answer.KeptRestricted {
-		notes = append(notes, "Restricted issues cannot be left out, so they stay in without their parent.")
-	}
 	for _, note := range answer.Forecast.Notes {
 		if !slices.Contains(asItStands.Notes, note) {
 			notes = append(notes, note)

@@ -340,3 +340,15 @@ func TestTheTwoAnswersAreInOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestARestrictedIssueCannotBeLeftOut(t *testing.T) {
+	parent := open("Parent", workload.Size{})
+	secret := open("Secret", teams(8))
+	secret.Title = ""
+	parent.ChildIDs = []string{"Secret", "Plain"}
+	records := workload.Records{Issues: []*workload.Issue{parent, secret, open("Plain", teams(3))}}
+	f := answer(t, records, forecast.Request{All: true, Without: []string{"Parent"}})
+	if f.Remaining != 8 || !strings.Contains(f.Markdown(), "Restricted issues cannot be left out") {
+		t.Errorf("%v are left, with the notes %q", f.Remaining, f.Notes)
+	}
+}

@@ -65,6 +65,9 @@ func (f Forecast) groupNotes() []string {
 		const format = "The question leaves out %s."
 		notes = append(notes, fmt.Sprintf(format, plural.Count(leftOut.Issues, "open issue")))
 	}
+	if f.question.keepsRestricted {
+		notes = append(notes, "Restricted issues cannot be left out, so they stay in without their parent.")
+	}
 	if f.countedElsewhere > 0 {
 		const format = "The total leaves out work of %s, because it is counted with a parent or with children " +
 			"outside this %s."

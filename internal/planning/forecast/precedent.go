@@ -106,7 +106,7 @@ func (f *Forecaster) lookBackAt(group *workload.Group) []precedent {
 			},
 			pace: pace,
 			day:  day,
-			end: days.firstEmpty(day),
+			end:  days.firstEmpty(day),
 		})
 	}
 	for i := range precedents {

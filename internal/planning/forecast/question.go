@@ -74,6 +74,9 @@ type Question struct {
 	Points  float64
 	// Share is as in Request.
 	Share float64
+	// keepsRestricted is true if a parent that is left out has restricted children. They stay in, because what the total
+	// loses with them would give away their size.
+	keepsRestricted bool
 }
 
 // issues returns the group's issues, without those that the question leaves out.
@@ -93,11 +96,18 @@ func (f *Forecaster) Ask(request Request) (Question, error) {
 	if err != nil {
 		return Question{}, err
 	}
-	without, err := issuesToLeaveOut(group, request.Without)
+	named, err := issuesToLeaveOut(group, request.Without)
 	if err != nil {
 		return Question{}, err
 	}
-	return Question{Group: group, Without: without, Points: request.Points, Share: request.Share}, nil
+	without := named.Where(func(entry *workload.Entry) bool { return !entry.IsRestricted() })
+	return Question{
+		Group:           group,
+		Without:         without,
+		Points:          request.Points,
+		Share:           request.Share,
+		keepsRestricted: len(without) < len(named),
+	}, nil
 }
 
 // groupOf returns nil if the request is about points alone, or about the current sprint while there is none.

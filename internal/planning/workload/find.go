@@ -107,23 +107,23 @@ func (s *Snapshot) epicNames() []string {
 func (s *Snapshot) findLabel(name string) (*Group, error) {
 	name = strings.TrimSpace(name)
 	group := &Group{Kind: KindLabel}
-	members := map[*Entry]bool{}
+	var labelled List
 	for _, entry := range s.Entries {
 		i := slices.IndexFunc(entry.Labels, func(label string) bool { return strings.EqualFold(label, name) })
-		if i < 0 || members[entry] {
+		if i < 0 {
 			continue
 		}
-		group.Name = entry.Labels[i]
-		members[entry] = true
-		if len(entry.children()) > 0 {
-			maps.Copy(members, entry.descendants())
+		if !entry.IsRestricted() {
+			group.Name = entry.Labels[i]
 		}
+		labelled = append(labelled, entry)
 	}
-	if len(members) == 0 {
+	// A label that only restricted issues have is as secret as they are.
+	if group.Name == "" {
 		return nil, unknownNameError("label", name, s.OpenLabels())
 	}
 	group.ID = group.Name
-	group.Issues = s.Entries.Where(func(entry *Entry) bool { return members[entry] })
+	group.Issues = s.Entries.Among(labelled)
 	return group, nil
 }
 

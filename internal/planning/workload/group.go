@@ -165,11 +165,7 @@ func epicGroup(parent *Entry) *Group {
 // namedEpicGroup returns the epic that some rows of a file name, although no row is that epic. The children of those
 // rows are in it too.
 func namedEpicGroup(name string, rows List) *Group {
-	members := map[*Entry]bool{}
-	for _, row := range rows {
-		members[row] = true
-		maps.Copy(members, row.descendants())
-	}
+	members := withDescendants(rows)
 	issues := List(slices.Collect(maps.Keys(members))).Where(func(entry *Entry) bool { return !entry.isRelative })
 	issues.sortByAge()
 	return &Group{Kind: KindEpic, ID: name, Name: name, Issues: issues}

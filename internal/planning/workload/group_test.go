@@ -22,7 +22,7 @@ func TestFindGroup(t *testing.T) {
 		issue("7", childOf("6"), keyed("acme/app#8"), ofEpic("Login")),
 		issue("8", ofEpic("Search")),
 		issue("9", childOf("8"), subTask),
-		issue("10", epic, keyed("SEC-1"), titled("")),
+		issue("10", epic, keyed("SEC-1"), titled(""), labelled("v3")),
 		issue("11", childOf("10")),
 	)
 	for _, test := range []struct {

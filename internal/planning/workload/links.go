@@ -36,8 +36,13 @@ func (e *Entry) children() List {
 
 // descendants returns the set of an entry's children, their children and so on.
 func (e *Entry) descendants() map[*Entry]bool {
-	found := map[*Entry]bool{}
-	waiting := slices.Clone(e.children())
+	return withDescendants(e.children())
+}
+
+// withDescendants returns the set of some entries, their children and so on.
+func withDescendants(entries List) map[*Entry]bool {
+	found := make(map[*Entry]bool, len(entries))
+	waiting := slices.Clone(entries)
 	for len(waiting) > 0 {
 		next := waiting[0]
 		waiting = waiting[1:]

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -94,13 +93,7 @@ func (l List) Without(others List) List {
 
 // Among returns the entries that are among some issues, their children and so on.
 func (l List) Among(issues List) List {
-	isAmong := map[*Entry]bool{}
-	for _, issue := range issues {
-		if !isAmong[issue] {
-			isAmong[issue] = true
-			maps.Copy(isAmong, issue.descendants())
-		}
-	}
+	isAmong := withDescendants(issues)
 	return l.Where(func(entry *Entry) bool { return isAmong[entry] })
 }
 

@@ -149,7 +149,11 @@ func (b *board) check(t *rapid.T) {
 		}
 		equal(sprint.Name+": the changes to its total", sum.Total, team[sprint.Name].Total)
 		equal(sprint.Name+": the changes to what is done", sum.Done, team[sprint.Name].Done)
-		equal(sprint.Name+": the changes to its open issues", points.Given(sum.Open), points.Given(team[sprint.Name].Open))
+		equal(
+			sprint.Name+": the changes to its open issues",
+			points.Given(sum.Open),
+			points.Given(team[sprint.Name].Open),
+		)
 	}
 
 	shop := totalsOf(workload.Count(b.records().Only("shop"), b.now))
