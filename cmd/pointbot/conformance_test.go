@@ -63,7 +63,7 @@ func TestConformanceOfForecastsForEpics(t *testing.T) {
 	figures := score(t, "score_groups.py", "epic")
 	wantBetween(t, figures, "p50", 0.42, 0.62)
 	wantBetween(t, figures, "p85", 0.8, 0.92)
-	wantBetween(t, figures, "ratio", 0, 0.5)
+	wantBetween(t, figures, "ratio", 0, 0.42)
 }
 
 func TestConformanceOfForecastsForMilestones(t *testing.T) {
@@ -71,7 +71,7 @@ func TestConformanceOfForecastsForMilestones(t *testing.T) {
 	figures := score(t, "score_groups.py", "milestone")
 	wantBetween(t, figures, "p50", 0.42, 0.65)
 	wantBetween(t, figures, "p85", 0.8, 0.92)
-	wantBetween(t, figures, "ratio", 0, 0.8)
+	wantBetween(t, figures, "ratio", 0, 0.7)
 }
 
 // The script fails unless every export gets the right answer.
