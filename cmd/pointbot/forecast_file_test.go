@@ -12,7 +12,10 @@ import (
 )
 
 // The files of testdata/exports tell of one team, as different trackers export it. Each has something that is easy to
-// count wrongly. On 18 May 2026 the team is in Sprint 6, with 8 points done and 10 left, and does 8 a week.
+// count wrongly. On 18 May 2026 the team is in Sprint 6, with 8 points done and 10 left, and does about 8 a week.
+
+// exportedPace is the weighted mean of the team's eleven weeks: 4, 5, 4, 10, 6, 8, 10, 7, 10, 8 and 8 points.
+const exportedPace = 7.8
 
 // fileForecast holds the figures of a forecast that these tests look at.
 type fileForecast struct {
@@ -88,21 +91,21 @@ func TestAnExportsDueDateGetsAChance(t *testing.T) {
 func TestAnExportLendsNoTeamThePaceOfAnother(t *testing.T) {
 	t.Parallel()
 	got := forecastExport(t, "teams-pooled.csv", "--milestone=Sprint 6")
-	if got.PointsPerWeek != 8 || !got.hasNote("2 projects") {
+	if got.PointsPerWeek != exportedPace || !got.hasNote("2 projects") {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestWhatAnExportNeverSizesCountsOnNeitherSide(t *testing.T) {
 	t.Parallel()
-	if got := forecastExport(t, "unsized-one-sided.csv"); got.Remaining != 10 || got.PointsPerWeek != 8 {
+	if got := forecastExport(t, "unsized-one-sided.csv"); got.Remaining != 10 || got.PointsPerWeek != exportedPace {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestACleanUpInAnExportIsNoPace(t *testing.T) {
 	t.Parallel()
-	if got := forecastExport(t, "bulk-close.csv", "--points=60"); got.PointsPerWeek != 8 || !got.hasNote("13 May") {
+	if got := forecastExport(t, "bulk-close.csv", "--points=60"); got.PointsPerWeek != exportedPace || !got.hasNote("13 May") {
 		t.Errorf("got %+v", got)
 	}
 }
