@@ -79,23 +79,29 @@ func reachableAs(ctx context.Context, q querier, role string, start []Key) ([]Ke
 	return found, nil
 }
 
-// linkedAs returns the children or the parents of some issues, whichever end records the link.
+// linkedAs returns the children or the parents of some issues, whichever end records the link. One whose link is
+// recorded at both ends comes twice.
 func linkedAs(ctx context.Context, q querier, role string, issues []Key) ([]Key, error) {
 	var all []Key
 	for some := range slices.Chunk(issues, keysAtOnce) {
-		from, args := isAnyOf("issue", some, []any{role})
-		to, _ := isAnyOf("linked", some, []any{role})
-		query := `
-			SELECT tracker, linked FROM issue_links WHERE role = $1 AND ` + from + `
-			UNION
-			SELECT tracker, issue FROM issue_links WHERE role <> $1 AND ` + to
-		linked, err := collect(ctx, q, keyColumns, query, args...)
+		query, args := linkedAsQuery(role, some)
+		ends, err := collect(ctx, q, (*LinkEnd).columns, query, args...)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, linked...)
+		for _, end := range ends {
+			all = append(all, end.Issue)
+		}
 	}
 	return all, nil
+}
+
+// linkedAsQuery also selects each end's project, and leaves duplicates in. Without either, SQLite prefers to read all
+// of the tracker's links from an index that has the wanted columns or their order.
+func linkedAsQuery(role string, issues []Key) (query string, args []any) {
+	from, args := isAnyOf("issue", issues, []any{role})
+	to, _ := isAnyOf("linked", issues, []any{role})
+	return selectLinked + `role = $1 AND ` + from + ` UNION ALL ` + selectLinking + `role <> $1 AND ` + to, args
 }
 
 func keyColumns(k *Key) []any { return []any{&k.Tracker, &k.ID} }
