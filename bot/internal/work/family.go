@@ -6,7 +6,6 @@ import (
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
-	"pointbot/internal/planning/workload"
 )
 
 // This file holds the parts of the ports that deal with an issue's children.
@@ -21,15 +20,15 @@ func (p storePort) Family(ctx context.Context, childIDs []string) (reconcile.Fam
 		return reconcile.Family{}, err
 	}
 	family.Page = p.pageOf(family)
-	family.Unknown = p.unknownAmong(childIDs, family.relatives)
+	family.Unknown = p.unknownAmong(childIDs, family.storedIDs)
 	return family.Family, nil
 }
 
 // unknownAmong returns those of some ids that belong to none of the stored issues.
-func (p storePort) unknownAmong(ids []string, stored []*workload.Issue) []string {
-	isStored := make(map[string]bool, len(stored))
-	for _, issue := range stored {
-		isStored[issue.ID] = true
+func (p storePort) unknownAmong(ids []string, storedIDs []string) []string {
+	isStored := make(map[string]bool, len(storedIDs))
+	for _, id := range storedIDs {
+		isStored[id] = true
 	}
 	var unknown []string
 	for _, id := range ids {

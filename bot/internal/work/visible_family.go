@@ -15,8 +15,8 @@ import (
 type visibleFamily struct {
 	reconcile.Family
 	parent store.Key
-	// relatives are the parent and all its stored children, the hidden ones too.
-	relatives []*workload.Issue
+	// storedIDs are those of the parent and of all its stored children, the hidden ones too.
+	storedIDs []string
 	// projects are those of the parent and of the children that are counted, in the order of their keys.
 	projects []projects.Project
 	// hasHidden says that some children are not counted, and isRestricted that the parent itself is restricted.
@@ -37,9 +37,8 @@ func (p Parts) readFamily(ctx context.Context, project projects.Project, parent 
 		return !issue.IsRestricted() && project.MayCite(theirProjects[issue.Project])
 	}
 	family := visibleFamily{
-		Family:    reconcile.NewFamily(parent.String(), relatives.Issues, isVisible, p.Store.Now()),
-		parent:    parent,
-		relatives: relatives.Issues,
+		Family: reconcile.NewFamily(parent.String(), relatives.Issues, isVisible, p.Store.Now()),
+		parent: parent,
 	}
 
 	isCounted := make(map[string]bool, len(family.Counted))
@@ -48,6 +47,7 @@ func (p Parts) readFamily(ctx context.Context, project projects.Project, parent 
 	}
 	counted := map[string]projects.Project{project.Key().String(): project}
 	for _, issue := range relatives.Issues {
+		family.storedIDs = append(family.storedIDs, issue.ID)
 		switch {
 		case issue.ID == parent.String():
 			family.isRestricted = issue.IsRestricted()
