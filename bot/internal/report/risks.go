@@ -34,7 +34,7 @@ func riskOf(group *workload.Group, outlook forecast.Outlook) Risk {
 		return LongOverdue
 	case risk == forecast.Late:
 		return Late
-	case risk == forecast.AtRisk || outlook.IsEndless:
+	case risk == forecast.AtRisk:
 		return AtRisk
 	default:
 		return ""

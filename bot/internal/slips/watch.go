@@ -193,7 +193,7 @@ func (h Hold) after(now forecast.Outlook) Hold {
 }
 
 func isAtRisk(o forecast.Outlook) bool {
-	return o.Risk() != forecast.NoRisk || (o.IsEndless && !o.Due.IsZero())
+	return o.Risk() != forecast.NoRisk && !o.Due.IsZero()
 }
 
 // hasLostDate tells work whose end is out of sight from work of which too little is known.

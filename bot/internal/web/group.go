@@ -110,7 +110,7 @@ func (p groupPage) Standing() *notice {
 	switch {
 	case answer.Risk() == forecast.Late:
 		return new(failure("Late"))
-	case answer.Risk() == forecast.AtRisk || answer.IsEndless:
+	case answer.Risk() == forecast.AtRisk:
 		return new(warning("At risk"))
 	case p.Group.IsClosed():
 		return new(success("Closed"))

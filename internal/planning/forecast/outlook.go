@@ -65,7 +65,7 @@ type Risk int
 // The risks.
 const (
 	NoRisk Risk = iota
-	// AtRisk is work whose due date has less than an even chance.
+	// AtRisk is work whose due date has less than an even chance, or that grows as fast as it is done.
 	AtRisk
 	// Late is work whose due date has passed.
 	Late
@@ -74,11 +74,11 @@ const (
 // Risk returns how the work stands with its due date.
 func (o Outlook) Risk() Risk {
 	switch {
-	case o.Remaining == 0 || o.Due.IsZero():
+	case o.Remaining == 0:
 		return NoRisk
-	case o.Due.Before(o.At.Time):
+	case !o.Due.IsZero() && o.Due.Before(o.At.Time):
 		return Late
-	case o.DueChance != nil && *o.DueChance < float64(Likely):
+	case o.IsEndless || (o.DueChance != nil && *o.DueChance < float64(Likely)):
 		return AtRisk
 	default:
 		return NoRisk
