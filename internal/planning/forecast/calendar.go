@@ -82,10 +82,10 @@ func (c *calendar) dayOf(at time.Time) *pastDay {
 	if at.Before(c.past[0].date.Time) || !at.Before(c.today.Time) {
 		return nil
 	}
-	i, isStartOfDay := slices.BinarySearchFunc(c.past, at, func(day pastDay, at time.Time) int {
-		return day.date.Compare(at)
-	})
-	if !isStartOfDay {
+	// The clocks change by less than a day, so the search can start one day after the day that the hours give.
+	const secondsInDay = 24 * 60 * 60
+	i := min(int((at.Unix()-c.past[0].date.Unix())/secondsInDay)+1, len(c.past)-1)
+	for c.past[i].date.After(at) {
 		i--
 	}
 	return &c.past[i]

@@ -90,3 +90,21 @@ func TestWorkOfDecadesGetsNoDate(t *testing.T) {
 	}
 	checkHolds(t, f.Headline(), "likely to take over ten years")
 }
+
+func TestWorkStaysOnItsDayWhenTheClocksChange(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	testbed.Check(t, err)
+	var finished []*workload.Issue
+	for week := range 50 {
+		monday := time.Date(2026, 12, 28-7*week, 0, 0, 0, 0, berlin)
+		finished = append(finished, done(1, monday), done(1, monday.AddDate(0, 0, 1).Add(-time.Second)))
+	}
+	for _, at := range []time.Time{today, day(-150)} {
+		for work := 1.0; work < 6; work++ {
+			f := answer(t, workload.Records{Issues: finished}, forecast.Request{Points: work, At: at.In(berlin)})
+			if f.Pace != 2 || f.Finish.P85.Weekday() != time.Monday {
+				t.Errorf("got %+v", f.Outlook)
+			}
+		}
+	}
+}
