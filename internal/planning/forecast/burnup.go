@@ -18,10 +18,8 @@ type BurnUpDay struct {
 
 // burnUp returns a group's totals for its first day, for each day on which they changed, and for the day of the
 // forecast.
-func burnUp(work *workload.Snapshot, group *workload.Group) []BurnUpDay {
-	today := DateOf(work.At)
-	changes := work.Changes(group)
-	first := burnUpStart(group, changes, today)
+func burnUp(group *workload.Group, changes []workload.Change, today Date) []BurnUpDay {
+	first := burnUpStart(group, today)
 
 	// A change before the first day, or on an unknown one, is drawn on the first day.
 	byDay := make([]workload.Change, today.daysSince(first)+1)
@@ -49,15 +47,13 @@ func burnUp(work *workload.Snapshot, group *workload.Group) []BurnUpDay {
 
 // burnUpStart returns the day before the first work was finished, or the day on which the sprint started if that is
 // earlier. It is never more than Lookback ago.
-func burnUpStart(group *workload.Group, changes []workload.Change, today Date) Date {
+func burnUpStart(group *workload.Group, today Date) Date {
 	starts := []time.Time{today.Time}
 	if group.Sprint != nil && !group.Sprint.Start.IsZero() {
 		starts = append(starts, group.Sprint.Start)
 	}
-	for _, change := range changes {
-		if change.ShowsPace && change.At.Before(today.addDays(1).Time) {
-			starts = append(starts, change.At.AddDate(0, 0, -1))
-		}
+	if firstDone := group.Issues.FirstDone(); !firstDone.IsZero() {
+		starts = append(starts, firstDone.AddDate(0, 0, -1))
 	}
 	start := slices.MinFunc(starts, time.Time.Compare)
 	if today.Sub(start) > Lookback {

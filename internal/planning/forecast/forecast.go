@@ -100,17 +100,26 @@ func (f *Forecaster) describeGroup(answer *Forecast, q Question) {
 	answer.totals = q.issues().Totals()
 	answer.countedElsewhere = len(group.CountedElsewhere())
 	answer.Unsized = answer.totals.OpenUnsized
-	answer.List = q.issues().Rows(f.work.Unit)
-	if q.Points > 0 {
-		added := workload.Row{
-			Title: "Added to the question",
-			State: workload.Open.String(),
-			Adds:  points.Given(q.Points),
-		}
-		answer.List = append(answer.List, added)
-	}
-	answer.BurnUp = burnUp(f.work, group)
+	answer.List = f.rowsOf(q)
+	answer.BurnUp = burnUp(group, f.work.Changes(group), answer.At)
 	answer.Open = f.openIssues(q, answer.situation, answer.Due)
+}
+
+// rowsOf returns the rows that add up to the total of a question about a group.
+func (f *Forecaster) rowsOf(q Question) []workload.Row {
+	listed := q.issues()
+	var rows []workload.Row
+	// Nobody who asks about all open work wants to read every issue that the team has ever finished.
+	if q.Group.Kind == workload.KindAll {
+		rows = listed.Where((*workload.Entry).IsDone).SummaryRows("")
+		listed = listed.Where(func(entry *workload.Entry) bool { return entry.State == workload.Open })
+	}
+	rows = append(rows, listed.Rows(f.work.Unit)...)
+	if q.Points > 0 {
+		added := points.Given(q.Points)
+		rows = append(rows, workload.Row{Title: "Added to the question", State: workload.Open.String(), Adds: added})
+	}
+	return rows
 }
 
 // openIssues lists the open issues that may be named.

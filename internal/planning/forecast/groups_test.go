@@ -137,6 +137,9 @@ func TestAllOpenWorkHasTheWholePaceAndGrowsByEveryNewIssue(t *testing.T) {
 		t.Errorf("got %+v", f.Outlook)
 	}
 	checkDays(t, "the likely date", f.Finish.P50, 7*11, 7*14)
+	if finished := f.List[0]; finished.Title != "300 issues" || finished.Adds != 300 || len(f.List) != 62 {
+		t.Errorf("the list has %d rows, and starts with %+v", len(f.List), finished)
+	}
 }
 
 func TestWhatIf(t *testing.T) {

@@ -41,8 +41,8 @@ func (l List) Rows(unit Unit) []Row {
 			rows = append(rows, entry.row(unit))
 		}
 	}
-	rows = append(rows, restricted.summaryRows("restricted")...)
-	return append(rows, silent.summaryRows("with a silent estimate")...)
+	rows = append(rows, restricted.SummaryRows("restricted")...)
+	return append(rows, silent.SummaryRows("with a silent estimate")...)
 }
 
 func (e *Entry) row(unit Unit) Row {
@@ -57,8 +57,8 @@ func (e *Entry) row(unit Unit) Row {
 	}
 }
 
-// summaryRows returns one row for the list's work that is done and one for what is left, if it has any.
-func (l List) summaryRows(remark string) []Row {
+// SummaryRows returns one row for the list's work that is done and one for what is left, if it has any.
+func (l List) SummaryRows(remark string) []Row {
 	var rows []Row
 	for _, state := range []State{Done, Open} {
 		totals := l.Where(func(entry *Entry) bool { return entry.State == state }).Totals()
