@@ -3,12 +3,12 @@ package outlooks
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"pointbot/bot/internal/chat"
+	"pointbot/bot/internal/grouppage"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/slips"
 	"pointbot/bot/internal/store"
@@ -120,16 +120,9 @@ func (l look) link(group *workload.Group) string {
 	if l.URL == "" {
 		return group.URL
 	}
-	query := url.Values{}
+	page := grouppage.Page{Subject: l.subject.members[0].Name, Kind: group.Kind, ID: group.ID, Key: group.Key}
 	if l.subject.isTeam {
-		query.Set("team", l.subject.members[0].Team)
-	} else {
-		query.Set("project", l.subject.members[0].Name)
+		page.Subject, page.IsTeam = l.subject.members[0].Team, true
 	}
-	if group.Kind == workload.KindEpic {
-		query.Set("epic", group.Key)
-	} else {
-		query.Set("milestone", "id:"+group.ID)
-	}
-	return l.URL + "/forecast?" + query.Encode()
+	return l.URL + "/" + page.Address()
 }

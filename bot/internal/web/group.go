@@ -72,11 +72,13 @@ func only(query url.Values, names ...string) url.Values {
 }
 
 func newGroupPage(shown subject, group report.Group) groupPage {
+	this := shown.pageOf(group.Kind, group.ID, group.Key)
 	page := groupPage{
 		Subject: shown,
 		Group:   group,
 		Heading: group.Name,
-		Name:    url.Values{shown.Parameter: {shown.Name}},
+		Name:    this.Query(),
+		Address: this.Address(),
 		Dates:   newDateChart(group.Days),
 		BurnUp:  newBurnUpChart(group.Forecast),
 		Labels:  slices.Clone(group.Labels[:min(len(group.Labels), maxPickerLabels)]),
@@ -84,13 +86,10 @@ func newGroupPage(shown subject, group report.Group) groupPage {
 	switch group.Kind {
 	case workload.KindMilestone:
 		page.KindName = "Milestone"
-		page.Name.Set("milestone", "id:"+group.ID)
 	case workload.KindEpic:
 		page.KindName = "Epic"
-		page.Name.Set("epic", group.Key)
 	case workload.KindLabel:
 		page.KindName = "Label"
-		page.Name.Set("label", group.Name)
 		// The picker must be able to show the page's own label, also one that only finished issues have.
 		if !slices.Contains(page.Labels, group.Name) {
 			page.Labels = append(page.Labels, group.Name)
@@ -98,9 +97,7 @@ func newGroupPage(shown subject, group report.Group) groupPage {
 	case workload.KindAll:
 		page.KindName = "Forecast"
 		page.Heading = "All open work"
-		page.Name.Set("all", "true")
 	}
-	page.Address = "forecast?" + page.Name.Encode()
 	return page
 }
 

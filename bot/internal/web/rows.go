@@ -5,12 +5,10 @@ package web
 import (
 	"context"
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/report"
-	"pointbot/internal/planning/workload"
 )
 
 type milestonesPage struct {
@@ -78,10 +76,6 @@ func (d Dashboard) showRows(c echo.Context, read rowReader, title, template stri
 	})
 }
 
-func (s subject) scope() report.Scope {
-	return report.Scope{Members: s.members, IsTeam: s.Parameter == "team"}
-}
-
 // linkedRow is a row with the address of its own page.
 type linkedRow struct {
 	report.Row
@@ -92,13 +86,7 @@ type linkedRow struct {
 func (s subject) Linked(rows []report.Row) []linkedRow {
 	linked := make([]linkedRow, len(rows))
 	for i, row := range rows {
-		query := url.Values{s.Parameter: {s.Name}}
-		if row.Kind == workload.KindEpic {
-			query.Set("epic", row.Key)
-		} else {
-			query.Set("milestone", "id:"+row.ID)
-		}
-		linked[i] = linkedRow{Row: row, Address: "forecast?" + query.Encode()}
+		linked[i] = linkedRow{Row: row, Address: s.pageOf(row.Kind, row.ID, row.Key).Address()}
 	}
 	return linked
 }

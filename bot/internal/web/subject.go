@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/access"
+	"pointbot/bot/internal/grouppage"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/internal/planning/workload"
@@ -48,6 +49,27 @@ func teamSubject(visible []projects.Project, team string) (subject, error) {
 		return subject{}, errNoTeam
 	}
 	return subject{Parameter: "team", Name: members[0].Team, members: members}, nil
+}
+
+func (s subject) isTeam() bool { return s.Parameter == "team" }
+
+func (s subject) scope() report.Scope {
+	return report.Scope{Members: s.members, IsTeam: s.isTeam()}
+}
+
+// pageOf returns the page of one of the subject's groups.
+func (s subject) pageOf(kind workload.Kind, id, key string) grouppage.Page {
+	return grouppage.Page{Subject: s.Name, IsTeam: s.isTeam(), Kind: kind, ID: id, Key: key}
+}
+
+// MilestoneAddress returns the address of the page of one of the subject's milestones.
+func (s subject) MilestoneAddress(id string) string {
+	return s.pageOf(workload.KindMilestone, id, "").Address()
+}
+
+// AllWorkAddress returns the address of the page of all the subject's open work.
+func (s subject) AllWorkAddress() string {
+	return s.pageOf(workload.KindAll, "", "").Address()
 }
 
 // explainSprintError turns an error about the name of a milestone into a page. It returns any other error as it is.

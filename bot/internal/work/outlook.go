@@ -3,9 +3,9 @@ package work
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 
+	"pointbot/bot/internal/grouppage"
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/store"
@@ -132,11 +132,9 @@ func (p storePort) pageOf(family visibleFamily) string {
 	if p.URL == "" || family.isRestricted {
 		return ""
 	}
-	query := url.Values{"epic": {p.issue.Key}}
+	page := grouppage.Page{Subject: p.project.Name, Kind: workload.KindEpic, Key: p.issue.Key}
 	if len(family.projects) > 1 {
-		query.Set("team", p.project.Team)
-	} else {
-		query.Set("project", p.project.Name)
+		page.Subject, page.IsTeam = p.project.Team, true
 	}
-	return p.URL + "/forecast?" + query.Encode()
+	return p.URL + "/" + page.Address()
 }
