@@ -22,7 +22,8 @@ const seedEpics = `
 	SELECT tracker, id, project, 'parent', parent_id, project FROM issues;
 
 	INSERT INTO issues (tracker, id, project, issue_key, title, unsized, created, state)
-	SELECT tracker, parent_id, project, parent_id, 'An epic', TRUE, min(created), '{"parent":{"is":true,"follows":true,' ||
+	SELECT tracker, parent_id, project, parent_id, 'An epic', TRUE, min(created),
+		'{"parent":{"is":true,"follows":true,' ||
 		'"outlook":{"at":"2027-01-04T00:00:00Z","likely":"2027-02-01T00:00:00Z","sure":"2027-02-15T00:00:00Z"}}}'
 	FROM issues GROUP BY parent_id`
 

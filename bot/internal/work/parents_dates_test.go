@@ -264,6 +264,7 @@ func TestAHiddenChildMovesNoDate(t *testing.T) {
 				epic := steadyEpic(r)
 				before := datesOnPage(r, epic.Issue, r.Scene)
 				epic.Adopt(open(r))
+				r.Settle()
 				epic.Say(maintainer, "/estimate")
 				r.Holds(epic.Text(), "40 of 60 points done", before)
 			})
@@ -278,6 +279,7 @@ func TestARestrictedEpicHasDatesAndNoLink(t *testing.T) {
 	before := datesOnPage(r, epic.Issue, r.Scene)
 	epic.SetDetails(memory.Details{Type: "Epic", Unsized: true, Restricted: true})
 	epic.Adopt(r.Wrap(r.OpenWith(maintainer, twoPoints, memory.Details{Restricted: true})))
+	r.Settle()
 	epic.Say(maintainer, "/estimate 21")
 	r.Holds(epic.Text(), before, "!See today")
 }
@@ -292,6 +294,7 @@ func TestASilentEstimateMovesNoDate(t *testing.T) {
 		for range 5 {
 			epic.Adopt(r.File(rig.Export))
 		}
+		r.Settle()
 		epic.Say(maintainer, "/estimate")
 		r.Holds(epic.Text(), "5 of them unsized")
 		wantDatesOfPage(r, epic.Issue)

@@ -47,6 +47,7 @@ var parentKinds = []conversation{
 		t.note("the epic is closed")
 		epic.Close()
 	}},
+	{"an epic that grows as fast as it is done", nil, func(r *rig.Rig, _ *transcript) { epicWithPast(r, 4, 4) }},
 	{"a parent on request", []string{"MODE=on-request"}, func(r *rig.Rig, t *transcript) {
 		epic, children := epicWith(r, 5, 8)
 		epic.Say(maintainer, "/estimate")
