@@ -36,6 +36,9 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	if len(pages) != 2 {
 		t.Fatalf("want the pages of the release and the epic, got %q", pages)
 	}
+	testbed.Eventually(t, "the release's page to say why its date has moved", func() bool {
+		return strings.Contains(fetch(t, d, pages[0]), "days later than a week ago: 13 points were added")
+	})
 	epic := fetch(t, d, pages[1])
 	if !strings.Contains(epic, epicTitle) || !strings.Contains(epic, "Likely by") {
 		t.Errorf("the epic's page has no dates:\n%s", epic)
