@@ -22,11 +22,11 @@ func burnUp(group *workload.Group, changes []workload.Change, today Date) []Burn
 	first := burnUpStart(group, today)
 
 	// A change before the first day, or on an unknown one, is drawn on the first day.
-	byDay := make([]workload.Change, today.daysSince(first)+1)
+	byDay := make([]workload.Change, today.DaysSince(first)+1)
 	for _, change := range changes {
 		day := 0
 		if change.At.After(first.Time) {
-			day = min(DateOf(change.At.In(today.Location())).daysSince(first), len(byDay)-1)
+			day = min(DateOf(change.At.In(today.Location())).DaysSince(first), len(byDay)-1)
 		}
 		byDay[day].Done += change.Done
 		byDay[day].Total += change.Total
@@ -39,7 +39,7 @@ func burnUp(group *workload.Group, changes []workload.Change, today Date) []Burn
 		total = (total + change.Total).Rounded()
 		isEnd := day == 0 || day == len(byDay)-1
 		if isEnd || change.Done != 0 || change.Total != 0 {
-			days = append(days, BurnUpDay{Date: first.addDays(day), Points: float64(done), Total: float64(total)})
+			days = append(days, BurnUpDay{Date: first.AddDays(day), Points: float64(done), Total: float64(total)})
 		}
 	}
 	return days

@@ -24,8 +24,8 @@ type calendar struct {
 	coming []Date
 }
 
-// horizonYears is how far ahead a date is still given. A later one would say nothing.
-const horizonYears = 10
+// HorizonYears is how far ahead a date is still given. A later one would say nothing.
+const HorizonYears = 10
 
 // pastDay is a calendar day before the day of the forecast.
 type pastDay struct {
@@ -44,8 +44,8 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 	if !work.Gap.IsZero() {
 		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
 	}
-	for date := DateOf(earliest); date.Before(c.today.Time); date = date.addDays(1) {
-		isUnknown := date.After(work.Gap.From) && !date.addDays(1).After(work.Gap.Until)
+	for date := DateOf(earliest); date.Before(c.today.Time); date = date.AddDays(1) {
+		isUnknown := date.After(work.Gap.From) && !date.AddDays(1).After(work.Gap.Until)
 		c.past = append(c.past, pastDay{date: date, isLeftOut: isUnknown || daysOff.Contains(date.Time)})
 	}
 	for _, entry := range work.Finished {
@@ -63,7 +63,7 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 		day.number = max(c.workingDays-1, 0)
 	}
 	horizon := c.horizon()
-	for date := c.today; date.Before(horizon.Time); date = date.addDays(1) {
+	for date := c.today; date.Before(horizon.Time); date = date.AddDays(1) {
 		if c.weekdays[date.Weekday()] && !daysOff.Contains(date.Time) {
 			c.coming = append(c.coming, date)
 		}
@@ -75,7 +75,7 @@ func (c *calendar) isWorkingDay(day pastDay) bool {
 	return !day.isLeftOut && c.weekdays[day.date.Weekday()]
 }
 
-func (c *calendar) horizon() Date { return Date{c.today.AddDate(horizonYears, 0, 0)} }
+func (c *calendar) horizon() Date { return Date{c.today.AddDate(HorizonYears, 0, 0)} }
 
 // dayOf returns the past day that a moment is in, or nil.
 func (c *calendar) dayOf(at time.Time) *pastDay {
@@ -129,7 +129,7 @@ func (c *calendar) weeksBefore(day Date) float64 {
 
 // weeksUntil returns the working time from the start of today to the end of a day.
 func (c *calendar) weeksUntil(last Date) float64 {
-	return c.weeksBefore(last.addDays(1))
+	return c.weeksBefore(last.AddDays(1))
 }
 
 // weekdays says for each time.Weekday whether the team works on it. At least one is true.

@@ -18,7 +18,7 @@ func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) M
 	if now.Finish.Date(level).IsZero() || earlier.Finish.Date(level).IsZero() {
 		return Move{}
 	}
-	move := Move{Since: earlier.At, Days: now.Finish.Date(level).daysSince(earlier.Finish.Date(level)), today: now.At}
+	move := Move{Since: earlier.At, Days: now.Finish.Date(level).DaysSince(earlier.Finish.Date(level)), today: now.At}
 	if move.Days == 0 {
 		return move
 	}
@@ -32,7 +32,7 @@ func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) M
 	for _, difference := range differencesBetween(earlier, now) {
 		difference.undo(&s)
 		dateBefore := f.dateOf(s, level)
-		difference.cause.Days = date.daysSince(dateBefore)
+		difference.cause.Days = date.DaysSince(dateBefore)
 		move.Causes = append(move.Causes, difference.cause)
 		rest -= difference.cause.Days
 		date = dateBefore

@@ -24,12 +24,12 @@ func LastDay(due time.Time, zone *time.Location) Date {
 	return DateOf(due.Add(-time.Nanosecond).In(zone))
 }
 
-func (d Date) addDays(days int) Date {
+func (d Date) AddDays(days int) Date {
 	return Date{d.AddDate(0, 0, days)}
 }
 
-// daysSince rounds its result, because a day on which the clocks change does not have 24 hours.
-func (d Date) daysSince(earlier Date) int {
+// DaysSince rounds its result, because a day on which the clocks change does not have 24 hours.
+func (d Date) DaysSince(earlier Date) int {
 	return int(math.Round(d.Sub(earlier.Time).Hours() / 24))
 }
 

@@ -91,8 +91,8 @@ func weightedQuantile(part float64, values, weights []float64) float64 {
 	return stat.Quantile(part, stat.Empirical, values, weights)
 }
 
-// steadiness returns how far the team's own groups take the place of usual ones, from 0 to 1.
-func (e experience) steadiness() float64 {
+// weight returns how far the team's own groups take the place of usual ones, from 0 to 1.
+func (e experience) weight() float64 {
 	if e.groups == 0 {
 		return 0
 	}
@@ -107,5 +107,5 @@ func (e experience) adjust(usualWeeks float64, left size) duration {
 		median: left.mean * math.Exp(e.stretch),
 		sigma:  math.Sqrt(e.spread*e.spread + left.relativeVariance()),
 	}
-	return usual.towards(own, e.steadiness())
+	return usual.towards(own, e.weight())
 }

@@ -117,7 +117,7 @@ func pauseAtEnd(records workload.Records, request Request) workload.Gap {
 func (f *Forecaster) pauseNote(pause workload.Gap) string {
 	const format = "The file ends on %s. It has only closed issues, so with --at the time since then counts as a pause. " +
 		"If the file is just out of date, leave out --at."
-	return fmt.Sprintf(format, f.dayOf(pause.From))
+	return fmt.Sprintf(format, f.formatDayOf(pause.From))
 }
 
 // projectsOf returns the names of the projects of some issues, in alphabetical order.

@@ -18,7 +18,7 @@ func (f Forecast) Focus() string {
 		return ""
 	}
 	focused := fmt.Sprintf("If you did nothing else and added nothing: %s.", f.Day(f.FinishIfFocused.P50))
-	return sentences(f.shareText(), f.growthText(), focused)
+	return Sentences(f.shareText(), f.growthText(), focused)
 }
 
 func (f Forecast) shareText() string {

@@ -77,7 +77,7 @@ func (f *Forecaster) situationOf(q Question) situation {
 	}
 	if q.Group != nil {
 		s.kind = q.Group.Kind
-		s.progress = f.courseOf(q.Group).progress(f.pace.history)
+		s.progress = f.stepsOf(q.Group).progress(f.pace.history)
 	}
 
 	// If the share is known, and need not be guessed, plain arithmetic gives the dates.

@@ -67,7 +67,7 @@ func (m Move) Text() string {
 }
 
 func (m Move) sinceWhen() string {
-	switch days := m.today.daysSince(m.Since); days {
+	switch days := m.today.DaysSince(m.Since); days {
 	case 0:
 		return "earlier today"
 	case 1:
@@ -102,6 +102,6 @@ func HasMovedMuch(earlier, later, today Date) bool {
 	if earlier.IsZero() || later.IsZero() {
 		return false
 	}
-	moved := max(later.daysSince(earlier), earlier.daysSince(later))
-	return moved >= minDays && float64(moved) >= minShare*float64(earlier.daysSince(today))
+	moved := max(later.DaysSince(earlier), earlier.DaysSince(later))
+	return moved >= minDays && float64(moved) >= minShare*float64(earlier.DaysSince(today))
 }

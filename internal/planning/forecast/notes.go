@@ -50,7 +50,7 @@ func (f Forecast) basisNote() string {
 		return "The dates assume that the work steadily gets that share from today until it is done."
 	case s.weightOfArithmetic() >= mostly:
 		return "The dates follow from how fast this work has lately been finished, and how fast it has grown."
-	case s.experience.steadiness() >= mostly:
+	case s.experience.weight() >= mostly:
 		return fmt.Sprintf("The dates follow from how long the team's other %ss took.", f.Kind)
 	default:
 		return "This work has no steady past of its own yet, so the dates lean on how long such work takes in usual " +

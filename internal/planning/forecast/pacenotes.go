@@ -21,13 +21,13 @@ func (f *Forecaster) paceNotes(until Date) []string {
 		if cleanUp.At.After(yearAgo) {
 			const format = "On %s, %d old issues were closed at once. " +
 				"That looks like a clean-up, so the pace leaves them out."
-			notes = append(notes, fmt.Sprintf(format, f.dayOf(cleanUp.At), len(cleanUp.Issues)))
+			notes = append(notes, fmt.Sprintf(format, f.formatDayOf(cleanUp.At), len(cleanUp.Issues)))
 		}
 	}
 	if work.Gap.Until.After(yearAgo) {
 		const format = "The history file ends on %s. " +
 			"Nothing is known from then until %s, so the pace leaves that time out."
-		notes = append(notes, fmt.Sprintf(format, f.dayOf(work.Gap.From), f.dayOf(work.Gap.Until)))
+		notes = append(notes, fmt.Sprintf(format, f.formatDayOf(work.Gap.From), f.formatDayOf(work.Gap.Until)))
 	}
 	recent := work.FinishedBetween(f.calendar.today.AddDate(0, 0, -7*recentWeeks), work.At)
 	notes = append(notes, f.burstNote(recent), f.idleNote(recent), undatedNote(work), f.daysOffNote(until))
@@ -44,7 +44,7 @@ func (f *Forecaster) burstNote(recent workload.List) string {
 		if closedOn[day] >= minBurst && 3*closedOn[day] > len(recent) {
 			const format = "Over a third of the last twelve weeks' issues were closed on one day, %s. " +
 				"If that was a clean-up, the pace is too high."
-			return fmt.Sprintf(format, f.dayOf(day.Time))
+			return fmt.Sprintf(format, f.formatDayOf(day.Time))
 		}
 	}
 	return ""
@@ -58,13 +58,13 @@ func (f *Forecaster) idleNote(recent workload.List) string {
 		return ""
 	}
 	last := recent.LatestClosed(1)[0].Closed
-	return fmt.Sprintf("Nothing has been finished since %s, which lowers the pace.", f.dayOf(last))
+	return fmt.Sprintf("Nothing has been finished since %s, which lowers the pace.", f.formatDayOf(last))
 }
 
 // daysOffNote counts the working days that the team has off until a date.
 func (f *Forecaster) daysOffNote(until Date) string {
 	days := 0
-	for date := f.calendar.today; date.Before(until.Time); date = date.addDays(1) {
+	for date := f.calendar.today; date.Before(until.Time); date = date.AddDays(1) {
 		if f.calendar.weekdays[date.Weekday()] && f.team.DaysOff.Contains(date.Time) {
 			days++
 		}
@@ -83,7 +83,7 @@ func undatedNote(work *workload.Snapshot) string {
 	return fmt.Sprintf("The pace leaves out %s without a closing date.", plural.Count(len(undated), "finished issue"))
 }
 
-// dayOf formats the day of a moment.
-func (f *Forecaster) dayOf(at time.Time) string {
+// formatDayOf formats the day of a moment.
+func (f *Forecaster) formatDayOf(at time.Time) string {
 	return formatDay(DateOf(at.In(f.work.At.Location())), f.calendar.today)
 }

@@ -12,9 +12,9 @@ import (
 const (
 	// maxPastGroups is the number of a team's latest groups that are looked at.
 	maxPastGroups = 20
-	// A group is looked at on the day on which work on it began, and then every lookWeeks, up to maxLooks times.
-	lookWeeks = 4
-	maxLooks  = 3
+	// A group is looked at on the day on which work on it began, and then every checkWeeks, up to maxChecks times.
+	checkWeeks = 4
+	maxChecks  = 3
 	// minOpenIssues is the fewest open issues that anyone would ask a forecast for.
 	minOpenIssues = 2
 )
@@ -29,7 +29,7 @@ type precedent struct {
 	// day is the calendar's number for that day.
 	day int
 	// end is nil if the group has had open issues ever since.
-	end *dayTotals
+	end *groupDay
 }
 
 // daysTaken returns the working days from the start of the precedent's day until its end. To carry work over to the next
@@ -47,7 +47,7 @@ func (f *Forecaster) precedentsOf(kind workload.Kind) []precedent {
 	}
 	groups := 0
 	for _, group := range latestBegun(f.work.Groups(kind)) {
-		ofGroup := f.lookBackAt(group)
+		ofGroup := f.precedentsIn(group)
 		precedents = append(precedents, ofGroup...)
 		if len(ofGroup) > 0 {
 			groups++
@@ -74,10 +74,10 @@ func latestBegun(groups []*workload.Group) []*workload.Group {
 	return begun
 }
 
-// lookBackAt returns the precedents that one group gives.
-func (f *Forecaster) lookBackAt(group *workload.Group) []precedent {
+// precedentsIn returns the precedents that one group gives.
+func (f *Forecaster) precedentsIn(group *workload.Group) []precedent {
 	team := f.pace.history
-	steps := f.courseOf(group)
+	steps := f.stepsOf(group)
 	began, hasBegun := steps.beginning(team)
 	if !hasBegun {
 		return nil
@@ -85,8 +85,8 @@ func (f *Forecaster) lookBackAt(group *workload.Group) []precedent {
 	days := steps.byDay()
 
 	var precedents []precedent
-	for look := range maxLooks {
-		day := began.start + look*lookWeeks*team.week
+	for check := range maxChecks {
+		day := began.start + check*checkWeeks*team.week
 		left, open := days.leftAtStartOf(day)
 		if day >= team.end() || open < minOpenIssues || left <= 0 {
 			continue

@@ -24,12 +24,12 @@ type step struct {
 	showsPace bool
 }
 
-// course holds the steps by which a group has changed until yesterday, in no order.
-type course []step
+// groupSteps holds the steps by which a group has changed until yesterday, in no order.
+type groupSteps []step
 
-func (f *Forecaster) courseOf(group *workload.Group) course {
+func (f *Forecaster) stepsOf(group *workload.Group) groupSteps {
 	changes := f.work.Changes(group)
-	steps := make(course, 0, len(changes))
+	steps := make(groupSteps, 0, len(changes))
 	for _, change := range changes {
 		if !change.At.Before(f.calendar.today.Time) {
 			continue
@@ -53,10 +53,10 @@ type beginning struct {
 }
 
 // beginning returns false if none of the group's work was finished within a team's history.
-func (c course) beginning(team history) (beginning, bool) {
+func (g groupSteps) beginning(team history) (beginning, bool) {
 	created := team.end()
 	firstDone := team.end()
-	for _, step := range c {
+	for _, step := range g {
 		created = min(created, step.day)
 		if step.showsPace {
 			firstDone = min(firstDone, step.day)
@@ -78,8 +78,8 @@ type progress struct {
 }
 
 // progress returns the group's progress at the end of a team's history.
-func (c course) progress(team history) progress {
-	began, hasBegun := c.beginning(team)
+func (g groupSteps) progress(team history) progress {
+	began, hasBegun := g.beginning(team)
 	if !hasBegun {
 		return progress{}
 	}
@@ -88,7 +88,7 @@ func (c course) progress(team history) progress {
 
 	// These have the latest week first.
 	var finished, gained, teamFinished [recentWeeks]float64
-	for _, step := range c {
+	for _, step := range g {
 		weeksAgo := (team.end() - 1 - step.day) / team.week
 		if step.day >= team.end() || weeksAgo >= recentWeeks {
 			continue

@@ -23,7 +23,7 @@ func (r *Record) add(hasHeld bool) {
 func recordOfAmount(h history, weeks float64) Record {
 	const maxDates = 20
 	var record Record
-	for weeksAgo := lookWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += lookWeeks {
+	for weeksAgo := checkWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += checkWeeks {
 		known := h.earlier(h.week * weeksAgo)
 		pace := newPace(known)
 		if !pace.isKnown {

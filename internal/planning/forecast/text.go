@@ -18,8 +18,8 @@ func (o Outlook) Day(date Date) string { return formatDay(date, o.At) }
 
 func formatDay(date, today Date) string {
 	const farDays = 300
-	farAhead := date.Year() != today.Year() && date.daysSince(today) > farDays
-	farBehind := today.daysSince(date) > farDays
+	farAhead := date.Year() != today.Year() && date.DaysSince(today) > farDays
+	farBehind := today.DaysSince(date) > farDays
 	if farAhead || farBehind {
 		return date.Format("2 January 2006")
 	}
@@ -90,9 +90,9 @@ func (f Forecast) Headline() string {
 		left = "About " + left
 	}
 	if f.isBeyondHorizon() {
-		return sentences(left, "That is likely to take over ten years.", f.DueText())
+		return Sentences(left, "That is likely to take over ten years.", f.DueText())
 	}
-	return sentences(left, f.Dates(), f.DueText())
+	return Sentences(left, f.Dates(), f.DueText())
 }
 
 // isBeyondHorizon reports whether the forecast has no date only because that would be too far away.
@@ -100,8 +100,8 @@ func (f Forecast) isBeyondHorizon() bool {
 	return f.hasEnoughHistory && f.Remaining > 0 && !f.IsEndless && f.Finish.P50.IsZero()
 }
 
-// sentences joins those of some sentences that are not empty.
-func sentences(all ...string) string {
+// Sentences joins those of some sentences that are not empty.
+func Sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 

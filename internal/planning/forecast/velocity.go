@@ -62,8 +62,8 @@ func weekTotals(work *workload.Snapshot, calendar *calendar) []Total {
 	}
 	// The oldest week may be incomplete.
 	for end := len(calendar.past); end > first && len(totals) < velocityWeeks; end -= 7 {
-		start := calendar.past[end-1].date.addDays(-6)
-		isUnknown := start.After(work.Gap.From) && !start.addDays(7).After(work.Gap.Until)
+		start := calendar.past[end-1].date.AddDays(-6)
+		isUnknown := start.After(work.Gap.From) && !start.AddDays(7).After(work.Gap.Until)
 		if isUnknown {
 			continue
 		}

@@ -29,7 +29,7 @@ func (f Forecast) Markdown() string {
 		heading,
 		table.Plain(f.Headline()),
 		f.Focus(),
-		sentences(f.Capacity(), f.Promise()),
+		Sentences(f.Capacity(), f.Promise()),
 		table.Plain(strings.Join(f.Notes, " ")),
 		f.listTable(),
 		f.sprintsTable(),

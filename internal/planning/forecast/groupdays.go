@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// dayTotals holds what happened to a group on a day, and how it stood at the day's end.
-type dayTotals struct {
+// groupDay holds what happened to a group on a day, and how it stood at the day's end.
+type groupDay struct {
 	day int
 	// added is the work that came into the group, and removed the work that left it without being done.
 	added, removed float64
@@ -15,15 +15,15 @@ type dayTotals struct {
 	open           int
 }
 
-// dailyTotals has the days on which a group changed, oldest first.
-type dailyTotals []dayTotals
+// groupDays has the days on which a group changed, oldest first.
+type groupDays []groupDay
 
-func (c course) byDay() dailyTotals {
-	var days dailyTotals
-	var latest dayTotals
-	for _, step := range slices.SortedFunc(slices.Values(c), func(a, b step) int { return cmp.Compare(a.day, b.day) }) {
+func (g groupSteps) byDay() groupDays {
+	var days groupDays
+	var latest groupDay
+	for _, step := range slices.SortedFunc(slices.Values(g), func(a, b step) int { return cmp.Compare(a.day, b.day) }) {
 		if len(days) == 0 || step.day != latest.day {
-			latest = dayTotals{day: step.day, left: latest.left, open: latest.open}
+			latest = groupDay{day: step.day, left: latest.left, open: latest.open}
 			days = append(days, latest)
 		}
 		latest.left += step.total - step.done
@@ -42,7 +42,7 @@ func (c course) byDay() dailyTotals {
 
 // leftAtStartOf returns the work and the number of issues that were open at the start of a day. It includes what was
 // added on that day, because a sprint is often planned on its first.
-func (d dailyTotals) leftAtStartOf(day int) (left float64, open int) {
+func (d groupDays) leftAtStartOf(day int) (left float64, open int) {
 	for _, totals := range d {
 		if totals.day < day {
 			left = totals.left
@@ -57,7 +57,7 @@ func (d dailyTotals) leftAtStartOf(day int) (left float64, open int) {
 }
 
 // firstEmpty returns the first day, from a given one on, at whose end no issue was open. It returns nil if there is none.
-func (d dailyTotals) firstEmpty(from int) *dayTotals {
+func (d groupDays) firstEmpty(from int) *groupDay {
 	for _, totals := range d {
 		if totals.day >= from && totals.open == 0 {
 			return &totals
