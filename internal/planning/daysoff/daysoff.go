@@ -74,10 +74,7 @@ func (l List) String() string {
 
 // Contains reports whether a moment is on a day off. The moment's own time zone says which day that is.
 func (l List) Contains(at time.Time) bool {
-	if len(l) == 0 {
-		return false
-	}
-	day := time.Date(at.Year(), at.Month(), at.Day(), 0, 0, 0, 0, time.UTC)
+	day := moments.DayOf(at)
 	return slices.ContainsFunc(l, func(b Break) bool { return !day.Before(b.first) && !day.After(b.last) })
 }
 

@@ -44,8 +44,9 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 	if !work.Gap.IsZero() {
 		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
 	}
-	for date := DateOf(earliest); date.Before(c.today.Time); date = date.AddDays(1) {
-		isUnknown := date.After(work.Gap.From) && !date.AddDays(1).After(work.Gap.Until)
+	for daysAgo := c.today.DaysSince(DateOf(earliest)); daysAgo > 0; daysAgo-- {
+		date := c.today.AddDays(-daysAgo)
+		isUnknown := work.Gap.Covers(date.Time, date.AddDays(1).Time)
 		c.past = append(c.past, pastDay{date: date, isLeftOut: isUnknown || daysOff.Contains(date.Time)})
 	}
 	for _, entry := range work.Finished {
@@ -62,8 +63,8 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 		}
 		day.number = max(c.workingDays-1, 0)
 	}
-	horizon := c.horizon()
-	for date := c.today; date.Before(horizon.Time); date = date.AddDays(1) {
+	for ahead := range c.horizon().DaysSince(c.today) {
+		date := c.today.AddDays(ahead)
 		if c.weekdays[date.Weekday()] && !daysOff.Contains(date.Time) {
 			c.coming = append(c.coming, date)
 		}
@@ -75,7 +76,7 @@ func (c *calendar) isWorkingDay(day pastDay) bool {
 	return !day.isLeftOut && c.weekdays[day.date.Weekday()]
 }
 
-func (c *calendar) horizon() Date { return Date{c.today.AddDate(HorizonYears, 0, 0)} }
+func (c *calendar) horizon() Date { return c.today.AddDays(365 * HorizonYears) }
 
 // dayOf returns the past day that a moment is in, or nil.
 func (c *calendar) dayOf(at time.Time) *pastDay {

@@ -91,19 +91,23 @@ func TestWorkOfDecadesGetsNoDate(t *testing.T) {
 	checkHolds(t, f.Headline(), "likely to take over ten years")
 }
 
+// Santiago's clocks skip midnight, and Samoa once skipped a whole day.
 func TestWorkStaysOnItsDayWhenTheClocksChange(t *testing.T) {
-	berlin, err := time.LoadLocation("Europe/Berlin")
-	testbed.Check(t, err)
-	var finished []*workload.Issue
-	for week := range 50 {
-		monday := time.Date(2026, 12, 28-7*week, 0, 0, 0, 0, berlin)
-		finished = append(finished, done(1, monday), done(1, monday.AddDate(0, 0, 1).Add(-time.Second)))
-	}
-	for _, at := range []time.Time{today, day(-150)} {
-		for work := 1.0; work < 6; work++ {
-			f := answer(t, workload.Records{Issues: finished}, forecast.Request{Points: work, At: at.In(berlin)})
-			if f.Pace != 2 || f.Finish.P85.Weekday() != time.Monday {
-				t.Errorf("got %+v", f.Outlook)
+	for name, year := range map[string]int{"Europe/Berlin": 2026, "America/Santiago": 2026, "Pacific/Apia": 2009} {
+		zone, err := time.LoadLocation(name)
+		testbed.Check(t, err)
+		// 28 December is a Monday in both years.
+		monday := func(weeksAgo int) time.Time { return time.Date(year, 12, 28-7*weeksAgo, 0, 0, 0, 0, zone) }
+		var finished []*workload.Issue
+		for week := range 50 {
+			finished = append(finished, done(1, monday(week)), done(1, monday(week).AddDate(0, 0, 1).Add(-time.Second)))
+		}
+		for _, at := range []time.Time{monday(0), monday(20)} {
+			for work := 1.0; work < 60; work *= 2 {
+				f := answer(t, workload.Records{Issues: finished}, forecast.Request{Points: work, At: at})
+				if f.Pace != 2 || f.Finish.P85.Weekday() != time.Monday {
+					t.Errorf("in %s, got %+v", name, f.Outlook)
+				}
 			}
 		}
 	}

@@ -2,17 +2,17 @@ package forecast
 
 import (
 	"encoding/json"
-	"math"
 	"time"
+
+	"pointbot/internal/plumbing/moments"
 )
 
-// Date is a calendar day, held as the midnight that starts it. The zero Date means "no date".
+// Date is a calendar day, held as its first moment. The zero Date means "no date".
 type Date struct{ time.Time }
 
 // DateOf returns the day of a moment, in that moment's time zone.
 func DateOf(at time.Time) Date {
-	year, month, day := at.Date()
-	return Date{time.Date(year, month, day, 0, 0, 0, 0, at.Location())}
+	return Date{moments.SameClockIn(moments.DayOf(at), at.Location())}
 }
 
 // LastDay returns the last day on which there is time to work before a deadline.
@@ -24,13 +24,14 @@ func LastDay(due time.Time, zone *time.Location) Date {
 	return DateOf(due.Add(-time.Nanosecond).In(zone))
 }
 
+// AddDays returns a later day, or an earlier one for a negative number.
 func (d Date) AddDays(days int) Date {
-	return Date{d.AddDate(0, 0, days)}
+	return Date{moments.SameClockIn(moments.DayOf(d.Time).AddDate(0, 0, days), d.Location())}
 }
 
-// DaysSince rounds its result, because a day on which the clocks change does not have 24 hours.
+// DaysSince returns the number of calendar days from an earlier day to this one.
 func (d Date) DaysSince(earlier Date) int {
-	return int(math.Round(d.Sub(earlier.Time).Hours() / 24))
+	return int(moments.DayOf(d.Time).Sub(moments.DayOf(earlier.Time)) / (24 * time.Hour))
 }
 
 // String returns the date as 2027-01-08, or "" for the zero Date.

@@ -64,7 +64,8 @@ func (f *Forecaster) idleNote(recent workload.List) string {
 // daysOffNote counts the working days that the team has off until a date.
 func (f *Forecaster) daysOffNote(until Date) string {
 	days := 0
-	for date := f.calendar.today; date.Before(until.Time); date = date.AddDays(1) {
+	for ahead := range until.DaysSince(f.calendar.today) {
+		date := f.calendar.today.AddDays(ahead)
 		if f.calendar.weekdays[date.Weekday()] && f.team.DaysOff.Contains(date.Time) {
 			days++
 		}

@@ -63,8 +63,7 @@ func weekTotals(work *workload.Snapshot, calendar *calendar) []Total {
 	// The oldest week may be incomplete.
 	for end := len(calendar.past); end > first && len(totals) < velocityWeeks; end -= 7 {
 		start := calendar.past[end-1].date.AddDays(-6)
-		isUnknown := start.After(work.Gap.From) && !start.AddDays(7).After(work.Gap.Until)
-		if isUnknown {
+		if work.Gap.Covers(start.Time, start.AddDays(7).Time) {
 			continue
 		}
 		var sum points.Given

@@ -17,6 +17,9 @@ type Gap struct {
 // IsZero reports whether there is no gap.
 func (g Gap) IsZero() bool { return g.From.IsZero() }
 
+// Covers reports whether all the time between two moments is in the gap.
+func (g Gap) Covers(from, until time.Time) bool { return from.After(g.From) && !until.After(g.Until) }
+
 // Gap returns the time from the end of a file until a moment. For a file that was imported, it lasts only until the
 // tracker's first issue.
 func (r Records) Gap(at time.Time) Gap {
