@@ -173,6 +173,8 @@ func TestWhatIf(t *testing.T) {
 func TestAQuestionThatCannotBeAnsweredSaysWhy(t *testing.T) {
 	forecaster := forecast.New(workload.Count(steadyRelease.records(), today), forecast.Team{})
 	for want, request := range map[string]forecast.Request{
+		"at least 0.001":              {Share: 1e-200},
+		"at most 500 issues":          {Epic: "E", Without: make([]string, 501)},
 		"only one of":                 {Epic: "E", All: true},
 		"at most 1":                   {Share: 60},
 		"name their milestone":        {Points: 5, Without: []string{"R-1"}},

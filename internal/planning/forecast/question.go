@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -24,6 +25,13 @@ type Request struct {
 	At time.Time
 }
 
+const (
+	// MaxWithout is the most issues that a request may leave out. Each key costs a search through the group.
+	MaxWithout = 500
+	// minAmount is the least that a request's points and its share may be.
+	minAmount = 0.001
+)
+
 // RequestError says that a request makes no sense, whatever the team's issues are.
 type RequestError string
 
@@ -38,12 +46,18 @@ func (r Request) Check() error {
 		return RequestError("points must be a number above 0")
 	case r.Share < 0 || r.Share > 1 || math.IsNaN(r.Share):
 		return RequestError("the share must be above 0 and at most 1, such as 0.6")
+	case isTiny(r.Points) || isTiny(r.Share):
+		return RequestError(fmt.Sprintf("points and a share must be at least %v", minAmount))
+	case len(r.Without) > MaxWithout:
+		return RequestError(fmt.Sprintf("leave out at most %d issues", MaxWithout))
 	case r.isAboutPointsAlone() && len(r.Without) > 0:
 		return RequestError("to leave issues out and add points, name their milestone, epic or label")
 	default:
 		return nil
 	}
 }
+
+func isTiny(amount float64) bool { return amount > 0 && amount < minAmount }
 
 // groupName is a group as a request names it.
 type groupName struct {
