@@ -87,6 +87,9 @@ func TestSprintsBefore(t *testing.T) {
 		{ID: "Old", Due: daysAgo(40)},
 		{ID: "Sprint 10"},
 		{ID: "Sprint 9"},
+		{ID: "Sprint 06"},
+		{ID: "v2.0"},
+		{ID: "v1.10"},
 		{ID: "Sprint 8", Due: today.AddDate(0, 0, 19)},
 		{ID: "Design 8", Due: today.AddDate(0, 0, 19)},
 		{ID: "Sprint 7", Due: today.AddDate(0, 0, 5)},
@@ -100,7 +103,11 @@ func TestSprintsBefore(t *testing.T) {
 		"Old":       nil,
 		"Sprint 7":  nil,
 		"Design 8":  {"Sprint 7"},
-		"Sprint 10": {"Sprint 7", "Sprint 8", "Design 8", "Sprint 9"},
+		"Sprint 8":  {"Sprint 7", "Sprint 06"},
+		"Sprint 06": {"Design 8"},
+		"Sprint 10": {"Sprint 7", "Sprint 8", "Design 8", "Sprint 9", "Sprint 06"},
+		"v1.10":     {"Sprint 7", "Sprint 8", "Design 8"},
+		"v2.0":      {"Sprint 7", "Sprint 8", "Design 8", "v1.10"},
 	} {
 		sprint, err := work.FindSprint(name)
 		if err != nil {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -28,17 +29,34 @@ func (s *Snapshot) SprintsBefore(sprint *Sprint) []*Sprint {
 	return before
 }
 
-// comesBefore is for two sprints that are not past. A milestone without a due date may be a backlog, which blocks
-// nothing. So it comes first only if it is being worked on, or has a lower number in the same series of names.
+// comesBefore is for two sprints that are not past. Due dates decide if both have one, and otherwise the numbers in a
+// series of names. Any other milestone without a due date may be a backlog, so it comes first only if it is being worked
+// on.
 func (s *Sprint) comesBefore(other, current *Sprint) bool {
-	if !s.Due.IsZero() {
-		return other.Due.IsZero() || s.Due.Before(other.Due)
+	switch {
+	case !s.Due.IsZero() && !other.Due.IsZero():
+		return s.Due.Before(other.Due)
+	case s.series.words == other.series.words:
+		return slices.CompareFunc(s.series.numbers, other.series.numbers, CompareIDs) < 0
+	case other.Due.IsZero():
+		return !s.Due.IsZero() || s == current
+	default:
+		return false
 	}
-	isEarlierInSeries := seriesOf(s.Name) == seriesOf(other.Name) && CompareIDs(s.Name, other.Name) < 0
-	return isEarlierInSeries || (s == current && other.Due.IsZero())
 }
 
-// seriesOf returns a name without its digits, which is the same for "Sprint 9" and "Sprint 10".
-func seriesOf(name string) string {
-	return strings.Join(strings.FieldsFunc(foldName(name), unicode.IsDigit), "")
+// series is a sprint's name, taken apart. "Sprint 9" and "Sprint 10" have the same words, and so do "v1.10" and "v2.0".
+type series struct {
+	words string
+	// numbers have no leading zeros.
+	numbers []string
+}
+
+func seriesOf(name string) series {
+	isNoDigit := func(r rune) bool { return !unicode.IsDigit(r) }
+	numbers := strings.FieldsFunc(name, isNoDigit)
+	for i, number := range numbers {
+		numbers[i] = strings.TrimLeft(number, "0")
+	}
+	return series{words: strings.Join(strings.FieldsFunc(foldName(name), unicode.IsDigit), ""), numbers: numbers}
 }

@@ -24,6 +24,7 @@ type Sprint struct {
 	// with work left is not finished, however overdue it is.
 	IsFinished bool
 
+	series series
 	// former are the issues that were in the sprint once, and are not now.
 	former                   List
 	hasWorkLeft, hasWorkDone bool
@@ -122,7 +123,7 @@ func foldName(name string) string {
 
 func newSprint(milestones []Milestone) *Sprint {
 	first := milestones[0]
-	s := &Sprint{ID: first.ID, Name: first.Name, URL: first.URL, Milestones: milestones}
+	s := &Sprint{ID: first.ID, Name: first.Name, URL: first.URL, Milestones: milestones, series: seriesOf(first.Name)}
 	for _, milestone := range milestones {
 		if milestone.URL != s.URL {
 			s.URL = ""
