@@ -43,6 +43,11 @@ func (s *Snapshot) FindSprint(name string) (*Sprint, error) {
 		return foldName(name) == foldName(sprint.Name) || name == "id:"+sprint.ID
 	})
 	if len(named) == 0 {
+		// A team's sprint has the ID of one of its milestones, and which one depends on the projects that are counted.
+		hasID := func(milestone Milestone) bool { return name == "id:"+milestone.ID }
+		named = sprintsWhere(s.Sprints, func(sprint *Sprint) bool { return slices.ContainsFunc(sprint.Milestones, hasID) })
+	}
+	if len(named) == 0 {
 		// Azure DevOps names a sprint by its path, such as `Shop\Sprint 6`, but people know only its last part.
 		named = sprintsWhere(s.Sprints, func(sprint *Sprint) bool {
 			return strings.HasSuffix(foldName(sprint.Name), `\`+foldName(name))

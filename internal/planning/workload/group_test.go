@@ -122,3 +122,13 @@ func TestSprintsBefore(t *testing.T) {
 		}
 	}
 }
+
+func TestATeamsSprintIsFoundByTheIDOfAnyOfItsMilestones(t *testing.T) {
+	work := workload.Count(workload.Records{Milestones: []workload.Milestone{
+		{Project: "shop", ID: "3", Name: "Release"},
+		{Project: "app", ID: "8", Name: "Release"},
+	}}, today)
+	if sprint, err := work.FindSprint("id:8"); err != nil || sprint.Name != "Release" {
+		t.Errorf("got %+v and %v", sprint, err)
+	}
+}
