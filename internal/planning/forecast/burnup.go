@@ -21,11 +21,12 @@ type BurnUpDay struct {
 func burnUp(group *workload.Group, changes []workload.Change, today Date) []BurnUpDay {
 	first := burnUpStart(group, today)
 
-	// A change before the first day, or on an unknown one, is drawn on the first day.
+	// A change before the first day, or on an unknown one, is drawn on the first day. So are all silent estimates,
+	// because a step of their own would give each away.
 	byDay := make([]workload.Change, today.DaysSince(first)+1)
 	for _, change := range changes {
 		day := 0
-		if change.At.After(first.Time) {
+		if change.At.After(first.Time) && !change.IsSilent {
 			day = min(DateOf(change.At.In(today.Location())).DaysSince(first), len(byDay)-1)
 		}
 		byDay[day].Done += change.Done

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"pointbot/estimator/points"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
 )
@@ -140,5 +141,20 @@ func TestABurnUpsTotalMoves(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, answer(t, records, forecast.Request{}).BurnUp); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestABurnUpGivesNoSilentEstimateAway(t *testing.T) {
+	issues := []*workload.Issue{done(1, day(-9))}
+	for i, size := range []points.Given{8, 2, 13} {
+		silent := open(size.String(), workload.Size{Points: size, Source: workload.SilentBot})
+		silent.Created = day(-1 - i)
+		issues = append(issues, silent)
+	}
+	issues[0].Created = day(-30)
+	for _, totals := range answer(t, workload.Records{Issues: issues}, forecast.Request{All: true}).BurnUp {
+		if totals.Total != 24 {
+			t.Errorf("got %+v", totals)
+		}
 	}
 }

@@ -20,6 +20,8 @@ type Change struct {
 	Open int
 	// ShowsPace is true if the step is the closing of an issue that is among Snapshot.Finished.
 	ShowsPace bool
+	// IsSilent is true if the issue counts with an estimate that the team has not seen.
+	IsSilent bool
 }
 
 // Changes returns the steps that led to a group's totals, in no order. An issue joins a milestone when it is put into
@@ -58,6 +60,7 @@ func (s *Snapshot) appendChanges(changes []Change, entry *Entry, group *Group) [
 				Done:      after.done - before.done,
 				Open:      after.open - before.open,
 				ShowsPace: entry.showsPace() && at.Equal(moments.Later(entry.Closed, entry.Created)),
+				IsSilent:  entry.Size.Source == SilentBot,
 			})
 		}
 		before = after
