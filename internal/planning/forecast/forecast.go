@@ -129,9 +129,11 @@ func (f *Forecaster) openIssues(q Question, s situation, due Date) []OpenIssue {
 	var list []OpenIssue
 	// New work joins the end of the list, so it delays none of these.
 	s.growth = 0
+	whole := s.left.mean
 	s.left = size{mean: q.Points}
 	for _, entry := range q.issues().Where((*workload.Entry).IsLeft) {
 		s.left = s.left.plus(sizeOf(entry, f.work.Unit, f.average))
+		s.later = whole - s.left.mean
 		if entry.IsRestricted() {
 			continue
 		}

@@ -357,3 +357,17 @@ func TestARestrictedIssueCannotBeLeftOut(t *testing.T) {
 		t.Errorf("%v are left, with the notes %q", f.Remaining, f.Notes)
 	}
 }
+
+func TestTheFirstIssuesOfAListDoNotWaitForItsStragglers(t *testing.T) {
+	epic := &workload.Issue{ID: "E", Key: "E", Title: "Checkout", Level: workload.Epic, Due: day(21)}
+	records := workload.Records{Issues: append(team(200, steady), epic)}
+	for i := range 10 {
+		child := open(fmt.Sprint(i), teams(1))
+		child.ParentID = "E"
+		records.Issues = append(records.Issues, child)
+	}
+	f := answer(t, records, forecast.Request{Epic: "E"})
+	if first, last := *f.Open[0].Chance, *f.Open[9].Chance; first < 0.9 || last != *f.DueChance || last > 0.5 {
+		t.Errorf("the first issue has a chance of %v, and the last of %v", first, last)
+	}
+}

@@ -42,6 +42,8 @@ func stragglersOf(kind workload.Kind) stragglers {
 type situation struct {
 	kind workload.Kind
 	left size
+	// later is the group's other open work, if the question is about only the first issues of its list.
+	later float64
 	// perWeek is the whole team's pace.
 	perWeek float64
 	progress
@@ -69,7 +71,9 @@ func (s situation) weightOfArithmetic() float64 {
 func (s situation) usualWeeks() float64 {
 	work := s.weeksLeft().mean / math.Sqrt(max(s.netShare(), minUsualShare))
 	last := stragglersOf(s.kind)
-	return work + last.weeks*math.Pow(1+s.age, last.agePower)
+	// Any issue may be a straggler, so the first issues of a list get their part of that time.
+	part := s.left.mean / (s.left.mean + s.later)
+	return work + part*last.weeks*math.Pow(1+s.age, last.agePower)
 }
 
 // prediction holds the two answers.
