@@ -69,10 +69,6 @@ func (t trends) since(group *workload.Group, earlier forecast.Outlook) *forecast
 	if move.Since.IsZero() {
 		return nil
 	}
-	// The work that was added may be a single restricted issue.
-	if slices.ContainsFunc(group.Issues, (*workload.Entry).IsRestricted) {
-		move = move.WithoutAmounts()
-	}
 	if move.Causes == nil {
 		move.Causes = []forecast.Cause{} // The JSON has an empty list, and not null.
 	}

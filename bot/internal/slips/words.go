@@ -93,22 +93,18 @@ func (m Message) dateChange() string {
 	if m.Move.Days == 0 {
 		return sentences(was, m.sizeChange())
 	}
-	move := m.Move
-	if m.holdsRestricted() {
-		move = move.WithoutAmounts()
-	}
-	return "The 85% date is " + move.Text()
+	return "The 85% date is " + m.Move.Text()
 }
 
 func (m Message) sizeChange() string {
 	told := points.Given(m.Told.Total).Rounded()
 	now := points.Given(m.Now.Total).Rounded()
 	switch {
-	case m.holdsRestricted() && now > told:
+	case m.Group.HoldsRestricted() && now > told:
 		return "Work was added."
-	case m.holdsRestricted() && now < told:
+	case m.Group.HoldsRestricted() && now < told:
 		return "Work was taken out."
-	case m.holdsRestricted():
+	case m.Group.HoldsRestricted():
 		return ""
 	case now == told:
 		left := m.Now.Unit.Amount(points.Given(m.Now.Remaining).Rounded())
@@ -116,11 +112,6 @@ func (m Message) sizeChange() string {
 	default:
 		return fmt.Sprintf("Its total went from %v to %s.", told, m.Now.Unit.Amount(now))
 	}
-}
-
-// holdsRestricted reports whether an amount might give away the size of an issue that may not be named.
-func (m Message) holdsRestricted() bool {
-	return slices.ContainsFunc(m.Group.Issues, func(entry *workload.Entry) bool { return entry.IsRestricted() })
 }
 
 // sentences joins those of some sentences that are not empty.

@@ -23,22 +23,6 @@ type Move struct {
 type Cause struct {
 	Words string `json:"cause"`
 	Days  int    `json:"days"`
-
-	// wordsWithoutAmount is empty if Words has no amount of work.
-	wordsWithoutAmount string
-}
-
-// WithoutAmounts returns the move with no amount of work in its causes, for a reader who must not learn an issue's size.
-func (m Move) WithoutAmounts() Move {
-	causes := make([]Cause, len(m.Causes))
-	for i, cause := range m.Causes {
-		if cause.wordsWithoutAmount != "" {
-			cause.Words = cause.wordsWithoutAmount
-		}
-		causes[i] = cause
-	}
-	m.Causes = causes
-	return m
 }
 
 // Text returns the move as a sentence, or "" for the zero Move.
@@ -46,13 +30,7 @@ func (m Move) Text() string {
 	if m.Since.IsZero() {
 		return ""
 	}
-	text := "The same as " + m.sinceWhen()
-	if m.Days > 0 {
-		text = fmt.Sprintf("%s later than %s", plural.Count(m.Days, "day"), m.sinceWhen())
-	}
-	if m.Days < 0 {
-		text = fmt.Sprintf("%s earlier than %s", plural.Count(-m.Days, "day"), m.sinceWhen())
-	}
+	text := m.distance()
 	if len(m.Causes) == 0 {
 		return text + "."
 	}
@@ -66,10 +44,22 @@ func (m Move) Text() string {
 	return text + ": " + strings.Join(causes, ", ") + "."
 }
 
+// distance says how far the date has moved, and since when.
+func (m Move) distance() string {
+	switch {
+	case m.Days > 0:
+		return fmt.Sprintf("%s later than %s", plural.Count(m.Days, "day"), m.sinceWhen())
+	case m.Days < 0:
+		return fmt.Sprintf("%s earlier than %s", plural.Count(-m.Days, "day"), m.sinceWhen())
+	default:
+		return "The same as " + m.sinceWhen()
+	}
+}
+
 func (m Move) sinceWhen() string {
-	switch days := m.today.DaysSince(m.Since); days {
+	switch m.today.DaysSince(m.Since) {
 	case 0:
-		return "earlier today"
+		return "before today's changes"
 	case 1:
 		return "yesterday"
 	case 7:

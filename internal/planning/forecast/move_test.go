@@ -48,7 +48,7 @@ func TestAMoveIsExplainedByItsCauses(t *testing.T) {
 					issue.Past.Sizes = []workload.Earlier[workload.Size]{{Value: teams(11), Until: day(-2)}}
 				}
 			},
-			want: "18 days earlier than a week ago: 10 points were taken out (17 days), and 5 points were finished (1 day).",
+			want: "18 days earlier than a week ago: its estimates fell by 10 points (17 days), and 5 points were finished (1 day).",
 		},
 		{
 			change: stayOpenLastWeek,
@@ -67,17 +67,21 @@ func TestAMoveIsExplainedByItsCauses(t *testing.T) {
 }
 
 func TestADateThatHasNotMovedHasNoCause(t *testing.T) {
-	if got := moveOf(t, steadyRelease.records(), 0, forecast.Sure).Text(); got != "The same as earlier today." {
+	if got := moveOf(t, steadyRelease.records(), 0, forecast.Sure).Text(); got != "The same as before today's changes." {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestAMoveCanBeToldWithoutAmounts(t *testing.T) {
-	records := steadyRelease.records()
-	records.Issues = append(records.Issues, in("1", open("", teams(16)))...)
-	move := moveOf(t, records, 7, forecast.Likely)
-	checkHolds(t, move.WithoutAmounts().Text(), ": work was added (")
-	checkHolds(t, move.Text(), ": 16 points were added (")
+func TestAMoveNeverGivesAwayTheSizeOfARestrictedIssue(t *testing.T) {
+	joined := in("1", open("", teams(16)))[0]
+	left := open("", teams(16))
+	left.Created = day(-200)
+	left.Past.SprintIDs = []workload.Earlier[string]{{Value: "1", Until: day(-2)}}
+	for want, restricted := range map[string]*workload.Issue{"work was added (": joined, "work was taken out (": left} {
+		records := steadyRelease.records()
+		records.Issues = append(records.Issues, restricted)
+		checkHolds(t, moveOf(t, records, 7, forecast.Likely).Text(), want)
+	}
 }
 
 func TestCausesAddUpToTheMove(t *testing.T) {

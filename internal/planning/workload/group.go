@@ -40,6 +40,13 @@ type Group struct {
 // IsRestricted reports whether the group is an epic that may not be named.
 func (g *Group) IsRestricted() bool { return g.Parent != nil && g.Parent.IsRestricted() }
 
+// HoldsRestricted reports whether the group has an issue that may not be named, or is a milestone that has had one. A
+// change of its totals may then give away that issue's size.
+func (g *Group) HoldsRestricted() bool {
+	hasHad := g.Sprint != nil && slices.ContainsFunc(g.Sprint.former, (*Entry).IsRestricted)
+	return hasHad || slices.ContainsFunc(g.Issues, (*Entry).IsRestricted)
+}
+
 // IsClosed reports whether the group is a milestone or an epic that someone has closed.
 func (g *Group) IsClosed() bool {
 	if g.Sprint != nil {
