@@ -80,10 +80,9 @@ func (f *Forecaster) situationOf(q Question) situation {
 		s.progress = f.stepsOf(q.Group).progress(f.pace.history)
 	}
 
-	// If the share is known, and need not be guessed, plain arithmetic gives the dates.
 	if q.Share > 0 || q.Group == nil || q.Group.Kind == workload.KindAll {
 		s.share = cmp.Or(q.Share, 1)
-		s.steadiness = 1
+		s.isShareKnown = true
 		return s
 	}
 	if f.canDate(s) {

@@ -353,7 +353,7 @@ func TestARestrictedIssueCannotBeLeftOut(t *testing.T) {
 	parent.ChildIDs = []string{"Secret", "Plain"}
 	records := workload.Records{Issues: []*workload.Issue{parent, secret, open("Plain", teams(3))}}
 	f := answer(t, records, forecast.Request{All: true, Without: []string{"Parent"}})
-	if f.Remaining != 8 || !strings.Contains(f.Markdown(), "Restricted issues cannot be left out") {
+	if f.Remaining != 8 || !strings.Contains(f.Markdown(), "Restricted children cannot be left out") {
 		t.Errorf("%v are left, with the notes %q", f.Remaining, f.Notes)
 	}
 }

@@ -14,13 +14,13 @@ import (
 const (
 	// usualSigma is the standard deviation of the logarithm of a group's time, in usual teams.
 	usualSigma = 0.9
-	// An unsteady group's share tends to rise, so the time for its work is divided only by the square root of that. A
-	// share under minUsualShare counts as that.
+	// An unsteady group's share tends to rise, so the time for its work is divided by the share's square root, and not
+	// by the share. A share under minUsualShare counts as minUsualShare.
 	minUsualShare = 0.5
 	// steadinessPower turns the part of recent fortnights in which a group finished something into the weight of
 	// arithmetic. It is high, because a group that misses some fortnights does not keep its share.
 	steadinessPower = 4
-	// Work counts as growing as fast as it is done if less than minGain of what is finished is a gain.
+	// Work counts as growing as fast as it is done if what is left shrinks by less than minGain of what is finished.
 	minGain = 0.1
 	// Such work gets no date if it has grown in at least minGrowthSteadiness of recent fortnights.
 	minGrowthSteadiness = 0.75
@@ -47,6 +47,8 @@ type situation struct {
 	// perWeek is the whole team's pace.
 	perWeek float64
 	progress
+	// isShareKnown is true if the question sets the share, or if the work has all of the pace by its nature.
+	isShareKnown bool
 	experience experience
 	queue      queue
 }
@@ -64,6 +66,9 @@ func (s situation) isEndless() bool {
 
 // weightOfArithmetic returns how far the group's own past decides its dates, from 0 to 1.
 func (s situation) weightOfArithmetic() float64 {
+	if s.isShareKnown {
+		return 1
+	}
 	return math.Pow(s.steadiness, steadinessPower)
 }
 
@@ -82,7 +87,7 @@ type prediction struct {
 	asUsual, ifFocused duration
 }
 
-// predict returns how long the work will take. It takes work that is endless to shrink very slowly.
+// predict returns how long the work will take. Endless work is treated as shrinking by minGain of its share.
 func (s situation) predict(p *pace) prediction {
 	weeks := s.weeksLeft()
 	needed := s.experience.adjust(s.usualWeeks(), weeks)

@@ -53,8 +53,8 @@ func (f Forecast) basisNote() string {
 	case s.experience.weight() >= mostly:
 		return fmt.Sprintf("The dates follow from how long the team's other %ss took.", f.Kind)
 	default:
-		return "This work has no steady past of its own yet, so the dates lean on how long such work takes in usual " +
-			"teams. Its last issues tend to linger."
+		return "This work has no steady past of its own yet, so the dates are mostly based on usual teams, " +
+			"where the last issues linger."
 	}
 }
 
@@ -66,7 +66,7 @@ func (f Forecast) groupNotes() []string {
 		notes = append(notes, fmt.Sprintf(format, plural.Count(leftOut.Issues, "open issue")))
 	}
 	if f.question.keepsRestricted {
-		notes = append(notes, "Restricted issues cannot be left out, so they stay in without their parent.")
+		notes = append(notes, "Restricted children cannot be left out, and still count.")
 	}
 	if f.countedElsewhere > 0 {
 		const format = "The total leaves out work of %s, because it is counted with a parent or with children " +

@@ -16,8 +16,8 @@ const (
 	// error for a team whose own errors are not known yet.
 	priorBias      = 0.2
 	priorDeviation = 0.5
-	// Both are scaled down for a team that finishes the same in every fortnight, as far as minDoubt. They grow back as
-	// its fortnights vary, by 1 for a standard deviation of unevenFortnights times their mean.
+	// Both are multiplied by a doubt, which is smaller for a team that finishes about the same in every fortnight. It is
+	// minDoubt plus the fortnights' relative standard deviation divided by unevenFortnights, and at most 1.
 	minDoubt         = 0.4
 	unevenFortnights = 0.5
 	// biasPriorWeight and variancePriorWeight are the numbers of past periods that

@@ -10,9 +10,9 @@ import (
 // This file goes back over a team's earlier groups, and finds out how long each took from some days in its past.
 
 const (
-	// maxPastGroups is the number of a team's latest groups that are looked at.
+	// maxPastGroups is the number of a team's latest groups that count.
 	maxPastGroups = 20
-	// A group is looked at on the day on which work on it began, and then every checkWeeks, up to maxChecks times.
+	// A group gives a precedent for the day on which work on it began, and then for every checkWeeks, up to maxChecks times.
 	checkWeeks = 4
 	maxChecks  = 3
 	// minOpenIssues is the fewest open issues that anyone would ask a forecast for.
@@ -32,8 +32,8 @@ type precedent struct {
 	end *groupDay
 }
 
-// daysTaken returns the working days from the start of the precedent's day until its end. To carry work over to the next
-// sprint is not to finish it, so what was taken out on the last day adds the time that it takes at the team's pace.
+// daysTaken returns the working days from the start of the precedent's day until its end. Work that was carried over on
+// the last day was not finished, so its time at the team's pace is added.
 func (p precedent) daysTaken() float64 {
 	perDay := p.pace.perWeek / float64(p.pace.history.week)
 	return float64(p.end.day-p.day+1) + p.end.removed/perDay

@@ -21,9 +21,12 @@ func (r *Record) add(hasHeld bool) {
 // recordOfAmount repeats the forecast for a number of weeks of any work, as it would have been made every fourth week
 // in the past.
 func recordOfAmount(h history, weeks float64) Record {
-	const maxDates = 20
+	const (
+		maxDates  = 20
+		stepWeeks = 4
+	)
 	var record Record
-	for weeksAgo := checkWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += checkWeeks {
+	for weeksAgo := stepWeeks; weeksAgo <= h.weeks() && record.Dates < maxDates; weeksAgo += stepWeeks {
 		known := h.earlier(h.week * weeksAgo)
 		pace := newPace(known)
 		if !pace.isKnown {
