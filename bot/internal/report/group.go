@@ -15,9 +15,14 @@ type Group struct {
 	*workload.Group
 	// Forecast is about the work as it stands.
 	Forecast forecast.Forecast
+	Risk     Risk
+	// IsSplitStory is true for a parent that has only sub-tasks. It can be asked about like an epic, but it has no row
+	// and no stored outlooks.
+	IsSplitStory bool
 	// Days has the stored outlooks, oldest first, and then today's. It is nil if none are kept for the group.
 	Days []store.DailyOutlook
-	// Move says how far the likely date has moved in about a week. It is nil if that is not known.
+	// Move says how far the likely date has moved in about a week. It is nil if that is not known, or if the group
+	// is closed.
 	Move *forecast.Move
 	// Rows add up to the forecast's total. The open issues come first.
 	Rows []WorkRow
@@ -47,12 +52,14 @@ func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Reque
 	group := Group{
 		Group:      question.Group,
 		Forecast:   answer,
+		Risk:       riskOf(question.Group, answer.Outlook),
 		Rows:       openFirst(answer.List, scope.Members[0].Scale),
 		Labels:     question.forecaster.Work().OpenLabels(),
 		forecaster: question.forecaster,
 		name:       name,
 	}
-	if !group.HasKeptKind() {
+	group.IsSplitStory = isSplitStory(question.Group, question.forecaster.Work())
+	if !group.HasKeptKind() || group.IsSplitStory {
 		return group, nil
 	}
 	trends, err := r.readTrends(ctx, scope, question.forecaster)
@@ -60,9 +67,16 @@ func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Reque
 		return Group{}, err
 	}
 	today := openGroup{Group: question.Group, outlook: answer.Outlook}
-	group.Move = trends.inAWeek(today)
+	if !group.IsClosed() {
+		group.Move = trends.inAWeek(today)
+	}
 	group.Days, err = trends.daysOf(ctx, today)
 	return group, err
+}
+
+func isSplitStory(group *workload.Group, work *workload.Snapshot) bool {
+	isSame := func(epic *workload.Group) bool { return epic.ID == group.ID }
+	return group.Parent != nil && !slices.ContainsFunc(work.Groups(workload.KindEpic), isSame)
 }
 
 func openFirst(list []workload.Row, scale points.Scale) []WorkRow {

@@ -27,9 +27,13 @@ const (
 	LongOverdue Risk = "long overdue"
 )
 
+// riskOf says how a group stands, both for its row and for its own page. A closed group has no risk, even if some open
+// issues were left in it.
 func riskOf(group *workload.Group, outlook forecast.Outlook) Risk {
 	risk := outlook.Risk()
 	switch {
+	case group.IsClosed():
+		return ""
 	case risk == forecast.Late && isLongOverdue(group, outlook):
 		return LongOverdue
 	case risk == forecast.Late:

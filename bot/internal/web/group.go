@@ -10,7 +10,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"pointbot/bot/internal/report"
-	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
 )
 
@@ -88,6 +87,9 @@ func newGroupPage(shown subject, group report.Group) groupPage {
 		page.KindName = "Milestone"
 	case workload.KindEpic:
 		page.KindName = "Epic"
+		if group.IsSplitStory {
+			page.KindName = "Issue"
+		}
 	case workload.KindLabel:
 		page.KindName = "Label"
 		// The picker must be able to show the page's own label, also one that only finished issues have.
@@ -101,31 +103,20 @@ func newGroupPage(shown subject, group report.Group) groupPage {
 	return page
 }
 
-// Standing returns the chip that says how the group stands, or nil if there is nothing to point out.
-func (p groupPage) Standing() *notice {
-	answer := p.Group.Forecast
-	switch {
-	case answer.Risk() == forecast.Late:
-		return new(failure("Late"))
-	case answer.Risk() == forecast.AtRisk:
-		return new(warning("At risk"))
-	case p.Group.IsClosed():
-		return new(success("Closed"))
-	default:
-		return nil
-	}
-}
-
 // WhyNoDates says why the page of a milestone or an epic has no chart of the dates.
 func (p groupPage) WhyNoDates() string {
 	switch {
+	case p.Group.IsSplitStory:
+		return "Earlier forecasts are kept for milestones and epics, but not for an issue with sub-tasks."
 	case p.Group.Days == nil:
 		return "A team's earlier forecasts are only for those who may see all its projects."
 	case len(p.Group.Days) > 1:
 		return "None of its forecasts so far had a date."
 	case p.Group.Forecast.Remaining == 0 || p.Group.IsClosed():
 		return "No forecast was kept while it was open."
+	case p.Group.Forecast.Finish.P50.IsZero():
+		return "The chart appears once the work has a date."
 	default:
-		return "Each day's forecast is kept from now on. This chart appears with the second."
+		return "The chart appears tomorrow."
 	}
 }

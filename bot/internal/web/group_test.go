@@ -121,7 +121,7 @@ func TestAGroupsPageGivesTheForecastersAnswers(t *testing.T) {
 	}{
 		"milestone=id:" + r.milestone: {
 			forecast.Request{Milestone: "Spring"},
-			[]string{"Milestone At risk Spring", "42 points left", "The due date"},
+			[]string{"Milestone at risk Spring", "42 points left", "The due date"},
 		},
 		"milestone=spring": {forecast.Request{Milestone: "Spring"}, []string{"Total points 182"}},
 		"epic=" + url.QueryEscape(r.epic.Key()): {
@@ -163,7 +163,7 @@ func TestAGroupsPageSaysHowItsDateHasMovedInAWeek(t *testing.T) {
 	shop := r.Served(r.Scene)
 	r.forgetOutlooks()
 	r.keep(shop.Subject(), 0, 50, shop)
-	r.Holds(reader.ok(r.page), "This chart appears with the second", `!id="move"`)
+	r.Holds(reader.ok(r.page), "The chart appears tomorrow.", `!id="move"`)
 
 	// A young group's move is since its first day.
 	young := r.keep(shop.Subject(), 2, 3, shop)
@@ -221,7 +221,7 @@ func TestAGroupsAddressOutlastsLoggingIn(t *testing.T) {
 	r.Holds(wordsOf(r.stranger().ok(tokenForm)), want...)
 
 	next := "&next=" + url.QueryEscape("forecast?project=acme/shop&milestone=Spring")
-	r.Holds(wordsOf(r.stranger().ok("GET "+r.link("view")+next)), "At risk Spring", "What if")
+	r.Holds(wordsOf(r.stranger().ok("GET "+r.link("view")+next)), "at risk Spring", "What if")
 	elsewhere := r.stranger().withoutRedirects().start("GET " + r.link("view") + "&next=//other.example")
 	defer elsewhere.Body.Close()
 	r.Holds(elsewhere.Header.Get("Location"), "./?project=acme")
@@ -260,11 +260,51 @@ func TestAFinishedOrEmptyGroupHasAPage(t *testing.T) {
 	r.Sweep()
 	reader := r.signIn("reader")
 	page := reader.ok(r.page)
-	r.Holds(wordsOf(page), "Closed Spring Nothing is left", "Done 182 Left 0", "!Likely by 1 January")
+	r.Holds(wordsOf(page), "closed Spring Nothing is left", "Done 182 Left 0", "!Likely by 1 January")
 	r.Holds(page, "Done: 182 of 182 points", `!type="checkbox"`)
 	r.Holds(reader.ok("GET /forecast?project=acme/shop&milestone=id:"+empty), "It has no issues", "holds no work")
 
 	r.Holds(newSite(t).admin().ok("GET /forecast?project=acme/shop&all=true"), "Nothing is left", "It has no issues")
+}
+
+func TestAGroupsPageAndItsRowAgreeOnHowItStands(t *testing.T) {
+	t.Parallel()
+	for risk, dueInDays := range map[string]int{"at risk": 1, "late": -2, "long overdue": -400} {
+		t.Run(risk, func(t *testing.T) {
+			t.Parallel()
+			r := newRelease(t)
+			id := r.AddMilestone("Summer", r.Now().AddDate(0, 0, dueInDays))
+			r.form.MoveTo(id)
+			r.Sweep()
+			admin := r.admin()
+			page := "GET /forecast?project=acme/shop&milestone=id:" + id
+			r.Holds(wordsOf(admin.ok(page)), "Milestone "+risk+" Summer")
+			_, row, _ := strings.Cut(admin.ok("GET /risks?project=acme/shop"), "Summer")
+			row, _, _ = strings.Cut(row, "</li>")
+			r.Holds(row, ">"+risk+"<")
+
+			// The open issue stays in the milestone.
+			r.CloseMilestone(id)
+			r.Sweep()
+			r.Holds(wordsOf(admin.ok(page)), "Milestone closed Summer", "Left 21")
+			r.Holds(admin.ok("GET /risks?project=acme/shop"), "!Summer")
+		})
+	}
+}
+
+func TestAPagePromisesNoChartThatWillNotCome(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "MODEL=none", "MODE=shadow")
+	story := s.File(scene.Draft{Title: "Pay by card"})
+	task := s.File(scene.Draft{Title: "Card form", Points: 3})
+	task.SetDetails(memory.Details{SubTask: true})
+	story.Adopt(task)
+	task.MoveTo(s.AddMilestone("Spring", s.Now().AddDate(0, 0, 7)))
+	s.Sweep()
+	const page = "GET /forecast?project=acme/shop&"
+	s.Holds(wordsOf(s.admin().ok(page+"epic="+url.QueryEscape(story.Key()))),
+		"Issue "+story.Key(), "3 points left", "not for an issue with sub-tasks", "!The chart appears")
+	s.Holds(s.admin().ok(page+"milestone=Spring"), "The chart appears once the work has a date.")
 }
 
 func TestTitlesStayTextOnAGroupsPage(t *testing.T) {

@@ -175,7 +175,7 @@ func TestWorkThatOutgrowsItsPaceIsAtRiskWithoutADueDate(t *testing.T) {
 	risks := card(admin.ok(shopsPlan), "risks")
 	wantRows(t, risks, "Wishes")
 	s.Holds(risks, ">at risk<", "No due date", "grows as fast as it is done")
-	s.Holds(admin.ok("GET /forecast?project=acme/shop&milestone=Wishes"), "At risk")
+	s.Holds(admin.ok("GET /forecast?project=acme/shop&milestone=Wishes"), ">at risk<")
 }
 
 func TestWithoutHistoryNothingIsSaidToBeSafe(t *testing.T) {
