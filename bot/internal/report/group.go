@@ -21,9 +21,8 @@ type Group struct {
 	IsSplitStory bool
 	// Days has the stored outlooks, oldest first, and then today's. It is nil if none are kept for the group.
 	Days []store.DailyOutlook
-	// Move says how far the likely date has moved in about a week. It is nil if that is not known, or if the group
-	// is closed.
-	Move *forecast.Move
+	// Trend is how the likely date has moved in about a week. It is nil if that is not known, or the group is closed.
+	Trend *forecast.Move
 	// Rows add up to the forecast's total. The open issues come first.
 	Rows []WorkRow
 	// Labels are those that the open issues of the project or the team have.
@@ -36,12 +35,12 @@ type Group struct {
 
 // Group returns the figures of the group that a request names, as it stands today. It is about all open work if the
 // request names none.
-func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Request) (Group, error) {
+func (r Reporter) Group(ctx context.Context, subject Subject, request forecast.Request) (Group, error) {
 	name := forecast.Request{Milestone: request.Milestone, Epic: request.Epic, Label: request.Label, All: request.All}
 	if name.Milestone == "" && name.Epic == "" && name.Label == "" {
 		name.All = true
 	}
-	question, err := r.ask(ctx, scope.Members, name)
+	question, err := r.ask(ctx, subject.Members, name)
 	if err != nil {
 		return Group{}, err
 	}
@@ -53,7 +52,7 @@ func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Reque
 		Group:      question.Group,
 		Forecast:   answer,
 		Risk:       riskOf(question.Group, answer.Outlook),
-		Rows:       openFirst(answer.List, scope.Members[0].Scale),
+		Rows:       openFirst(answer.List, subject.Members[0].Scale),
 		Labels:     question.forecaster.Work().OpenLabels(),
 		forecaster: question.forecaster,
 		name:       name,
@@ -62,13 +61,13 @@ func (r Reporter) Group(ctx context.Context, scope Scope, request forecast.Reque
 	if !group.HasKeptKind() || group.IsSplitStory {
 		return group, nil
 	}
-	trends, err := r.readTrends(ctx, scope, question.forecaster)
+	trends, err := r.readTrends(ctx, subject, question.forecaster)
 	if err != nil {
 		return Group{}, err
 	}
 	today := openGroup{Group: question.Group, outlook: answer.Outlook}
 	if !group.IsClosed() {
-		group.Move = trends.inAWeek(today)
+		group.Trend = trends.inAWeek(today)
 	}
 	group.Days, err = trends.daysOf(ctx, today)
 	return group, err
@@ -102,7 +101,7 @@ func (t trends) daysOf(ctx context.Context, group openGroup) ([]store.DailyOutlo
 	if t.store == nil {
 		return nil, nil
 	}
-	days, err := t.store.Outlooks(ctx, t.subject, group.Kind, group.ID)
+	days, err := t.store.Outlooks(ctx, t.storedAs, group.Kind, group.ID)
 	if err != nil {
 		return nil, err
 	}

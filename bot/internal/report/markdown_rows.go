@@ -25,7 +25,7 @@ func (d *document) addRisks(plan Plan) {
 	if len(items) > 0 {
 		d.addList(items)
 	}
-	if remarks := strings.TrimSpace(plan.Calm() + " " + plan.Leftovers()); remarks != "" {
+	if remarks := strings.TrimSpace(plan.NoRiskText() + " " + plan.LongOverdueText()); remarks != "" {
 		d.addText(remarks)
 	}
 }
@@ -34,7 +34,7 @@ func (d *document) addRisks(plan Plan) {
 // which could then read as a heading or as a list.
 func (r Row) riskText() string {
 	what := fmt.Sprintf("The %s %s is %s.", r.Kind, r.Title(), r.Risk)
-	sentences := []string{what, r.outlook.DueText(), r.Dates(), r.MoveText()}
+	sentences := []string{what, r.outlook.DueText(), r.Dates(), r.TrendWithCauses()}
 	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 

@@ -41,8 +41,8 @@ type Milestone struct {
 }
 
 // Milestones returns one page of the milestones of a project or a team, and the number of all of them.
-func (r Reporter) Milestones(ctx context.Context, scope Scope, skip, limit int) ([]Milestone, int, error) {
-	b, err := r.readBoard(ctx, scope)
+func (r Reporter) Milestones(ctx context.Context, subject Subject, skip, limit int) ([]Milestone, int, error) {
+	b, err := r.readBoard(ctx, subject)
 	if err != nil {
 		return nil, 0, err
 	}

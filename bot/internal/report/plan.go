@@ -129,12 +129,12 @@ func (r Reporter) answer(ctx context.Context, question question) (forecast.Forec
 
 // planOf returns the answer to a question, with the rows of the milestones and epics. All come from one count, so they
 // agree.
-func (r Reporter) planOf(ctx context.Context, scope Scope, question question, shown extent) (Plan, error) {
+func (r Reporter) planOf(ctx context.Context, subject Subject, question question, shown extent) (Plan, error) {
 	answer, err := r.answer(ctx, question)
 	if err != nil {
 		return Plan{}, err
 	}
-	b, err := r.newBoard(ctx, scope, question.forecaster)
+	b, err := r.newBoard(ctx, subject, question.forecaster)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -131,8 +131,8 @@ func (r Reporter) backlog(
 	milestone string,
 	shown extent,
 ) (Backlog, error) {
-	scope := Scope{Members: []projects.Project{project}}
-	question, err := r.ask(ctx, scope.Members, forecast.Request{Milestone: milestone})
+	subject := Subject{Members: []projects.Project{project}}
+	question, err := r.ask(ctx, subject.Members, forecast.Request{Milestone: milestone})
 	if err != nil {
 		return Backlog{}, err
 	}
@@ -141,7 +141,7 @@ func (r Reporter) backlog(
 	if err != nil {
 		return Backlog{}, err
 	}
-	plan, err := r.planOf(ctx, scope, question, shown)
+	plan, err := r.planOf(ctx, subject, question, shown)
 	if err != nil {
 		return Backlog{}, err
 	}

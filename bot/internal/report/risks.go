@@ -11,8 +11,8 @@ import (
 	"pointbot/internal/planning/workload"
 )
 
-// forgottenDays is for how long work must have been both overdue and untouched to count as LongOverdue.
-const forgottenDays = 28
+// longOverdueDays is for how long work must have been both overdue and untouched to count as LongOverdue.
+const longOverdueDays = 28
 
 // Risk says why a milestone or an epic needs a look. It is empty if it does not.
 type Risk string
@@ -23,7 +23,7 @@ const (
 	// AtRisk means that the due date has less than an even chance, or that the work grows as fast as it is done.
 	AtRisk Risk = "at risk"
 	// LongOverdue means that nobody plans with the due date any more. It passed over a year ago, or else over
-	// forgottenDays ago, and nothing was finished in as many days.
+	// longOverdueDays ago, and nothing was finished in as many days.
 	LongOverdue Risk = "long overdue"
 )
 
@@ -49,14 +49,14 @@ func isLongOverdue(group *workload.Group, outlook forecast.Outlook) bool {
 	if outlook.Due.Before(outlook.At.AddDate(-1, 0, 0)) {
 		return true
 	}
-	lately := outlook.At.AddDate(0, 0, -forgottenDays)
+	lately := outlook.At.AddDate(0, 0, -longOverdueDays)
 	wasDoneLately := func(entry *workload.Entry) bool { return entry.IsDone() && entry.Closed.After(lately) }
 	return outlook.Due.Before(lately) && !slices.ContainsFunc(group.Issues, wasDoneLately)
 }
 
 // Risks returns one page of the milestones and epics that are late, at risk or long overdue, the worst first.
-func (r Reporter) Risks(ctx context.Context, scope Scope, skip, limit int) (RowList, error) {
-	b, err := r.readBoard(ctx, scope)
+func (r Reporter) Risks(ctx context.Context, subject Subject, skip, limit int) (RowList, error) {
+	b, err := r.readBoard(ctx, subject)
 	if err != nil {
 		return RowList{}, err
 	}

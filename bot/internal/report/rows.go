@@ -61,8 +61,8 @@ type board struct {
 	trends     trends
 }
 
-func (r Reporter) newBoard(ctx context.Context, scope Scope, forecaster *forecast.Forecaster) (*board, error) {
-	trends, err := r.readTrends(ctx, scope, forecaster)
+func (r Reporter) newBoard(ctx context.Context, subject Subject, forecaster *forecast.Forecaster) (*board, error) {
+	trends, err := r.readTrends(ctx, subject, forecaster)
 	if err != nil {
 		return nil, err
 	}
@@ -79,12 +79,12 @@ func (r Reporter) newBoard(ctx context.Context, scope Scope, forecaster *forecas
 }
 
 // readBoard counts the present work of a project or a team, and returns its board.
-func (r Reporter) readBoard(ctx context.Context, scope Scope) (*board, error) {
-	question, err := r.ask(ctx, scope.Members, forecast.Request{})
+func (r Reporter) readBoard(ctx context.Context, subject Subject) (*board, error) {
+	question, err := r.ask(ctx, subject.Members, forecast.Request{})
 	if err != nil {
 		return nil, err
 	}
-	return r.newBoard(ctx, scope, question.forecaster)
+	return r.newBoard(ctx, subject, question.forecaster)
 }
 
 func (b *board) counts() Counts {
@@ -119,8 +119,8 @@ type RowList struct {
 }
 
 // Epics returns one page of the open epics of a project or a team.
-func (r Reporter) Epics(ctx context.Context, scope Scope, skip, limit int) (RowList, error) {
-	b, err := r.readBoard(ctx, scope)
+func (r Reporter) Epics(ctx context.Context, subject Subject, skip, limit int) (RowList, error) {
+	b, err := r.readBoard(ctx, subject)
 	if err != nil {
 		return RowList{}, err
 	}

@@ -44,7 +44,7 @@ func (r Reporter) teamPlan(
 	if err != nil {
 		return Plan{}, err
 	}
-	return r.planOf(ctx, Scope{Members: members, IsTeam: true}, question, shown)
+	return r.planOf(ctx, Subject{Members: members, IsTeam: true}, question, shown)
 }
 
 // Members returns those of some projects that belong to the team with a name, in any letter case.

@@ -15,7 +15,7 @@ const trendDays = 7
 // trends compares today's dates with those of the stored outlooks. The zero value knows of no earlier date.
 type trends struct {
 	store      *store.Store
-	subject    store.Subject
+	storedAs   store.Subject
 	forecaster *forecast.Forecaster
 	// weekAgo has each group's outlook of a week ago, or its first if it is younger.
 	weekAgo map[store.GroupKey]store.DailyOutlook
@@ -23,20 +23,20 @@ type trends struct {
 
 // readTrends returns the zero trends if the stored outlooks are about other work than the forecaster's. They count no
 // silent estimate, so one would look like work that was added.
-func (r Reporter) readTrends(ctx context.Context, scope Scope, forecaster *forecast.Forecaster) (trends, error) {
+func (r Reporter) readTrends(ctx context.Context, subject Subject, forecaster *forecast.Forecaster) (trends, error) {
 	work := forecaster.Work()
 	if !r.HideSilent && slices.ContainsFunc(work.Entries, countsSilentEstimate) {
 		return trends{}, nil
 	}
-	subject, err := r.storedAs(ctx, scope)
-	if err != nil || subject == nil {
+	storedAs, err := r.storedAs(ctx, subject)
+	if err != nil || storedAs == nil {
 		return trends{}, err
 	}
-	weekAgo, err := r.Store.OutlooksOn(ctx, *subject, forecast.DateOf(work.At.AddDate(0, 0, -trendDays)))
+	weekAgo, err := r.Store.OutlooksOn(ctx, *storedAs, forecast.DateOf(work.At.AddDate(0, 0, -trendDays)))
 	if err != nil {
 		return trends{}, err
 	}
-	return trends{store: r.Store, subject: *subject, forecaster: forecaster, weekAgo: weekAgo}, nil
+	return trends{store: r.Store, storedAs: *storedAs, forecaster: forecaster, weekAgo: weekAgo}, nil
 }
 
 // inAWeek returns how a group's likely date has moved in the last week, or nil if that is not known.
@@ -51,7 +51,7 @@ func (t trends) inAWeek(group openGroup) *forecast.Move {
 // lastMove returns how a group's likely date has moved since the last day on which it was another, or nil if there is
 // no such day.
 func (t trends) lastMove(ctx context.Context, group openGroup) (*forecast.Move, error) {
-	days, err := t.store.Outlooks(ctx, t.subject, group.Kind, group.ID)
+	days, err := t.store.Outlooks(ctx, t.storedAs, group.Kind, group.ID)
 	if err != nil {
 		return nil, err
 	}

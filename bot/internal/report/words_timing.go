@@ -12,8 +12,8 @@ import (
 // IsOnTrack reports whether a due date is known to be likely to hold, and nothing is late or at risk.
 func (p Plan) IsOnTrack() bool { return p.Counts.OnTrack > 0 && p.Counts.Risks == 0 }
 
-// Calm says that nothing is late or at risk, as far as that is known. It returns "" if something is.
-func (p Plan) Calm() string {
+// NoRiskText says that nothing is late or at risk, as far as that is known. It returns "" if something is.
+func (p Plan) NoRiskText() string {
 	if p.Counts.Risks > 0 {
 		return ""
 	}
@@ -30,8 +30,8 @@ func (p Plan) Calm() string {
 	return nothing + " is late. To tell what is at risk, it takes a due date and some weeks of history."
 }
 
-// Leftovers says how many milestones and epics are long overdue, or returns "" if none is.
-func (p Plan) Leftovers() string {
+// LongOverdueText says how many milestones and epics are long overdue, or returns "" if none is.
+func (p Plan) LongOverdueText() string {
 	switch p.Counts.LongOverdue {
 	case 0:
 		return ""
@@ -85,8 +85,8 @@ func (t Timing) TrendText() string {
 	return move.Text()
 }
 
-// MoveText is like TrendText, and adds the causes.
-func (t Timing) MoveText() string {
+// TrendWithCauses is like TrendText, and adds the causes.
+func (t Timing) TrendWithCauses() string {
 	if t.Trend == nil {
 		return ""
 	}

@@ -33,7 +33,7 @@ func (d Dashboard) showProjectPlan(c echo.Context, top heading) error {
 	ctx := c.Request().Context()
 	backlog, err := d.Reporter.Backlog(ctx, project, c.QueryParam("milestone"))
 	if err != nil {
-		return explainSprintError(err)
+		return explainNameError(err)
 	}
 	troubled, err := d.Reporter.Troubled(ctx, top.Subject.members)
 	if err != nil {
@@ -70,7 +70,7 @@ func (d Dashboard) showTeamPlan(c echo.Context, top heading) error {
 	ctx := c.Request().Context()
 	plan, err := d.Reporter.TeamPlan(ctx, members, c.QueryParam("milestone"))
 	if err != nil {
-		return explainSprintError(err)
+		return explainNameError(err)
 	}
 	troubled, err := d.Reporter.Troubled(ctx, members)
 	if err != nil {

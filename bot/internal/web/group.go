@@ -45,9 +45,9 @@ func (d Dashboard) showGroup(c echo.Context) error {
 		return err
 	}
 	refreshMilestones(c, d.Milestones, shown.members...)
-	group, err := d.Reporter.Group(c.Request().Context(), shown.scope(), request)
+	group, err := d.Reporter.Group(c.Request().Context(), shown.forReport(), request)
 	if err != nil {
-		return explainSprintError(err)
+		return explainNameError(err)
 	}
 
 	page := newGroupPage(shown, group)

@@ -1,7 +1,7 @@
 package web
 
-// This file reads and writes the what-if form's share of the pace. The field is labelled as a percentage, but the same
-// parameter takes a fraction in the API, and an address must mean the same on both.
+// This file reads and writes the what-if form's share of the pace. A share that the API takes means the same here. The
+// form also takes "60" and "0,6", which the API refuses, because its field is labelled as a percentage.
 
 import (
 	"fmt"

@@ -163,7 +163,7 @@ func TestAGroupsPageSaysHowItsDateHasMovedInAWeek(t *testing.T) {
 	shop := r.Served(r.Scene)
 	r.forgetOutlooks()
 	r.keep(shop.Subject(), 0, 50, shop)
-	r.Holds(reader.ok(r.page), "The chart appears tomorrow.", `!id="move"`)
+	r.Holds(reader.ok(r.page), "The chart appears tomorrow.", `!id="trend"`)
 
 	// A young group's move is since its first day.
 	young := r.keep(shop.Subject(), 2, 3, shop)

@@ -125,11 +125,11 @@ func describeDifference(asItStands, changed forecast.Date) string {
 	}
 	switch days := daysBetween(asItStands, changed); {
 	case days > 0:
-		return fmt.Sprintf("%s later than as it stands.", plural.Count(days, "day"))
+		return fmt.Sprintf("%s later than without these changes.", plural.Count(days, "day"))
 	case days < 0:
-		return fmt.Sprintf("%s earlier than as it stands.", plural.Count(-days, "day"))
+		return fmt.Sprintf("%s earlier than without these changes.", plural.Count(-days, "day"))
 	default:
-		return "No earlier or later than as it stands."
+		return "No earlier or later than without these changes."
 	}
 }
 

@@ -53,7 +53,7 @@ func TestAWhatIfIsAnsweredBesideTheWorkAsItStands(t *testing.T) {
 		c.request.Milestone = "Spring"
 		want := r.forecast(c.request)
 		page := guest.ok(r.page + c.query)
-		r.Holds(wordsOf(page), c.words, "than as it stands. "+want.Headline(), "As it stands "+asItStands.Headline())
+		r.Holds(wordsOf(page), c.words, "than without these changes. "+want.Headline(), "As it stands "+asItStands.Headline())
 		if field := attribute(page, `name="share"`, "value"); field != c.shareField {
 			t.Errorf("%s: the share's field holds %q, want %q", c.query, field, c.shareField)
 		}
@@ -64,11 +64,11 @@ func TestAWhatIfIsAnsweredBesideTheWorkAsItStands(t *testing.T) {
 		return math.Round(r.forecast(request).Finish.P50.Sub(asItStands.Finish.P50.Time).Hours() / 24)
 	}
 	later := daysLater(forecast.Request{Milestone: "Spring", Points: 40})
-	r.Holds(guest.ok(r.page+"&points=40"), fmt.Sprintf(">%v days later than as it stands.", later))
+	r.Holds(guest.ok(r.page+"&points=40"), fmt.Sprintf(">%v days later than without these changes.", later))
 	slower := daysLater(forecast.Request{Milestone: "Spring", Share: 0.3})
-	r.Holds(guest.ok(r.page+"&share=30"), fmt.Sprintf(">%v days later than as it stands.", slower))
+	r.Holds(guest.ok(r.page+"&share=30"), fmt.Sprintf(">%v days later than without these changes.", slower))
 	earlier := -daysLater(forecast.Request{Milestone: "Spring", Without: []string{number}})
-	r.Holds(guest.ok(r.page+without(number)), fmt.Sprintf(">%v days earlier than as it stands.", earlier))
+	r.Holds(guest.ok(r.page+without(number)), fmt.Sprintf(">%v days earlier than without these changes.", earlier))
 
 	if keys := tickedKeys(guest.ok(r.page + "&without=" + number)); !slices.Equal(keys, []string{r.form.Key()}) {
 		t.Errorf("the ticked issues are %q, want %s", keys, r.form.Key())

@@ -26,7 +26,7 @@ func (d Dashboard) showMilestones(c echo.Context) error {
 	}
 	refreshMilestones(c, d.Milestones, shown.members...)
 	page := requestedPage(c)
-	milestones, total, err := d.Reporter.Milestones(c.Request().Context(), shown.scope(), page.offset(), pageSize)
+	milestones, total, err := d.Reporter.Milestones(c.Request().Context(), shown.forReport(), page.offset(), pageSize)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ type rowsPage struct {
 }
 
 // rowReader returns one page of a list of rows.
-type rowReader func(ctx context.Context, scope report.Scope, skip, limit int) (report.RowList, error)
+type rowReader func(ctx context.Context, subject report.Subject, skip, limit int) (report.RowList, error)
 
 func (d Dashboard) showEpics(c echo.Context) error {
 	return d.showRows(c, d.Reporter.Epics, "Epics", "epics.html")
@@ -64,7 +64,7 @@ func (d Dashboard) showRows(c echo.Context, read rowReader, title, template stri
 	// An epic without a due date has that of its milestone.
 	refreshMilestones(c, d.Milestones, shown.members...)
 	page := requestedPage(c)
-	list, err := read(c.Request().Context(), shown.scope(), page.offset(), pageSize)
+	list, err := read(c.Request().Context(), shown.forReport(), page.offset(), pageSize)
 	if err != nil {
 		return err
 	}

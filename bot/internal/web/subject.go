@@ -53,8 +53,8 @@ func teamSubject(visible []projects.Project, team string) (subject, error) {
 
 func (s subject) isTeam() bool { return s.Parameter == "team" }
 
-func (s subject) scope() report.Scope {
-	return report.Scope{Members: s.members, IsTeam: s.isTeam()}
+func (s subject) forReport() report.Subject {
+	return report.Subject{Members: s.members, IsTeam: s.isTeam()}
 }
 
 // pageOf returns the page of one of the subject's groups.
@@ -72,9 +72,9 @@ func (s subject) AllWorkAddress() string {
 	return s.pageOf(workload.KindAll, "", "").Address()
 }
 
-// explainSprintError turns an error about the name of a milestone into a page. It returns any other error as it is.
-func explainSprintError(err error) error {
-	if _, isAboutSprint := errors.AsType[workload.NameError](err); isAboutSprint {
+// explainNameError turns an error about the name of a group into a page. It returns any other error as it is.
+func explainNameError(err error) error {
+	if _, isAboutName := errors.AsType[workload.NameError](err); isAboutName {
 		return problem(http.StatusNotFound, "This page cannot be shown, because "+err.Error()+".")
 	}
 	return err

@@ -24,7 +24,7 @@ type workListPage struct {
 func (d Dashboard) showWorkList(c echo.Context, shown subject, selection report.WorkSelection) error {
 	list, err := d.Reporter.WorkList(c.Request().Context(), shown.members, selection)
 	if err != nil {
-		return explainSprintError(err)
+		return explainNameError(err)
 	}
 	page := requestedPage(c)
 	links := newPaging(c, page, len(list.Rows))

@@ -1,5 +1,6 @@
 // Package typed reads the parts of a question about a forecast as people type them. The command line, the API and the
-// pages all use it, so they accept the same. Its errors do not name the flag or the parameter, which the caller knows.
+// pages all use it, though the pages take a share in two further spellings. Its errors do not name the flag or the
+// parameter, which the caller knows.
 package typed
 
 import (
