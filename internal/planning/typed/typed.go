@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pointbot/internal/plumbing/moments"
 )
 
 // Points reads an amount of work, such as "40" or "2.5".
@@ -84,10 +86,5 @@ func Day(text string, zone *time.Location) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, fmt.Errorf("%q is not a date such as 2027-01-04", text)
 	}
-	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
-	if start.Day() != date.Day() {
-		// The clocks skip this midnight, and time.Date has given an hour of the day before.
-		_, start = start.ZoneBounds()
-	}
-	return start, nil
+	return moments.SameClockIn(date, zone), nil
 }
