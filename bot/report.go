@@ -9,7 +9,6 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/internal/planning/forecast"
-	"pointbot/internal/planning/typed"
 )
 
 // WriteReport writes the dashboard's figures for a project, or for all if its name
@@ -53,22 +52,16 @@ type ForecastOptions struct {
 	Without []string
 	// Share is the part of the team's pace that the work is to get, up to 1. 0 means the part that it has been getting.
 	Share float64
-	// At is the moment of the forecast, in the team's time zone. The issues are taken as they were then. The zero At
-	// is now.
+	// At is the moment of the forecast, in the team's time zone, which Bot.TimeZone returns. The issues are taken as
+	// they were then. The zero At is now.
 	At time.Time
-	// Day is a date such as "2027-01-04". If it is set, its start in the project's own time zone takes the place of At.
-	Day string
 	// Format is "markdown" or "json".
 	Format string
 }
 
 // WriteForecast writes when some of the work of a project, or of a team, will be done. It reads only the database.
 func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, options ForecastOptions) error {
-	all, err := b.parts.Projects.Refresh(ctx)
-	if err != nil {
-		return err
-	}
-	members, err := report.Named(all, project)
+	members, err := b.projectsNamed(ctx, project)
 	if err != nil {
 		return err
 	}
@@ -82,15 +75,27 @@ func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, op
 		Share:     options.Share,
 		At:        options.At,
 	}
-	if options.Day != "" {
-		request.At, err = typed.Day(options.Day, projects.ZoneOf(members))
-		if err != nil {
-			return err
-		}
-	}
 	answer, err := b.reporter().ForecastOf(ctx, members, request)
 	if err != nil {
 		return err
 	}
 	return answer.Write(w, options.Format)
+}
+
+// TimeZone returns the time zone in which the days of a project, or of a team, are counted.
+func (b *Bot) TimeZone(ctx context.Context, project string) (*time.Location, error) {
+	members, err := b.projectsNamed(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	return projects.ZoneOf(members), nil
+}
+
+// projectsNamed returns the project that has a name, or the projects of the team that has it.
+func (b *Bot) projectsNamed(ctx context.Context, name string) ([]projects.Project, error) {
+	all, err := b.parts.Projects.Refresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return report.Named(all, name)
 }

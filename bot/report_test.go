@@ -38,6 +38,8 @@ func TestAForecastOfAStoredProjectFollowsItsOptions(t *testing.T) {
 	c := newTerminal(t, s, inZone(t, "UTC,"+s.Project()+"=Asia/Tokyo"))
 	_, err := c.Import(t.Context(), s.Project(), nil)
 	testbed.Check(t, err)
+	zone, err := c.TimeZone(t.Context(), s.Project())
+	testbed.Check(t, err)
 
 	for _, test := range []struct {
 		options bot.ForecastOptions
@@ -46,8 +48,8 @@ func TestAForecastOfAStoredProjectFollowsItsOptions(t *testing.T) {
 		{bot.ForecastOptions{Epic: epic.Key(), Points: 10}, 13},
 		{bot.ForecastOptions{Label: "ui"}, 5},
 		{bot.ForecastOptions{All: true, Without: []string{form.Key()}}, 7},
-		{bot.ForecastOptions{All: true, Day: "2025-03-10"}, 0},
-		{bot.ForecastOptions{All: true, Day: "2025-03-11"}, 8},
+		{bot.ForecastOptions{All: true, At: time.Date(2025, 3, 10, 0, 0, 0, 0, zone)}, 0},
+		{bot.ForecastOptions{All: true, At: time.Date(2025, 3, 11, 0, 0, 0, 0, zone)}, 8},
 	} {
 		if got := c.forecast(test.options).Remaining; got != test.want {
 			t.Errorf("%+v leaves %v, want %v", test.options, got, test.want)

@@ -100,6 +100,10 @@ func (c forecastCommand) Run(ctx context.Context, s settings) error {
 		return usagef("--project is for a file; name a project or a team as in: pointbot forecast %s", c.Project)
 	}
 	return s.withStoredBot(ctx, "forecast from", func(b *bot.Bot) error {
+		zone, err := b.TimeZone(ctx, c.Source)
+		if err != nil {
+			return err
+		}
 		return b.WriteForecast(ctx, os.Stdout, c.Source, bot.ForecastOptions{
 			Milestone: request.Milestone,
 			Epic:      request.Epic,
@@ -108,7 +112,7 @@ func (c forecastCommand) Run(ctx context.Context, s settings) error {
 			Points:    request.Points,
 			Without:   request.Without,
 			Share:     request.Share,
-			Day:       string(c.At),
+			At:        c.At.in(zone),
 			Format:    c.Format,
 		})
 	})
