@@ -4,10 +4,10 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pointbot/estimator/points"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/plumbing/plural"
 	"pointbot/internal/plumbing/table"
 )
@@ -25,7 +25,8 @@ func (d *document) addRisks(plan Plan) {
 	if len(items) > 0 {
 		d.addList(items)
 	}
-	if remarks := strings.TrimSpace(plan.NoRiskText() + " " + plan.LongOverdueText()); remarks != "" {
+	remarks := forecast.Sentences(plan.NoRiskText(), plan.LongOverdueText())
+	if remarks != "" {
 		d.addText(remarks)
 	}
 }
@@ -34,8 +35,7 @@ func (d *document) addRisks(plan Plan) {
 // which could then read as a heading or as a list.
 func (r Row) riskText() string {
 	what := fmt.Sprintf("The %s %s is %s.", r.Kind, r.Title(), r.Risk)
-	sentences := []string{what, r.outlook.DueText(), r.Dates(), r.TrendWithCauses()}
-	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
+	return forecast.Sentences(what, r.outlook.DueText(), r.Dates(), r.TrendWithCauses())
 }
 
 // addTimings adds a table of the open milestones' dates, and one of the open epics'.

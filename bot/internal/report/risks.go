@@ -49,7 +49,7 @@ func isLongOverdue(group *workload.Group, outlook forecast.Outlook) bool {
 	if outlook.Due.Before(outlook.At.AddDate(-1, 0, 0)) {
 		return true
 	}
-	lately := outlook.At.AddDate(0, 0, -longOverdueDays)
+	lately := outlook.At.AddDays(-longOverdueDays).Time
 	wasDoneLately := func(entry *workload.Entry) bool { return entry.IsDone() && entry.Closed.After(lately) }
 	return outlook.Due.Before(lately) && !slices.ContainsFunc(group.Issues, wasDoneLately)
 }

@@ -32,7 +32,7 @@ func (r Reporter) readTrends(ctx context.Context, subject Subject, forecaster *f
 	if err != nil || storedAs == nil {
 		return trends{}, err
 	}
-	weekAgo, err := r.Store.OutlooksOn(ctx, *storedAs, forecast.DateOf(work.At.AddDate(0, 0, -trendDays)))
+	weekAgo, err := r.Store.OutlooksOn(ctx, *storedAs, forecast.DateOf(work.At).AddDays(-trendDays))
 	if err != nil {
 		return trends{}, err
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pointbot/estimator/points"
@@ -100,8 +99,8 @@ func newBurnUpChart(f forecast.Forecast) *burnUpChart {
 // there is room for them.
 func burnUpDays(f forecast.Forecast) daySpan {
 	past := spanOf(f.BurnUp[0].Date, f.At)
-	room := daySpan{first: past.first, last: addDays(f.At, max(burnUpDaysAhead, burnUpAheadRatio*past.days()))}
-	ends := []forecast.Date{past.first, addDays(past.first, 1), f.At}
+	room := daySpan{first: past.first, last: f.At.AddDays(max(burnUpDaysAhead, burnUpAheadRatio*past.days()))}
+	ends := []forecast.Date{past.first, past.first.AddDays(1), f.At}
 	if room.contains(f.Due) {
 		ends = append(ends, f.Due)
 	}
@@ -124,7 +123,7 @@ func (a burnUpArea) endOfLineTo(f forecast.Forecast, finish forecast.Date) strin
 	if a.days.contains(finish) {
 		return svgPoint(a.days.position(finish), a.amounts.y(f.Total))
 	}
-	partShown := float64(daysBetween(f.At, a.days.last)) / float64(daysBetween(f.At, finish))
+	partShown := float64(a.days.last.DaysSince(f.At)) / float64(finish.DaysSince(f.At))
 	return svgPoint(100, a.amounts.y(f.Done+partShown*f.Remaining))
 }
 
@@ -150,7 +149,7 @@ func burnUpSummary(f forecast.Forecast) string {
 	if !f.Due.IsZero() {
 		sentences = append(sentences, "Due on "+f.Day(f.Due)+".")
 	}
-	return strings.Join(slices.DeleteFunc(sentences, func(text string) bool { return text == "" }), " ")
+	return forecast.Sentences(sentences...)
 }
 
 func datesOutside(f forecast.Forecast, shown daySpan) string {

@@ -80,7 +80,7 @@ func newDateChart(days []store.DailyOutlook) *dateChart {
 	}
 	for _, run := range stretches(days, isAfterwards) {
 		left := area.days.position(run[0].At)
-		right := area.days.position(addDays(run[len(run)-1].At, 1))
+		right := area.days.position(run[len(run)-1].At.AddDays(1))
 		chart.Afterwards = append(chart.Afterwards, shade{X: left, Width: percentOf(right-left, 100)})
 	}
 	return chart
@@ -110,8 +110,8 @@ func stretches(days []store.DailyOutlook, condition func(store.DailyOutlook) boo
 // datesToShow returns the vertical axis. latest is the last of the days that has dates.
 func datesToShow(days []store.DailyOutlook, latest store.DailyOutlook) daySpan {
 	furthest := spanOf(latest.Finish.P50, latest.Finish.P85).last
-	around := max(dateChartDaysAround, dateChartRatio*daysBetween(latest.At, furthest))
-	room := daySpan{first: addDays(days[0].At, -dateChartDaysAround), last: addDays(furthest, around)}
+	around := max(dateChartDaysAround, dateChartRatio*furthest.DaysSince(latest.At))
+	room := daySpan{first: days[0].At.AddDays(-dateChartDaysAround), last: furthest.AddDays(around)}
 	var dates []forecast.Date
 	for _, day := range days {
 		for _, date := range []forecast.Date{day.Finish.P50, sureDate(day.Outlook)} {
@@ -127,7 +127,7 @@ func datesToShow(days []store.DailyOutlook, latest store.DailyOutlook) daySpan {
 	shown := spanOf(dates...)
 	// The margin keeps the lines off the edges.
 	margin := max(1, shown.days()/20, (dateChartMinDays-shown.days()+1)/2)
-	return daySpan{first: addDays(shown.first, -margin), last: addDays(shown.last, margin)}
+	return daySpan{first: shown.first.AddDays(-margin), last: shown.last.AddDays(margin)}
 }
 
 // dateArea holds a dateChart's two axes.
@@ -180,7 +180,7 @@ func dateTicks(area dateArea) []tick {
 	for _, step := range []int{2, 7, 14} {
 		if float64(step) >= least {
 			for day := 1; day <= area.dates.days(); day += step {
-				add(addDays(first, day), "2 Jan")
+				add(first.AddDays(day), "2 Jan")
 			}
 			return ticks
 		}
@@ -193,12 +193,14 @@ func dateTicks(area dateArea) []tick {
 		}
 	}
 	layout := "2 Jan"
-	if daysBetween(area.days.last, area.dates.last) > nearDays || daysBetween(first, area.days.last) > nearDays {
+	if area.dates.last.DaysSince(area.days.last) > nearDays || area.days.last.DaysSince(first) > nearDays {
 		layout = "Jan 2006"
 	}
-	newYear := time.Date(first.Year(), time.January, 1, 0, 0, 0, 0, first.Location())
-	for month := newYear; !month.After(area.dates.last.Time); month = month.AddDate(0, step, 0) {
-		add(forecast.Date{Time: month}, layout)
+	// The months are counted in UTC, because in some zones the clocks skip the midnight that starts one.
+	month := forecast.Date{Time: time.Date(first.Year(), time.January, 1, 0, 0, 0, 0, time.UTC)}
+	for area.dates.last.DaysSince(month) >= 0 {
+		add(month, layout)
+		month = forecast.Date{Time: month.AddDate(0, step, 0)}
 	}
 	return ticks
 }

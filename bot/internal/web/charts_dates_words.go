@@ -34,10 +34,10 @@ func dateTable(days []store.DailyOutlook) []dateRow {
 		if len(rows) == dateTableRows {
 			break
 		}
-		if daysBetween(day.At, next) < 0 && i > 0 {
+		if next.DaysSince(day.At) < 0 && i > 0 {
 			continue
 		}
-		next = addDays(day.At, -7)
+		next = day.At.AddDays(-7)
 		row := dateRow{Day: today.Day(day.At), Likely: "no date", Sure: "no date", IsAfterwards: day.IsAfterwards}
 		if hasDates(day) {
 			row.Likely = today.Day(day.Finish.P50)

@@ -3,7 +3,6 @@ package web
 // This file has what the charts with days on an axis share.
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -24,36 +23,26 @@ func spanOf(dates ...forecast.Date) daySpan {
 }
 
 func (s daySpan) days() int {
-	return daysBetween(s.first, s.last)
+	return s.last.DaysSince(s.first)
 }
 
 func (s daySpan) contains(date forecast.Date) bool {
-	return !date.IsZero() && daysBetween(s.first, date) >= 0 && daysBetween(date, s.last) >= 0
+	return !date.IsZero() && date.DaysSince(s.first) >= 0 && s.last.DaysSince(date) >= 0
 }
 
 // position returns how far into the span a date lies, as a percentage. A date outside it is put at the nearer end.
 func (s daySpan) position(date forecast.Date) float64 {
-	days := min(max(daysBetween(s.first, date), 0), s.days())
+	days := min(max(date.DaysSince(s.first), 0), s.days())
 	return percentOf(float64(days), float64(s.days()))
 }
 
-// daysBetween rounds its result, because a day on which the clocks change does not have 24 hours.
-func daysBetween(from, to forecast.Date) int {
-	const secondsInDay = 24 * 60 * 60
-	return int(math.Round(float64(to.Unix()-from.Unix()) / secondsInDay))
-}
-
-func addDays(date forecast.Date, days int) forecast.Date {
-	return forecast.Date{Time: date.AddDate(0, 0, days)}
-}
-
-// sureDate returns where to draw a forecast's 85% date. The forecast gives none that is over ten years away, although
-// it may give a likely one.
+// sureDate returns where to draw a forecast's 85% date. The forecast gives none beyond its horizon, although it may
+// give a likely one.
 func sureDate(outlook forecast.Outlook) forecast.Date {
 	if outlook.Finish.P50.IsZero() || !outlook.Finish.P85.IsZero() {
 		return outlook.Finish.P85
 	}
-	return spanOf(outlook.Finish.P50, forecast.Date{Time: outlook.At.AddDate(10, 0, 0)}).last
+	return spanOf(outlook.Finish.P50, forecast.Date{Time: outlook.At.AddDate(forecast.HorizonYears, 0, 0)}).last
 }
 
 // stairs is a line that keeps its height until the value changes, and then goes straight up or down.

@@ -98,6 +98,28 @@ func TestTheDateChartHasGapsAndMarksWhatWasWorkedOutAfterwards(t *testing.T) {
 	}
 }
 
+func TestTheDateChartsAxisIsTheSameWhereTheClocksSkipMidnight(t *testing.T) {
+	// Paraguay skipped the midnight that starts 1 October 2023.
+	asuncion, err := time.LoadLocation("America/Asuncion")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ticksIn := func(zone *time.Location, daysAhead int) []tick {
+		today := forecast.DateOf(time.Date(2023, time.September, 20, 12, 0, 0, 0, zone))
+		finish := forecast.Finish{P50: today.AddDays(5), P85: today.AddDays(daysAhead)}
+		return newDateChart([]store.DailyOutlook{
+			{Outlook: forecast.Outlook{At: today.AddDays(-1), Finish: finish}},
+			{Outlook: forecast.Outlook{At: today, Finish: finish}},
+		}).Ticks
+	}
+	for daysAhead := 6; daysAhead < 200; daysAhead++ {
+		got, want := ticksIn(asuncion, daysAhead), ticksIn(time.UTC, daysAhead)
+		if !slices.Equal(got, want) {
+			t.Fatalf("with a date %d days ahead, the ticks are %v, want %v", daysAhead, got, want)
+		}
+	}
+}
+
 // drawOutlook returns an outlook whose dates may be near, years away or missing.
 func drawOutlook(t *rapid.T, at int) forecast.Outlook {
 	days := rapid.OneOf(rapid.IntRange(0, 30), rapid.IntRange(0, 1800))
@@ -132,7 +154,7 @@ func TestTheChartsHoldAnyDates(t *testing.T) {
 
 		days := []store.DailyOutlook{{Outlook: today}}
 		for _, step := range rapid.SliceOfN(rapid.IntRange(1, 200), 1, 5).Draw(t, "steps") {
-			at := daysBetween(day(0), days[0].At) - step
+			at := days[0].At.DaysSince(day(0)) - step
 			days = slices.Insert(days, 0, store.DailyOutlook{Outlook: drawOutlook(t, at)})
 		}
 		chart := newDateChart(days)

@@ -123,7 +123,7 @@ func describeDifference(asItStands, changed forecast.Date) string {
 	if asItStands.IsZero() || changed.IsZero() {
 		return ""
 	}
-	switch days := daysBetween(asItStands, changed); {
+	switch days := changed.DaysSince(asItStands); {
 	case days > 0:
 		return fmt.Sprintf("%s later than without these changes.", plural.Count(days, "day"))
 	case days < 0:
