@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"pointbot/bot/internal/reconcile"
 	"pointbot/bot/internal/rig"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/test/memory"
 	"pointbot/internal/test/scene"
 	"pointbot/internal/test/testbed"
@@ -103,6 +105,10 @@ func TestTheAPIExplainsAWrongQuestion(t *testing.T) {
 	t.Parallel()
 	b := newBacklog(t)
 	admin := b.withBearer(adminToken)
+	var tooMany []string
+	for i := range forecast.MaxWithout + 1 {
+		tooMany = append(tooMany, strconv.Itoa(i+1))
+	}
 	for _, test := range []struct {
 		line   string
 		status int
@@ -118,6 +124,8 @@ func TestTheAPIExplainsAWrongQuestion(t *testing.T) {
 		{shopForecast + "points=-1", http.StatusBadRequest, "points: "},
 		{shopForecast + "points=NaN", http.StatusBadRequest, "points: "},
 		{shopForecast + "points=5&without=1", http.StatusBadRequest, "name their milestone"},
+		{shopForecast + "points=1e-200", http.StatusBadRequest, "at least"},
+		{shopForecast + "all=true&without=" + strings.Join(tooMany, ","), http.StatusBadRequest, "at most 500"},
 		{shopForecast + "at=yesterday", http.StatusBadRequest, "at: "},
 		{forecastAPI + "project=acme/none", http.StatusNotFound, "No such project"},
 		{forecastAPI + "team=web", http.StatusNotFound, "No such team"},

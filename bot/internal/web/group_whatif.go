@@ -3,6 +3,7 @@ package web
 // This file answers the what-if form on a group's page. The form is sent with GET, so the address holds the question.
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -14,9 +15,6 @@ import (
 	"pointbot/internal/planning/typed"
 	"pointbot/internal/plumbing/plural"
 )
-
-// maxLeftOut is the most issues that a what-if may name. Each key costs a search through the group.
-const maxLeftOut = 500
 
 // whatIf is the form, with the answer to it.
 type whatIf struct {
@@ -73,16 +71,17 @@ func readWhatIf(rawQuery string) (whatIf, forecast.Request) {
 	if errQuery != nil {
 		form.Mistakes = append(form.Mistakes, "A part of the address could not be read. Write a % sign there as %25.")
 	}
-	if len(form.Without) > maxLeftOut {
-		form.Without = form.Without[:maxLeftOut]
+	if len(form.Without) > forecast.MaxWithout {
+		form.Without = form.Without[:forecast.MaxWithout]
 		const format = "Leave out: a what-if takes at most %d issues. The first of them are still ticked."
-		form.Mistakes = append(form.Mistakes, fmt.Sprintf(format, maxLeftOut))
+		form.Mistakes = append(form.Mistakes, fmt.Sprintf(format, forecast.MaxWithout))
 	}
 
 	changes := forecast.Request{Without: form.Without}
 	var err error
 	if form.Points != "" {
 		changes.Points, err = typed.Points(form.Points)
+		err = cmp.Or(err, forecast.Request{Points: changes.Points}.Check())
 		if err != nil {
 			form.IsPointsWrong = true
 			form.Mistakes = append(form.Mistakes, "Add: "+err.Error()+".")
@@ -90,6 +89,7 @@ func readWhatIf(rawQuery string) (whatIf, forecast.Request) {
 	}
 	if form.Share != "" {
 		changes.Share, err = parseShare(form.Share)
+		err = cmp.Or(err, forecast.Request{Share: changes.Share}.Check())
 		if err != nil {
 			form.IsShareWrong = true
 			form.Mistakes = append(form.Mistakes, "Share of the pace: "+err.Error()+".")

@@ -90,6 +90,8 @@ func TestAMistakeInAWhatIfIsShownBesideTheForm(t *testing.T) {
 		{"&points=NaN", `"NaN" is not a number`, "NaN", ""},
 		{"&points=5&share=150", `"150" is not a percentage`, "5", "150"},
 		{"&share=0", `"0" is not a percentage`, "", "0"},
+		{"&points=1e-200", "Add: points and a share must be at least", "1e-200", ""},
+		{"&share=1e-200", "Share of the pace: points and a share must be at least", "", "1e-200"},
 		{"&points=5&share=60%", "could not be read", "5", ""},
 		{"&points=5&without=999", `has no issue "999"`, "5", ""},
 	} {
@@ -177,7 +179,7 @@ func TestAWhatIfDoesNotGiveAwayARestrictedIssuesSize(t *testing.T) {
 		t.Errorf("a restricted issue can be told from an unknown one:\n%s\n%s", restricted, unknown)
 	}
 	// Of the epic's two children only the one with 21 points goes.
-	r.Holds(wordsOf(reader.ok(r.page+without(r.epic.Key()))), "1 issue left out", "21 points left", "they stay in")
+	r.Holds(wordsOf(reader.ok(r.page+without(r.epic.Key()))), "1 issue left out", "21 points left", "cannot be left out, and still count")
 }
 
 func TestALongListAddsUpAndKeepsItsTicksAcrossPages(t *testing.T) {

@@ -112,6 +112,7 @@ paths:
           description: The keys of issues to leave out, with their children. Repeat it, or put commas between them.
           schema:
             type: array
+            maxItems: 500
             items: { type: string }
         - name: share
           in: query
