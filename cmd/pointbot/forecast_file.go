@@ -28,7 +28,9 @@ func (c forecastCommand) fromFile(s settings, request forecast.Request) error {
 	}
 	request.Epic = file.EpicNamed(request.Epic)
 	request.At = c.At.in(file.Zone)
-	teamOf := func(project string) forecast.Team { return forecast.Team{DaysOff: s.forProject(project).DaysOff} }
+	teamOf := func(project string) forecast.Team {
+		return forecast.Team{Scale: options.Scale, DaysOff: s.forProject(project).DaysOff}
+	}
 	answer, err := forecast.FromFile(records, c.Project, request, teamOf, time.Now().In(file.Zone))
 	if err != nil {
 		return err

@@ -146,3 +146,17 @@ Search by name,3,Open,,8,,7,Search`
 		}
 	}
 }
+
+func TestAFilesSizesKeepTheNamesOfTheirScale(t *testing.T) {
+	t.Parallel()
+	const export = `id,title,points,status,closed
+1,Pay by card,S,Closed,2026-05-12
+2,Pay by invoice,L,Open,`
+	path := filepath.Join(t.TempDir(), "issues.csv")
+	testbed.Check(t, os.WriteFile(path, []byte(export), 0o600))
+	pointbot := testbed.NewPointbot(t, "POINTBOT_SCALE=S=1,M=3,L=8")
+	outcome := pointbot.Run(t, "forecast", path, "--format=json", "--at=2026-05-18", "--all")
+	if !strings.Contains(outcome.Stdout, `"size": "L"`) {
+		t.Errorf("got %+v", outcome)
+	}
+}

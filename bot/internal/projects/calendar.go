@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"pointbot/internal/planning/daysoff"
 	"pointbot/internal/planning/forecast"
 )
 
@@ -28,15 +27,11 @@ func ZoneOf(members []Project) *time.Location {
 	})
 }
 
-// ForecastTeam returns what a forecast needs of the settings of a project, or of a team's projects. A team has a day
-// off only if all its projects have, since work goes on in the others. Its projects have the same scale.
+// ForecastTeam returns what a forecast needs of the settings of a project, or of a team's projects.
 func ForecastTeam(members []Project) forecast.Team {
-	if len(members) == 0 {
-		return forecast.Team{}
-	}
-	breaks := make([]daysoff.List, len(members))
+	teams := make([]forecast.Team, len(members))
 	for i, member := range members {
-		breaks[i] = member.DaysOff
+		teams[i] = forecast.Team{Scale: member.Scale, DaysOff: member.DaysOff}
 	}
-	return forecast.Team{Scale: members[0].Scale, DaysOff: daysoff.Common(breaks...)}
+	return forecast.JoinTeams(teams)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"pointbot/internal/planning/daysoff"
 	"pointbot/internal/planning/workload"
 	"pointbot/internal/plumbing/table"
 )
@@ -78,11 +77,11 @@ func commonTeam(projects []string, teamOf func(project string) Team) Team {
 	if len(projects) == 0 {
 		return teamOf("")
 	}
-	daysOff := make([]daysoff.List, len(projects))
+	teams := make([]Team, len(projects))
 	for i, project := range projects {
-		daysOff[i] = teamOf(project).DaysOff
+		teams[i] = teamOf(project)
 	}
-	return Team{Scale: teamOf(projects[0]).Scale, DaysOff: daysoff.Common(daysOff...)}
+	return JoinTeams(teams)
 }
 
 // projectsIn returns the projects that a group belongs to, or all if there is no group or it has no issues.

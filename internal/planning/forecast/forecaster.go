@@ -20,6 +20,19 @@ type Team struct {
 	DaysOff daysoff.List
 }
 
+// JoinTeams returns the settings of several projects that have the same scale, as those of one team. It has a day off
+// only if all of them have, since work goes on in the others.
+func JoinTeams(projects []Team) Team {
+	if len(projects) == 0 {
+		return Team{}
+	}
+	daysOff := make([]daysoff.List, len(projects))
+	for i, project := range projects {
+		daysOff[i] = project.DaysOff
+	}
+	return Team{Scale: projects[0].Scale, DaysOff: daysoff.Common(daysOff...)}
+}
+
 // WorkAt counts the work in some records as it was at a moment, or as it is now if that moment is zero. Both are in the
 // team's time zone.
 func WorkAt(records workload.Records, at, now time.Time) *workload.Snapshot {
