@@ -105,7 +105,8 @@ func TestWhatAnExportNeverSizesCountsOnNeitherSide(t *testing.T) {
 
 func TestACleanUpInAnExportIsNoPace(t *testing.T) {
 	t.Parallel()
-	if got := forecastExport(t, "bulk-close.csv", "--points=60"); got.PointsPerWeek != exportedPace || !got.hasNote("13 May") {
+	got := forecastExport(t, "bulk-close.csv", "--points=60")
+	if got.PointsPerWeek != exportedPace || !got.hasNote("13 May") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -154,7 +155,7 @@ func TestAFilesSizesKeepTheNamesOfTheirScale(t *testing.T) {
 2,Pay by invoice,L,Open,`
 	path := filepath.Join(t.TempDir(), "issues.csv")
 	testbed.Check(t, os.WriteFile(path, []byte(export), 0o600))
-	pointbot := testbed.NewPointbot(t, "POINTBOT_SCALE=S=1,M=3,L=8")
+	pointbot := testbed.NewPointbot(t, "POINTBOT_SCALE=S:1 M:3 L:8")
 	outcome := pointbot.Run(t, "forecast", path, "--format=json", "--at=2026-05-18", "--all")
 	if !strings.Contains(outcome.Stdout, `"size": "L"`) {
 		t.Errorf("got %+v", outcome)

@@ -53,7 +53,12 @@ func TestAWhatIfIsAnsweredBesideTheWorkAsItStands(t *testing.T) {
 		c.request.Milestone = "Spring"
 		want := r.forecast(c.request)
 		page := guest.ok(r.page + c.query)
-		r.Holds(wordsOf(page), c.words, "than without these changes. "+want.Headline(), "As it stands "+asItStands.Headline())
+		r.Holds(
+			wordsOf(page),
+			c.words,
+			"than without these changes. "+want.Headline(),
+			"As it stands "+asItStands.Headline(),
+		)
 		if field := attribute(page, `name="share"`, "value"); field != c.shareField {
 			t.Errorf("%s: the share's field holds %q, want %q", c.query, field, c.shareField)
 		}
@@ -179,7 +184,12 @@ func TestAWhatIfDoesNotGiveAwayARestrictedIssuesSize(t *testing.T) {
 		t.Errorf("a restricted issue can be told from an unknown one:\n%s\n%s", restricted, unknown)
 	}
 	// Of the epic's two children only the one with 21 points goes.
-	r.Holds(wordsOf(reader.ok(r.page+without(r.epic.Key()))), "1 issue left out", "21 points left", "cannot be left out, and still count")
+	r.Holds(
+		wordsOf(reader.ok(r.page+without(r.epic.Key()))),
+		"1 issue left out",
+		"21 points left",
+		"cannot be left out, and still count",
+	)
 }
 
 func TestALongListAddsUpAndKeepsItsTicksAcrossPages(t *testing.T) {
