@@ -27,7 +27,10 @@ func largeProject() workload.Records {
 		switch place := i % 100; {
 		case place == 0:
 			issue.Level = workload.Epic
-			records.Milestones = append(records.Milestones, workload.Milestone{ID: issue.SprintID, Name: issue.SprintID})
+			records.Milestones = append(
+				records.Milestones,
+				workload.Milestone{ID: issue.SprintID, Name: issue.SprintID},
+			)
 		case place%3 == 0:
 			issue.ParentID = fmt.Sprint(i - place)
 		}

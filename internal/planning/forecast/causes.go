@@ -52,7 +52,7 @@ func (f *Forecaster) dateOf(s situation, level Level) Date {
 	if s.left.mean <= 0 {
 		return f.calendar.dateAfter(0)
 	}
-	date := f.calendar.dateAfter(s.predict(f.pace).quantile(level))
+	date := f.calendar.dateAfter(s.asUsual(f.pace).quantile(level))
 	if date.IsZero() {
 		return f.calendar.horizon()
 	}

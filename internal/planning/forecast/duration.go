@@ -6,7 +6,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// duration is an uncertain number of weeks: a known wait, and then a time with a log-normal distribution.
+// duration is an uncertain number of weeks: a known wait, and then a time with a log-normal distribution. The
+// wait is under 0 if that time has already begun.
 type duration struct{ wait, median, sigma float64 }
 
 func (d duration) distribution() distuv.LogNormal {
@@ -15,7 +16,7 @@ func (d duration) distribution() distuv.LogNormal {
 
 // chanceWithin returns the chance that the duration is at most a number of weeks.
 func (d duration) chanceWithin(weeks float64) float64 {
-	if weeks <= d.wait {
+	if weeks <= max(d.wait, 0) {
 		return 0
 	}
 	return d.distribution().CDF(weeks - d.wait)

@@ -15,9 +15,11 @@ const (
 	// usualGroups is the number of the team's groups that count as much as usual teams, for how long groups take.
 	usualGroups = 10
 	// spreadPriorGroups is the same for how much the groups differ from each other.
-	spreadPriorGroups = 0.5
+	spreadPriorGroups = 0.2
 	// A team whose groups have a spread of unsteadySpread or more is not steady at all.
 	unsteadySpread = 0.6
+	// Groups that seem to take under minStretch of their work's time were most likely begun earlier than it shows.
+	minStretch = 0.8
 )
 
 // experience is what a team's earlier groups of one kind say. The zero experience says nothing.
@@ -49,11 +51,13 @@ func experienceOf(precedents []precedent, day int, exceptID string) experience {
 	}
 	groups := floats.Sum(weights)
 	stretch, spread := middleAndSpread(stretches, weights)
-	variance := (groups*spread*spread + spreadPriorGroups*usualSigma*usualSigma) / (groups + spreadPriorGroups)
+	// The first group gives the middle, and only the others say anything about the spread.
+	others := max(groups-1, 0)
+	variance := (others*spread*spread + spreadPriorGroups*usualSigma*usualSigma) / (others + spreadPriorGroups)
 	return experience{
 		groups:  groups,
 		bias:    floats.Dot(errors, weights) / (groups + usualGroups),
-		stretch: stretch,
+		stretch: max(stretch, math.Log(minStretch)),
 		spread:  math.Sqrt(variance),
 	}
 }
@@ -64,7 +68,8 @@ func experienceOf(precedents []precedent, day int, exceptID string) experience {
 func (p precedent) logError(usualWeeks float64, day int) float64 {
 	usualDays := usualWeeks * float64(p.pace.history.week)
 	if p.end != nil && p.end.day < day {
-		return math.Log(p.daysTaken() / usualDays)
+		// The work ended at some time on its last day, and on average half way through.
+		return math.Log((p.daysTaken() - 0.5) / usualDays)
 	}
 	// Further out, the normal distribution is too thin to divide by.
 	const maxDeviations = 5
@@ -101,11 +106,11 @@ func (e experience) weight() float64 {
 
 // adjust returns how long the team takes for a group that usual teams finish in some weeks. left is the group's work, in
 // weeks of the team's pace.
-func (e experience) adjust(usualWeeks float64, left size) duration {
+func (e experience) adjust(usualWeeks float64, left size, weight float64) duration {
 	usual := duration{median: usualWeeks * math.Exp(e.bias), sigma: usualSigma}
 	own := duration{
 		median: left.mean * math.Exp(e.stretch),
 		sigma:  math.Sqrt(e.spread*e.spread + left.relativeVariance()),
 	}
-	return usual.towards(own, e.weight())
+	return usual.towards(own, weight)
 }

@@ -18,7 +18,7 @@ func (f Forecast) Focus() string {
 		return ""
 	}
 	focused := fmt.Sprintf("If you did nothing else and added nothing: %s.", f.Day(f.FinishIfFocused.P50))
-	return Sentences(f.shareText(), f.growthText(), focused)
+	return Sentences(f.shareText(), f.idleText(), f.growthText(), focused)
 }
 
 func (f Forecast) shareText() string {
@@ -37,6 +37,14 @@ func (f Forecast) shareText() string {
 	default:
 		return fmt.Sprintf("It gets %s of your pace.", shareInWords(s.share))
 	}
+}
+
+func (f Forecast) idleText() string {
+	weeks := int(f.situation.idle)
+	if weeks < minIdleWeeks || f.question.Share > 0 || f.Kind == workload.KindAll {
+		return ""
+	}
+	return fmt.Sprintf("None of it has been finished for %d weeks.", weeks)
 }
 
 func (f Forecast) growthText() string {

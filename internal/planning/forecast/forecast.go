@@ -34,6 +34,10 @@ type Forecast struct {
 	question         Question
 	situation        situation
 	hasEnoughHistory bool
+	// unchanged is the outlook of a what-if's group as it stands. It is nil for any other question.
+	unchanged *Outlook
+	// atPresentShare is the likely date by arithmetic, if that is much later than Finish has it. Otherwise it is zero.
+	atPresentShare Date
 	// totals are those of the group's issues, without any that the question leaves out.
 	totals workload.Totals
 	// countedElsewhere counts the group's open issues whose work is counted outside it.
@@ -70,11 +74,30 @@ func (f *Forecaster) Forecast(q Question) Forecast {
 		f.describeGroup(&answer, q)
 	}
 	if f.canDate(s) {
-		answer.FinishIfFocused = f.finishOf(s.predict(f.pace).ifFocused.quantile)
+		answer.FinishIfFocused = f.finishOf(func(level Level) float64 { return s.ifFocused(f.pace, level) })
 		answer.Record = f.recordOf(q, s)
+		answer.atPresentShare = f.dateAtPresentShare(s)
+	}
+	if q.changesGroup() {
+		answer.unchanged = new(f.Outlook(q.Group))
 	}
 	answer.Notes = append(answer.notesOn(f.work), f.paceNotes(answer.Finish.P85)...)
 	return answer
+}
+
+// dateAtPresentShare returns the likely date by arithmetic if the real one is much earlier, and otherwise zero.
+func (f *Forecaster) dateAtPresentShare(s situation) Date {
+	const muchLonger = 1.5
+	// With nearly all of the pace, a share cannot rise.
+	const highShare = 0.75
+	if s.share == 0 || s.share > highShare || s.netShare() < minGain*s.share {
+		return Date{}
+	}
+	weeks := s.byArithmetic(f.pace).quantile(Likely)
+	if weeks < muchLonger*s.asUsual(f.pace).quantile(Likely) {
+		return Date{}
+	}
+	return f.calendar.dateAfter(weeks)
 }
 
 // recordOf checks the method on the team's earlier groups of the same kind, or on amounts of work if there is no group.

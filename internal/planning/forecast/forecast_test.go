@@ -140,8 +140,8 @@ func TestASprint(t *testing.T) {
 	f := answer(t, records, forecast.Request{At: today.In(berlin)})
 	sameAmount := ofPoints(t, team(400, steady), f.Remaining)
 	for got, want := range map[string]string{
-		f.Headline(): "About 21.1 points left. Likely by 21 January, and 85% sure by 17 February. " +
-			"The due date, 15 January, has a 34% chance.",
+		f.Headline(): "About 21.1 points left. Likely by 18 January, and 85% sure by 12 February. " +
+			"The due date, 15 January, has a 43% chance.",
 		f.Focus():            "If you did nothing else and added nothing: 15 January.",
 		f.Promise():          "The team has had too few milestones to show how often such an 85% date holds.",
 		sameAmount.Promise(): "Of 12 such 85% dates in the past, 12 held.",

@@ -134,7 +134,7 @@ func (f *Forecaster) outlookOf(q Question, s situation) Outlook {
 	o.DueChance = f.chanceBy(o.Due, s)
 	o.IsEndless = s.isEndless()
 	if !o.IsEndless {
-		o.Finish = f.finishOf(s.predict(f.pace).quantile)
+		o.Finish = f.finishOf(s.asUsual(f.pace).quantile)
 	}
 	return o
 }
@@ -156,7 +156,7 @@ func (f *Forecaster) chanceBy(due Date, s situation) *float64 {
 	if s.isEndless() {
 		return new(0.0)
 	}
-	chance := s.predict(f.pace).chanceWithin(f.calendar.weeksUntil(due))
+	chance := s.asUsual(f.pace).chanceWithin(f.calendar.weeksUntil(due))
 	return new(roundTo(chance, 100))
 }
 

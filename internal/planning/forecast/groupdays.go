@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -21,7 +20,7 @@ type groupDays []groupDay
 func (g groupSteps) byDay() groupDays {
 	var days groupDays
 	var latest groupDay
-	for _, step := range slices.SortedFunc(slices.Values(g), func(a, b step) int { return cmp.Compare(a.day, b.day) }) {
+	for _, step := range slices.SortedFunc(slices.Values(g), compareDays) {
 		if len(days) == 0 || step.day != latest.day {
 			latest = groupDay{day: step.day, left: latest.left, open: latest.open}
 			days = append(days, latest)

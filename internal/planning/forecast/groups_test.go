@@ -173,15 +173,15 @@ func TestWhatIf(t *testing.T) {
 func TestAQuestionThatCannotBeAnsweredSaysWhy(t *testing.T) {
 	forecaster := forecast.New(workload.Count(steadyRelease.records(), today), forecast.Team{})
 	for want, request := range map[string]forecast.Request{
-		"at least 0.001":              {Share: 1e-200},
-		"at most 500 issues":          {Epic: "E", Without: make([]string, 501)},
-		"only one of":                 {Epic: "E", All: true},
-		"at most 1":                   {Share: 60},
-		"name their milestone":        {Points: 5, Without: []string{"R-1"}},
-		`has no issue "R-99"`:         {Epic: "E", Without: []string{"R-99"}},
-		`epic as "F". There are: "E"`: {Epic: "F"},
-		"has no children":             {Epic: "R-1"},
-		`There are: "release"`:        {Label: "bug"},
+		"at least 0.001":                       {Share: 1e-200},
+		"at most 500 issues":                   {Epic: "E", Without: make([]string, 501)},
+		"only one of":                          {Epic: "E", All: true},
+		"at most 1":                            {Share: 60},
+		"name their milestone":                 {Points: 5, Without: []string{"R-1"}},
+		`has no issue "R-99"`:                  {Epic: "E", Without: []string{"R-99"}},
+		`epic as "F". There are: "E Checkout"`: {Epic: "F"},
+		"has no children":                      {Epic: "R-1"},
+		`There are: "release"`:                 {Label: "bug"},
 	} {
 		if _, err := forecaster.Ask(request); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %q", request, err, want)

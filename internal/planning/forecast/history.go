@@ -56,6 +56,31 @@ func (h history) idleDays() int {
 	return idle
 }
 
+// unseenWeeks returns how long the team has been working on issues that it has yet to close. A team that closes issues
+// at most once a week, as at a review, has been doing so since the last time, but for no longer than it usually waits.
+// For any other team the result is 0.
+func (h history) unseenWeeks() float64 {
+	var pauses, weights []float64
+	pause := 0.0
+	for _, finished := range h.lastDays(recentWeeks * h.week) {
+		if finished == 0 {
+			pause++
+			continue
+		}
+		pauses = append(pauses, pause)
+		weights = append(weights, finished)
+		pause = 0
+	}
+	if len(pauses) == 0 {
+		return 0
+	}
+	usualPause := weightedQuantile(0.5, pauses, weights)
+	if usualPause+1 < float64(h.week) {
+		return 0
+	}
+	return min(pause, usualPause) / float64(h.week)
+}
+
 // sum returns the work of a number of weeks, the last of which ended weeksAgo.
 func (h history) sum(weeks, weeksAgo int) float64 {
 	return floats.Sum(h.earlier(h.week * weeksAgo).lastDays(h.week * weeks))

@@ -13,17 +13,15 @@ import (
 
 const (
 	// usualSigma is the standard deviation of the logarithm of a group's time, in usual teams.
-	usualSigma = 0.9
-	// An unsteady group's share tends to rise, so the time for its work is divided by the share's square root, and not
-	// by the share. A share under minUsualShare counts as minUsualShare.
-	minUsualShare = 0.5
-	// steadinessPower turns the part of recent fortnights in which a group finished something into the weight of
-	// arithmetic. It is high, because a group that misses some fortnights does not keep its share.
-	steadinessPower = 4
+	usualSigma = 1.0
+	// A group's share tends to rise towards its end. So it is averaged with usualShare, which counts as much as
+	// usualShareWeeks of the group's own past.
+	usualShare      = 0.9
+	usualShareWeeks = 4
 	// Work counts as growing as fast as it is done if what is left shrinks by less than minGain of what is finished.
 	minGain = 0.1
-	// Such work gets no date if it has grown in at least minGrowthSteadiness of recent fortnights.
-	minGrowthSteadiness = 0.75
+	// mostly is the weight from which one source decides the dates more than the others do.
+	mostly = 0.5
 )
 
 // stragglers says how long the last issues of one kind of group linger in usual teams. They linger longer in an older
@@ -35,7 +33,7 @@ func stragglersOf(kind workload.Kind) stragglers {
 	if kind == workload.KindMilestone {
 		return stragglers{weeks: 1.0 / 3, agePower: 1}
 	}
-	return stragglers{weeks: 5, agePower: 0.5}
+	return stragglers{weeks: 4, agePower: 0.5}
 }
 
 // situation holds all that the time for some work is worked out from.
@@ -49,8 +47,8 @@ type situation struct {
 	progress
 	// isShareKnown is true if the question sets the share, or if the work has all of the pace by its nature.
 	isShareKnown bool
-	experience experience
-	queue      queue
+	experience   experience
+	queue        queue
 }
 
 // weeksLeft returns the work that is left, in weeks of the whole team's pace.
@@ -61,7 +59,8 @@ func (s situation) netShare() float64 { return s.share - s.growth/s.perWeek }
 
 // isEndless reports whether the work steadily grows as fast as it is done.
 func (s situation) isEndless() bool {
-	return s.growthSteadiness >= minGrowthSteadiness && s.growth > 0 && s.netShare() < minGain*s.share
+	isSure := s.growsSteadily || s.weightOfArithmetic() >= mostly
+	return isSure && s.growth > 0 && s.netShare() < minGain*s.share
 }
 
 // weightOfArithmetic returns how far the group's own past decides its dates, from 0 to 1.
@@ -69,43 +68,47 @@ func (s situation) weightOfArithmetic() float64 {
 	if s.isShareKnown {
 		return 1
 	}
-	return math.Pow(s.steadiness, steadinessPower)
+	return s.steadiness
+}
+
+// weightOfExperience returns how far the team's other groups decide the dates, from 0 to 1. They say less about a group
+// that has been getting a smaller share than they did, which is clear after a week.
+func (s situation) weightOfExperience() float64 {
+	shortfall := 1 - min(max(s.netShare(), 0)*math.Exp(s.experience.stretch), 1)
+	likeness := 1 - shortfall*min(s.age, 1)
+	return s.experience.weight() * likeness * likeness
 }
 
 // usualWeeks returns the median time that a usual team would take.
 func (s situation) usualWeeks() float64 {
-	work := s.weeksLeft().mean / math.Sqrt(max(s.netShare(), minUsualShare))
+	ownWeeks := min(s.age, recentWeeks)
+	share := (ownWeeks*max(s.netShare(), 0) + usualShareWeeks*usualShare) / (ownWeeks + usualShareWeeks)
+	work := s.weeksLeft().mean / share
 	last := stragglersOf(s.kind)
 	// Any issue may be a straggler, so the first issues of a list get their part of that time.
 	part := s.left.mean / (s.left.mean + s.later)
 	return work + part*last.weeks*math.Pow(1+s.age, last.agePower)
 }
 
-// prediction holds the two answers.
-type prediction struct {
-	// asUsual is the time as the team really works, and ifFocused that with all of its pace and no new work.
-	asUsual, ifFocused duration
+// byArithmetic returns how long work with a share above 0 takes if that share and its growth stay as they are. Endless
+// work is treated as shrinking by minGain of its share.
+func (s situation) byArithmetic(p *pace) duration {
+	return p.timeFor(s.weeksLeft().per(max(s.netShare(), minGain*s.share)))
 }
 
-// predict returns how long the work will take. Endless work is treated as shrinking by minGain of its share.
-func (s situation) predict(p *pace) prediction {
-	weeks := s.weeksLeft()
-	needed := s.experience.adjust(s.usualWeeks(), weeks)
+// asUsual returns how long the work will take as the team really works.
+func (s situation) asUsual(p *pace) duration {
+	needed := s.experience.adjust(s.usualWeeks(), s.weeksLeft(), s.weightOfExperience())
 	if s.share > 0 {
-		arithmetic := p.timeFor(weeks.per(max(s.netShare(), minGain*s.share)))
-		needed = needed.towards(arithmetic, s.weightOfArithmetic())
+		needed = needed.towards(s.byArithmetic(p), s.weightOfArithmetic())
 	}
 	needed.wait = s.queue.wait
 	needed.median += s.queue.weeksOfWork
-	return prediction{asUsual: needed, ifFocused: p.timeFor(weeks)}
+	return needed
 }
 
-// quantile returns the weeks that are enough with a level's chance. Work is never done sooner than with full focus.
-func (p prediction) quantile(level Level) float64 {
-	return max(p.asUsual.quantile(level), p.ifFocused.quantile(level))
-}
-
-// chanceWithin returns the chance that the work is done within some weeks.
-func (p prediction) chanceWithin(weeks float64) float64 {
-	return min(p.asUsual.chanceWithin(weeks), p.ifFocused.chanceWithin(weeks))
+// ifFocused returns the weeks that are enough with a level's chance, with all of the pace and no new work. That is never
+// more than as usual, which it could be for a team that finishes its sprints early.
+func (s situation) ifFocused(p *pace, level Level) float64 {
+	return min(p.timeFor(s.weeksLeft()).quantile(level), s.asUsual(p).quantile(level))
 }

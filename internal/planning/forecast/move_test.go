@@ -27,7 +27,7 @@ func moveOf(t rapid.TB, records workload.Records, days int, level forecast.Level
 // The release gets 5 points a week, so 16 points take it about 22 days.
 func TestAMoveIsExplainedByItsCauses(t *testing.T) {
 	stayOpenLastWeek := func(issue *workload.Issue) {
-		if issue.Closed.After(day(-8)) {
+		if closedLastWeek(issue) {
 			issue.State = workload.Open
 		}
 	}
@@ -67,7 +67,12 @@ func TestAMoveIsExplainedByItsCauses(t *testing.T) {
 }
 
 func TestADateThatHasNotMovedHasNoCause(t *testing.T) {
-	if got := moveOf(t, steadyRelease.records(), 0, forecast.Sure).Text(); got != "The same as before today's changes." {
+	if got := moveOf(
+		t,
+		steadyRelease.records(),
+		0,
+		forecast.Sure,
+	).Text(); got != "The same as before today's changes." {
 		t.Errorf("got %q", got)
 	}
 }

@@ -24,6 +24,10 @@ func (f Forecast) notesOn(work *workload.Snapshot) []string {
 	if !f.Finish.P50.IsZero() {
 		notes = append(notes, f.basisNote())
 	}
+	if !f.atPresentShare.IsZero() {
+		const format = "The dates expect its share to rise, as it usually does. At the present one it would take until %s."
+		notes = append(notes, fmt.Sprintf(format, f.Day(f.atPresentShare)))
+	}
 	if f.question.Group != nil {
 		notes = append(notes, f.groupNotes()...)
 	}
@@ -39,7 +43,6 @@ func (f Forecast) endlessNote() string {
 
 // basisNote says what the dates mostly rest on.
 func (f Forecast) basisNote() string {
-	const mostly = 0.5
 	s := f.situation
 	switch {
 	case f.Kind == "" && f.question.Share > 0:
@@ -50,10 +53,10 @@ func (f Forecast) basisNote() string {
 		return "The dates assume that the work steadily gets that share from today until it is done."
 	case s.weightOfArithmetic() >= mostly:
 		return "The dates follow from how fast this work has lately been finished, and how fast it has grown."
-	case s.experience.weight() >= mostly:
+	case s.weightOfExperience() >= mostly:
 		return fmt.Sprintf("The dates follow from how long the team's other %ss took.", f.Kind)
 	default:
-		return "This work has no steady past of its own yet, so the dates are mostly based on usual teams, " +
+		return "This work has no steady past of its own, so the dates are mostly based on usual teams, " +
 			"where the last issues linger."
 	}
 }
@@ -64,6 +67,9 @@ func (f Forecast) groupNotes() []string {
 	if leftOut := f.question.Without.Totals(); leftOut.Issues > 0 {
 		const format = "The question leaves out %s."
 		notes = append(notes, fmt.Sprintf(format, plural.Count(leftOut.Issues, "open issue")))
+	}
+	for _, closed := range f.question.notOpen {
+		notes = append(notes, closed.Key+" is not open, so leaving it out changes nothing.")
 	}
 	if f.question.keepsRestricted {
 		notes = append(notes, "Restricted children cannot be left out, and still count.")

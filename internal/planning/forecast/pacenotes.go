@@ -9,6 +9,9 @@ import (
 	"pointbot/internal/plumbing/plural"
 )
 
+// minIdleWeeks is the shortest time without finished work that is worth a word.
+const minIdleWeeks = 3
+
 // paceNotes say what the pace leaves out, and what it includes that may not be how the team really works.
 // until is the forecast's last date of interest.
 func (f *Forecaster) paceNotes(until Date) []string {
@@ -52,7 +55,6 @@ func (f *Forecaster) burstNote(recent workload.List) string {
 
 // idleNote says since when nothing has been finished, if that is weeks ago and neither a gap nor a break explains it.
 func (f *Forecaster) idleNote(recent workload.List) string {
-	const minIdleWeeks = 3
 	history := f.pace.history
 	if len(recent) == 0 || history.idleDays() < minIdleWeeks*history.week {
 		return ""

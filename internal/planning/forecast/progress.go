@@ -1,80 +1,37 @@
 package forecast
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"pointbot/internal/planning/workload"
 )
 
 // This file works out what a group's own past says.
 
-// minFortnights is the fewest fortnights over which steadiness is judged, so that a young group cannot seem steady.
-const minFortnights = 4
-
-// step is a workload.Change in working time.
-type step struct {
-	// day is the calendar's number for the working day.
-	day         int
-	total, done float64
-	open        int
-	// showsPace is true if done is also in the team's history.
-	showsPace bool
-}
-
-// groupSteps holds the steps by which a group has changed until yesterday, in no order.
-type groupSteps []step
-
-func (f *Forecaster) stepsOf(group *workload.Group) groupSteps {
-	changes := f.work.Changes(group)
-	steps := make(groupSteps, 0, len(changes))
-	for _, change := range changes {
-		if !change.At.Before(f.calendar.today.Time) {
-			continue
-		}
-		// A change from before the calendar's start counts for day 0.
-		next := step{total: float64(change.Total), done: float64(change.Done), open: change.Open}
-		if day := f.calendar.dayOf(change.At); day != nil {
-			next.day = day.number
-			next.showsPace = change.ShowsPace && !day.isLeftOut
-		}
-		steps = append(steps, next)
-	}
-	return steps
-}
-
-// beginning says when work on a group began.
-type beginning struct {
-	// firstDone is the day on which its first issue was finished. start is the day on which the team turned to that
-	// issue, which is taken to be the day after it last finished any other.
-	start, firstDone int
-}
-
-// beginning returns false if none of the group's work was finished within a team's history.
-func (g groupSteps) beginning(team history) (beginning, bool) {
-	created := team.end()
-	firstDone := team.end()
-	for _, step := range g {
-		created = min(created, step.day)
-		if step.showsPace {
-			firstDone = min(firstDone, step.day)
-		}
-	}
-	start := max(firstDone-team.before(firstDone).idleDays(), created)
-	return beginning{start: start, firstDone: firstDone}, firstDone < team.end()
-}
+const (
+	// A group's own past counts for nothing while its closings lie within noEvidenceWeeks. It counts in full once they
+	// span fullEvidenceWeeks, and there are fullEvidenceIssues of them.
+	noEvidenceWeeks    = 1
+	fullEvidenceWeeks  = 4
+	fullEvidenceIssues = 5
+	// A group is worked on regularly while it has a closing at least every regularWeeks. Its regularity is raised to
+	// regularityPower, because a group with even a few pauses does not keep its share.
+	regularWeeks    = 2
+	regularityPower = 4
+)
 
 // progress says how work on a group has gone. It is zero if that has not begun.
 type progress struct {
-	// age is the number of weeks since the work began. The other figures are about at most the last recentWeeks.
-	age float64
-	// share is the group's part of what the team finished, and growth is the work that the group gained in a week.
+	// age is the number of weeks since the work began, and idle the number since any of it was last finished.
+	age, idle float64
+	// share is the group's part of what the team has lately finished, and growth the work that it has gained in a week.
 	share, growth float64
-	// steadiness is the part of the fortnights in which some of the group was finished, and growthSteadiness the part in
-	// which it grew.
-	steadiness, growthSteadiness float64
+	// steadiness says how far that share can be relied on, from 0 to 1.
+	steadiness float64
+	// growsSteadily is true if the group has grown in most recent fortnights.
+	growsSteadily bool
 }
 
 // progress returns the group's progress at the end of a team's history.
@@ -84,55 +41,89 @@ func (g groupSteps) progress(team history) progress {
 		return progress{}
 	}
 	days := team.end() - began.start
-	weeks := min((days+team.week-1)/team.week, recentWeeks)
+	recent := team.lastDays(min(days, recentWeeks*team.week))
+	closings := g.closings(team)
+	gained := g.gainsByWeek(team, began)
+	return progress{
+		age:    float64(days) / float64(team.week),
+		idle:   float64(team.end()-1-closings[len(closings)-1].day) / float64(team.week),
+		share:  shareOf(closings, recent, team.end()),
+		growth: max(meanWithoutExtremes(gained), 0),
+		steadiness: evidenceOf(
+			closings,
+			team.week,
+		) * math.Pow(
+			regularityOf(closings, recent, team),
+			regularityPower,
+		),
+		growsSteadily: growsSteadily(gained),
+	}
+}
 
-	// These have the latest week first.
-	var finished, gained, teamFinished [recentWeeks]float64
+// shareOf returns a group's part of the work that a team finished on some days, the last of which is before end.
+func shareOf(closings groupSteps, teamDays []float64, end int) float64 {
+	var finished float64
+	for _, closing := range closings {
+		if closing.day >= end-len(teamDays) {
+			finished += closing.done
+		}
+	}
+	if finished == 0 {
+		return 0
+	}
+	return min(finished/floats.Sum(teamDays), 1)
+}
+
+// evidenceOf grows from 0 to 1 with the time from a group's first closing to its last, and with their number.
+func evidenceOf(closings groupSteps, week int) float64 {
+	weeks := float64(closings[len(closings)-1].day-closings[0].day) / float64(week)
+	byTime := (weeks - noEvidenceWeeks) / (fullEvidenceWeeks - noEvidenceWeeks)
+	byNumber := float64(len(closings)) / fullEvidenceIssues
+	return max(min(byTime, byNumber, 1), 0)
+}
+
+// regularityOf returns the part of a team's work on its last days that was finished soon after some of a group's. So a
+// time in which the whole team finished nothing does not count against the group.
+func regularityOf(closings groupSteps, teamDays []float64, team history) float64 {
+	var regular, all float64
+	for i, finished := range teamDays {
+		day := team.end() - len(teamDays) + i
+		later, _ := slices.BinarySearchFunc(closings, step{day: day + 1}, compareDays)
+		if later > 0 && day-closings[later-1].day < regularWeeks*team.week {
+			regular += finished
+		}
+		all += finished
+	}
+	if all == 0 {
+		return 0
+	}
+	return regular / all
+}
+
+// gainsByWeek returns what the group gained in each recent week since work on it began, the latest first.
+func (g groupSteps) gainsByWeek(team history, began beginning) []float64 {
+	weeks := (team.end() - began.start + team.week - 1) / team.week
+	gained := make([]float64, min(weeks, recentWeeks))
 	for _, step := range g {
 		weeksAgo := (team.end() - 1 - step.day) / team.week
-		if step.day >= team.end() || weeksAgo >= recentWeeks {
-			continue
-		}
-		if step.showsPace {
-			finished[weeksAgo] += step.done
-		}
 		// What was added before any work was done is the plan, and not growth.
-		if step.day > began.firstDone {
+		if step.day > began.firstDone && step.day < team.end() && weeksAgo < len(gained) {
 			gained[weeksAgo] += step.total
 		}
 	}
-	for weeksAgo := range teamFinished {
-		teamFinished[weeksAgo] = team.sum(1, weeksAgo)
-	}
-
-	// A fortnight in which the whole team finished nothing does not count against the group.
-	fewest := min(minFortnights, activeFortnights(teamFinished[:]))
-	fortnights := max(activeFortnights(teamFinished[:weeks]), fewest, 1)
-	return progress{
-		age:              float64(days) / float64(team.week),
-		share:            shareOf(finished[:weeks], team.lastDays(min(days, recentWeeks*team.week))),
-		growth:           max(meanWithoutExtremes(gained[:weeks]), 0),
-		steadiness:       float64(activeFortnights(finished[:weeks])) / float64(fortnights),
-		growthSteadiness: float64(activeFortnights(gained[:weeks])) / float64(max((weeks+1)/2, minFortnights)),
-	}
+	return gained
 }
 
-// activeFortnights counts the pairs of weeks whose amounts add up to more than 0.
-func activeFortnights(weeks []float64) int {
-	active := 0
-	for fortnight := range slices.Chunk(weeks, 2) {
+// growsSteadily reports whether a group gained work in three of four fortnights, and in at least three.
+func growsSteadily(gained []float64) bool {
+	fortnights, growing := 0, 0
+	for fortnight := range slices.Chunk(gained, 2) {
+		fortnights++
 		if floats.Sum(fortnight) > 0 {
-			active++
+			growing++
 		}
 	}
-	return active
-}
-
-func shareOf(part, whole []float64) float64 {
-	if floats.Sum(whole) == 0 {
-		return 0
-	}
-	return min(floats.Sum(part)/floats.Sum(whole), 1)
+	return growing >= 3 && 4*growing >= 3*fortnights
 }
 
 // meanWithoutExtremes counts the highest week as the second highest, and the lowest as the second lowest. One large

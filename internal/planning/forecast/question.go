@@ -88,6 +88,8 @@ type Question struct {
 	Points  float64
 	// Share is as in Request.
 	Share float64
+	// notOpen are the issues that were to be left out, but are done or dropped.
+	notOpen workload.List
 	// keepsRestricted is true if a parent that is left out has restricted children. They stay in, because what the total
 	// loses with them would give away their size.
 	keepsRestricted bool
@@ -110,18 +112,28 @@ func (f *Forecaster) Ask(request Request) (Question, error) {
 	if err != nil {
 		return Question{}, err
 	}
-	named, err := issuesToLeaveOut(group, request.Without)
+	named, err := findIssues(group, request.Without)
 	if err != nil {
 		return Question{}, err
 	}
-	without := named.Where(func(entry *workload.Entry) bool { return !entry.IsRestricted() })
-	return Question{
-		Group:           group,
-		Without:         without,
-		Points:          request.Points,
-		Share:           request.Share,
-		keepsRestricted: len(without) < len(named),
-	}, nil
+	q := Question{Group: group, Points: request.Points, Share: request.Share}
+	if len(named) > 0 {
+		q.leaveOut(named)
+	}
+	return q, nil
+}
+
+// leaveOut takes the open work of some issues out of the question. A parent takes its children with it.
+func (q *Question) leaveOut(named workload.List) {
+	open := q.Group.Issues.Among(named).Where((*workload.Entry).IsLeft)
+	q.Without = open.Where(func(entry *workload.Entry) bool { return !entry.IsRestricted() })
+	q.keepsRestricted = len(q.Without) < len(open)
+	q.notOpen = named.Where(func(entry *workload.Entry) bool { return entry.State != workload.Open })
+}
+
+// changesGroup reports whether the question is a what-if about a group.
+func (q Question) changesGroup() bool {
+	return q.Group != nil && (q.Points > 0 || q.Share > 0 || len(q.Without) > 0)
 }
 
 // groupOf returns nil if the request is about points alone, or about the current sprint while there is none.
@@ -135,8 +147,8 @@ func (f *Forecaster) groupOf(request Request) (*workload.Group, error) {
 	return f.work.CurrentSprint().Group(), nil
 }
 
-// issuesToLeaveOut returns the open issues of a group that have some keys. A parent takes its children with it.
-func issuesToLeaveOut(group *workload.Group, keys []string) (workload.List, error) {
+// findIssues returns the issues of a group that have some keys.
+func findIssues(group *workload.Group, keys []string) (workload.List, error) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.TrimSpace(key) == "" })
 	if len(keys) == 0 {
 		return nil, nil
@@ -152,5 +164,5 @@ func issuesToLeaveOut(group *workload.Group, keys []string) (workload.List, erro
 		}
 		named = append(named, entry)
 	}
-	return group.Issues.Among(named).Where((*workload.Entry).IsLeft), nil
+	return named, nil
 }

@@ -7,25 +7,27 @@ import (
 // This file works out when the team will turn to a sprint that it has not begun.
 
 const (
-	// A sprint counts as begun once it has had work finished in more than maxQueuedSteadiness of recent fortnights. One
-	// issue that was finished early does not begin it.
-	maxQueuedSteadiness = 1.0 / minFortnights
-	// A team whose sprint runs out of work waits for its due date, if that is at most maxIdleWeeks away.
-	maxIdleWeeks = 4.5
+	// A milestone waits for no other once its steadiness is over maxQueuedSteadiness. A few issues that were finished
+	// early do not give it that.
+	maxQueuedSteadiness = 0.25
+	// A milestone that takes longer than maxSprintWeeks is no sprint. A team that runs out of work waits at most that
+	// long for a due date.
+	maxSprintWeeks = 4.5
 )
 
 // queue is the time before the team turns to a sprint. The zero queue is that of work which can start now.
 type queue struct {
 	// sprints is the number of sprints that come first.
 	sprints int
-	// wait is the weeks until a day that the calendar sets. weeksOfWork is the work that still comes first after that day.
+	// wait is the weeks until a day that the calendar sets, or is under 0 for work that has begun unseen.
+	// weeksOfWork is the work that still comes first after that day.
 	wait, weeksOfWork float64
 }
 
 // queueBefore returns the time before a sprint. Each sprint before it lasts until its work is done, or until its due date
 // if that is later. A due date is used for nothing else.
 func (f *Forecaster) queueBefore(sprint *workload.Sprint, own progress) queue {
-	var q queue
+	q := queue{wait: -f.pace.history.unseenWeeks()}
 	if own.steadiness > maxQueuedSteadiness {
 		return q
 	}
@@ -34,11 +36,13 @@ func (f *Forecaster) queueBefore(sprint *workload.Sprint, own progress) queue {
 		q.sprints++
 		q.weeksOfWork += f.workLeftIn(earlier) / f.pace.perWeek
 		due := f.calendar.weeksUntil(LastDay(earlier.Due, zone))
-		if due <= q.weeks()+maxIdleWeeks {
+		if due > 0 && due <= q.weeks()+maxSprintWeeks {
 			q.waitUntil(due)
 		}
 	}
-	q.waitUntil(f.calendar.weeksBefore(DateOf(sprint.Start.In(zone))))
+	if start := DateOf(sprint.Start.In(zone)); start.After(f.calendar.today.Time) {
+		q.waitUntil(f.calendar.weeksBefore(start))
+	}
 	return q
 }
 

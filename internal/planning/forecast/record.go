@@ -51,7 +51,7 @@ func recordOfGroups(precedents []precedent, today int, exceptID string) Record {
 		}
 		then := p.situation
 		then.experience = experienceOf(precedents, p.day, p.groupID)
-		days := wholeDays(then.predict(p.pace).quantile(Sure), p.pace.history.week)
+		days := wholeDays(then.asUsual(p.pace).quantile(Sure), p.pace.history.week)
 		if p.day+days <= today {
 			record.add(p.end != nil && p.daysTaken() <= float64(days))
 		}

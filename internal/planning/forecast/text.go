@@ -133,9 +133,10 @@ func Chance(chance *float64) string {
 }
 
 // Capacity compares the sprint's points with what the team usually finishes in a
-// sprint. It returns "" if that is not known, or if the forecast is about another kind of group.
+// sprint. It returns "" if that is not known, or if the forecast is about a group that is no sprint.
 func (f Forecast) Capacity() string {
-	if f.Kind != "" && f.Kind != workload.KindMilestone {
+	isSprint := f.Kind == workload.KindMilestone && f.situation.age <= maxSprintWeeks
+	if f.Kind != "" && !isSprint {
 		return ""
 	}
 	if f.Velocity.Usual == nil || f.Velocity.Usual[1] == 0 {

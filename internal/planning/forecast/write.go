@@ -28,6 +28,7 @@ func (f Forecast) Markdown() string {
 	blocks := []string{
 		heading,
 		table.Plain(f.Headline()),
+		f.unchangedText(),
 		f.Focus(),
 		Sentences(f.Capacity(), f.Promise()),
 		table.Plain(strings.Join(f.Notes, " ")),
@@ -37,6 +38,14 @@ func (f Forecast) Markdown() string {
 	}
 	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+// unchangedText gives the answer that a what-if is to be compared with. It returns "" for any other question.
+func (f Forecast) unchangedText() string {
+	if f.unchanged == nil {
+		return ""
+	}
+	return Sentences("Without your changes: "+f.amount(f.unchanged.Remaining)+" left.", f.unchanged.Dates())
 }
 
 // listTable has the sprint's issues and their total. If the open ones have a chance of being done in time, it has a

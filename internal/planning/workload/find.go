@@ -45,7 +45,10 @@ func (s *Snapshot) FindSprint(name string) (*Sprint, error) {
 	if len(named) == 0 {
 		// A team's sprint has the ID of one of its milestones, and which one depends on the projects that are counted.
 		hasID := func(milestone Milestone) bool { return name == "id:"+milestone.ID }
-		named = sprintsWhere(s.Sprints, func(sprint *Sprint) bool { return slices.ContainsFunc(sprint.Milestones, hasID) })
+		named = sprintsWhere(
+			s.Sprints,
+			func(sprint *Sprint) bool { return slices.ContainsFunc(sprint.Milestones, hasID) },
+		)
 	}
 	if len(named) == 0 {
 		// Azure DevOps names a sprint by its path, such as `Shop\Sprint 6`, but people know only its last part.
@@ -97,12 +100,12 @@ func (s *Snapshot) findEpic(name string) (*Group, error) {
 	}
 }
 
-// epicNames returns the names that find the open epics.
+// epicNames returns the key and the title of each open epic.
 func (s *Snapshot) epicNames() []string {
 	var names []string
 	for _, epic := range s.epics() {
 		if epic.isOpen() && !epic.IsRestricted() {
-			names = append(names, cmp.Or(epic.Key, epic.Name))
+			names = append(names, strings.TrimSpace(epic.Key+" "+epic.Name))
 		}
 	}
 	return names

@@ -39,7 +39,7 @@ func TestFindGroup(t *testing.T) {
 		{workload.KindEpic, "search", "8 9"},
 		{workload.KindEpic, "7", `2 epics are called "7": name one of acme/shop#7, acme/app#7`},
 		{workload.KindEpic, "acme/app#8", `the issue "acme/app#8" has no children`},
-		{workload.KindEpic, "SEC-1", `there is no such epic as "SEC-1". There are: "acme/shop#12", "acme/shop#7", "acme/app#7", "Search"`},
+		{workload.KindEpic, "SEC-1", `there is no such epic as "SEC-1". There are: "acme/shop#12 Checkout", "acme/shop#7 Issue 4"`},
 		{workload.KindLabel, "V2", "1 2 3 5"},
 		{workload.KindLabel, "v3", `there is no such label as "v3"`},
 	} {
