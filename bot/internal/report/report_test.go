@@ -58,7 +58,7 @@ func busyProject(t *testing.T, database string) report.Report {
 	}
 	testbed.Check(t, f.db.SetMilestones(ctx, key, []trackers.Milestone{
 		{ID: "=Sprint | 1", Name: "=Sprint | 1", Closed: true, ClosedAt: time.Date(2025, 2, 28, 0, 0, 0, 0, time.UTC)},
-		{ID: "Sprint 2", Name: "Sprint 2", Due: time.Date(2025, 3, 15, 0, 0, 0, 0, time.UTC)},
+		{ID: "Sprint 2", Name: "Sprint 2", Due: time.Date(2025, 3, 12, 0, 0, 0, 0, time.UTC)},
 	}))
 	testbed.Check(t, f.db.EndSweep(ctx, key, store.Cursor{}, "GITEA_TOKEN was refused", time.Now()))
 	return f.report()
