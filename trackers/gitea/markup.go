@@ -90,9 +90,10 @@ func renderSpan(span trackers.Span) string {
 	case strings.TrimSpace(text) == "":
 		return text
 	case strings.HasPrefix(span.URL, "http"):
-		// A link to an issue normally adds an event to that issue's timeline. Only an
-		// HTML link whose text is a code span does not.
-		return fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(oneLine(span.URL)), codeSpan(text))
+		// A Markdown link to an issue adds an event to that issue's timeline. An HTML link does not, as long as its
+		// text has no reference either.
+		label := renderSpan(trackers.Span{Text: text, Style: span.Style})
+		return fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(oneLine(span.URL)), label)
 	case span.Style == trackers.Code:
 		return codeSpan(text)
 	case span.Style == trackers.Strong:
