@@ -19,8 +19,8 @@ func progressComment(c reconcile.Content) trackers.Comment {
 		comment.Body = append(comment.Body, teamsPoints(*c.Team, c.Scale))
 	}
 	comment.Body = append(comment.Body, progress(*c.Progress))
-	if c.Outlook.HasAnswer() {
-		comment.Body = append(comment.Body, outlook(c.Outlook, c.Page))
+	if c.Dates.HasAnswer() {
+		comment.Body = append(comment.Body, datesLine(c.Dates, c.Page))
 	}
 	if c.Progress.GuessStays {
 		comment.Body = append(comment.Body, sentence("This issue still shows the bot's earlier guess, "+
@@ -55,12 +55,12 @@ func progress(p reconcile.Progress) trackers.Block {
 	return line
 }
 
-// outlook gives the dates, and the day of their forecast. That day has its year, because the comment may be read much
+// datesLine gives the dates, and the day of their forecast. That day has its year, because the comment may be read much
 // later. The due date's chance is left out, because it changes while the dates stay.
-func outlook(o reconcile.Outlook, page string) trackers.Block {
-	finish := forecast.Finish{P50: forecast.DateOf(o.Likely), P85: forecast.DateOf(o.Sure)}
-	dates := forecast.Outlook{At: forecast.DateOf(o.At), Finish: finish, IsEndless: o.IsEndless}.Dates()
-	line := paragraph(plain(dates + " As of " + o.At.Format("2 January 2006") + "."))
+func datesLine(d reconcile.CommentDates, page string) trackers.Block {
+	finish := forecast.Finish{P50: forecast.DateOf(d.Likely), P85: forecast.DateOf(d.Sure)}
+	dates := forecast.Outlook{At: forecast.DateOf(d.At), Finish: finish, IsEndless: d.IsEndless}.Dates()
+	line := paragraph(plain(dates + " As of " + d.At.Format("2 January 2006") + "."))
 	if page != "" {
 		line.Spans = append(line.Spans, plain(" See today's "), trackers.Span{Text: "forecast", URL: page}, plain("."))
 	}

@@ -34,8 +34,8 @@ type board struct {
 	issue   trackers.Issue
 	setting Setting
 	family  Family
-	// outlook is what a forecast would give, and forecasts counts those that were made.
-	outlook   Outlook
+	// dates is what a forecast would give, and forecasts counts those that were made.
+	dates     CommentDates
 	forecasts int
 	now       time.Time
 }

@@ -144,9 +144,9 @@ type Content struct {
 	Estimate *Estimate
 	// Progress is shown in the estimate's place, unless it is nil.
 	Progress *Progress
-	// Outlook is shown below Progress. Page is the address of the page with the present forecast, or "".
-	Outlook Outlook
-	Page    string
+	// Dates is shown below Progress. Page is the address of the page with the present forecast, or "".
+	Dates CommentDates
+	Page  string
 	// IsParent says that the issue gets no estimate, because it has children.
 	IsParent bool
 	// OnRequest says that the comment is edited only after a command.
@@ -181,7 +181,7 @@ func (s State) Content(r Reading) Content {
 		Scale:          r.Setting.Scale,
 		Estimate:       s.estimate.Shown,
 		Progress:       s.parent.Shown,
-		Outlook:        s.shownOutlook(),
+		Dates:          s.shownDates(),
 		Page:           s.family.Page,
 		IsParent:       s.parent.Is,
 		OnRequest:      r.Setting.Mode == policy.OnRequest,

@@ -20,7 +20,7 @@ func (s State) Marker() string {
 		Answers:     s.estimate.Answers,
 		Shown:       figuresOf(s.estimate.Shown),
 		Progress:    (*stored.Progress)(s.parent.Shown),
-		Outlook:     (*stored.ShownOutlook)(s.parent.Outlook),
+		Dates:       (*stored.CommentDates)(s.parent.Dates),
 		Quotes:      s.quotes.forMarker(),
 	}.Encode()
 }
@@ -55,7 +55,7 @@ func (s *State) recoverFrom(marker stored.Marker) {
 
 		Retracting: s.comment.Retracting,
 	}
-	s.parent = parentState{Is: s.parent.Is, Shown: (*Progress)(marker.Progress), Outlook: (*Outlook)(marker.Outlook)}
+	s.parent = parentState{Is: s.parent.Is, Shown: (*Progress)(marker.Progress), Dates: (*CommentDates)(marker.Dates)}
 	s.recoverQuotes(marker)
 	s.commands = commandState{Last: marker.LastCommand, Recovered: marker.LastCommand}
 	if shown != nil && shown.Failure.Transient {

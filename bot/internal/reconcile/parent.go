@@ -16,9 +16,9 @@ type parentState struct {
 	Is bool
 	// Shown is what the comment is to say in place of an estimate, or nil. It is never changed once it is made.
 	Shown *Progress
-	// Outlook is what the comment is to say below that. It is nil if an earlier release wrote the comment. See
-	// outlook.go.
-	Outlook *Outlook
+	// Dates is what the comment is to say below that. It is nil if an earlier release wrote the comment. See
+	// dates.go.
+	Dates *CommentDates
 	// Follows says that Shown is kept up to date. Until then the bot waits for a change on the tracker, so that an
 	// upgrade, a lost database or a change of mode rewrites nothing.
 	Follows bool

@@ -11,12 +11,12 @@ import (
 func (b *board) visitFor(reason Reason) {
 	b.state, b.reading = b.state.Observe(b.issue, b.setting, reason)
 	b.state = b.state.ObserveFamily(b.family).FollowChildren(b.reading)
-	var present Outlook
+	var present CommentDates
 	if b.state.NeedsForecast(b.reading) {
-		present = b.outlook
+		present = b.dates
 		b.forecasts++
 	}
-	b.state = b.state.FollowOutlook(present, b.reading)
+	b.state = b.state.FollowDates(present, b.reading)
 }
 
 func (b *board) countChildren() { b.visitFor(Reason{}) }

@@ -38,7 +38,7 @@ type State struct {
 }
 
 // clone returns a copy that can be changed without changing s. Each transition starts with it. The estimates, the
-// progress, the outlook and the family are shared, because they are never changed.
+// progress, the dates and the family are shared, because they are never changed.
 func (s State) clone() State {
 	s.ledger.Adding = slices.Clone(s.ledger.Adding)
 	s.ledger.Removing = slices.Clone(s.ledger.Removing)

@@ -94,7 +94,7 @@ func (p parentState) stored() stored.Parent {
 	return stored.Parent{
 		Is:      p.Is,
 		Shown:   (*stored.Progress)(p.Shown),
-		Outlook: (*stored.ShownOutlook)(p.Outlook),
+		Dates:   (*stored.CommentDates)(p.Dates),
 		Follows: p.Follows,
 		Updated: p.Updated,
 		Undone:  p.Undone,
@@ -105,7 +105,7 @@ func loadParent(from stored.Parent) parentState {
 	return parentState{
 		Is:      from.Is,
 		Shown:   (*Progress)(from.Shown),
-		Outlook: (*Outlook)(from.Outlook),
+		Dates:   (*CommentDates)(from.Dates),
 		Follows: from.Follows,
 		Updated: from.Updated,
 		Undone:  from.Undone,

@@ -234,8 +234,8 @@ var theComment = concern{
 			b.state = b.state.WritesRefused(Writes{}, "Give the bot the right.")
 		}},
 		{"Current", "A parent's figures change.", "FollowChildren", "Behind", gainsChild},
-		{"Current", "A parent's date moves far.", "FollowOutlook", "Behind", then(showsDates, dateMoves(30))},
-		{"Current", "A parent's date moves a little.", "FollowOutlook", "Current", then(showsDates, dateMoves(1))},
+		{"Current", "A parent's date moves far.", "FollowDates", "Behind", then(showsDates, dateMoves(30))},
+		{"Current", "A parent's date moves a little.", "FollowDates", "Current", then(showsDates, dateMoves(1))},
 		{"Current", "The mode is changed.", "Observe", "Current", then(inMode(policy.Suggest), (*board).observe)},
 		{"Current", "A person deletes it.", "Observe", "Removed", deletesComment},
 		{"Behind", "The write succeeds.", "CommentWritten", "Current", func(b *board) {

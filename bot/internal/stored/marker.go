@@ -27,7 +27,7 @@ type Marker struct {
 	Answers     []string      `json:"answers,omitempty"`
 	Shown       *Figures      `json:"shown,omitempty"`
 	Progress    *Progress     `json:"progress,omitempty"`
-	Outlook     *ShownOutlook `json:"outlook,omitempty"`
+	Dates       *CommentDates `json:"outlook,omitempty"`
 	// Quotes are the ids of the examples that the bot's comments on the issue quote. It is empty if there are none, and
 	// nil in a marker of format 1 or 2, which did not record them.
 	Quotes []string `json:"quotes,omitzero"`

@@ -10,7 +10,7 @@ import (
 type Parent struct {
 	Is      bool          `json:"is,omitempty"`
 	Shown   *Progress     `json:"shown,omitempty"`
-	Outlook *ShownOutlook `json:"outlook,omitempty"`
+	Dates   *CommentDates `json:"outlook,omitempty"`
 	Follows bool          `json:"follows,omitempty"`
 	Updated time.Time     `json:"updated,omitzero"`
 	Undone  bool          `json:"undone,omitempty"`
@@ -26,14 +26,14 @@ type Progress struct {
 	GuessStays bool         `json:"guess_stays,omitempty"`
 }
 
-// ShownOutlook is what a parent's comment says about when its children will be done. It is part of a State and of a
+// CommentDates is what a parent's comment says about when its children will be done. It is part of a State and of a
 // Marker.
-type ShownOutlook struct {
-	At          time.Time `json:"at,omitzero"`
-	Likely      time.Time `json:"likely,omitzero"`
-	Sure        time.Time `json:"sure,omitzero"`
-	IsEndless   bool      `json:"endless,omitempty"`
-	HasSwitched bool      `json:"switched,omitempty"`
+type CommentDates struct {
+	At                  time.Time `json:"at,omitzero"`
+	Likely              time.Time `json:"likely,omitzero"`
+	Sure                time.Time `json:"sure,omitzero"`
+	IsEndless           bool      `json:"endless,omitempty"`
+	DatesAppearedOrWent bool      `json:"switched,omitempty"`
 }
 
 // Search holds the listed children that the bot has looked for, and of which nothing is stored.

@@ -59,11 +59,11 @@ func followChildren(
 ) (reconcile.State, error) {
 	state = state.FollowChildren(reading)
 	if !state.NeedsForecast(reading) {
-		return state.FollowOutlook(reconcile.Outlook{}, reading), nil
+		return state.FollowDates(reconcile.CommentDates{}, reading), nil
 	}
-	outlook, err := store.Outlook(ctx)
+	dates, err := store.CommentDates(ctx)
 	if err != nil {
 		return state, err
 	}
-	return state.FollowOutlook(outlook, reading), nil
+	return state.FollowDates(dates, reading), nil
 }

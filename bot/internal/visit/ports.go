@@ -65,8 +65,8 @@ type Store interface {
 	HasChildren(ctx context.Context) (bool, error)
 	// Family counts the issue's children, going by the links that were last saved. childIDs are those that it lists.
 	Family(ctx context.Context, childIDs []string) (reconcile.Family, error)
-	// Outlook forecasts the children that Family counts. It counts all the work of their projects, which is slow.
-	Outlook(ctx context.Context) (reconcile.Outlook, error)
+	// CommentDates forecasts the children that Family counts. It counts all the work of their projects, which is slow.
+	CommentDates(ctx context.Context) (reconcile.CommentDates, error)
 }
 
 // Estimator says whether the estimator may be called for the issue, and stores its answers. A visit does not call it.

@@ -10,9 +10,9 @@ import (
 
 // This file lets the sweep compare the dates in parents' comments with the present forecasts.
 
-// FollowedOutlooks returns what the comments of a project's open parents say of their dates, for those that the bot
+// FollowedDates returns what the comments of a project's open parents say of their dates, for those that the bot
 // keeps up to date.
-func (s *Store) FollowedOutlooks(ctx context.Context, project Key) (map[Key]reconcile.Outlook, error) {
+func (s *Store) FollowedDates(ctx context.Context, project Key) (map[Key]reconcile.CommentDates, error) {
 	// The state is JSON, for which the two databases have no function in common.
 	const query = `
 		SELECT id, state FROM issues
@@ -26,14 +26,14 @@ func (s *Store) FollowedOutlooks(ctx context.Context, project Key) (map[Key]reco
 	if err != nil {
 		return nil, err
 	}
-	outlooks := map[Key]reconcile.Outlook{}
+	followed := map[Key]reconcile.CommentDates{}
 	for _, r := range rows {
-		outlook, isFollowed := reconcile.FollowedOutlook(r.state)
+		dates, isFollowed := reconcile.FollowedDates(r.state)
 		if isFollowed {
-			outlooks[Key{project.Tracker, r.id}] = outlook
+			followed[Key{project.Tracker, r.id}] = dates
 		}
 	}
-	return outlooks, nil
+	return followed, nil
 }
 
 func commentDatesCounter(project Key) string { return "comment dates " + project.String() }

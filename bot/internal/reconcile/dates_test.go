@@ -11,22 +11,22 @@ import (
 // day returns the day that lies some days after the first forecast.
 func day(n int) time.Time { return time.Date(2027, 3, 1+n, 0, 0, 0, 0, time.UTC) }
 
-func dated(at, likely, sure int) Outlook {
-	return Outlook{At: day(at), Likely: day(likely), Sure: day(sure)}
+func dated(at, likely, sure int) CommentDates {
+	return CommentDates{At: day(at), Likely: day(likely), Sure: day(sure)}
 }
 
-func undated(at int) Outlook { return Outlook{At: day(at)} }
-func endless(at int) Outlook { return Outlook{At: day(at), IsEndless: true} }
+func undated(at int) CommentDates { return CommentDates{At: day(at)} }
+func endless(at int) CommentDates { return CommentDates{At: day(at), IsEndless: true} }
 
-func switched(o Outlook) Outlook {
-	o.HasSwitched = true
+func switched(o CommentDates) CommentDates {
+	o.DatesAppearedOrWent = true
 	return o
 }
 
-func TestWhenAnOutlookIsOutdated(t *testing.T) {
+func TestWhenACommentsDatesAreOutdated(t *testing.T) {
 	for _, c := range []struct {
 		name           string
-		shown, present Outlook
+		shown, present CommentDates
 		want           bool
 	}{
 		{"only time has passed", dated(0, 40, 80), dated(30, 40, 80), false},
@@ -42,7 +42,7 @@ func TestWhenAnOutlookIsOutdated(t *testing.T) {
 		{"it still grows as fast", endless(0), endless(90), false},
 		{"dates appear", undated(0), dated(0, 40, 80), true},
 		{"dates go", dated(0, 40, 80), undated(1), true},
-		{"the sure date becomes too far off to give", dated(0, 900, 3600), Outlook{At: day(1), Likely: day(910)}, true},
+		{"the sure date is too far off", dated(0, 900, 3600), CommentDates{At: day(1), Likely: day(910)}, true},
 		{"it begins to grow as fast", dated(0, 40, 80), endless(1), true},
 		{"dates go soon after they appeared", switched(dated(0, 40, 80)), endless(6), false},
 		{"dates come back soon after they went", switched(endless(0)), dated(6, 400, 800), false},
@@ -56,29 +56,29 @@ func TestWhenAnOutlookIsOutdated(t *testing.T) {
 	}
 }
 
-func TestAnOutlookKeepsTheDaysOfItsTimeZone(t *testing.T) {
+func TestACommentsDatesKeepTheDaysOfTheirTimeZone(t *testing.T) {
 	for _, hours := range []int{-11, 0, 13} {
 		zone := time.FixedZone("", hours*60*60)
 		date := func(n int) forecast.Date { return forecast.DateOf(time.Date(2027, 3, 1+n, 12, 0, 0, 0, zone)) }
-		got := NewOutlook(forecast.Outlook{At: date(0), Finish: forecast.Finish{P50: date(4), P85: date(8)}})
+		got := NewCommentDates(forecast.Outlook{At: date(0), Finish: forecast.Finish{P50: date(4), P85: date(8)}})
 		if got != dated(0, 4, 8) {
 			t.Errorf("%d hours from UTC: %+v", hours, got)
 		}
 	}
 }
 
-func isForecast(outlook Outlook) func(*board) { return func(b *board) { b.outlook = outlook } }
+func isForecast(dates CommentDates) func(*board) { return func(b *board) { b.dates = dates } }
 
-// showsOutlook is a whole visit to an epic that has just gained a child.
-func showsOutlook(outlook Outlook) func(*board) {
+// showsForecast is a whole visit to an epic that has just gained a child.
+func showsForecast(dates CommentDates) func(*board) {
 	return func(b *board) {
 		b.family.MayHaveDates = true
-		b.outlook = outlook
+		b.dates = dates
 		showsProgress(b)
 	}
 }
 
-func showsDates(b *board) { showsOutlook(dated(0, 40, 80))(b) }
+func showsDates(b *board) { showsForecast(dated(0, 40, 80))(b) }
 
 func sweepFindsMove(b *board) { b.visitFor(Reason{DateMoved: true}) }
 
@@ -100,7 +100,7 @@ func TestWhenAParentsDatesAreWritten(t *testing.T) {
 	revisited := (*board).countChildren
 	isReopened := func(b *board) { b.issue.Closed = false }
 	isFinished := func(b *board) { b.family.MayHaveDates = false }
-	isFromEarlierRelease := func(b *board) { b.state.parent.Outlook = nil }
+	isFromEarlierRelease := func(b *board) { b.state.parent.Dates = nil }
 	losesDatabase := func(b *board) {
 		isOld(b)
 		b.state = State{}
@@ -116,7 +116,7 @@ func TestWhenAParentsDatesAreWritten(t *testing.T) {
 		// forecasts counts those that are made after the comment's first dates.
 		forecasts int
 		comment   bool
-		want      Outlook
+		want      CommentDates
 	}{
 		{"visits that write nothing", then(isForecast(far), revisited, isUpdated, touchesChild), 0, false, shown},
 		{"the totals change", then(isForecast(near), gainsChild), 1, true, near},
@@ -134,14 +134,14 @@ func TestWhenAParentsDatesAreWritten(t *testing.T) {
 			switched(endless(1)),
 		},
 
-		{"it is closed", then(isClosed, isUpdated), 0, true, Outlook{}},
-		{"its last child is done, with the same totals", then(isFinished, touchesChild), 0, true, Outlook{}},
+		{"it is closed", then(isClosed, isUpdated), 0, true, CommentDates{}},
+		{"its last child is done, with the same totals", then(isFinished, touchesChild), 0, true, CommentDates{}},
 		{"it is reopened", then(isClosed, isUpdated, commentIsWritten, isReopened, isUpdated), 1, true, shown},
-		{"it loses its children", losesChildren, 0, true, Outlook{}},
+		{"it loses its children", losesChildren, 0, true, CommentDates{}},
 
 		{"a removed comment", then(deletesComment, dateMoves(30), gainsChild), 0, false, shown},
 		{"a removed comment is asked for", then(deletesComment, isForecast(far), asksAboutParent), 1, true, far},
-		{"an upgrade", then(isFromEarlierRelease, dateMoves(30), isUpdated), 0, false, Outlook{}},
+		{"an upgrade", then(isFromEarlierRelease, dateMoves(30), isUpdated), 0, false, CommentDates{}},
 		{"the totals change after an upgrade", then(isFromEarlierRelease, gainsChild), 1, true, shown},
 		{"a lost database", then(losesDatabase, revisited, dateMoves(30)), 0, false, shown},
 
@@ -169,7 +169,7 @@ func TestWhenAParentsDatesAreWritten(t *testing.T) {
 			if got := b.state.CommentIsDue(b.reading); got != c.comment {
 				t.Errorf("the comment is due: %v", got)
 			}
-			if got := b.state.Content(b.reading).Outlook; got != c.want {
+			if got := b.state.Content(b.reading).Dates; got != c.want {
 				t.Errorf("the comment has %+v, want %+v", got, c.want)
 			}
 		})
@@ -178,7 +178,7 @@ func TestWhenAParentsDatesAreWritten(t *testing.T) {
 
 func TestACommentWithoutDatesIsNotRewrittenForAnotherDaysForecast(t *testing.T) {
 	b := newBoard()
-	showsOutlook(undated(0))(b)
+	showsForecast(undated(0))(b)
 	then(isForecast(undated(9)), sweepFindsMove, asksAboutParent, isClosed, isUpdated)(b)
 	if b.state.CommentIsDue(b.reading) {
 		t.Error("the comment is due")
@@ -193,14 +193,14 @@ func TestWhoseDatesTheSweepChecks(t *testing.T) {
 	}{
 		{"a story", guesses, false},
 		{"an epic with dates", showsDates, true},
-		{"one with too little history", showsOutlook(undated(0)), true},
+		{"one with too little history", showsForecast(undated(0)), true},
 		{"one with nothing left", showsProgress, false},
 		{"one whose comment was removed", then(showsDates, deletesComment), false},
 		{"a quiet one", then(showsDates, inMode(policy.OnRequest), touchesChild), false},
 	} {
 		b := newBoard()
 		c.story(b)
-		if _, got := FollowedOutlook(b.state.stored()); got != c.want {
+		if _, got := FollowedDates(b.state.stored()); got != c.want {
 			t.Errorf("%s: checked is %v", c.name, got)
 		}
 	}

@@ -16,19 +16,19 @@ import (
 // This file makes the forecasts for parents' comments. A visit and the sweep make them in the same way, so the sweep
 // asks for no visit that would find nothing to write.
 
-func (p storePort) Outlook(ctx context.Context) (reconcile.Outlook, error) {
+func (p storePort) CommentDates(ctx context.Context) (reconcile.CommentDates, error) {
 	family, err := p.readFamily(ctx, p.project, p.claim.Issue)
 	if err != nil {
-		return reconcile.Outlook{}, err
+		return reconcile.CommentDates{}, err
 	}
-	outlooks, err := p.outlooksOf(ctx, []visibleFamily{family})
-	return outlooks[p.claim.Issue], err
+	dates, err := p.datesOf(ctx, []visibleFamily{family})
+	return dates[p.claim.Issue], err
 }
 
 // ParentsWithMovedDates returns those of a project's parents whose comments give dates that are no longer good enough.
 // It asks the tracker nothing.
 func (w *Worker) ParentsWithMovedDates(ctx context.Context, project projects.Project) ([]store.Key, error) {
-	shown, err := w.parts.Store.FollowedOutlooks(ctx, project.Key())
+	shown, err := w.parts.Store.FollowedDates(ctx, project.Key())
 	if err != nil {
 		return nil, err
 	}
@@ -43,12 +43,12 @@ func (w *Worker) ParentsWithMovedDates(ctx context.Context, project projects.Pro
 			families = append(families, family)
 		}
 	}
-	outlooks, err := w.parts.outlooksOf(ctx, families)
+	dates, err := w.parts.datesOf(ctx, families)
 	if err != nil {
 		return nil, err
 	}
 	var moved []store.Key
-	for parent, present := range outlooks {
+	for parent, present := range dates {
 		if shown[parent].IsOutdatedBy(present) {
 			moved = append(moved, parent)
 		}
@@ -56,22 +56,22 @@ func (w *Worker) ParentsWithMovedDates(ctx context.Context, project projects.Pro
 	return moved, nil
 }
 
-// outlooksOf returns the present outlook of each family, by its parent. Families that have the same scope share one
-// count of the work.
-func (p Parts) outlooksOf(ctx context.Context, families []visibleFamily) (map[store.Key]reconcile.Outlook, error) {
-	byScope := map[scope][]visibleFamily{}
+// datesOf returns the present dates of each family, by its parent. Families that have the same forecastInput share
+// one count of the work.
+func (p Parts) datesOf(ctx context.Context, families []visibleFamily) (map[store.Key]reconcile.CommentDates, error) {
+	byInput := map[forecastInput][]visibleFamily{}
 	for _, family := range families {
-		scope := scopeOf(family)
-		byScope[scope] = append(byScope[scope], family)
+		input := forecastInputOf(family)
+		byInput[input] = append(byInput[input], family)
 	}
-	outlooks := make(map[store.Key]reconcile.Outlook, len(families))
-	for scope, sharing := range byScope {
+	dates := make(map[store.Key]reconcile.CommentDates, len(families))
+	for input, sharing := range byInput {
 		members := sharing[0].projects
 		records, err := p.Records.Read(ctx, members...)
 		if err != nil {
 			return nil, err
 		}
-		work := workload.Count(scope.limit(records), p.Store.Now().In(projects.ZoneOf(members)))
+		work := workload.Count(input.limit(records), p.Store.Now().In(projects.ZoneOf(members)))
 		forecaster := forecast.New(work, projects.ForecastTeam(members))
 		epics := openEpicsByID(work)
 		for _, family := range sharing {
@@ -80,10 +80,10 @@ func (p Parts) outlooksOf(ctx context.Context, families []visibleFamily) (map[st
 			if isOpen {
 				outlook = forecaster.Outlook(epic)
 			}
-			outlooks[family.parent] = reconcile.NewOutlook(outlook)
+			dates[family.parent] = reconcile.NewCommentDates(outlook)
 		}
 	}
-	return outlooks, nil
+	return dates, nil
 }
 
 func openEpicsByID(work *workload.Snapshot) map[string]*workload.Group {
@@ -96,9 +96,9 @@ func openEpicsByID(work *workload.Snapshot) map[string]*workload.Group {
 	return epics
 }
 
-// scope says which records a family's forecast is made from.
-type scope struct {
-	// projects names the family's projects. It is text, so that a scope can be a map's key.
+// forecastInput says which records a family's forecast is made from.
+type forecastInput struct {
+	// projects names the family's projects. It is text, so that a forecastInput can be a map's key.
 	projects string
 	// leavesOutHidden is for a family with children that the parent's readers may not see. It leaves out all issues
 	// that could be such a child, so that those families can share a count too.
@@ -107,20 +107,23 @@ type scope struct {
 	restrictedParent string
 }
 
-func scopeOf(family visibleFamily) scope {
-	s := scope{projects: fmt.Sprintf("%q", projects.Keys(family.projects)), leavesOutHidden: family.hasHidden}
-	if family.hasHidden && family.isRestricted {
-		s.restrictedParent = family.parent.String()
+func forecastInputOf(family visibleFamily) forecastInput {
+	input := forecastInput{
+		projects:        fmt.Sprintf("%q", projects.Keys(family.projects)),
+		leavesOutHidden: family.hasHidden,
 	}
-	return s
+	if family.hasHidden && family.isRestricted {
+		input.restrictedParent = family.parent.String()
+	}
+	return input
 }
 
 // limit returns the records without what the parent's readers must not learn.
-func (s scope) limit(records workload.Records) workload.Records {
-	if s.leavesOutHidden {
+func (input forecastInput) limit(records workload.Records) workload.Records {
+	if input.leavesOutHidden {
 		records.Relatives = nil
 		records.Issues = slices.DeleteFunc(records.Issues, func(issue *workload.Issue) bool {
-			return issue.IsRestricted() && issue.ID != s.restrictedParent
+			return issue.IsRestricted() && issue.ID != input.restrictedParent
 		})
 	}
 	return records.WithoutSilent()
