@@ -20,9 +20,9 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	for _, want := range []string{
 		`(?m)^#76 +[12] +\w+ +\S+ \S?g +Fix a typo`,
 		`(?m)^#78 +(8|13) +\w+ +\S+ \S?g +Pay in instalments`,
-		`(?m)^Sprint +Sprint 7: .* left\. Likely by`,
-		`(?m)^Release +Version 2\.0: 29 points left\. Likely by`,
-		`(?m)^Epic +A loyalty programme: 23 of 36 points done, in 8 issues\. Likely by`,
+		`(?m)^Sprint +Sprint 13: .* left\. Likely by`,
+		`(?m)^Release +Version 2\.0: 34 points left\. Likely by`,
+		`(?m)^Epic +A loyalty programme: 23 of 44 points done, in 9 issues\. Likely by`,
 		`/room\?id=`,
 		d.team.Member.Password,
 		d.adminToken,
@@ -36,9 +36,14 @@ func TestTheDemoEstimatesFromTheSampleHistory(t *testing.T) {
 	if len(pages) != 2 {
 		t.Fatalf("want the pages of the release and the epic, got %q", pages)
 	}
-	testbed.Eventually(t, "the release's page to say why its date has moved", func() bool {
-		return strings.Contains(fetch(t, d, pages[0]), "days later than a week ago: 13 points were added")
-	})
+	for _, page := range pages {
+		testbed.Eventually(t, page+" to say why its date has moved", func() bool {
+			return strings.Contains(fetch(t, d, page), "days later than a week ago: 13 points were added")
+		})
+	}
+	if release := fetch(t, d, pages[0]); !strings.Contains(release, "such 85% dates") {
+		t.Errorf("the release's page has no record:\n%s", release)
+	}
 	epic := fetch(t, d, pages[1])
 	if !strings.Contains(epic, epicTitle) || !strings.Contains(epic, "Likely by") {
 		t.Errorf("the epic's page has no dates:\n%s", epic)

@@ -12,16 +12,15 @@ import (
 	"code.gitea.io/sdk/gitea"
 )
 
-// This file gives the sample team a release with an epic in it. The release has lately gained work, so its date has
-// moved.
+// This file gives the sample team a release with an epic in it. The epic has lately gained work, so the dates of
+// both have moved.
 
 const (
 	releaseName = "Version 2.0"
 	epicTitle   = "A loyalty programme"
-	oneDay      = 24 * time.Hour
-	// The release began releaseAge ago, and is due in untilRelease.
-	releaseAge   = 56 * oneDay
-	untilRelease = 42 * oneDay
+	// releaseStart and releaseDue count working days from today.
+	releaseStart = -40
+	releaseDue   = 35
 )
 
 //go:embed release.tsv
@@ -34,16 +33,16 @@ type planned struct {
 }
 
 // readRelease reads the release's table, whose columns are named in its heading.
-func readRelease(table string) ([]planned, error) {
+func readRelease(c calendar) ([]planned, error) {
 	var all []planned
-	for line := range strings.Lines(table) {
+	for line := range strings.Lines(releaseIssues) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
 		cells := strings.Split(strings.TrimSpace(line), "\t")
 		points, errPoints := strconv.Atoi(cells[0])
-		added, errAdded := daysAgo(cells[1])
-		done, errDone := daysAgo(cells[2])
+		added, errAdded := readDay(c, cells[1])
+		done, errDone := readDay(c, cells[2])
 		if err := errors.Join(errPoints, errAdded, errDone); err != nil {
 			return nil, fmt.Errorf("release.tsv: %w", err)
 		}
@@ -54,20 +53,20 @@ func readRelease(table string) ([]planned, error) {
 	return all, nil
 }
 
-func daysAgo(cell string) (time.Duration, error) {
+func readDay(c calendar, cell string) (time.Time, error) {
 	if cell == "-" {
-		return 0, nil
+		return time.Time{}, nil
 	}
-	days, err := strconv.Atoi(cell)
-	return time.Duration(days) * oneDay, err
+	daysAgo, err := strconv.Atoi(cell)
+	return c.day(-daysAgo), err
 }
 
 // startRelease makes the release's milestone.
 func (t *team) startRelease(ctx context.Context) error {
 	var milestone *gitea.Milestone
 	var errCreate error
-	errDate := t.server.At(ctx, t.Repo, time.Now().Add(-releaseAge), func() {
-		options := gitea.CreateMilestoneOption{Title: releaseName, Deadline: new(time.Now().Add(untilRelease))}
+	errDate := t.server.At(ctx, t.Repo, t.calendar.day(releaseStart), func() {
+		options := gitea.CreateMilestoneOption{Title: releaseName, Deadline: new(t.calendar.day(releaseDue))}
 		milestone, _, errCreate = t.Member.Client.CreateMilestone(t.Repo.Owner, t.Repo.Name, options)
 	})
 	if err := errors.Join(errCreate, errDate); err != nil {
@@ -79,7 +78,7 @@ func (t *team) startRelease(ctx context.Context) error {
 
 // fileRelease files the release's issues and its epic.
 func (t *team) fileRelease(ctx context.Context) error {
-	issues, err := readRelease(releaseIssues)
+	issues, err := readRelease(t.calendar)
 	if err != nil {
 		return err
 	}
@@ -115,12 +114,12 @@ func (t *team) fileEpic(ctx context.Context, body string) error {
 		Title:    epicTitle,
 		Body:     body,
 		Labels:   []int64{label.ID},
-		Deadline: new(time.Now().Add(untilRelease)),
+		Deadline: new(t.calendar.day(releaseDue)),
 	})
 	if err != nil {
 		return err
 	}
-	return t.server.Backdate(ctx, t.Repo, t.epic, releaseAge)
+	return t.server.Backdate(ctx, t.Repo, t.epic, time.Since(t.calendar.day(releaseStart)))
 }
 
 // assignEpic makes the bot comment on the epic, which is older than its arrival.

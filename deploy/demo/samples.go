@@ -39,8 +39,8 @@ func samples(table string) []sample {
 // pastIssue is an issue from before the demo's start.
 type pastIssue struct {
 	sample
-	// added and done say how long ago the issue was opened and closed. done is 0 if it is open.
-	added, done time.Duration
+	// added and done say when the issue was opened and closed. done is zero if it is open.
+	added, done time.Time
 }
 
-func (i pastIssue) isDone() bool { return i.done > 0 }
+func (i pastIssue) isDone() bool { return !i.done.IsZero() }

@@ -11,16 +11,11 @@ import (
 	"pointbot/internal/test/testbed"
 )
 
-const (
-	issuesPerSprint = 10
-	// betweenIssues spreads a sprint's issues over two weeks.
-	betweenIssues = 14 * 24 * time.Hour / issuesPerSprint
-)
-
 // team is the sample team. It acts on issues through the account of its Member.
 type team struct {
 	*testbed.Team
-	server *testbed.Gitea
+	server   *testbed.Gitea
+	calendar calendar
 	// labels has the id of the label for each number of points.
 	labels map[int]int64
 	// sprint is the current milestone.
@@ -31,13 +26,13 @@ type team struct {
 	release, epic int64
 }
 
-// newTeam makes the team's repository, with three months of finished sprints and a release that is under way.
+// newTeam makes the team's repository, with half a year of finished sprints and a release that is under way.
 func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 	people, err := server.NewTeam("")
 	if err != nil {
 		return nil, err
 	}
-	t := &team{Team: people, server: server, labels: map[int]int64{}}
+	t := &team{Team: people, server: server, calendar: newCalendar(time.Now()), labels: map[int]int64{}}
 	t.Member.Client.SetContext(ctx)
 	if err := t.makeLabels(); err != nil {
 		return nil, err
@@ -51,26 +46,19 @@ func newTeam(ctx context.Context, server *testbed.Gitea) (*team, error) {
 	if err := t.fileRelease(ctx); err != nil {
 		return nil, err
 	}
-	return t, t.startSprint(time.Now().AddDate(0, 0, 14))
+	return t, t.startSprint(t.calendar.day(sprintDays - 1))
 }
 
 // fileHistory files the finished sprints.
 func (t *team) fileHistory(ctx context.Context) error {
-	history := samples(finishedIssues)
-	for i, issue := range history {
-		age := time.Duration(len(history)-i) * betweenIssues
-		if i%issuesPerSprint == 0 {
-			due := time.Now().Add(issuesPerSprint*betweenIssues - age)
-			if err := t.startSprint(due); err != nil {
+	for _, sprint := range pastSprints(t.calendar) {
+		if err := t.startSprint(sprint.due); err != nil {
+			return err
+		}
+		for _, issue := range sprint.issues {
+			if _, err := t.filePast(ctx, issue, t.sprint); err != nil {
 				return err
 			}
-		}
-		// A larger issue stays open for longer, and issues of the same size vary a little.
-		const timePerPoint = 15 * time.Hour
-		variation := (i + 1) % 3
-		openFor := time.Duration(issue.points+variation) * timePerPoint
-		if _, err := t.filePast(ctx, pastIssue{sample: issue, added: age + openFor, done: age}, t.sprint); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -140,17 +128,17 @@ func (t *team) filePast(ctx context.Context, issue pastIssue, milestone int64) (
 	if err != nil {
 		return 0, err
 	}
-	if err := t.server.Backdate(ctx, t.Repo, number, issue.added-issue.done); err != nil {
-		return 0, err
-	}
 	if !issue.isDone() {
-		return number, nil
+		return number, t.server.Backdate(ctx, t.Repo, number, time.Since(issue.added))
+	}
+	if err := t.server.Backdate(ctx, t.Repo, number, issue.done.Sub(issue.added)); err != nil {
+		return 0, err
 	}
 	closed := gitea.EditIssueOption{State: new(gitea.StateClosed)}
 	if _, _, err := t.Member.Client.EditIssue(t.Repo.Owner, t.Repo.Name, number, closed); err != nil {
 		return 0, err
 	}
-	return number, t.server.Backdate(ctx, t.Repo, number, issue.done)
+	return number, t.server.Backdate(ctx, t.Repo, number, time.Since(issue.done))
 }
 
 func (t *team) comment(number int64, text string) error {
