@@ -17,7 +17,7 @@ type CheckOptions struct {
 }
 
 // Check examines the database, each tracker with its sign-in, projects and
-// webhooks, the notifications, the model, and how CO2 is measured. It changes
+// webhooks, the chat messages, the model, and how CO2 is measured. It changes
 // nothing on a tracker, and posts nothing to a chat.
 func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 	c := checker{Bot: b, CheckOptions: options}
@@ -36,8 +36,8 @@ func (b *Bot) Check(ctx context.Context, options CheckOptions) {
 		c.checkWebhooks(ctx, site, listening)
 	}
 	c.checkStoredProjects(ctx)
-	c.checkNotifications(sites)
-	c.checkChat(ctx)
+	c.checkChatSettings(sites)
+	c.checkWaitingMessages(ctx)
 	c.checkModel(ctx)
 }
 

@@ -18,7 +18,7 @@ type doctorCommand struct {
 
 func (doctorCommand) Help() string {
 	return `Checks the settings, database, token, links, sign-in, permissions, webhook, labels, points field,
-notifications, model and CO2 measurement, and says how to fix each problem. Run it where the bot runs,
+chat messages, model and CO2 measurement, and says how to fix each problem. Run it where the bot runs,
 whether that is up or not. The exit status is 1 if anything is broken.
 
 Example:

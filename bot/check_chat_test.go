@@ -15,19 +15,19 @@ import (
 	"pointbot/trackers"
 )
 
-func TestCheckSaysWhereNotificationsAreOnAndPostsNothing(t *testing.T) {
+func TestCheckSaysWhereChatMessagesAreOnAndPostsNothing(t *testing.T) {
 	t.Parallel()
 	chat := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		t.Error("the chat webhook was called")
 	}))
 	defer chat.Close()
 	webhook := chat.URL + "/hooks/hush"
-	const needsURL = "warning notifications: They will have no link"
+	const needsURL = "warning chat messages: They will link to the tracker"
 	for _, test := range []struct {
 		name, notify, mode, url string
 		want                    []string
 	}{
-		{name: "not set", want: []string{"ok notifications: They are off. "}},
+		{name: "not set", want: []string{"ok chat messages: They are off. "}},
 		{name: "set", notify: webhook, url: "https://bot.example.com", want: []string{`on for "acme/shop"`}},
 		{name: "without the bot's address", notify: webhook, want: []string{`on for "acme/shop"`, needsURL}},
 		{name: "exempted", notify: webhook + ",acme/*=none", want: []string{`off for "acme/shop": POINTBOT_NOTIFY`}},
@@ -41,7 +41,7 @@ func TestCheckSaysWhereNotificationsAreOnAndPostsNothing(t *testing.T) {
 			if strings.Contains(finding, "hush") || strings.Contains(finding, chat.URL) {
 				t.Errorf("%s: the address is shown in %q", test.name, finding)
 			}
-			if strings.Contains(finding, " notifications: ") {
+			if strings.Contains(finding, " chat messages: ") {
 				got = append(got, finding)
 			}
 		}
