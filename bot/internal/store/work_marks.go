@@ -78,13 +78,19 @@ func (s *Store) MayHaveOpenGroups(ctx context.Context, project Key) (bool, error
 }
 
 // AwaitsOldIssues reports whether a project's old issues still wait for their visits, those in the background too. A
-// few whose visits keep failing do not count, or they would hold the project up for ever.
+// few whose visits keep failing do not count, or they would hold the project up for ever. Nor do the visits that only
+// rewrite the date in a parent's comment.
 func (s *Store) AwaitsOldIssues(ctx context.Context, project Key) (bool, error) {
 	const (
 		fewIssues    = 10
 		manyFailures = 5
 	)
-	const query = `SELECT failures FROM visits WHERE ` + ofProject + ` AND lane = $3 AND lane > 0 LIMIT $4`
+	// The hints are JSON, for which the two databases have no function in common.
+	const query = `
+		SELECT failures FROM visits
+		WHERE ` + ofProject + ` AND lane = $3 AND lane > 0
+			AND NOT (hints LIKE '%"background":true%' AND hints LIKE '%"date_moved":true%')
+		LIMIT $4`
 	columns := func(failures *int) []any { return []any{failures} }
 	failures, err := collect(
 		ctx,
