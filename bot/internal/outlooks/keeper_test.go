@@ -7,6 +7,7 @@ import (
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/rig"
+	"pointbot/bot/internal/schedule"
 	"pointbot/bot/internal/store"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
@@ -112,6 +113,57 @@ func TestNothingIsKeptOrSentDuringAnImport(t *testing.T) {
 		}
 	}
 	w.hears("is at risk", "640 points")
+}
+
+func TestOnlyVisitsThatMayReadSomethingNewHoldUpALook(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, w *world) {
+		m := w.newMilestone(w.Scene, "2.0", 52*week)
+		for _, test := range []struct {
+			hints      schedule.Hints
+			wantsALook bool
+		}{
+			{schedule.Hints{DateMoved: true, Background: true}, true},
+			{schedule.Hints{DateMoved: true}, false},
+			{schedule.Hints{Background: true}, false},
+		} {
+			w.look()
+			before := len(w.ownDays(m))
+			w.Pass(day)
+			issue := store.Key{Tracker: w.Tracker().Name(), ID: m.issues[0].ID()}
+			hint := store.Hint{Issue: issue, Project: w.Info(), Lane: schedule.HistoryLane, Hints: test.hints}
+			testbed.Check(t, w.Queue.Add(t.Context(), hint))
+			testbed.Check(t, w.Queue.Look(t.Context()))
+			if hadALook := len(w.ownDays(m)) > before; hadALook != test.wantsALook {
+				t.Errorf("while a visit with %+v waits, a look is made: %v", test.hints, hadALook)
+			}
+		}
+	})
+}
+
+func TestADayWhoseMidnightIsSkippedIsReadAsItWasStored(t *testing.T) {
+	w := newWorld(t)
+	group := w.newMilestone(w.Scene, "2.0", week)
+	sprint := workload.Sprint{
+		ID:         group.id,
+		Milestones: []workload.Milestone{{Project: w.Served(w.Scene).Key().String()}},
+	}
+	for name, noon := range map[string]time.Time{
+		"America/Santiago": time.Date(2027, 9, 5, 12, 0, 0, 0, time.UTC),
+		"America/Havana":   time.Date(2027, 3, 14, 12, 0, 0, 0, time.UTC),
+		"Atlantic/Azores":  time.Date(2027, 3, 28, 12, 0, 0, 0, time.UTC),
+	} {
+		zone, err := time.LoadLocation(name)
+		testbed.Check(t, err)
+		subject := store.Subject{Name: name, Zone: zone}
+		date := forecast.DateOf(noon.In(zone))
+		outlook := store.DailyOutlook{Outlook: forecast.Outlook{At: date, Due: date}}
+		row := store.GroupOutlook{Group: sprint.Group(), DailyOutlook: outlook}
+		testbed.Check(t, w.Store.PutOutlooks(t.Context(), subject, row))
+		got := w.days(subject, group)[0]
+		if got.At.String() != noon.Format(time.DateOnly) || !got.Due.Equal(date.Time) {
+			t.Errorf("in %s, %v is read as %+v", name, date, got)
+		}
+	}
 }
 
 func TestThePastIsWorkedOutOnceAndCausesNoMessage(t *testing.T) {

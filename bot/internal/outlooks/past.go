@@ -23,15 +23,15 @@ const (
 func (l look) fillInPast(ctx context.Context, records workload.Records, open []store.GroupOutlook) error {
 	today := forecast.DateOf(l.now)
 	for weeks := 1; weeks <= pastWeeks; weeks++ {
-		day := addDays(today, -weeks*week)
+		day := today.AddDays(-weeks * week)
 		if !slices.ContainsFunc(open, func(o store.GroupOutlook) bool { return hadIssueBefore(o.Group, day) }) {
 			return nil
 		}
 		isCovered, err := l.Store.HasOutlookBetween(
 			ctx,
 			l.subject.Subject,
-			addDays(day, -nearDays),
-			addDays(day, nearDays),
+			day.AddDays(-nearDays),
+			day.AddDays(nearDays),
 		)
 		if err != nil {
 			return err
@@ -67,8 +67,4 @@ func (l look) forecastAfterwards(
 
 func hadIssueBefore(group *workload.Group, day forecast.Date) bool {
 	return slices.ContainsFunc(group.Issues, func(entry *workload.Entry) bool { return entry.Created.Before(day.Time) })
-}
-
-func addDays(day forecast.Date, days int) forecast.Date {
-	return forecast.DateOf(day.AddDate(0, 0, days))
 }

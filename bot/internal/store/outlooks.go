@@ -145,7 +145,7 @@ func (k GroupKey) args(subject Subject) []any { return []any{subject.Name, strin
 // weekEnd returns the Sunday on or after a day.
 func weekEnd(day forecast.Date) string {
 	const week = 7
-	return day.AddDate(0, 0, (week-int(day.Weekday()))%week).Format(time.DateOnly)
+	return day.AddDays((week - int(day.Weekday())) % week).String()
 }
 
 // Origin says where a group is on its tracker.

@@ -6,6 +6,7 @@ import (
 	"pointbot/bot/internal/stored"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/moments"
 )
 
 // outlookRow holds the figures of a row of the table "outlooks".
@@ -74,9 +75,9 @@ func loadOutlook(o stored.Outlook, zone *time.Location) forecast.Outlook {
 
 // loadDay returns the zero Date for any text that is not a day.
 func loadDay(day string, zone *time.Location) forecast.Date {
-	midnight, err := time.ParseInLocation(time.DateOnly, day, zone)
+	midnight, err := time.Parse(time.DateOnly, day)
 	if err != nil {
 		return forecast.Date{}
 	}
-	return forecast.Date{Time: midnight}
+	return forecast.DateOf(moments.SameClockIn(midnight, zone))
 }
