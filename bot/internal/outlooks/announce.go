@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"pointbot/bot/internal/chat"
 	"pointbot/bot/internal/grouppage"
@@ -16,17 +15,15 @@ import (
 	"pointbot/internal/planning/workload"
 )
 
-// newFor is for how long a group counts as new to a channel that begins to hear of its subject.
-const newFor = 7 * 24 * time.Hour
-
 // announce adds to a look's outcome the messages that are due, and the watches that have changed.
-func (l look) announce(outcome *store.Look, p present, known map[store.GroupKey]store.KnownGroup) {
+func (l look) announce(outcome *store.Look, p present, known map[store.GroupKey]store.KnownGroup, former watches) {
 	ended := maps.Clone(known)
 	for _, now := range p.open {
 		key := store.GroupKeyOf(now.Group)
 		delete(ended, key)
 		watch := known[key].Watch
-		next, news := l.see(watch, now)
+		next, news := l.see(watch, former, now)
+		next.HasHeldRestricted = next.HasHeldRestricted || now.Group.HoldsRestricted()
 		if !store.IsSameWatch(watch, next) {
 			outcome.Groups[key] = store.KnownGroup{Origin: store.OriginOf(now.Group), Watch: next}
 		}
@@ -46,30 +43,17 @@ func (l look) announce(outcome *store.Look, p present, known map[store.GroupKey]
 	}
 }
 
-// isNewAudience reports whether the channel begins to hear of the subject, or of other projects than before. What
-// happened until then is no news.
-func (l look) isNewAudience() bool { return l.subject.audience() != l.before.Audience }
-
-func (l look) see(watch slips.Watch, now store.GroupOutlook) (slips.Watch, slips.News) {
+func (l look) see(watch slips.Watch, former watches, now store.GroupOutlook) (slips.Watch, slips.News) {
 	switch {
 	case now.Group.IsRestricted():
-		return slips.Quietly(now.Outlook), slips.News{}
+		return slips.Baseline(now.Outlook), slips.News{}
 	case !l.isNewAudience():
 		return watch.See(now.Outlook)
-	case l.isUnheard && l.isNew(now.Group):
-		return slips.QuietlyButForRisk(now.Outlook).See(now.Outlook)
+	case l.isRiskUntold(watch, former, now.Group):
+		return slips.BaselineWithRiskUntold(now.Outlook).See(now.Outlook)
 	default:
-		return slips.Quietly(now.Outlook), slips.News{}
+		return slips.Baseline(now.Outlook), slips.News{}
 	}
-}
-
-func (l look) isNew(group *workload.Group) bool {
-	began := store.OriginOf(group).Created
-	// Jira does not say when a sprint was made.
-	if began.IsZero() && group.Sprint != nil {
-		began = group.Sprint.Start
-	}
-	return l.now.Sub(began) < newFor
 }
 
 // announceEnds handles the groups that were open at the last look, and are no longer.
@@ -101,6 +85,8 @@ func (l look) message(p present, group *workload.Group, watch slips.Watch, news 
 		Told:  watch.Told,
 		Now:   p.forecaster.Outlook(group),
 		Move:  p.forecaster.Move(group, watch.Told, forecast.Sure),
+
+		HasHeldRestricted: watch.HasHeldRestricted,
 	}
 	origin := store.OriginOf(group)
 	return store.Message{

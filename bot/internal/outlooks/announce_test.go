@@ -139,6 +139,16 @@ func TestRestrictedIssuesStayOutOfMessages(t *testing.T) {
 	w.hears()
 }
 
+func TestTheSizeOfARestrictedIssueThatLeavesAnEpicIsNotTold(t *testing.T) {
+	w := newJiraWorld(t)
+	epic := w.newEpic("Checkout")
+	secret := w.OpenWith(scene.Maintainer, story(210), memory.Details{Restricted: true})
+	epic.Adopt(secret)
+	w.hears()
+	w.newEpic("Search").Adopt(secret)
+	w.hears("“Checkout”", "has moved earlier", "ork was taken out", "!points")
+}
+
 func TestATeamsSharedMilestoneIsToldOnceInEachChannelWithItsOwnFigures(t *testing.T) {
 	w := newWorld(t, "TEAMS=core=*/*", "URL=https://bot.test")
 	apart := testbed.NewFakeChat(t)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/records"
@@ -45,15 +44,17 @@ func (k *Keeper) Look(ctx context.Context) error {
 		}
 		now := k.Store.Now().In(s.Zone)
 		l := look{
-			Keeper:    k,
-			subject:   s,
-			now:       now,
-			before:    states[s.Name],
-			inputs:    s.inputs(forecast.DateOf(now), marks),
-			isUnheard: isUnheard(s, states),
+			Keeper:  k,
+			subject: s,
+			now:     now,
+			before:  states[s.Name],
+			inputs:  s.inputs(forecast.DateOf(now), marks),
 		}
 		if l.inputs == l.before.Inputs {
 			continue
+		}
+		if s.announces && l.isNewAudience() {
+			l.handover = handoverTo(s, subjects, states)
 		}
 		if err := l.run(ctx); err != nil && !errors.Is(err, store.ErrTaken) {
 			failures = append(failures, fmt.Errorf("the outlooks of %s: %w", s.owner(), err))
@@ -72,11 +73,11 @@ func (k *Keeper) HasNewSubject(ctx context.Context) (bool, error) {
 		if states[s.Name].Looks > 0 {
 			continue
 		}
-		isImporting, err := k.isImporting(ctx, s)
+		hasUnreadIssues, err := k.hasUnreadIssues(ctx, s)
 		if err != nil {
 			return false, err
 		}
-		if !isImporting {
+		if !hasUnreadIssues {
 			return true, nil
 		}
 	}
@@ -92,8 +93,9 @@ func (k *Keeper) subjects(ctx context.Context) ([]subject, map[string]store.Subj
 	return k.subjectsOf(all), states, err
 }
 
-// isImporting reports whether some of a subject's issues have yet to be read, so that its figures are partial.
-func (k *Keeper) isImporting(ctx context.Context, s subject) (bool, error) {
+// hasUnreadIssues reports whether some of a subject's issues have yet to be read, so that its figures are partial.
+// Unlike store.Importing, it counts those that are read in the background, because they hold the milestones' past.
+func (k *Keeper) hasUnreadIssues(ctx context.Context, s subject) (bool, error) {
 	for _, member := range s.members {
 		if !k.isFollowed(member) {
 			continue
@@ -107,14 +109,4 @@ func (k *Keeper) isImporting(ctx context.Context, s subject) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// isUnheard reports whether a subject's channel can have heard nothing of its groups for want of a setting or of the
-// bot, and not because they were told by another subject or were in shadow mode.
-func isUnheard(s subject, states map[string]store.SubjectState) bool {
-	hadAudience := func(member projects.Project) bool {
-		isInTeam := member.Team != "" && states[projects.TeamSubject([]projects.Project{member}).Name].Audience != ""
-		return isInTeam || states[member.Subject().Name].Audience != ""
-	}
-	return states[s.Name].Audience == "" && !slices.ContainsFunc(s.members, hadAudience)
 }

@@ -19,8 +19,8 @@ type look struct {
 	// before is what the last look left, and inputs is the digest of what this one depends on.
 	before store.SubjectState
 	inputs string
-	// isUnheard is the result of the function of that name.
-	isUnheard bool
+	// handover is zero unless the subject announces other projects than at its last look.
+	handover handover
 }
 
 // present is a subject's work at the time of a look.
@@ -32,8 +32,8 @@ type present struct {
 }
 
 func (l look) run(ctx context.Context) error {
-	isImporting, err := l.isImporting(ctx, l.subject)
-	if err != nil || isImporting {
+	hasUnreadIssues, err := l.hasUnreadIssues(ctx, l.subject)
+	if err != nil || hasUnreadIssues {
 		return err
 	}
 	known, err := l.Store.KnownGroups(ctx, l.subject.Subject)
@@ -54,7 +54,7 @@ func (l look) run(ctx context.Context) error {
 	}
 	records = records.WithoutSilent()
 	p := l.forecastToday(records)
-	if err := l.forgetNamesakes(ctx, known, p.open); err != nil {
+	if err := l.forgetReusedIDs(ctx, known, p.open); err != nil {
 		return err
 	}
 	// The past comes first, so that a page never finds today's outlook without it.
@@ -68,7 +68,11 @@ func (l look) run(ctx context.Context) error {
 	}
 	outcome := l.outcome()
 	if l.subject.announces {
-		l.announce(&outcome, p, known)
+		formerWatches, err := l.formerWatches(ctx)
+		if err != nil {
+			return err
+		}
+		l.announce(&outcome, p, known, formerWatches)
 	}
 	return l.Store.SaveLook(ctx, outcome)
 }
@@ -98,7 +102,8 @@ func (l look) outcome() store.Look {
 			Inputs:   l.inputs,
 			Audience: l.subject.audience(),
 		},
-		Groups: map[store.GroupKey]store.KnownGroup{},
+		Groups:  map[store.GroupKey]store.KnownGroup{},
+		Retired: l.handover.retired,
 	}
 }
 
@@ -112,8 +117,8 @@ func (l look) forecastToday(records workload.Records) present {
 	return p
 }
 
-// forgetNamesakes deletes what is known of the groups whose ids a restored tracker has given to others.
-func (l look) forgetNamesakes(
+// forgetReusedIDs deletes what is known of the groups whose ids a restored tracker has given to others.
+func (l look) forgetReusedIDs(
 	ctx context.Context, known map[store.GroupKey]store.KnownGroup, open []store.GroupOutlook,
 ) error {
 	for _, outlook := range open {

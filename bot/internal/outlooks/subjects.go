@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
@@ -112,11 +113,14 @@ func (s subject) owner() string {
 	return s.members[0].Name
 }
 
-// audience is the subject's store.SubjectState.Audience. While it stays the same, its figures can be compared from one
-// look to the next.
+// inShadowMode is the audience of a project in that mode.
+const inShadowMode = string(policy.Shadow)
+
+// audience returns the keys of the projects that are announced together, one a line, or "shadow", or "". While it stays
+// the same, the subject's figures can be compared from one look to the next.
 func (s subject) audience() string {
 	if !s.isTeam && s.members[0].Mode == policy.Shadow {
-		return string(policy.Shadow)
+		return inShadowMode
 	}
 	if !s.announces {
 		return ""
@@ -126,10 +130,10 @@ func (s subject) audience() string {
 		keys = append(keys, member.Key().String())
 	}
 	slices.Sort(keys)
-	return digest(keys)
+	return strings.Join(keys, "\n")
 }
 
-// inputs is the subject's store.SubjectState.Inputs, given the result of store.WorkMarks.
+// inputs returns a digest of all that a look at the subject depends on, given the result of store.WorkMarks.
 func (s subject) inputs(today forecast.Date, marks map[store.Key]string) string {
 	team := projects.ForecastTeam(s.members)
 	parts := []string{today.String(), s.Zone.String(), team.Scale.String(), team.DaysOff.String(), s.audience()}

@@ -63,7 +63,7 @@ func (q *Queue) Look(ctx context.Context) error {
 
 	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), store.WriteTimeout)
 	defer cancel()
-	return errors.Join(err, q.parts.Store.EndLook(releasing))
+	return errors.Join(err, q.parts.Store.EndLook(releasing, lease))
 }
 
 // runPosts has a loop of its own, so that a chat server which hangs holds up no look.

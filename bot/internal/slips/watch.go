@@ -10,7 +10,7 @@ const (
 	// recoveredChance is the chance at which a due date is no longer at risk. It is well over a half, so that a figure
 	// which wobbles round a half is told once.
 	recoveredChance = 0.65
-	// recoveredGrowth is the like margin for work that had lost its date. It may grow by this part of what gets done.
+	// Work has a date again once it grows by at most this part of what gets done.
 	recoveredGrowth = 0.75
 
 	// A message waits until steadyLooks in a row have found the group's size unchanged, so that the changes of one
@@ -22,15 +22,21 @@ const (
 // Watch is what is remembered of one group in order to tell its channel of changes. The zero Watch is that of a group
 // which has not been seen.
 type Watch struct {
-	// Told is the outlook of the last message, or else the first one that was seen.
-	Told forecast.Outlook
+	// Told is the outlook that changes are measured from: that of the last message, or else the first one that was seen.
+	// It is a later one if the date has moved since then without that being news.
+	Told      forecast.Outlook
+	Narrowing Narrowing
 	// IsAtRisk is true if the due date was at risk, and has not recovered since.
 	IsAtRisk bool
+	// IsIdlenessTold is true from the message that the work has slipped while it was idle, until it is no longer idle.
+	IsIdlenessTold bool
 	// IsForming is true for a new group until a look finds its size unchanged. Its dates mean little before that.
 	IsForming bool
 	// IsOver is true while the group is closed, or has no work left.
 	IsOver bool
-	Hold   Hold
+	// HasHeldRestricted is true if the group has had a restricted issue since Told. The caller sets it.
+	HasHeldRestricted bool
+	Hold              Hold
 }
 
 // Hold counts the looks for which a message has waited. It is zero if none waits.
@@ -70,13 +76,13 @@ const (
 	Regained
 )
 
-// Quietly returns a watch that takes an outlook as known, so that only later changes are told.
-func Quietly(now forecast.Outlook) Watch {
+// Baseline returns a watch that takes an outlook as known, so that only later changes are told.
+func Baseline(now forecast.Outlook) Watch {
 	return Watch{Told: now, IsAtRisk: isAtRisk(now)}
 }
 
-// QuietlyButForRisk is like Quietly, but a due date that is at risk will be told, unless it has already passed.
-func QuietlyButForRisk(now forecast.Outlook) Watch {
+// BaselineWithRiskUntold is like Baseline, but a due date that is at risk will be told, unless it has already passed.
+func BaselineWithRiskUntold(now forecast.Outlook) Watch {
 	return Watch{Told: now, IsAtRisk: now.Risk() == forecast.Late}
 }
 
@@ -89,12 +95,16 @@ func (w Watch) NeedsAnotherLook() bool { return w.IsForming || w.Hold.Looks > 0 
 // See takes an open group's outlook at one look. It returns the next watch, and the news that must be sent now.
 func (w Watch) See(now forecast.Outlook) (Watch, News) {
 	if w.IsZero() {
-		first := QuietlyButForRisk(now)
+		first := BaselineWithRiskUntold(now)
 		first.IsForming = true
 		return first, News{}
 	}
 	w = w.follow(now)
 	news := News{Risk: w.riskNews(now), Date: w.dateNews(now)}
+	// A message about the risk is sent anyway, and then gives the whole move.
+	if news.Risk == SameRisk {
+		w, news.Date = w.withoutDrift(now, news.Date)
+	}
 	if news == (News{}) {
 		w.Hold = Hold{}
 		return w, news
@@ -105,6 +115,7 @@ func (w Watch) See(now forecast.Outlook) (Watch, News) {
 	}
 
 	next := Watch{Told: now, IsAtRisk: w.IsAtRisk, IsForming: w.IsForming}
+	next.IsIdlenessTold = w.IsIdlenessTold || (news.Date == Later && w.isIdle(now))
 	if news.Risk != SameRisk {
 		next.IsAtRisk = news.Risk == FellAtRisk
 	}
@@ -112,7 +123,9 @@ func (w Watch) See(now forecast.Outlook) (Watch, News) {
 }
 
 // Over returns the watch of a group that is no longer open, and of whose end nothing is told.
-func (w Watch) Over() Watch { return Watch{Told: w.Told, IsAtRisk: w.IsAtRisk, IsOver: true} }
+func (w Watch) Over() Watch {
+	return Watch{Told: w.Told, IsAtRisk: w.IsAtRisk, IsOver: true, HasHeldRestricted: w.HasHeldRestricted}
+}
 
 // End is See for a group that has been closed, or has no work left.
 func (w Watch) End(last forecast.Outlook, isClosed bool) (Watch, News) {
@@ -138,6 +151,7 @@ func (w Watch) follow(now forecast.Outlook) Watch {
 		w.Told = now
 	}
 	w.IsOver = false
+	w.IsIdlenessTold = w.IsIdlenessTold && w.isUntouched(now)
 	if now.Due.IsZero() {
 		w.IsAtRisk = false
 	}
@@ -159,8 +173,6 @@ func (w Watch) dateNews(now forecast.Outlook) DateNews {
 	told := w.Told.Finish.P85
 	date := now.Finish.P85
 	switch {
-	case w.isAbandoned(now):
-		return SameDate
 	case !told.IsZero() && hasLostDate(now):
 		return Lost
 	case date.IsZero():
@@ -176,13 +188,6 @@ func (w Watch) dateNews(now forecast.Outlook) DateNews {
 	}
 }
 
-// isAbandoned reports whether work was already late when it was last told, and has not been touched since. Its date
-// moves on with the calendar, which would make a message every week.
-func (w Watch) isAbandoned(now forecast.Outlook) bool {
-	isUntouched := now.Remaining == w.Told.Remaining && now.Done == w.Told.Done
-	return isUntouched && w.Told.Risk() == forecast.Late && now.Risk() == forecast.Late
-}
-
 // after counts one more look.
 func (h Hold) after(now forecast.Outlook) Hold {
 	next := Hold{Looks: h.Looks + 1, Total: now.Total}
@@ -196,7 +201,7 @@ func isAtRisk(o forecast.Outlook) bool {
 	return o.Risk() != forecast.NoRisk && !o.Due.IsZero()
 }
 
-// hasLostDate tells work whose end is out of sight from work of which too little is known.
+// hasLostDate reports whether the work is endless or too many years away, and not just short of history.
 func hasLostDate(o forecast.Outlook) bool {
 	return o.IsEndless || (o.Finish.P85.IsZero() && !o.Finish.P50.IsZero())
 }

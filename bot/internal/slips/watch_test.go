@@ -45,6 +45,17 @@ func (o outlook) sized(total float64) outlook {
 	return o
 }
 
+func (o outlook) finished(points float64) outlook {
+	o.Done = points
+	o.Remaining -= points
+	return o
+}
+
+func (o outlook) paced(pace float64) outlook {
+	o.Pace = pace
+	return o
+}
+
 func (o outlook) growing(growth float64) outlook {
 	o.Growth = growth
 	return o
@@ -67,6 +78,7 @@ var (
 	atRisk    = slips.News{Risk: slips.FellAtRisk}
 	recovered = slips.News{Risk: slips.Recovered}
 	later     = slips.News{Date: slips.Later}
+	earlier   = slips.News{Date: slips.Earlier}
 	lost      = slips.News{Date: slips.Lost}
 )
 
@@ -163,6 +175,40 @@ func TestWhatAChannelHears(t *testing.T) {
 	}
 }
 
+func TestADateThatOnlyDriftsIsNoNews(t *testing.T) {
+	wide := sureIn(100)
+	narrowed := sureIn(50).on(10).finished(10)
+	idleUntil := func(days int) outlook { return sureIn(days + 40).on(days) }
+	dated := func(o outlook) outlook { return o.due(900, 0.99) }
+	for name, test := range map[string]struct {
+		outlooks []outlook
+		want     []slips.News
+	}{
+		"idle work":                  {[]outlook{usual, idleUntil(20), idleUntil(40).sized(42)}, nil},
+		"idle work that is taken up": {[]outlook{usual, idleUntil(90), idleUntil(91).finished(1)}, nil},
+		"idle work that grows":       {[]outlook{usual, idleUntil(20).sized(60)}, []slips.News{later}},
+		"idle work with a due date, once": {
+			[]outlook{dated(usual), dated(idleUntil(20)), dated(idleUntil(40)), dated(idleUntil(60))}, []slips.News{later},
+		},
+		"idle work with a due date, again after some was done": {
+			[]outlook{dated(usual), dated(idleUntil(20)), dated(idleUntil(40).finished(9)), dated(idleUntil(60).finished(9))},
+			[]slips.News{later, later, later},
+		},
+		"a range that narrows, and widens again": {[]outlook{wide, narrowed, sureIn(70).on(20).finished(20)}, nil},
+		"a range that widens past where it was":  {[]outlook{wide, narrowed, sureIn(110).finished(20)}, []slips.News{later}},
+		"narrowed work that grows":               {[]outlook{wide, narrowed, sureIn(70).sized(60).finished(20)}, []slips.News{later}},
+		"narrowed work that slows":               {[]outlook{wide, narrowed, sureIn(70).paced(6).finished(20)}, []slips.News{later}},
+		"narrowed work that is cut":              {[]outlook{wide, narrowed, sureIn(20).sized(25).finished(20)}, []slips.News{earlier}},
+		"work that speeds up in small steps": {
+			[]outlook{wide, narrowed.paced(12), sureIn(20).paced(14).finished(20)}, []slips.News{earlier},
+		},
+	} {
+		if _, got := play(slips.Watch{}, 10, test.outlooks...); !slices.Equal(got, test.want) {
+			t.Errorf("%s gives %v, want %v", name, got, test.want)
+		}
+	}
+}
+
 // growth returns outlooks that each have 10 more points and 20 more days than the last.
 func growth(looks int) []outlook {
 	var outlooks []outlook
@@ -184,7 +230,7 @@ func TestAMessageWaitsForTheChangesToEndButNotForLong(t *testing.T) {
 		"five looks that each find more": {growth(5), 0},
 		"six looks that each find more":  {growth(6), 1},
 	} {
-		watch, got := play(slips.Quietly(forecast.Outlook(usual)), 1, test.outlooks...)
+		watch, got := play(slips.Baseline(forecast.Outlook(usual)), 1, test.outlooks...)
 		if len(got) != test.want {
 			t.Errorf("%s give %v, and leave %+v", name, got, watch)
 		}
@@ -220,7 +266,7 @@ func TestOnlyWorkThatWasAtRiskAndIsDoneInTimeEndsWithAMessage(t *testing.T) {
 		"closed with work carried over": {0.1, done(25, 30), true, slips.SameRisk},
 		"closed with work left":         {0.1, forecast.Outlook(usual.chance(0.1)), true, slips.SameRisk},
 	} {
-		_, news := slips.Quietly(forecast.Outlook(usual.chance(test.chance))).End(test.last, test.isClosed)
+		_, news := slips.Baseline(forecast.Outlook(usual.chance(test.chance))).End(test.last, test.isClosed)
 		if news != (slips.News{Risk: test.want}) {
 			t.Errorf("%s gives %+v", name, news)
 		}
@@ -228,7 +274,7 @@ func TestOnlyWorkThatWasAtRiskAndIsDoneInTimeEndsWithAMessage(t *testing.T) {
 }
 
 func TestAReopenedGroupRepeatsNothing(t *testing.T) {
-	closed := slips.Quietly(forecast.Outlook(usual.chance(0.1))).Over()
+	closed := slips.Baseline(forecast.Outlook(usual.chance(0.1))).Over()
 	if _, got := play(closed, 10, sureIn(90).chance(0.1)); len(got) > 0 {
 		t.Errorf("got %v", got)
 	}

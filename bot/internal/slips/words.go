@@ -20,6 +20,8 @@ type Message struct {
 	Told, Now forecast.Outlook
 	// Move is that of the 85% date, from Told to Now.
 	Move forecast.Move
+	// HasHeldRestricted is that of the group's Watch.
+	HasHeldRestricted bool
 }
 
 // Lines returns the message as plain text: what happened, the dates, and the cause.
@@ -30,8 +32,8 @@ func (m Message) Lines() []string {
 	}
 	lines := []string{
 		headline,
-		sentences(m.Now.Dates(), m.dueText()),
-		sentences(m.dueChange(), m.dateChange()),
+		forecast.Sentences(m.Now.Dates(), m.dueText()),
+		forecast.Sentences(m.dueChange(), m.dateChange()),
 	}
 	return slices.DeleteFunc(lines, isEmpty)
 }
@@ -88,23 +90,30 @@ func (m Message) dateChange() string {
 	}
 	// Amounts in points and in issues cannot be compared.
 	if m.Told.Unit != m.Now.Unit {
-		return sentences(was, fmt.Sprintf("The work is now counted in %s.", m.Now.Unit))
+		return forecast.Sentences(was, fmt.Sprintf("The work is now counted in %s.", m.Now.Unit))
 	}
 	if m.Move.Days == 0 {
-		return sentences(was, m.sizeChange())
+		return forecast.Sentences(was, m.sizeChange())
+	}
+	// The forecaster cannot know that an epic once had a restricted child, so its causes may give that one's size.
+	if m.HasHeldRestricted && !m.Group.HoldsRestricted() {
+		m.Move.Causes = nil
+		return forecast.Sentences("The 85% date is "+m.Move.Text(), m.sizeChange())
 	}
 	return "The 85% date is " + m.Move.Text()
 }
+
+func (m Message) hidesAmounts() bool { return m.HasHeldRestricted || m.Group.HoldsRestricted() }
 
 func (m Message) sizeChange() string {
 	told := points.Given(m.Told.Total).Rounded()
 	now := points.Given(m.Now.Total).Rounded()
 	switch {
-	case m.Group.HoldsRestricted() && now > told:
+	case m.hidesAmounts() && now > told:
 		return "Work was added."
-	case m.Group.HoldsRestricted() && now < told:
+	case m.hidesAmounts() && now < told:
 		return "Work was taken out."
-	case m.Group.HoldsRestricted():
+	case m.hidesAmounts():
 		return ""
 	case now == told:
 		left := m.Now.Unit.Amount(points.Given(m.Now.Remaining).Rounded())
@@ -113,8 +122,5 @@ func (m Message) sizeChange() string {
 		return fmt.Sprintf("Its total went from %v to %s.", told, m.Now.Unit.Amount(now))
 	}
 }
-
-// sentences joins those of some sentences that are not empty.
-func sentences(all ...string) string { return strings.Join(slices.DeleteFunc(all, isEmpty), " ") }
 
 func isEmpty(text string) bool { return text == "" }

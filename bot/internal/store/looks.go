@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -13,17 +14,41 @@ import (
 
 // In a look, one process brings the outlooks of all subjects up to date. This file keeps what it leaves for the next.
 
-const lookName = "look"
+const (
+	// lookName is the counter that holds the lease's expiry time, and lookHolderName the one that numbers its holders.
+	lookName       = "look"
+	lookHolderName = "look holder"
+)
 
 // LeaseLook takes the right to make a look, or fails with ErrTaken. EndLook releases it.
-func (s *Store) LeaseLook(ctx context.Context) (Lease, error) { return s.leaseCounter(ctx, lookName) }
+func (s *Store) LeaseLook(ctx context.Context) (Lease, error) {
+	lease, err := s.leaseCounter(ctx, lookName)
+	if err != nil {
+		return Lease{}, err
+	}
+	// A process that stalled until another took over must neither renew nor release that one's lease.
+	err = s.inTx(ctx, func(tx *sql.Tx) error {
+		holder, err := increment(ctx, tx, lookHolderName)
+		lease.key = []any{lookName, lookHolderName, holder}
+		return err
+	})
+	lease.extend = `
+		UPDATE counters SET value = $1
+		WHERE name = $2 AND EXISTS (SELECT 1 FROM counters WHERE name = $3 AND value = $4)`
+	return lease, err
+}
 
-// EndLook releases the lease on the look, and records the time.
-func (s *Store) EndLook(ctx context.Context) error {
+// EndLook records the time, and releases the lease on the look unless another process has taken it over.
+func (s *Store) EndLook(ctx context.Context, lease Lease) error {
 	if err := s.SetTime(ctx, "last "+lookName, s.Now()); err != nil {
 		return err
 	}
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM counters WHERE name = $1`, lookName)
+	err := lease.inTx(ctx, func(tx *sql.Tx) error {
+		return execAll(ctx, tx, []any{lookName}, `DELETE FROM counters WHERE name = $1`)
+	})
+	if errors.Is(err, ErrLeaseLost) {
+		return nil
+	}
 	return err
 }
 
@@ -40,7 +65,8 @@ type SubjectState struct {
 	Day string
 	// Inputs is a digest of all that the look depended on. It is empty if another is needed even without a change.
 	Inputs string
-	// Audience says whose chat channel the look told of changes. It is empty if there was none.
+	// Audience names the projects that the look announced together. It is "shadow" for a project in that mode, and
+	// otherwise empty if the look had no chat channel.
 	Audience string
 }
 
@@ -100,6 +126,8 @@ type Look struct {
 	// Groups are those whose watch has changed.
 	Groups   map[GroupKey]KnownGroup
 	Messages []Message
+	// Retired names the subjects that are no longer looked at, and whose projects this one now announces.
+	Retired []string
 }
 
 // SaveLook stores the messages together with the watches that they lead to, so that each is made once. It fails with
@@ -122,6 +150,12 @@ func (s *Store) SaveLook(ctx context.Context, look Look) error {
 		}
 		for key, group := range look.Groups {
 			if err := putGroup(ctx, tx, look.Subject, key, group); err != nil {
+				return err
+			}
+		}
+		for _, name := range look.Retired {
+			const retire = `UPDATE outlook_subjects SET audience = '', inputs = '' WHERE subject = $1`
+			if _, err := tx.ExecContext(ctx, retire, name); err != nil {
 				return err
 			}
 		}
@@ -148,23 +182,30 @@ func putGroup(ctx context.Context, tx *sql.Tx, subject Subject, key GroupKey, gr
 
 func storedWatch(w slips.Watch) stored.Watch {
 	return stored.Watch{
-		Told:        storedOutlook(w.Told),
-		AtRisk:      w.IsAtRisk,
-		Forming:     w.IsForming,
-		Over:        w.IsOver,
-		HeldLooks:   w.Hold.Looks,
-		SteadyLooks: w.Hold.SteadyLooks,
-		HeldTotal:   w.Hold.Total,
+		Told:          storedOutlook(w.Told),
+		NarrowedFrom:  w.Narrowing.From.String(),
+		NarrowedSpeed: w.Narrowing.Speed,
+		AtRisk:        w.IsAtRisk,
+		IdlenessTold:  w.IsIdlenessTold,
+		Forming:       w.IsForming,
+		Over:          w.IsOver,
+		Restricted:    w.HasHeldRestricted,
+		HeldLooks:     w.Hold.Looks,
+		SteadyLooks:   w.Hold.SteadyLooks,
+		HeldTotal:     w.Hold.Total,
 	}
 }
 
 func loadWatch(w stored.Watch, zone *time.Location) slips.Watch {
 	return slips.Watch{
-		Told:      loadOutlook(w.Told, zone),
-		IsAtRisk:  w.AtRisk,
-		IsForming: w.Forming,
-		IsOver:    w.Over,
-		Hold:      slips.Hold{Looks: w.HeldLooks, SteadyLooks: w.SteadyLooks, Total: w.HeldTotal},
+		Told:              loadOutlook(w.Told, zone),
+		Narrowing:         slips.Narrowing{From: loadDay(w.NarrowedFrom, zone), Speed: w.NarrowedSpeed},
+		IsAtRisk:          w.AtRisk,
+		IsIdlenessTold:    w.IdlenessTold,
+		IsForming:         w.Forming,
+		IsOver:            w.Over,
+		HasHeldRestricted: w.Restricted,
+		Hold:              slips.Hold{Looks: w.HeldLooks, SteadyLooks: w.SteadyLooks, Total: w.HeldTotal},
 	}
 }
 

@@ -21,11 +21,15 @@ type Outlook struct {
 
 // Watch is what a chat channel has been told of a milestone or an epic. Package slips explains the fields.
 type Watch struct {
-	Told        Outlook `json:"told,omitzero"`
-	AtRisk      bool    `json:"at_risk,omitempty"`
-	Forming     bool    `json:"forming,omitempty"`
-	Over        bool    `json:"over,omitempty"`
-	HeldLooks   int     `json:"held_looks,omitempty"`
-	SteadyLooks int     `json:"steady_looks,omitempty"`
-	HeldTotal   float64 `json:"held_total,omitempty"`
+	Told          Outlook `json:"told,omitzero"`
+	NarrowedFrom  string  `json:"narrowed_from,omitempty"`
+	NarrowedSpeed float64 `json:"narrowed_speed,omitempty"`
+	AtRisk        bool    `json:"at_risk,omitempty"`
+	IdlenessTold  bool    `json:"idleness_told,omitempty"`
+	Forming       bool    `json:"forming,omitempty"`
+	Over          bool    `json:"over,omitempty"`
+	Restricted    bool    `json:"restricted,omitempty"`
+	HeldLooks     int     `json:"held_looks,omitempty"`
+	SteadyLooks   int     `json:"steady_looks,omitempty"`
+	HeldTotal     float64 `json:"held_total,omitempty"`
 }

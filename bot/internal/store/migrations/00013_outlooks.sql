@@ -11,7 +11,7 @@ CREATE TABLE outlook_subjects (
     looks    BIGINT NOT NULL,  -- how often the row has been written
     day      TEXT NOT NULL,  -- of the latest look, such as 2027-03-01
     inputs   TEXT NOT NULL,  -- a digest of what that look depended on; empty if another look is needed anyway
-    audience TEXT NOT NULL  -- whose chat channel it told; never an address
+    audience TEXT NOT NULL  -- the projects that it announced together, "shadow" or empty; never an address
 );
 
 CREATE TABLE outlook_groups (
