@@ -26,6 +26,9 @@ const (
 	postsAtOnce = 8
 	// staleAfter is the delay from which a message says when it was written.
 	staleAfter = 12 * time.Hour
+	// dropAfter is the age from which a message without a channel is dropped. Until then it is left for a process with
+	// other settings, as during the rolling restart that turns messages on.
+	dropAfter = 15 * time.Minute
 )
 
 // Courier posts the stored messages. Several processes may do so at once.
@@ -49,14 +52,14 @@ func (c *Courier) Deliver(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	c.Metrics.MessagesWaiting.Set(float64(len(waiting)))
-	if len(waiting) == 0 {
+	if len(c.nextMessages(waiting)) == 0 {
 		return 0, nil
 	}
 	// Another process may have made a message about a project that this one has not read yet.
 	if _, err := c.Projects.Refresh(ctx); err != nil {
 		return 0, err
 	}
-	due := c.nextMessages(waiting)
+	due := slices.DeleteFunc(c.nextMessages(waiting), c.isLeftForOthers)
 	var posts errgroup.Group
 	posts.SetLimit(postsAtOnce)
 	for _, message := range due {
@@ -66,18 +69,18 @@ func (c *Courier) Deliver(ctx context.Context) (int, error) {
 }
 
 // nextMessages returns the oldest message of each channel, if it is due. A refused one holds up only those of its own
-// topic, in case the fault is its own.
+// topic, in case the fault is its own. It also returns the due messages that have no channel.
 func (c *Courier) nextMessages(waiting []store.Message) []store.Message {
 	var due []store.Message
 	hasNext := map[string]bool{}
 	isHeldUp := map[string]bool{}
 	for _, message := range waiting {
-		channel := channelOf(c.Projects.Get(message.Project))
+		channel := c.channelFor(message)
 		isDue := !message.PostAt.After(c.Store.Now())
 		switch {
 		case channel == "":
 			if isDue {
-				due = append(due, message) // It will be dropped.
+				due = append(due, message)
 			}
 		case hasNext[channel] || isHeldUp[message.Topic]:
 		case isDue:
@@ -92,6 +95,21 @@ func (c *Courier) nextMessages(waiting []store.Message) []store.Message {
 	return due
 }
 
+// channelFor returns the address that a message goes to. It is "" unless all projects whose figures the message gives
+// still have that address.
+func (c *Courier) channelFor(message store.Message) string {
+	channel := channelOf(c.Projects.Get(message.Project))
+	goesElsewhere := func(source store.Key) bool { return channelOf(c.Projects.Get(source)) != channel }
+	if len(message.Sources) == 0 || slices.ContainsFunc(message.Sources, goesElsewhere) {
+		return ""
+	}
+	return channel
+}
+
+func (c *Courier) isLeftForOthers(message store.Message) bool {
+	return c.channelFor(message) == "" && c.Store.Now().Sub(message.Created) < dropAfter
+}
+
 func (c *Courier) deliver(ctx context.Context, listed store.Message) error {
 	message, err := c.Store.ClaimMessage(ctx, listed, c.Store.Now().Add(claimLife))
 	if errors.Is(err, store.ErrTaken) {
@@ -101,7 +119,8 @@ func (c *Courier) deliver(ctx context.Context, listed store.Message) error {
 		return err
 	}
 	project := c.Projects.Get(message.Project)
-	isAllowed, err := c.isStillAllowed(ctx, message, channelOf(project))
+	channel := c.channelFor(message)
+	isAllowed, err := c.isStillAllowed(ctx, message, channel)
 	if err != nil {
 		return err
 	}
@@ -110,7 +129,7 @@ func (c *Courier) deliver(ctx context.Context, listed store.Message) error {
 		return c.Store.DeleteMessage(ctx, message.ID)
 	}
 
-	postErr := post(ctx, channelOf(project), c.textOf(message, project))
+	postErr := post(ctx, channel, c.textOf(message, project))
 	// The outcome is stored even during a shutdown, or the next process would post the message again.
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), store.WriteTimeout)
 	defer cancel()
@@ -124,8 +143,7 @@ func (c *Courier) deliver(ctx context.Context, listed store.Message) error {
 
 // isStillAllowed checks again what may have changed while a message waited: the settings, and an epic's restriction.
 func (c *Courier) isStillAllowed(ctx context.Context, message store.Message, channel string) (bool, error) {
-	goesElsewhere := func(source store.Key) bool { return channelOf(c.Projects.Get(source)) != channel }
-	if channel == "" || len(message.Sources) == 0 || slices.ContainsFunc(message.Sources, goesElsewhere) {
+	if channel == "" {
 		return false, nil
 	}
 	if message.Issue == "" {

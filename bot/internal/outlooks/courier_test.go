@@ -102,6 +102,8 @@ func TestAWaitingMessageIsDroppedInShadowMode(t *testing.T) {
 	w.withRisk()
 	w.Restart("MODE=shadow")
 	w.wantRequests(0)
+	w.Pass(15 * time.Minute)
+	w.wantRequests(0)
 	w.Restart("MODE=write")
 	w.hears()
 }
@@ -112,7 +114,61 @@ func TestAWaitingMessageOfATeamIsDroppedOnceItsChannelsPart(t *testing.T) {
 	w.withRisk()
 	w.Restart("NOTIFY=" + w.channel.URL + ",acme/b=none")
 	w.wantRequests(0)
+	w.Pass(15 * time.Minute)
+	w.wantRequests(0)
 	w.Holds(w.Output.String(), "dropped a chat message")
+}
+
+func TestAReplicaWithOlderSettingsNeitherLosesNorRepeatsAMessage(t *testing.T) {
+	for name, older := range map[string]func(address string) string{
+		"no address":     func(string) string { return "NOTIFY=" },
+		"shadow mode":    func(string) string { return "MODE=shadow" },
+		"a part of them": func(address string) string { return "NOTIFY=" + address + ",acme/b=none" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "TEAMS=core=*/*")
+			w.newProject("acme/b")
+			w.newMilestone(w.Scene, "2.0", day).swamp()
+			w.look()
+			w.Restart(older(w.channel.URL))
+			w.Pass(10 * time.Minute)
+			w.hears()
+			w.Restart("NOTIFY="+w.channel.URL, "MODE=write")
+			w.hears("is at risk")
+		})
+	}
+}
+
+func TestProjectsAreNotReadAgainWhileNoMessageIsDue(t *testing.T) {
+	w := newWorld(t)
+	w.withRisk()
+	w.channel.SetTrouble(testbed.ChatAnswer(http.StatusNotFound, ""))
+	w.wantRequests(1)
+	unread, err := w.Store.Meet(t.Context(), w.Tracker().Name(), w.NewProject("acme/b").Info(), w.Now())
+	testbed.Check(t, err)
+	w.wantRequests(1)
+	if w.Projects.Get(unread.Key()).Name == unread.Name {
+		t.Error("the projects were read")
+	}
+}
+
+func TestALookThatStalledDoesNotEndTheOneThatTookOver(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, w *world) {
+		stalled, err := w.Store.LeaseLook(t.Context())
+		testbed.Check(t, err)
+		w.Pass(time.Minute)
+		next, err := w.Store.LeaseLook(t.Context())
+		testbed.Check(t, err)
+		if err := stalled.Renew(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+			t.Errorf("renewing the lost lease gave %v", err)
+		}
+		testbed.Check(t, w.Store.EndLook(t.Context(), stalled))
+		if err := w.Queue.Look(t.Context()); !errors.Is(err, store.ErrTaken) {
+			t.Errorf("a third look gave %v", err)
+		}
+		testbed.Check(t, w.Store.EndLook(t.Context(), next))
+		testbed.Check(t, w.Queue.Look(t.Context()))
+	})
 }
 
 func TestProcessesThatWorkAtOnceMakeAndPostAMessageOnce(t *testing.T) {

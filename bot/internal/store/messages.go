@@ -41,16 +41,16 @@ func addMessage(ctx context.Context, tx *sql.Tx, m Message, now time.Time) error
 	return err
 }
 
-// Messages returns those that have yet to be posted, the oldest first. It leaves out their Text and their Sources.
+// Messages returns those that have yet to be posted, the oldest first. It leaves out their Text.
 func (s *Store) Messages(ctx context.Context) ([]Message, error) {
 	columns := func(m *Message) []any {
 		return []any{
 			&m.ID, &m.Project.Tracker, &m.Project.ID, &m.Issue, &m.Topic, instant{&m.Created}, instant{&m.PostAt},
-			&m.Failures, &m.Failure, &m.IsRefused,
+			&m.Failures, &m.Failure, &m.IsRefused, asDocumentOrZero(&m.Sources),
 		}
 	}
 	const query = `
-		SELECT id, tracker, project, issue, topic, created, post_at, failures, failure, refused
+		SELECT id, tracker, project, issue, topic, created, post_at, failures, failure, refused, sources
 		FROM messages ORDER BY id`
 	return collect(ctx, s.reader, columns, query)
 }
@@ -58,9 +58,9 @@ func (s *Store) Messages(ctx context.Context) ([]Message, error) {
 // ClaimMessage keeps other processes from posting a message until some time, and returns it whole. It fails with
 // ErrTaken if another has claimed it since it was listed.
 func (s *Store) ClaimMessage(ctx context.Context, m Message, until time.Time) (Message, error) {
-	const statement = `UPDATE messages SET post_at = $3 WHERE id = $1 AND post_at = $2 RETURNING body, sources`
+	const statement = `UPDATE messages SET post_at = $3 WHERE id = $1 AND post_at = $2 RETURNING body`
 	row := s.writer.QueryRowContext(ctx, statement, m.ID, nanos(m.PostAt), nanos(until))
-	err := row.Scan(&m.Text, asDocumentOrZero(&m.Sources))
+	err := row.Scan(&m.Text)
 	if errors.Is(err, sql.ErrNoRows) {
 		return Message{}, ErrTaken
 	}
