@@ -18,8 +18,8 @@ const (
 	minSpeedChange = 1.25
 )
 
-// Narrowing remembers how things stood before the range of dates narrowed. It is zero if that has not happened since the
-// last message.
+// Narrowing remembers how things stood before the range of dates narrowed. It is zero if that has not happened since
+// the last message.
 type Narrowing struct {
 	// From is the 85% date of then, and Speed is the work that the group got done in a week.
 	From  forecast.Date

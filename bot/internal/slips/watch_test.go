@@ -196,9 +196,15 @@ func TestADateThatOnlyDriftsIsNoNews(t *testing.T) {
 		},
 		"a range that narrows, and widens again": {[]outlook{wide, narrowed, sureIn(70).on(20).finished(20)}, nil},
 		"a range that widens past where it was":  {[]outlook{wide, narrowed, sureIn(110).finished(20)}, []slips.News{later}},
-		"narrowed work that grows":               {[]outlook{wide, narrowed, sureIn(70).sized(60).finished(20)}, []slips.News{later}},
-		"narrowed work that slows":               {[]outlook{wide, narrowed, sureIn(70).paced(6).finished(20)}, []slips.News{later}},
-		"narrowed work that is cut":              {[]outlook{wide, narrowed, sureIn(20).sized(25).finished(20)}, []slips.News{earlier}},
+		"narrowed work that grows": {
+			[]outlook{wide, narrowed, sureIn(70).sized(60).finished(20)}, []slips.News{later},
+		},
+		"narrowed work that slows": {
+			[]outlook{wide, narrowed, sureIn(70).paced(6).finished(20)}, []slips.News{later},
+		},
+		"narrowed work that is cut": {
+			[]outlook{wide, narrowed, sureIn(20).sized(25).finished(20)}, []slips.News{earlier},
+		},
 		"work that speeds up in small steps": {
 			[]outlook{wide, narrowed.paced(12), sureIn(20).paced(14).finished(20)}, []slips.News{earlier},
 		},
