@@ -16,8 +16,8 @@ func TestTwoReplicasTellOfARiskOnceAcrossARefusalAndARestart(t *testing.T) {
 	t.Parallel()
 	const week = 7 * 24 * time.Hour
 	s := scene.NewJira(t, jira.Cloud)
-	for weeks := range time.Duration(10) {
-		s.At(time.Now().Add(-(10-weeks)*week), func() {
+	for weeks := range 10 {
+		s.At(time.Now().AddDate(0, 0, -7*(10-weeks)), func() {
 			s.Open(scene.Maintainer, scene.Draft{Title: "Fix a typo", Points: 1}).Close()
 		})
 	}

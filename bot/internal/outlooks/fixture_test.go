@@ -89,9 +89,9 @@ func (w *world) newMilestone(project *memory.Scene, name string, dueIn time.Dura
 }
 
 // oldMilestone is newMilestone for one that was made and filled some weeks ago.
-func (w *world) oldMilestone(name string, weeks, dueIn time.Duration) *milestone {
+func (w *world) oldMilestone(name string, weeks int, dueIn time.Duration) *milestone {
 	var m *milestone
-	w.At(w.Now().Add(-weeks*week), func() { m = w.newMilestone(w.Scene, name, dueIn) })
+	w.At(w.Now().AddDate(0, 0, -7*weeks), func() { m = w.newMilestone(w.Scene, name, dueIn) })
 	return m
 }
 

@@ -52,7 +52,7 @@ func TestADueDayIsTheSameInEveryZone(t *testing.T) {
 			testbed.Check(t, err)
 			earlier[zone] = read.Issues[0]
 			wantEndOfDueDay(t, "the milestone", read.Milestones[0].Due, zone)
-			isNeverDue := read.Issues[1].Due == time.Time{} && read.Milestones[2].Due == time.Time{}
+			isNeverDue := read.Issues[1].Due.IsZero() && read.Milestones[2].Due.IsZero()
 			if !read.Milestones[1].Due.Equal(endInBerlin) || !isNeverDue {
 				t.Errorf("in %s, the milestones are %+v, and the story is %+v", zone, read.Milestones, read.Issues[1])
 			}

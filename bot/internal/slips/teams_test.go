@@ -113,9 +113,10 @@ func messagesOf(p plan, seed uint64) []string {
 	var messages []string
 	for days := -140; days < 180; days++ {
 		noon := day(days).Add(12 * time.Hour)
-		if days == 0 {
+		switch days {
+		case 0:
 			t.planGroup(noon)
-		} else if days == t.changeDay {
+		case t.changeDay:
 			t.change(noon)
 		}
 		t.work(days, noon)

@@ -11,7 +11,7 @@ import (
 func TestAShareIsReadAsPeopleMeanIt(t *testing.T) {
 	// A share of 0 stands for an error.
 	for text, want := range map[string]float64{
-		"60": 0.6, "60%": 0.6, " 60 % ": 0.6, "0.6": 0.6, "0,6": 0.6, "12,5": 0.125, "100": 1, "1": 1, "1%": 0.01,
+		"60": 0.6, "60%": 0.6, "\t60 %\n": 0.6, "0.6": 0.6, "0,6": 0.6, "12,5": 0.125, "100": 1, "1": 1, "1%": 0.01,
 		"0": 0, "-60": 0, "101": 0, "60%%": 0, "%": 0, "half": 0, "NaN": 0, "1,2,3": 0,
 	} {
 		share, err := parseShare(text)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestPointsAreAFiniteNumberFromZeroUp(t *testing.T) {
-	for text, want := range map[string]float64{"40": 40, " 2.5 ": 2.5, "+8": 8, "0": 0, "1e3": 1000} {
+	for text, want := range map[string]float64{"40": 40, "\t2.5\n": 2.5, "+8": 8, "0": 0, "1e3": 1000} {
 		if got, err := typed.Points(text); err != nil || got != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
@@ -28,7 +28,7 @@ func TestPointsAreAFiniteNumberFromZeroUp(t *testing.T) {
 }
 
 func TestAShareIsAFractionOrAPercentage(t *testing.T) {
-	for text, want := range map[string]float64{"0.6": 0.6, ".5": 0.5, "60%": 0.6, " 60 % ": 0.6, "1": 1, "1%": 0.01} {
+	for text, want := range map[string]float64{"0.6": 0.6, ".5": 0.5, "60%": 0.6, "\t60 %\n": 0.6, "1": 1, "1%": 0.01} {
 		if got, err := typed.Share(text); err != nil || got != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
