@@ -72,10 +72,11 @@ func (s situation) weightOfArithmetic() float64 {
 }
 
 // weightOfExperience returns how far the team's other groups decide the dates, from 0 to 1. They say less about a group
-// that has been getting a smaller share than they did, which is clear after a week.
+// that has been getting a smaller share than they did, which becomes clear in its first weeks.
 func (s situation) weightOfExperience() float64 {
+	const clearAfterWeeks = 2
 	shortfall := 1 - min(max(s.netShare(), 0)*math.Exp(s.experience.stretch), 1)
-	likeness := 1 - shortfall*min(s.age, 1)
+	likeness := 1 - shortfall*min(s.age/clearAfterWeeks, 1)
 	return s.experience.weight() * likeness * likeness
 }
 
