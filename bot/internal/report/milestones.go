@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"math"
+	"slices"
 
 	"pointbot/estimator"
 	"pointbot/estimator/points"
@@ -10,8 +11,14 @@ import (
 	"pointbot/internal/planning/workload"
 )
 
-// shownMilestones is how many milestones a plan lists, whether they are open or not.
-const shownMilestones = 8
+const (
+	// The dashboard's first tab lists up to shownUnfinished milestones that are still to be done, and then up to
+	// shownFinished others.
+	shownUnfinished = 8
+	shownFinished   = 3
+	// reportedMilestones is how many milestones a report lists, whether they are open or not.
+	reportedMilestones = 8
+)
 
 // Milestone holds the totals of a milestone or a sprint. workload.Totals says what each of them counts.
 type Milestone struct {
@@ -46,7 +53,8 @@ func (r Reporter) Milestones(ctx context.Context, subject Subject, skip, limit i
 	if err != nil {
 		return nil, 0, err
 	}
-	sprints := b.forecaster.Work().Sprints
+	unfinished, finished := b.unfinishedAndFinishedSprints()
+	sprints := slices.Concat(unfinished, finished)
 	milestones, err := b.milestones(ctx, partOf(sprints, skip, limit))
 	if err != nil {
 		return nil, 0, err
@@ -65,19 +73,40 @@ func (b *board) openSprints() map[*workload.Sprint]openGroup {
 	return open
 }
 
-// firstSprints returns the first few sprints, and any later open ones while fewer than openLimit are open. An overdue
-// sprint may come after many that are finished.
-func (b *board) firstSprints(openLimit int) []*workload.Sprint {
+// unfinishedAndFinishedSprints splits the sprints, and keeps their order within each part. The unfinished ones are
+// those that have work left, and then those that are open and empty.
+func (b *board) unfinishedAndFinishedSprints() (unfinished, finished []*workload.Sprint) {
+	open := b.openSprints()
+	var empty []*workload.Sprint
+	for _, sprint := range b.forecaster.Work().Sprints {
+		_, hasWorkLeft := open[sprint]
+		switch {
+		case hasWorkLeft:
+			unfinished = append(unfinished, sprint)
+		case sprint.Ended.IsZero() && len(sprint.Issues) == 0:
+			empty = append(empty, sprint)
+		default:
+			finished = append(finished, sprint)
+		}
+	}
+	return append(unfinished, empty...), finished
+}
+
+// dashboardSprints returns the sprints of the dashboard's first tab.
+func (b *board) dashboardSprints() []*workload.Sprint {
+	unfinished, finished := b.unfinishedAndFinishedSprints()
+	return slices.Concat(firstN(unfinished, shownUnfinished), firstN(finished, shownFinished))
+}
+
+// reportSprints returns the first few sprints, and all later ones that are open. An overdue sprint may come after many
+// that are finished.
+func (b *board) reportSprints() []*workload.Sprint {
 	open := b.openSprints()
 	var first []*workload.Sprint
-	openSoFar := 0
 	for i, sprint := range b.forecaster.Work().Sprints {
 		_, isOpen := open[sprint]
-		if i < shownMilestones || (isOpen && openSoFar < openLimit) {
+		if i < reportedMilestones || isOpen {
 			first = append(first, sprint)
-		}
-		if isOpen {
-			openSoFar++
 		}
 	}
 	return first

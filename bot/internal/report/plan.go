@@ -34,14 +34,17 @@ type Counts struct {
 	Open, LongOverdue, Restricted, OnTrack int
 }
 
-// extent says how many open milestones, epics and risks a plan lists.
-type extent struct{ milestones, epics, risks int }
+// extent says which sprints a plan lists, and how many epics and risks.
+type extent struct {
+	sprints      func(*board) []*workload.Sprint
+	epics, risks int
+}
 
 // pageExtent is for the dashboard, which links to the full lists.
-func pageExtent() extent { return extent{milestones: shownMilestones, epics: 8, risks: 5} }
+func pageExtent() extent { return extent{sprints: (*board).dashboardSprints, epics: 8, risks: 5} }
 
 func fullExtent() extent {
-	return extent{milestones: math.MaxInt, epics: math.MaxInt, risks: math.MaxInt}
+	return extent{sprints: (*board).reportSprints, epics: math.MaxInt, risks: math.MaxInt}
 }
 
 // ForecastOf says when some of the work of a project, or of a team's projects, will be done.
@@ -147,7 +150,7 @@ func (r Reporter) planOf(ctx context.Context, subject Subject, question question
 	if err != nil {
 		return Plan{}, err
 	}
-	plan.Milestones, err = b.milestones(ctx, b.firstSprints(shown.milestones))
+	plan.Milestones, err = b.milestones(ctx, shown.sprints(b))
 	if err != nil {
 		return Plan{}, err
 	}

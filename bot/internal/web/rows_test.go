@@ -289,9 +289,10 @@ func TestLongListsAreCutButTheReportIsWhole(t *testing.T) {
 		epics = append(epics, fmt.Sprint("Epic ", i))
 		s.planEpic(epics[i], memory.Details{}, 1)
 	}
-	var late []string
+	var late, closed []string
 	for days := 1; days <= 10; days++ {
-		s.CloseMilestone(s.AddMilestone(fmt.Sprint("Closed ", days), s.Now().AddDate(0, 0, -days)))
+		closed = append(closed, fmt.Sprint("Closed ", days))
+		s.CloseMilestone(s.AddMilestone(closed[days-1], s.Now().AddDate(0, 0, -days)))
 		late = append(late, fmt.Sprint("Late ", days))
 		s.planMilestone(late[days-1], -10-days, 3)
 	}
@@ -299,7 +300,9 @@ func TestLongListsAreCutButTheReportIsWhole(t *testing.T) {
 	page := admin.ok(shopsPlan)
 	wantRows(t, card(page, "risks"), late[:5]...)
 	wantRows(t, admin.ok("GET /risks?project=acme/shop"), late...)
-	s.Holds(card(page, "milestones"), "Closed 8", "!Closed 9", "Late 8", "!Late 9", "See all 20")
+	wantRows(t, card(page, "milestones"), slices.Concat(late[:8], closed[:3])...)
+	s.Holds(card(page, "milestones"), "See all 20")
+	wantRows(t, admin.ok("GET /milestones?project=acme/shop"), slices.Concat(late, closed)...)
 	wantRows(t, card(page, "epics"), epics[:8]...)
 	s.Holds(card(page, "epics"), "See all 103")
 	first := admin.ok("GET /epics?project=acme/shop")
@@ -317,6 +320,17 @@ func TestLongListsAreCutButTheReportIsWhole(t *testing.T) {
 			len(plan.Milestones),
 		)
 	}
+}
+
+func TestEmptyMilestonesComeBetweenThoseWithWorkLeftAndTheFinished(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "MODEL=none", "MODE=shadow")
+	done := s.File(scene.Draft{Title: "Mend the menu", Points: 2})
+	done.MoveTo(s.planMilestone("Done", 5))
+	done.Close()
+	s.planMilestone("Empty", 20)
+	s.planMilestone("Late", -40, 3)
+	wantRows(t, card(s.admin().ok(shopsPlan), "milestones"), "Late", "Empty", "Done")
 }
 
 func TestEpicsAreInTheOrderOfTheirDates(t *testing.T) {
