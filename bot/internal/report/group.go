@@ -91,8 +91,10 @@ func openFirst(list []workload.Row, scale points.Scale) []WorkRow {
 }
 
 // HasKeptKind reports whether the group is of a kind whose daily outlooks are stored.
-func (g Group) HasKeptKind() bool {
-	return g.Kind == workload.KindMilestone || g.Kind == workload.KindEpic
+func (g Group) HasKeptKind() bool { return hasKeptKind(g.Group) }
+
+func hasKeptKind(group *workload.Group) bool {
+	return group.Kind == workload.KindMilestone || group.Kind == workload.KindEpic
 }
 
 // daysOf returns a group's stored outlooks of earlier days, and then today's own, because the stored one may be hours

@@ -47,13 +47,44 @@ func fullExtent() extent {
 	return extent{sprints: (*board).reportSprints, epics: math.MaxInt, risks: math.MaxInt}
 }
 
-// ForecastOf says when some of the work of a project, or of a team's projects, will be done.
+// ForecastOf says when some of the work of a project, or of a team's projects, will be done. For a milestone or
+// an epic as it stands today, it also says how the date has moved.
 func (r Reporter) ForecastOf(
 	ctx context.Context,
 	members []projects.Project,
 	request forecast.Request,
 ) (forecast.Forecast, error) {
 	question, err := r.ask(ctx, members, request)
+	if err != nil {
+		return forecast.Forecast{}, err
+	}
+	answer, err := r.answer(ctx, question)
+	if err != nil {
+		return forecast.Forecast{}, err
+	}
+	if !request.At.IsZero() || !mayHaveTrend(question.Question) {
+		return answer, nil
+	}
+	// A team of one project has that project's work, and so its outlooks.
+	trends, err := r.readTrends(ctx, Subject{Members: members, IsTeam: len(members) > 1}, question.forecaster)
+	if err != nil {
+		return forecast.Forecast{}, err
+	}
+	answer.Trend = trends.inAWeek(openGroup{Group: question.Group, outlook: answer.Outlook})
+	return answer, nil
+}
+
+// mayHaveTrend reports whether a question is about an open milestone or epic, with no what-if.
+func mayHaveTrend(q forecast.Question) bool {
+	if q.Group == nil || q.Points > 0 || q.Share > 0 || len(q.Without) > 0 {
+		return false
+	}
+	return hasKeptKind(q.Group) && !q.Group.IsClosed()
+}
+
+// CurrentForecast returns the forecast of a project's current milestone, without a trend.
+func (r Reporter) CurrentForecast(ctx context.Context, project projects.Project) (forecast.Forecast, error) {
+	question, err := r.ask(ctx, []projects.Project{project}, forecast.Request{})
 	if err != nil {
 		return forecast.Forecast{}, err
 	}

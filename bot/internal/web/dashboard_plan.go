@@ -79,7 +79,7 @@ func (d Dashboard) showTeamPlan(c echo.Context, top heading) error {
 	top.Frame = newFrame(c, "Team "+top.Subject.Name, projects.Project{})
 	page := teamPlanPage{heading: top, Troubled: troubled, Plan: planCards{Subject: top.Subject, Plan: plan}}
 	for _, project := range members {
-		current, err := d.Reporter.ForecastOf(ctx, []projects.Project{project}, forecast.Request{})
+		current, err := d.Reporter.CurrentForecast(ctx, project)
 		if err != nil {
 			return err
 		}

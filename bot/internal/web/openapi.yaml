@@ -302,6 +302,7 @@ components:
           description: The open issues that have no points.
         finish: { $ref: "#/components/schemas/Finish" }
         finish_if_focused: { $ref: "#/components/schemas/Finish" }
+        trend: { $ref: "#/components/schemas/Trend" }
         endless:
           type: boolean
           description: True if finish has no dates because the work grows as fast as it is done.
@@ -451,6 +452,25 @@ components:
           description: The open epics that have work left, but none that is restricted.
           items: { $ref: "#/components/schemas/OpenGroup" }
         forecast: { $ref: "#/components/schemas/Forecast" }
+    Trend:
+      type: object
+      nullable: true
+      description: >-
+        How the p50 of an open milestone or epic has moved in a week. A Forecast has it only from /api/v1/forecast,
+        with no what-if and no at. There it is left out if there is no earlier date, and while the answer's project or
+        team counts any silent estimate.
+      required: [since, days, causes]
+      properties:
+        since: { $ref: "#/components/schemas/Day" }
+        days: { type: integer, description: It is above 0 if the date is later now. }
+        causes:
+          type: array
+          description: Their days add up to those of the move.
+          items:
+            type: object
+            properties:
+              cause: { type: string }
+              days: { type: integer }
     OpenGroup:
       allOf:
         - $ref: "#/components/schemas/Timing"
@@ -484,20 +504,9 @@ components:
         endless: { type: boolean, description: "The work grows as fast as it is done, so it has no dates." }
         risk: { type: string, enum: [late, at risk, long overdue], description: It is left out if there is none. }
         trend:
-          type: object
           nullable: true
           description: >-
             How p50 has moved in a week. In risks, a date that has stood still for a week has its last move instead.
             It is null if there is no earlier date, and while the report counts any silent estimate.
-          required: [since, days, causes]
-          properties:
-            since: { $ref: "#/components/schemas/Day" }
-            days: { type: integer, description: It is above 0 if the date is later now. }
-            causes:
-              type: array
-              description: Their days add up to those of the move.
-              items:
-                type: object
-                properties:
-                  cause: { type: string }
-                  days: { type: integer }
+          allOf:
+            - $ref: "#/components/schemas/Trend"

@@ -405,4 +405,7 @@ func TestASilentEstimateIsNoTrend(t *testing.T) {
 	if trend := s.reportedPlan().Milestones[0].Trend; trend != nil {
 		t.Errorf("the report compares a count that has a silent estimate with one that has none: %+v", trend)
 	}
+	const launch = "GET /api/v1/forecast?project=acme/shop&milestone=Launch"
+	s.Holds(s.admin().ok(launch), `!"trend"`)
+	s.Holds(s.withLinkKey().ok(launch), `"trend"`)
 }

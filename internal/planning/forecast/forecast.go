@@ -19,6 +19,8 @@ type Forecast struct {
 	Outlook
 	// FinishIfFocused is when the work would be done with all of the team's pace, and with nothing added.
 	FinishIfFocused Finish `json:"finish_if_focused"`
+	// Trend is how the likely date has moved in about a week. Only a caller that keeps earlier outlooks can set it.
+	Trend *Move `json:"trend,omitempty"`
 	// Unsized is the number of open issues without points.
 	Unsized  int      `json:"unsized"`
 	Record   Record   `json:"record"`

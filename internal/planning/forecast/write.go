@@ -28,6 +28,7 @@ func (f Forecast) Markdown() string {
 	blocks := []string{
 		heading,
 		table.Plain(f.Headline()),
+		f.trendText(),
 		f.unchangedText(),
 		f.Focus(),
 		Sentences(f.Capacity(), f.Promise()),
@@ -38,6 +39,13 @@ func (f Forecast) Markdown() string {
 	}
 	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+func (f Forecast) trendText() string {
+	if f.Trend == nil {
+		return ""
+	}
+	return f.Trend.Text()
 }
 
 // unchangedText gives the answer that a what-if is to be compared with. It returns "" for any other question.
