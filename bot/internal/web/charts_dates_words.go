@@ -50,6 +50,11 @@ func dateTable(days []store.DailyOutlook) []dateRow {
 	return rows
 }
 
+// hasGap reports whether the chart's lines stop. Days without a date before they begin do not look like a gap.
+func hasGap(days []store.DailyOutlook) bool {
+	return len(stretches(days, hasDates)) > 1 || !hasDates(days[len(days)-1])
+}
+
 // dateNotes explain the chart's gaps and shade, and say what it has no room for.
 func dateNotes(days []store.DailyOutlook, shown daySpan) []string {
 	today := days[len(days)-1]
@@ -57,7 +62,7 @@ func dateNotes(days []store.DailyOutlook, shown daySpan) []string {
 	if slices.ContainsFunc(days, isAfterwards) {
 		notes = append(notes, "The forecasts of the shaded days were worked out afterwards, from the issues' past.")
 	}
-	if slices.ContainsFunc(days, func(day store.DailyOutlook) bool { return !hasDates(day) }) {
+	if hasGap(days) {
 		notes = append(notes, "A gap is a time without a date.")
 	}
 	isCutOff := func(day store.DailyOutlook) bool { return hasDates(day) && !shown.contains(sureDate(day.Outlook)) }

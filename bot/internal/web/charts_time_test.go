@@ -173,3 +173,19 @@ func TestTheChartsHoldAnyDates(t *testing.T) {
 		}
 	})
 }
+
+func TestTheDateChartSpeaksOfAGapOnlyIfItsLinesStop(t *testing.T) {
+	undated := func(at int) store.DailyOutlook { return store.DailyOutlook{Outlook: forecast.Outlook{At: day(at)}} }
+	for name, c := range map[string]struct {
+		days []store.DailyOutlook
+		want bool
+	}{
+		"no date at first": {[]store.DailyOutlook{undated(-14), outlookOn(-7, 10, 20), outlookOn(0, 10, 20)}, false},
+		"no date today":    {[]store.DailyOutlook{outlookOn(-14, 10, 20), outlookOn(-7, 10, 20), undated(0)}, true},
+	} {
+		notes := newDateChart(c.days).Notes
+		if got := strings.Contains(strings.Join(notes, " "), "A gap"); got != c.want {
+			t.Errorf("%s: the notes are %q", name, notes)
+		}
+	}
+}

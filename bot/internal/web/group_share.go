@@ -25,6 +25,18 @@ func parseShare(text string) (float64, error) {
 	return 0, fmt.Errorf("%q is not a percentage above 0 and up to 100, such as 60", text)
 }
 
+// shareNote says how a share was read if its text was taken for a fraction, although the field asks for a percentage.
+// It returns "" for any other text.
+func shareNote(text string) string {
+	share, err := parseShare(text)
+	asPercentage, errPercentage := parseShare(text + "%")
+	if err != nil || errPercentage != nil || share == asPercentage {
+		return ""
+	}
+	const format = "The share %s was read as %s. If you meant %s%%, type the %% sign."
+	return fmt.Sprintf(format, text, sharePercent(share), text)
+}
+
 // shareField returns the text that shows a share in the form's field, and that parseShare reads as the same share.
 func shareField(share float64) string {
 	// A small percentage keeps its sign, so that it is not taken for a fraction.

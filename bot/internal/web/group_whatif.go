@@ -21,6 +21,8 @@ type whatIf struct {
 	// Points and Share are the texts of the two fields, and Without has the keys of the ticked issues.
 	Points, Share string
 	Without       []string
+	// ShareNote says how the share was read, if that could surprise.
+	ShareNote string
 	// Mistakes say what is wrong with the question.
 	Mistakes                    []string
 	IsPointsWrong, IsShareWrong bool
@@ -94,6 +96,7 @@ func readWhatIf(rawQuery string) (whatIf, forecast.Request) {
 			form.IsShareWrong = true
 			form.Mistakes = append(form.Mistakes, "Share of the pace: "+err.Error()+".")
 		} else {
+			form.ShareNote = shareNote(form.Share)
 			form.Share = shareField(changes.Share)
 		}
 	}
@@ -129,7 +132,7 @@ func describeDifference(asItStands, changed forecast.Date) string {
 	case days < 0:
 		return fmt.Sprintf("%s earlier than without these changes.", plural.Count(-days, "day"))
 	default:
-		return "No earlier or later than without these changes."
+		return "The likely date stays the same."
 	}
 }
 

@@ -239,3 +239,19 @@ func TestALongListAddsUpAndKeepsItsTicksAcrossPages(t *testing.T) {
 		t.Errorf("%d issues are still ticked, want 500", kept)
 	}
 }
+
+func TestAWhatIfSaysWhenItTookTheShareForAFraction(t *testing.T) {
+	t.Parallel()
+	r := newRelease(t)
+	admin := r.admin()
+	r.Holds(admin.ok(r.page+"&share=1"), "The share 1 was read as 100%. If you meant 1%, type the % sign.")
+	for _, share := range []string{"1%25", "2", "100"} {
+		r.Holds(admin.ok(r.page+"&share="+share), "!was read as")
+	}
+}
+
+func TestAWhatIfSaysWhenTheDateStays(t *testing.T) {
+	t.Parallel()
+	r := newRelease(t)
+	r.Holds(r.admin().ok(r.page+"&points=0.01"), "The likely date stays the same.")
+}
