@@ -70,6 +70,11 @@ func run(args []string) error {
 		trackerHelpVars(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindSingletonProvider(loadSettings),
+		takesAnyText[pointsFlag](),
+		takesAnyText[shareFlag](),
+		takesAnyText[dayFlag](),
+		takesAnyText[scaleFlag](),
+		takesAnyText[lag](),
 	)
 	call, err := parser.Parse(args)
 	if err != nil {
