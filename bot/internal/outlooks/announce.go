@@ -52,7 +52,7 @@ func (l look) see(watch slips.Watch, former watches, now store.GroupOutlook) (sl
 	case l.isRiskUntold(watch, former, now.Group):
 		return slips.BaselineWithRiskUntold(now.Outlook).See(now.Outlook)
 	default:
-		return slips.Baseline(now.Outlook), slips.News{}
+		return baselineAfter(append(former.of(now.Group), watch), now.Outlook), slips.News{}
 	}
 }
 

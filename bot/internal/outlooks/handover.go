@@ -9,6 +9,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/slips"
 	"pointbot/bot/internal/store"
+	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
 )
 
@@ -89,6 +90,16 @@ func (l look) isRiskUntold(own slips.Watch, former watches, group *workload.Grou
 	mayBeUnheard := l.handover.isFirstChannel || slices.Contains(l.handover.from, l.subject.Name)
 	// The own watch knows of a message if a replica without the channel has made a look since.
 	return mayBeUnheard && l.isNew(group) && !own.IsAtRisk
+}
+
+// baselineAfter returns the baseline of a group that had some watches before. A risk that one of them told stays told,
+// so that the channel hears of its end.
+func baselineAfter(earlier []slips.Watch, now forecast.Outlook) slips.Watch {
+	baseline := slips.Baseline(now)
+	if slices.ContainsFunc(earlier, slips.Watch.HasToldRisk) {
+		baseline.IsRiskUnheard = false
+	}
+	return baseline
 }
 
 func (l look) isNew(group *workload.Group) bool {

@@ -41,3 +41,22 @@ func TestANewGroupsRiskIsNotRepeatedAfterALookWithoutTheChannel(t *testing.T) {
 	w.Restart("NOTIFY=" + w.channel.URL)
 	w.hears()
 }
+
+func TestOnlyARiskThatTheChannelHeardOfIsBackOnTrack(t *testing.T) {
+	w := newWorld(t, "NOTIFY=", "TEAMS=core=*/*")
+	unheard := w.oldMilestone("Long at risk", 10, day)
+	unheard.swamp()
+	w.hears()
+	w.Restart("NOTIFY=" + w.channel.URL)
+	w.hears()
+	heard := w.oldMilestone("2.0", 4, 2*day)
+	heard.swamp()
+	w.hears("“2.0” of", "is at risk")
+	// Both risks are handed over from the project to its team.
+	w.newProject("acme/b")
+	w.hears()
+	const farOff = 8 * 52 * week
+	w.SetMilestoneDue(unheard.id, w.Now().Add(farOff))
+	w.SetMilestoneDue(heard.id, w.Now().Add(farOff))
+	w.hears("“2.0” of the team core is back on track")
+}

@@ -28,6 +28,9 @@ type Watch struct {
 	Narrowing Narrowing
 	// IsAtRisk is true if the due date was at risk, and has not recovered since.
 	IsAtRisk bool
+	// IsRiskUnheard is true if that risk is older than the watch, and no message has been about the group since. Its end
+	// is then no news either.
+	IsRiskUnheard bool
 	// IsIdlenessTold is true from the message that the work has slipped while it was idle, until it is no longer idle.
 	IsIdlenessTold bool
 	// IsForming is true for a new group until a look finds its size unchanged. Its dates mean little before that.
@@ -78,13 +81,17 @@ const (
 
 // Baseline returns a watch that takes an outlook as known, so that only later changes are told.
 func Baseline(now forecast.Outlook) Watch {
-	return Watch{Told: now, IsAtRisk: isAtRisk(now)}
+	return Watch{Told: now, IsAtRisk: isAtRisk(now), IsRiskUnheard: isAtRisk(now)}
 }
 
 // BaselineWithRiskUntold is like Baseline, but a due date that is at risk will be told, unless it has already passed.
 func BaselineWithRiskUntold(now forecast.Outlook) Watch {
-	return Watch{Told: now, IsAtRisk: now.Risk() == forecast.Late}
+	isLate := now.Risk() == forecast.Late
+	return Watch{Told: now, IsAtRisk: isLate, IsRiskUnheard: isLate}
 }
+
+// HasToldRisk reports whether the group is at risk, and the channel has heard of that.
+func (w Watch) HasToldRisk() bool { return w.IsAtRisk && !w.IsRiskUnheard }
 
 // IsZero reports whether the group has not been seen.
 func (w Watch) IsZero() bool { return w.Told.At.IsZero() }
@@ -124,7 +131,13 @@ func (w Watch) See(now forecast.Outlook) (Watch, News) {
 
 // Over returns the watch of a group that is no longer open, and of whose end nothing is told.
 func (w Watch) Over() Watch {
-	return Watch{Told: w.Told, IsAtRisk: w.IsAtRisk, IsOver: true, HasHeldRestricted: w.HasHeldRestricted}
+	return Watch{
+		Told:              w.Told,
+		IsAtRisk:          w.IsAtRisk,
+		IsRiskUnheard:     w.IsRiskUnheard,
+		IsOver:            true,
+		HasHeldRestricted: w.HasHeldRestricted,
+	}
 }
 
 // End is See for a group that has been closed, or has no work left.
@@ -133,7 +146,7 @@ func (w Watch) End(last forecast.Outlook, isClosed bool) (Watch, News) {
 	isDone := last.Remaining == 0 && last.Done > w.Told.Done && (!isClosed || last.Done >= w.Told.Total)
 	isDoneInTime := isDone && !last.Due.IsZero() && !last.Due.Before(last.At.Time)
 	next := w.Over()
-	if !w.IsAtRisk || !isDoneInTime {
+	if !w.HasToldRisk() || !isDoneInTime {
 		return next, News{}
 	}
 	next.IsAtRisk = false
@@ -154,6 +167,22 @@ func (w Watch) follow(now forecast.Outlook) Watch {
 	w.IsIdlenessTold = w.IsIdlenessTold && w.isUntouched(now)
 	if now.Due.IsZero() {
 		w.IsAtRisk = false
+		w.IsRiskUnheard = false
+	}
+	if w.IsRiskUnheard && w.riskNews(now) == Recovered {
+		w = w.recoverSilently(now)
+	}
+	return w
+}
+
+// recoverSilently ends a risk that the channel never heard of. The better date that ended it is no news either.
+func (w Watch) recoverSilently(now forecast.Outlook) Watch {
+	w.IsAtRisk = false
+	w.IsRiskUnheard = false
+	news := w.dateNews(now)
+	if news == Earlier || news == Regained {
+		w.Told = now
+		w.Narrowing = Narrowing{}
 	}
 	return w
 }

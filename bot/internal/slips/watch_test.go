@@ -272,7 +272,8 @@ func TestOnlyWorkThatWasAtRiskAndIsDoneInTimeEndsWithAMessage(t *testing.T) {
 		"closed with work carried over": {0.1, done(25, 30), true, slips.SameRisk},
 		"closed with work left":         {0.1, forecast.Outlook(usual.chance(0.1)), true, slips.SameRisk},
 	} {
-		_, news := slips.Baseline(forecast.Outlook(usual.chance(test.chance))).End(test.last, test.isClosed)
+		watch, _ := play(slips.Baseline(forecast.Outlook(usual)), 4, usual.chance(test.chance))
+		_, news := watch.End(test.last, test.isClosed)
 		if news != (slips.News{Risk: test.want}) {
 			t.Errorf("%s gives %+v", name, news)
 		}
@@ -283,5 +284,31 @@ func TestAReopenedGroupRepeatsNothing(t *testing.T) {
 	closed := slips.Baseline(forecast.Outlook(usual.chance(0.1))).Over()
 	if _, got := play(closed, 10, sureIn(90).chance(0.1)); len(got) > 0 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheEndOfARiskThatWasNeverToldIsNoNews(t *testing.T) {
+	baseline := slips.Baseline(forecast.Outlook(usual.chance(0.1)))
+	for name, test := range map[string]struct {
+		outlooks []outlook
+		want     []slips.News
+	}{
+		"a recovery":                    {[]outlook{usual.chance(0.9)}, nil},
+		"a recovery by an earlier date": {[]outlook{sureIn(20).sized(20).chance(0.9)}, nil},
+		"the next fall and its recovery are told": {
+			[]outlook{usual.chance(0.9), usual.chance(0.1), usual.chance(0.9)}, []slips.News{atRisk, recovered},
+		},
+		"a slip has shown the risk": {
+			[]outlook{sureIn(60).sized(60).chance(0.1), sureIn(60).sized(60).due(90, 0.9)}, []slips.News{later, recovered},
+		},
+	} {
+		_, got := play(baseline, 4, test.outlooks...)
+		if !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+	_, news := baseline.End(forecast.Outlook(usual.chance(0.1).finished(40)), false)
+	if news != (slips.News{}) {
+		t.Errorf("work that is done in time gives %v", news)
 	}
 }

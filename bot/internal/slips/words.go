@@ -26,7 +26,7 @@ type Message struct {
 
 // Lines returns the message as plain text: what happened, the dates, and the cause.
 func (m Message) Lines() []string {
-	headline := fmt.Sprintf("The %s %s of %s %s.", m.Group.Kind, m.name(), m.Owner, m.event())
+	headline := fmt.Sprintf("The %s %s %s.", m.Group.Kind, m.name(), m.event())
 	if m.News.Risk == DoneInTime {
 		return []string{headline, fmt.Sprintf("It was due on %s.", m.Now.Day(m.Now.Due))}
 	}
@@ -38,8 +38,14 @@ func (m Message) Lines() []string {
 	return slices.DeleteFunc(lines, isEmpty)
 }
 
+// name names the group and its owner. A key such as "acme/shop#12" or "SHOP-12" names its project already.
 func (m Message) name() string {
-	return strings.TrimSpace(m.Group.Key + " “" + short.Text(m.Group.Name, short.TitleLength) + "”")
+	key := m.Group.Key
+	name := strings.TrimSpace(key + " “" + short.Text(m.Group.Name, short.TitleLength) + "”")
+	if strings.HasPrefix(key, m.Owner+"#") || strings.HasPrefix(key, m.Owner+"-") {
+		return name
+	}
+	return name + " of " + m.Owner
 }
 
 // event names the news that matters most.

@@ -38,7 +38,7 @@ func TestAMessageGivesTheNameTheDatesAndTheCause(t *testing.T) {
 			` + forecast.Outlook(usual.endless()).Dates() + ` It is due on 31 March.
 			The due date is new. The 85% date was 10 April. Its total went from 40 to 90 points.`},
 		{withSecret, lost, usual, usual.endless().sized(90), `
-			The epic SHOP-1 “Checkout” of SHOP has slipped.
+			The epic SHOP-1 “Checkout” has slipped.
 			` + forecast.Outlook(usual.endless()).Dates() + `
 			The 85% date was 10 April. Work was added.`},
 		{release, slips.News{Date: slips.Earlier}, inIssues, sureIn(20), `
@@ -59,6 +59,18 @@ func TestAMessageGivesTheNameTheDatesAndTheCause(t *testing.T) {
 		want := strings.TrimSpace(strings.ReplaceAll(test.want, "\t", ""))
 		if got := strings.Join(message.Lines(), "\n"); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+}
+
+func TestAMessageNamesAnEpicsOwnerOnce(t *testing.T) {
+	for owner, want := range map[string]string{
+		"acme/shop":     "The epic acme/shop#75 “Checkout” is at risk.",
+		"the team core": "The epic acme/shop#75 “Checkout” of the team core is at risk.",
+	} {
+		epic := &workload.Group{Kind: workload.KindEpic, Key: "acme/shop#75", Name: "Checkout"}
+		if got := (slips.Message{News: atRisk, Group: epic, Owner: owner}).Lines()[0]; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -25,6 +25,7 @@ type Watch struct {
 	NarrowedFrom  string  `json:"narrowed_from,omitempty"`
 	NarrowedSpeed float64 `json:"narrowed_speed,omitempty"`
 	AtRisk        bool    `json:"at_risk,omitempty"`
+	RiskUnheard   bool    `json:"risk_unheard,omitempty"`
 	IdlenessTold  bool    `json:"idleness_told,omitempty"`
 	Forming       bool    `json:"forming,omitempty"`
 	Over          bool    `json:"over,omitempty"`
