@@ -27,7 +27,7 @@ func TestAForecastHasTheTrendOfItsPage(t *testing.T) {
 	reporter := report.Reporter{Store: r.Store, Projects: r.Projects, Records: r.Records}
 
 	for query, request := range map[string]forecast.Request{
-		"milestone=Spring":     {Milestone: "Spring"},
+		"milestone=Spring":      {Milestone: "Spring"},
 		"epic=" + keyOf(r.epic): {Epic: r.epic.Key()},
 	} {
 		answer, err := reporter.ForecastOf(t.Context(), []projects.Project{shop}, request)
