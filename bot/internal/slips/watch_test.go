@@ -299,7 +299,8 @@ func TestTheEndOfARiskThatWasNeverToldIsNoNews(t *testing.T) {
 			[]outlook{usual.chance(0.9), usual.chance(0.1), usual.chance(0.9)}, []slips.News{atRisk, recovered},
 		},
 		"a slip has shown the risk": {
-			[]outlook{sureIn(60).sized(60).chance(0.1), sureIn(60).sized(60).due(90, 0.9)}, []slips.News{later, recovered},
+			[]outlook{sureIn(60).sized(60).chance(0.1), sureIn(60).sized(60).due(90, 0.9)},
+			[]slips.News{later, recovered},
 		},
 	} {
 		_, got := play(baseline, 4, test.outlooks...)
