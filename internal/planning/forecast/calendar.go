@@ -1,12 +1,14 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
 
 	"pointbot/internal/planning/daysoff"
 	"pointbot/internal/planning/workload"
+	"pointbot/internal/plumbing/moments"
 )
 
 // This file turns dates into working time, and back. The method counts only the days on which a team works, so a
@@ -15,17 +17,21 @@ import (
 // calendar knows which days are a team's working days.
 type calendar struct {
 	today    Date
+	daysOff  daysoff.List
 	weekdays weekdays
 	// past has the days before today, oldest first, as far back as a forecast reads.
 	past []pastDay
 	// workingDays is the number of working days in past.
 	workingDays int
-	// coming has the working days from today until the horizon.
-	coming []Date
+	// coming has the working days among the first daysAhead days from today. It is extended as far as it is needed.
+	coming    []Date
+	daysAhead int
 }
 
 // HorizonYears is how far ahead a date is still given. A later one would say nothing.
 const HorizonYears = 10
+
+const horizonDays = 365 * HorizonYears
 
 // pastDay is a calendar day before the day of the forecast.
 type pastDay struct {
@@ -39,12 +45,8 @@ type pastDay struct {
 }
 
 func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
-	c := &calendar{today: DateOf(work.At)}
-	earliest := c.today.Add(-Lookback)
-	if !work.Gap.IsZero() {
-		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
-	}
-	for daysAgo := c.today.DaysSince(DateOf(earliest)); daysAgo > 0; daysAgo-- {
+	c := &calendar{today: DateOf(work.At), daysOff: daysOff}
+	for daysAgo := daysToRead(work, c.today); daysAgo > 0; daysAgo-- {
 		date := c.today.AddDays(-daysAgo)
 		isUnknown := work.Gap.Covers(date.Time, date.AddDays(1).Time)
 		c.past = append(c.past, pastDay{date: date, isLeftOut: isUnknown || daysOff.Contains(date.Time)})
@@ -63,20 +65,34 @@ func newCalendar(work *workload.Snapshot, daysOff daysoff.List) *calendar {
 		}
 		day.number = max(c.workingDays-1, 0)
 	}
-	for ahead := range c.horizon().DaysSince(c.today) {
-		date := c.today.AddDays(ahead)
-		if c.weekdays[date.Weekday()] && !daysOff.Contains(date.Time) {
-			c.coming = append(c.coming, date)
-		}
-	}
 	return c
+}
+
+// daysToRead returns the length of the calendar's past, which is at least a day. Nothing before the first finished work
+// matters.
+func daysToRead(work *workload.Snapshot, today Date) int {
+	earliest := today.Add(-Lookback)
+	if !work.Gap.IsZero() {
+		earliest = earliest.Add(-work.Gap.Until.Sub(work.Gap.From))
+	}
+	earliest = moments.Later(earliest, cmp.Or(work.Finished.FirstDone(), today.Time))
+	return max(today.DaysSince(DateOf(earliest.In(today.Location()))), 1)
+}
+
+// lookAhead adds one more day to those that coming covers.
+func (c *calendar) lookAhead() {
+	date := c.today.AddDays(c.daysAhead)
+	c.daysAhead++
+	if c.weekdays[date.Weekday()] && !c.daysOff.Contains(date.Time) {
+		c.coming = append(c.coming, date)
+	}
 }
 
 func (c *calendar) isWorkingDay(day pastDay) bool {
 	return !day.isLeftOut && c.weekdays[day.date.Weekday()]
 }
 
-func (c *calendar) horizon() Date { return c.today.AddDays(365 * HorizonYears) }
+func (c *calendar) horizon() Date { return c.today.AddDays(horizonDays) }
 
 // dayOf returns the past day that a moment is in, or nil.
 func (c *calendar) dayOf(at time.Time) *pastDay {
@@ -96,8 +112,11 @@ func (c *calendar) dayOf(at time.Time) *pastDay {
 // returns the zero Date if that day is beyond the horizon.
 func (c *calendar) dateAfter(weeks float64) Date {
 	days := max(wholeDays(weeks, c.weekdays.count()), 1)
-	if days > len(c.coming) {
-		return Date{}
+	for len(c.coming) < days {
+		if c.daysAhead == horizonDays {
+			return Date{}
+		}
+		c.lookAhead()
 	}
 	return c.coming[days-1]
 }
@@ -124,6 +143,10 @@ func (c *calendar) weeksSince(first Date) float64 {
 
 // weeksBefore returns the working time from the start of today to the start of a day.
 func (c *calendar) weeksBefore(day Date) float64 {
+	needed := min(day.DaysSince(c.today), horizonDays)
+	for c.daysAhead < needed {
+		c.lookAhead()
+	}
 	days, _ := slices.BinarySearchFunc(c.coming, day, func(a, b Date) int { return a.Compare(b.Time) })
 	return float64(days) / float64(c.weekdays.count())
 }
