@@ -9,6 +9,7 @@ import (
 	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/report"
 	"pointbot/internal/planning/forecast"
+	"pointbot/internal/planning/typed"
 )
 
 // WriteReport writes the dashboard's figures for a project, or for all if its name
@@ -48,8 +49,8 @@ type ForecastOptions struct {
 	All         bool
 	// Points are added to that work. Alone, they are an amount of any work.
 	Points float64
-	// Without has the keys of issues to leave out.
-	Without []string
+	// Without has the keys of issues to leave out, with commas between them.
+	Without string
 	// Share is the part of the team's pace that the work is to get, up to 1. 0 means the part that it has been getting.
 	Share float64
 	// At is the moment of the forecast, in the team's time zone, which Bot.TimeZone returns. The issues are taken as
@@ -71,7 +72,7 @@ func (b *Bot) WriteForecast(ctx context.Context, w io.Writer, project string, op
 		Label:     options.Label,
 		All:       options.All,
 		Points:    options.Points,
-		Without:   options.Without,
+		Without:   typed.Keys([]string{options.Without}),
 		Share:     options.Share,
 		At:        options.At,
 	}

@@ -47,7 +47,7 @@ func TestAForecastOfAStoredProjectFollowsItsOptions(t *testing.T) {
 	}{
 		{bot.ForecastOptions{Epic: epic.Key(), Points: 10}, 13},
 		{bot.ForecastOptions{Label: "ui"}, 5},
-		{bot.ForecastOptions{All: true, Without: []string{form.Key()}}, 7},
+		{bot.ForecastOptions{All: true, Without: form.Key()}, 7},
 		{bot.ForecastOptions{All: true, At: time.Date(2025, 3, 10, 0, 0, 0, 0, zone)}, 0},
 		{bot.ForecastOptions{All: true, At: time.Date(2025, 3, 11, 0, 0, 0, 0, zone)}, 8},
 	} {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	"pointbot/bot"
@@ -110,7 +111,7 @@ func (c forecastCommand) Run(ctx context.Context, s settings) error {
 			Label:     request.Label,
 			All:       request.All,
 			Points:    request.Points,
-			Without:   request.Without,
+			Without:   strings.Join(request.Without, ","),
 			Share:     request.Share,
 			At:        c.At.in(zone),
 			Format:    c.Format,
