@@ -15,7 +15,9 @@ import (
 // figures are the parts of a forecast that must not depend on where a team keeps its issues.
 type figures struct {
 	sprintFigures
-	Finish   finishDates
+	Finish finishDates
+	// AnyWork has the dates for 20 points of any work.
+	AnyWork  finishDates
 	Pace     float64 `json:"points_per_week"`
 	Velocity velocityFigures
 }
@@ -46,7 +48,8 @@ type sprintFigure struct {
 }
 
 // expectedFigures returns what madeUpTeam held at the start of some days. The totals are sums of its steps. The paces
-// and the finish dates were worked out from the weeks, apart from the program, by the formulas in forecast/pace.go.
+// and the dates for any work were worked out from its closings, apart from the program, by the formulas in
+// forecast/pace.go. The sprint's dates are the program's own, and are here to be the same on every tracker.
 func expectedFigures(calendar teamCalendar) map[int]figures {
 	finish := func(p50, p85, p95 int) finishDates {
 		return finishDates{calendar.date(p50), calendar.date(p85), calendar.date(p95)}
@@ -66,8 +69,9 @@ func expectedFigures(calendar teamCalendar) map[int]figures {
 		// Invoices has not been reopened yet. Refunds is still in Sprint 4, with 3 points.
 		49: {
 			sprintFigures: sprintFigures{Milestone: "Sprint 4", Done: 2 + 5, Remaining: 3 + 3},
-			Finish:        finish(57, 64, 70),
-			Pace:          6,
+			Finish:        finish(59, 86, 114),
+			AnyWork:       finish(79, 100, 115),
+			Pace:          5.7,
 			Velocity:      velocity(49, 3, 3, 5, 8, 2, 5, 8, 7),
 		},
 		// Export orders is still a 13, and Newsletter is still wanted. Dark theme counts as the average of the 20 issues
@@ -78,8 +82,9 @@ func expectedFigures(calendar teamCalendar) map[int]figures {
 				Remaining: 3 + 2 + 13 + 0 + 3 + 8 + 2 + 4.4,
 				Unsized:   1,
 			},
-			Finish:   finish(148, 193, 233),
-			Pace:     4.8,
+			Finish:   finish(142, 185, 227),
+			AnyWork:  finish(121, 142, 163),
+			Pace:     4.7,
 			Velocity: velocity(85, 6, 3, 5, 8, 2, 5, 8, 2, 3, 5, 8, 5, 3),
 		},
 		// The 13 is now an 8 and a 5, and Stock alerts is done for the time being. The average is 80/20.
@@ -90,7 +95,8 @@ func expectedFigures(calendar teamCalendar) map[int]figures {
 				Remaining: 3 + 2 + 8 + 5 + 0 + 3 + 4,
 				Unsized:   1,
 			},
-			Finish:   finish(130, 162, 190),
+			Finish:   finish(128, 157, 185),
+			AnyWork:  finish(121, 143, 164),
 			Pace:     4.8,
 			Velocity: velocity(87, 6, 5, 8, 2, 0, 5, 10, 0, 3, 5, 8, 5, 5),
 		},
@@ -102,11 +108,28 @@ func expectedFigures(calendar teamCalendar) map[int]figures {
 				Remaining: 3 + 2 + 5 + 0 + 5 + 2 + 4.1,
 				Unsized:   1,
 			},
-			Finish:   finish(123, 147, 167),
-			Pace:     5.3,
+			Finish:   finish(122, 163, 205),
+			AnyWork:  finish(121, 136, 150),
+			Pace:     5.2,
 			Velocity: velocity(teamToday, 6, 5, 8, 2, 5, 8, 2, 3, 5, 8, 5, 3, 8),
 		},
 	}
+}
+
+// expectedOfFile returns today's figures from a file. It does not tell which sprints an issue has been in, so it says less
+// about the team's earlier sprints than a tracker does, and the sprint's range is wider.
+func expectedOfFile(calendar teamCalendar) figures {
+	want := expectedFigures(calendar)[teamToday]
+	want.Finish = finishDates{calendar.date(123), calendar.date(185), calendar.date(263)}
+	return want
+}
+
+// figuresOn returns the figures of a project or a file at the start of a day.
+func figuresOn(t *testing.T, bot *testbed.Pointbot, source, date string) figures {
+	t.Helper()
+	got := forecastFigures(t, bot, source, "--at", date)
+	got.AnyWork = forecastFigures(t, bot, source, "--at", date, "--points=20").Finish
+	return got
 }
 
 func forecastFigures(t *testing.T, bot *testbed.Pointbot, args ...string) figures {
@@ -135,8 +158,8 @@ func TestOneTeamHasTheSameFiguresInAFileAndOnEveryTracker(t *testing.T) {
 		bot := testbed.NewPointbot(t)
 		path := filepath.Join(t.TempDir(), "history.csv")
 		testbed.Check(t, os.WriteFile(path, []byte(teamFile(t, calendar)), 0o600))
-		want := expectedFigures(calendar)[teamToday]
-		wantFigures(t, "today", forecastFigures(t, bot, path, "--at", calendar.date(teamToday)), want)
+		want := expectedOfFile(calendar)
+		wantFigures(t, "today", figuresOn(t, bot, path, calendar.date(teamToday)), want)
 		wantFigures(t, "now", forecastFigures(t, bot, path).sprintFigures, want.sprintFigures)
 	})
 	t.Run("gitea", func(t *testing.T) {
@@ -157,14 +180,14 @@ func checkTrackedTeam(t *testing.T, s scene.Scene, calendar teamCalendar) {
 		wantFigures(t, "now, "+when, forecastFigures(t, w.bot, s.Project()).sprintFigures, now)
 		for day, want := range expected {
 			date := calendar.date(day)
-			wantFigures(t, date+", "+when, forecastFigures(t, w.bot, s.Project(), "--at", date), want)
+			wantFigures(t, date+", "+when, figuresOn(t, w.bot, s.Project(), date), want)
 		}
 	}
 	check("at first", expected[teamToday].sprintFigures)
 	exported := filepath.Join(t.TempDir(), "export.csv")
 	testbed.Check(t, os.WriteFile(exported, []byte(w.bot.Run(t, "export", s.Project()).Stdout), 0o600))
-	fromExport := forecastFigures(t, w.bot, exported, "--at", calendar.date(teamToday))
-	wantFigures(t, "from the export", fromExport, expected[teamToday])
+	fromExport := figuresOn(t, w.bot, exported, calendar.date(teamToday))
+	wantFigures(t, "from the export", fromExport, expectedOfFile(calendar))
 	// The tracker has all of the file's issues, so importing it must change no figure.
 	w.run("import", s.Project(), exported)
 	check("after importing the export", expected[teamToday].sprintFigures)
