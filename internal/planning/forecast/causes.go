@@ -14,7 +14,8 @@ import (
 // size of a restricted issue.
 func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) Move {
 	q := Question{Group: group}
-	s := f.situationOf(q)
+	changes := f.work.Changes(group)
+	s := f.situationOf(q, changes)
 	now := f.outlookOf(q, s)
 	if now.Finish.Date(level).IsZero() || earlier.Finish.Date(level).IsZero() {
 		return Move{}
@@ -28,7 +29,7 @@ func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) M
 		return move
 	}
 
-	c := comparison{earlier: earlier, now: now, group: group, isOnlyResized: f.isOnlyResized(group, earlier.At)}
+	c := comparison{earlier: earlier, now: now, group: group, isOnlyResized: isOnlyResized(group.Issues, changes, earlier.At)}
 	rest := move.Days
 	date := now.Finish.Date(level)
 	for _, difference := range c.differences() {
@@ -61,7 +62,7 @@ func (f *Forecaster) dateOf(s situation, level Level) Date {
 
 // isOnlyResized reports whether some of a group's issues have got other points since the start of a day, while none is
 // known to have joined or left it.
-func (f *Forecaster) isOnlyResized(group *workload.Group, since Date) bool {
+func isOnlyResized(issues workload.List, changes []workload.Change, since Date) bool {
 	wasResized := func(entry *workload.Entry) bool {
 		sizes := entry.Past.Sizes
 		return len(sizes) > 0 && !sizes[len(sizes)-1].Until.Before(since.Time)
@@ -69,5 +70,5 @@ func (f *Forecaster) isOnlyResized(group *workload.Group, since Date) bool {
 	joinsOrLeaves := func(change workload.Change) bool {
 		return change.Open != 0 && change.Done == 0 && !change.At.Before(since.Time)
 	}
-	return slices.ContainsFunc(group.Issues, wasResized) && !slices.ContainsFunc(f.work.Changes(group), joinsOrLeaves)
+	return slices.ContainsFunc(issues, wasResized) && !slices.ContainsFunc(changes, joinsOrLeaves)
 }

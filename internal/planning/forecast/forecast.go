@@ -64,7 +64,11 @@ type OpenIssue struct {
 
 // Forecast answers a question.
 func (f *Forecaster) Forecast(q Question) Forecast {
-	s := f.situationOf(q)
+	var changes []workload.Change
+	if q.Group != nil {
+		changes = f.work.Changes(q.Group)
+	}
+	s := f.situationOf(q, changes)
 	answer := Forecast{
 		Outlook:          f.outlookOf(q, s),
 		Velocity:         velocityOf(f.work, f.calendar),
@@ -74,6 +78,7 @@ func (f *Forecaster) Forecast(q Question) Forecast {
 	}
 	if q.Group != nil {
 		f.describeGroup(&answer, q)
+		answer.BurnUp = burnUp(q.Group, changes, answer.At)
 	}
 	if f.canDate(s) {
 		answer.FinishIfFocused = f.finishOf(func(level Level) float64 { return s.ifFocused(f.pace, level) })
@@ -126,7 +131,6 @@ func (f *Forecaster) describeGroup(answer *Forecast, q Question) {
 	answer.countedElsewhere = len(group.CountedElsewhere())
 	answer.Unsized = answer.totals.OpenUnsized
 	answer.List = f.rowsOf(q)
-	answer.BurnUp = burnUp(group, f.work.Changes(group), answer.At)
 	answer.Open = f.openIssues(q, answer.situation, answer.Due)
 }
 

@@ -77,11 +77,11 @@ func (f *Forecaster) Work() *workload.Snapshot { return f.work }
 // Outlook returns the main figures of a group's forecast.
 func (f *Forecaster) Outlook(group *workload.Group) Outlook {
 	q := Question{Group: group}
-	return f.outlookOf(q, f.situationOf(q))
+	return f.outlookOf(q, f.situationOf(q, f.work.Changes(group)))
 }
 
-// situationOf gathers what the dates for a question are worked out from.
-func (f *Forecaster) situationOf(q Question) situation {
+// situationOf gathers what the dates for a question are worked out from. changes are those of its group.
+func (f *Forecaster) situationOf(q Question, changes []workload.Change) situation {
 	s := situation{left: size{mean: q.Points}, perWeek: f.pace.perWeek}
 	for _, entry := range q.issues() {
 		if entry.IsLeft() {
@@ -90,7 +90,7 @@ func (f *Forecaster) situationOf(q Question) situation {
 	}
 	if q.Group != nil {
 		s.kind = q.Group.Kind
-		s.progress = f.stepsOf(q.Group).progress(f.pace.history)
+		s.progress = f.stepsOf(changes).progress(f.pace.history)
 	}
 
 	if q.Share > 0 || q.Group == nil || q.Group.Kind == workload.KindAll {

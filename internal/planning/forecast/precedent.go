@@ -77,7 +77,7 @@ func latestBegun(groups []*workload.Group) []*workload.Group {
 // precedentsIn returns the precedents that one group gives.
 func (f *Forecaster) precedentsIn(group *workload.Group) []precedent {
 	team := f.pace.history
-	steps := f.stepsOf(group)
+	steps := f.stepsOf(f.work.Changes(group))
 	began, hasBegun := steps.beginning(team)
 	if !hasBegun {
 		return nil

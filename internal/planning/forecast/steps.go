@@ -22,8 +22,7 @@ type step struct {
 // groupSteps holds the steps by which a group has changed until yesterday, in no order.
 type groupSteps []step
 
-func (f *Forecaster) stepsOf(group *workload.Group) groupSteps {
-	changes := f.work.Changes(group)
+func (f *Forecaster) stepsOf(changes []workload.Change) groupSteps {
 	steps := make(groupSteps, 0, len(changes))
 	for _, change := range changes {
 		if !change.At.Before(f.calendar.today.Time) {
