@@ -29,7 +29,12 @@ func (f *Forecaster) Move(group *workload.Group, earlier Outlook, level Level) M
 		return move
 	}
 
-	c := comparison{earlier: earlier, now: now, group: group, isOnlyResized: isOnlyResized(group.Issues, changes, earlier.At)}
+	c := comparison{
+		earlier:       earlier,
+		now:           now,
+		group:         group,
+		isOnlyResized: isOnlyResized(group.Issues, changes, earlier.At),
+	}
 	rest := move.Days
 	date := now.Finish.Date(level)
 	for _, difference := range c.differences() {
