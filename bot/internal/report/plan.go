@@ -76,7 +76,7 @@ func (r Reporter) ForecastOf(
 
 // mayHaveTrend reports whether a question is about an open milestone or epic, with no what-if.
 func mayHaveTrend(q forecast.Question) bool {
-	if q.Group == nil || q.Points > 0 || q.Share > 0 || len(q.Without) > 0 {
+	if q.Group == nil || q.IsWhatIf() {
 		return false
 	}
 	return hasKeptKind(q.Group) && !q.Group.IsClosed()

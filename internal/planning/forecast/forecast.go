@@ -27,7 +27,7 @@ type Forecast struct {
 	Velocity Velocity `json:"velocity"`
 	// Open lists the group's open issues, in the group's order.
 	Open []OpenIssue `json:"issues,omitempty"`
-	// List has all the group's issues, and adds up to Total.
+	// List has the group's issues, and adds up to Total. For all open work, one row stands for the finished ones.
 	List []workload.Row `json:"list,omitempty"`
 	// BurnUp has the group's totals for each day on which they changed.
 	BurnUp []BurnUpDay `json:"burn_up,omitempty"`
@@ -85,7 +85,7 @@ func (f *Forecaster) Forecast(q Question) Forecast {
 		answer.Record = f.recordOf(q, s)
 		answer.atPresentShare = f.dateAtPresentShare(s)
 	}
-	if q.changesGroup() {
+	if q.IsWhatIf() {
 		answer.unchanged = new(f.Outlook(q.Group))
 	}
 	answer.Notes = append(answer.notesOn(f.work), f.paceNotes(answer.Finish.P85)...)
@@ -97,7 +97,7 @@ func (f *Forecaster) dateAtPresentShare(s situation) Date {
 	const muchLonger = 1.5
 	// With nearly all of the pace, a share cannot rise.
 	const highShare = 0.75
-	if s.share == 0 || s.share > highShare || s.netShare() < minGain*s.share {
+	if s.share == 0 || s.share > highShare || s.outgrowsShare() {
 		return Date{}
 	}
 	weeks := s.byArithmetic(f.pace).quantile(Likely)

@@ -57,10 +57,13 @@ func (s situation) weeksLeft() size { return s.left.per(s.perWeek) }
 // netShare returns the part of the team's pace by which the work that is left shrinks. It may be under 0.
 func (s situation) netShare() float64 { return s.share - s.growth/s.perWeek }
 
+// outgrowsShare reports whether the work has lately grown about as fast as it was done, or faster.
+func (s situation) outgrowsShare() bool { return s.netShare() < minGain*s.share }
+
 // isEndless reports whether the work steadily grows as fast as it is done.
 func (s situation) isEndless() bool {
 	isSure := s.growsSteadily || s.weightOfArithmetic() >= mostly
-	return isSure && s.growth > 0 && s.netShare() < minGain*s.share
+	return isSure && s.growth > 0 && s.outgrowsShare()
 }
 
 // weightOfArithmetic returns how far the group's own past decides its dates, from 0 to 1.

@@ -131,8 +131,8 @@ func (q *Question) leaveOut(named workload.List) {
 	q.notOpen = named.Where(func(entry *workload.Entry) bool { return entry.State != workload.Open })
 }
 
-// changesGroup reports whether the question is a what-if about a group.
-func (q Question) changesGroup() bool {
+// IsWhatIf reports whether the question adds points to a group, leaves issues out or sets its share.
+func (q Question) IsWhatIf() bool {
 	return q.Group != nil && (q.Points > 0 || q.Share > 0 || len(q.Without) > 0)
 }
 
