@@ -58,8 +58,9 @@ func (l look) see(watch slips.Watch, former watches, now store.GroupOutlook) (sl
 
 // announceEnds handles the groups that were open at the last look, and are no longer.
 func (l look) announceEnds(outcome *store.Look, p present, ended map[store.GroupKey]store.KnownGroup) {
+	work := p.forecaster.Work()
 	groups := map[store.GroupKey]*workload.Group{}
-	for _, group := range slices.Concat(p.work.Groups(workload.KindMilestone), p.work.Groups(workload.KindEpic)) {
+	for _, group := range slices.Concat(work.Groups(workload.KindMilestone), work.Groups(workload.KindEpic)) {
 		groups[store.GroupKeyOf(group)] = group
 	}
 	for key, old := range ended {

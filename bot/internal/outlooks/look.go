@@ -25,7 +25,6 @@ type look struct {
 
 // present is a subject's work at the time of a look.
 type present struct {
-	work       *workload.Snapshot
 	forecaster *forecast.Forecaster
 	// open has today's outlook of each open group.
 	open []store.GroupOutlook
@@ -107,10 +106,14 @@ func (l look) outcome() store.Look {
 	}
 }
 
+// forecasterAt returns a forecaster for the subject's work at a moment, or now if that moment is zero.
+func (l look) forecasterAt(records workload.Records, at time.Time) *forecast.Forecaster {
+	return forecast.New(forecast.WorkAt(records, at, l.now), projects.ForecastTeam(l.subject.members))
+}
+
 func (l look) forecastToday(records workload.Records) present {
-	p := present{work: forecast.WorkAt(records, time.Time{}, l.now)}
-	p.forecaster = forecast.New(p.work, projects.ForecastTeam(l.subject.members))
-	for _, group := range p.work.OpenGroups() {
+	p := present{forecaster: l.forecasterAt(records, time.Time{})}
+	for _, group := range p.forecaster.Work().OpenGroups() {
 		today := store.DailyOutlook{Outlook: p.forecaster.Outlook(group)}
 		p.open = append(p.open, store.GroupOutlook{Group: group, DailyOutlook: today})
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"pointbot/bot/internal/projects"
 	"pointbot/bot/internal/store"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/workload"
@@ -53,10 +52,9 @@ func (l look) forecastAfterwards(
 	for _, outlook := range open {
 		isOpen[store.GroupKeyOf(outlook.Group)] = true
 	}
-	work := forecast.WorkAt(records, day.Time, l.now)
-	forecaster := forecast.New(work, projects.ForecastTeam(l.subject.members))
+	forecaster := l.forecasterAt(records, day.Time)
 	var outlooks []store.GroupOutlook
-	for _, group := range work.OpenGroups() {
+	for _, group := range forecaster.Work().OpenGroups() {
 		if isOpen[store.GroupKeyOf(group)] {
 			then := store.DailyOutlook{Outlook: forecaster.Outlook(group), IsAfterwards: true}
 			outlooks = append(outlooks, store.GroupOutlook{Group: group, DailyOutlook: then})
