@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"pointbot/bot"
 	"pointbot/internal/planning/forecast"
 	"pointbot/internal/planning/typed"
@@ -14,19 +16,27 @@ import (
 type forecastCommand struct {
 	Source string `arg:"" name:"project-or-file" help:"A project or a team in the bot's database, or a history file; - for standard input."`
 
-	Milestone string `group:"Which work (one of these):" placeholder:"NAME" help:"A milestone or sprint (default: the current one)."`
-	Epic      string `group:"Which work (one of these):" placeholder:"KEY" help:"An epic, such as 12, acme/shop#12 or SHOP-12. In a file, a value of the epic column."`
-	Label     string `group:"Which work (one of these):" placeholder:"NAME" help:"The issues that have this label."`
-	All       bool   `group:"Which work (one of these):" help:"All open issues."`
+	Milestone string `group:"work" placeholder:"NAME" help:"A milestone or sprint (default: the current one)."`
+	Epic      string `group:"work" placeholder:"KEY" help:"An epic, such as 12, acme/shop#12 or SHOP-12. In a file, a value of the epic column."`
+	Label     string `group:"work" placeholder:"NAME" help:"The issues that have this label."`
+	All       bool   `group:"work" help:"All open issues."`
 
-	Points  pointsFlag `group:"What if:" placeholder:"N" help:"Add N points to that work. Alone, ask about N points of any work."`
-	Without []string   `group:"What if:" sep:"none" placeholder:"KEY" help:"Leave an issue out, or several, as in 12,13. Repeatable."`
-	Share   shareFlag  `group:"What if:" placeholder:"SHARE" help:"Give the work this share of the team's pace, as 0.6 or 60%."`
+	Points  pointsFlag `group:"what-if" placeholder:"N" help:"Add N points to that work. Alone, ask about N points of any work."`
+	Without []string   `group:"what-if" sep:"none" placeholder:"KEY" help:"Leave an issue out, or several, as in 12,13. Repeatable."`
+	Share   shareFlag  `group:"what-if" placeholder:"SHARE" help:"Give the work this share of the team's pace, as 0.6 or 60%."`
 
 	Project string  `placeholder:"NAME" help:"In a file with several projects or teams, the one to forecast."`
 	At      dayFlag `placeholder:"DATE" help:"Forecast from the start of this day, such as 2027-01-04, with the issues as they were then."`
 	Format  string  `enum:"markdown,json" default:"markdown" help:"The output: markdown or json."`
 	historyFlags
+}
+
+// forecastFlagGroups gives the headings under which the help lists the command's flags.
+func forecastFlagGroups() kong.Option {
+	return kong.ExplicitGroups([]kong.Group{
+		{Key: "work", Title: "Which work (one of these):"},
+		{Key: "what-if", Title: "What if:"},
+	})
 }
 
 func (forecastCommand) Help() string {

@@ -69,6 +69,7 @@ func run(args []string) error {
 		kong.Vars{"version": "pointbot " + version},
 		trackerHelpVars(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		forecastFlagGroups(),
 		kong.BindSingletonProvider(loadSettings),
 		takesAnyText[pointsFlag](),
 		takesAnyText[shareFlag](),
